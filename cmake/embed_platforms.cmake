@@ -1,0 +1,11 @@
+# Writes each family's file, platforms/ascend*.json, into `output` as a C++ string literal.
+function(embed_platforms output)
+  file(GLOB families CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/platforms/ascend*.json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${families})
+  set(literals "")
+  foreach(family IN LISTS families)
+    file(READ ${family} text)
+    string(APPEND literals "R\"json(${text})json\",\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@literals@" @ONLY)
+endfunction()

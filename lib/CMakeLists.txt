@@ -1,0 +1,9 @@
+include(${PROJECT_SOURCE_DIR}/cmake/embed_platforms.cmake)
+embed_platforms(${CMAKE_CURRENT_BINARY_DIR}/built_in_platforms.inc)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cc)
+add_library(tilecalc_lib STATIC ${sources})
+target_include_directories(tilecalc_lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(tilecalc_lib
+  PUBLIC tilecalc_options fmt::fmt Threads::Threads
+  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)

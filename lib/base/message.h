@@ -1,0 +1,53 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstddef>
+#include <new>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace tilecalc {
+
+/// A sentence that is formatted only when someone reads it, so that tiling a case costs no formatting.
+/// The arguments are copied as they are: a string view among them must point at text that lives on.
+class Message {
+ public:
+  Message() : Message("") {}
+
+  template <class... Args>
+  explicit Message(fmt::format_string<const Args&...> format, const Args&... args) {
+    const auto render = [pattern = fmt::string_view(format), args...] {
+      return fmt::vformat(pattern, fmt::make_format_args(args...));
+    };
+    using Render = decltype(render);
+    static_assert(std::is_trivially_copyable_v<Render>, "pass numbers, shapes, enums and string views");
+    static_assert(sizeof(Render) <= kCapacity);
+    new (storage_.data()) Render(render);
+    render_ = [](const void* stored) { return (*std::launder(static_cast<Render*>(stored)))(); };
+  }
+
+  std::string text() const { return render_(storage_.data()); }
+
+ private:
+  static constexpr size_t kCapacity = 224;  // two shapes and a few names
+
+  alignas(std::max_align_t) std::array<std::byte, kCapacity> storage_{};
+  std::string (*render_)(const void*) = nullptr;
+};
+
+/// A type of ours that fmt prints through its `to_text`.
+template <class T>
+concept HasText = requires(const T& value) { std::string_view(to_text(value)); };
+
+}  // namespace tilecalc
+
+template <tilecalc::HasText T>
+struct fmt::formatter<T> {
+  static constexpr auto parse(format_parse_context& context) { return context.begin(); }
+  static auto format(const T& value, format_context& context) {
+    return fmt::format_to(context.out(), "{}", to_text(value));
+  }
+};

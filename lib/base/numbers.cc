@@ -1,0 +1,66 @@
+#include "lib/base/numbers.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "lib/base/text.h"
+
+namespace tilecalc {
+namespace {
+
+constexpr int64_t kLargest = std::numeric_limits<int64_t>::max();
+constexpr std::array<std::string_view, 7> kUnits = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+
+/// The power of 1024 that a unit stands for.
+std::optional<int> unit_power(std::string_view spelled) {
+  const std::string unit = lower_case(trim(spelled));
+  if (unit.empty() || unit == "b") return 0;
+  const size_t position = std::string_view("kmgt").find(unit.front());
+  const std::string_view rest = std::string_view(unit).substr(1);
+  if (position == std::string_view::npos || (!rest.empty() && rest != "b" && rest != "ib")) return std::nullopt;
+  return static_cast<int>(position) + 1;
+}
+
+}  // namespace
+
+std::optional<int64_t> parse_integer(std::string_view text) {
+  if (drop_prefix(text, "+") && text.starts_with('-')) return std::nullopt;
+  int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return value;
+}
+
+std::optional<int64_t> parse_size(std::string_view text) {
+  text = trim(text);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, std::chars_format::fixed);
+  const auto power = unit_power({end, text.end()});
+  if (error != std::errc() || !power) return std::nullopt;
+  const double bytes = std::ldexp(number, 10 * *power);
+  if (bytes < 0 || bytes >= 0x1p63 || bytes != std::floor(bytes)) return std::nullopt;
+  return static_cast<int64_t>(bytes);
+}
+
+std::string size_text(int64_t bytes) {
+  auto amount = static_cast<double>(bytes);
+  size_t unit = 0;
+  for (; amount >= kKiB; ++unit) amount /= kKiB;
+  return fmt::format("{:.4g} {}", amount, kUnits.at(unit));
+}
+
+int64_t saturating_add(int64_t left, int64_t right) {
+  int64_t sum = 0;
+  return __builtin_add_overflow(left, right, &sum) ? kLargest : sum;
+}
+
+int64_t saturating_multiply(int64_t left, int64_t right) {
+  int64_t product = 0;
+  return __builtin_mul_overflow(left, right, &product) ? kLargest : product;
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,137 @@
+#include "lib/cases/case_reader.h"
+
+#include <algorithm>
+#include <array>
+
+#include "lib/cases/input_types.h"
+#include "lib/cases/tensor_reader.h"
+#include "lib/json/parse.h"
+
+namespace tilecalc {
+namespace {
+
+using GivenTensors = std::vector<std::optional<GivenTensor>>;
+
+/// One entry for each parameter, from the object at `key`.
+template <class Parameter, class Read>
+auto read_list(const json::Node& object, std::string_view key, std::string_view kind,
+               const std::vector<Parameter>& parameters, Read read) {
+  std::vector<std::optional<decltype(read(object, parameters.front()))>> given(parameters.size());
+  if (const auto list = object.find(key)) {
+    list->allow_only(names_of(parameters), kind);
+    for (size_t index = 0; index < parameters.size(); ++index) {
+      if (const auto node = list->find(parameters[index].name)) given[index] = read(*node, parameters[index]);
+    }
+  }
+  return given;
+}
+
+AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter) {
+  const AttributeValue& specimen = parameter.default_value;
+  if (std::holds_alternative<int64_t>(specimen)) return node.integer();
+  if (std::holds_alternative<float>(specimen)) return node.float32();
+  if (std::holds_alternative<bool>(specimen)) return node.boolean();
+  if (std::holds_alternative<Format>(specimen)) return read_format(node);
+  std::vector<bool> flags;
+  for (const json::Value& flag : node.array()) flags.push_back(node.at(flag).boolean());
+  return flags;
+}
+
+void attach_files(const std::vector<TensorFile>& files, std::string_view flag, std::string_view kind,
+                  const std::vector<TensorParameter>& parameters, GivenTensors& tensors) {
+  for (const auto& [name, path] : files) {
+    const auto index = index_of(parameters, name);
+    if (!index) fail("{}: {}", flag, unknown_name(kind, name, names_of(parameters)));
+    GivenTensor tensor = tensors[*index].value_or(GivenTensor());
+    tensor.data.reset();
+    tensor.file = path;
+    tensors[*index] = std::move(tensor);
+  }
+}
+
+void check_annotations(const json::Node& object) {
+  if (const auto note = object.find("note")) note->string();
+  if (const auto expect = object.find("expect")) expect->object();
+  if (const auto profile = object.find("profile")) {
+    profile->allow_only(std::to_array<std::string_view>({"launches", "total_us", "block_dim"}));
+    if (const auto launches = profile->find("launches")) launches->integer();
+    if (const auto total = profile->find("total_us")) total->real();
+    if (const auto block_dim = profile->find("block_dim")) block_dim->integer();
+  }
+}
+
+}  // namespace
+
+const Operator* find_operator(Operators operators, std::string_view name) {
+  const auto found =
+      std::ranges::find(operators, fold_name(name), [](const Operator* op) { return fold_name(op->name); });
+  return found == operators.end() ? nullptr : *found;
+}
+
+std::string unknown_operator(Operators operators, std::string_view name) {
+  Names known;
+  for (const Operator* op : operators) known.push_back(op->name);
+  return unknown_name("operator", name, known);
+}
+
+Case CaseReader::read(const json::Node& object, const std::string& origin, CaseForm form) {
+  constexpr auto kKeys = std::to_array<std::string_view>(
+      {"op", "inputs", "attrs", "platform", "outputs", "name", "note", "profile", "expect"});
+  if (!object.value().is<json::Object>()) object.fail_expecting("a case, which is an object");
+  object.require_unique_keys();
+  object.allow_only(kKeys);
+  check_annotations(object);
+
+  Case request;
+  const json::Node op = object.require("op");
+  request.op = find_operator(operators_, op.string());
+  if (request.op == nullptr) op.fail(unknown_operator(operators_, op.string()));
+  if (const auto name = object.find("name")) request.name = name->string();
+
+  const Signature& signature = request.op->signature;
+  const auto tensor_reader = [&](Direction direction) {
+    return [&origin, direction](const json::Node& node, const TensorParameter& /*parameter*/) {
+      return read_tensor(node, direction, origin);
+    };
+  };
+  request.inputs = read_list(object, "inputs", "input", signature.inputs, tensor_reader(Direction::kInput));
+  request.attributes = read_list(object, "attrs", "attribute", signature.attributes, read_attribute);
+  request.outputs = read_list(object, "outputs", "output", signature.outputs, tensor_reader(Direction::kOutput));
+  attach_files(overrides_.inputs, "--input", "input", signature.inputs, request.inputs);
+  attach_files(overrides_.goldens, "--golden", "output", signature.outputs, request.outputs);
+
+  request.platform = read_platform(object, origin, request);
+  try {
+    take_types_from_files(request);
+    if (form == CaseForm::kWords) fill_in_words(request);
+    require_types(request);
+  } catch (const Error& error) {
+    throw json::LineError(object.find("inputs").value_or(object).value().line(), error.what());
+  }
+  return request;
+}
+
+Platform CaseReader::read_platform(const json::Node& object, const std::string& origin, Case& request) {
+  const auto resolve = [&](const Profile* profile) {
+    return resolve_platform(profile, overrides_.figures, *request.op, request.assumed);
+  };
+  if (overrides_.platform) return resolve(&*overrides_.platform);
+  const auto node = object.find("platform");
+  if (!node) return resolve(nullptr);
+  std::optional<Profile> in_place;
+  if (node->value().is<json::Object>()) {
+    in_place = read_profile(*node);
+  } else if (!node->value().is<std::string>()) {
+    node->fail_expecting("a platform's name in quotes, a path or an object");
+  }
+  try {
+    if (in_place) return resolve(&*in_place);
+    const std::pair key(origin, node->string());
+    if (!profiles_.contains(key)) profiles_.emplace(key, find_profile(node->string(), origin));
+    return resolve(&profiles_.at(key));
+  } catch (const Error& error) {
+    node->fail(error.what());
+  }
+}
+
+}  // namespace tilecalc

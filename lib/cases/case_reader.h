@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lib/cases/profile.h"
+#include "lib/json/node.h"
+#include "lib/model/operator.h"
+
+namespace tilecalc {
+
+struct TensorFile {
+  std::string name;
+  std::string path;
+};
+
+/// What the command line lays over every case.
+struct CaseOverrides {
+  std::optional<Profile> platform;
+  FigureSettings figures;
+  std::vector<TensorFile> inputs;
+  std::vector<TensorFile> goldens;
+};
+
+/// A case in words may leave out what follows from the rest. One in JSON may not.
+enum class CaseForm : uint8_t { kJson, kWords };
+
+/// In any letter case, with or without underscores; null if there is none.
+const Operator* find_operator(Operators operators, std::string_view name);
+std::string unknown_operator(Operators operators, std::string_view name);
+
+/// Turns a case's JSON into a `Case`, or throws an error that names the key.
+class CaseReader {
+ public:
+  explicit CaseReader(Operators operators, CaseOverrides overrides = {})
+      : operators_(operators), overrides_(std::move(overrides)) {}
+
+  /// `origin` is the file that holds the case, and its paths are relative to it.
+  Case read(const json::Node& object, const std::string& origin = {}, CaseForm form = CaseForm::kJson);
+
+  Operators operators() const { return operators_; }
+
+ private:
+  Platform read_platform(const json::Node& object, const std::string& origin, Case& request);
+
+  Operators operators_;
+  CaseOverrides overrides_;
+  std::map<std::pair<std::string, std::string>, Profile> profiles_;  // by origin and name: a batch repeats them
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,82 @@
+#include "lib/cases/record_reader.h"
+
+#include <cctype>
+#include <utility>
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+
+namespace tilecalc {
+namespace {
+
+/// The position of the quote that closes the string opened at `start`, or else the line's end.
+size_t string_end(std::string_view line, size_t start) {
+  size_t at = start + 1;
+  while (at < line.size() && line[at] != '"') at += line[at] == '\\' ? 2 : 1;
+  return at;
+}
+
+bool starts_with_letter(std::string_view line) {
+  line = trim(line);
+  return !line.empty() && std::isalpha(static_cast<unsigned char>(line.front())) != 0;
+}
+
+}  // namespace
+
+void RecordReader::Scanner::scan(std::string_view line) {
+  for (size_t at = 0; at < line.size(); ++at) {
+    const char letter = line[at];
+    const std::string_view pair = line.substr(at, 2);
+    if (in_comment) {
+      in_comment = pair != "*/";
+      at += in_comment ? 0 : 1;
+    } else if (pair == "//") {
+      return;
+    } else if (pair == "/*") {
+      in_comment = true;
+      ++at;
+    } else if (letter != ' ' && letter != '\t') {
+      last = letter == '\0' ? '?' : letter;
+      if (letter == '"') at = string_end(line, at);
+      if (letter == '{' || letter == '[') open += letter;
+      if ((letter == '}' || letter == ']') && !open.empty()) open.pop_back();
+    }
+  }
+}
+
+bool RecordReader::Scanner::is_interrupted_by(std::string_view line) const {
+  if (in_comment || !open.starts_with('{') || !line.starts_with('{')) return false;
+  const bool value_may_follow = last == ':' || (open.back() == '[' && (last == '[' || last == ','));
+  return !value_may_follow;
+}
+
+std::optional<Record> RecordReader::next() {
+  Record record;
+  Scanner scanner;
+  const bool by_lines =
+      framing_ == Framing::kLines || (framing_ == Framing::kStandardInput && first_record_spans_ == false);
+  while (const auto line = held_line_ ? std::exchange(held_line_, std::nullopt) : lines_.next()) {
+    if (scanner.is_interrupted_by(*line)) {
+      held_line_ = line;
+      return record;
+    }
+    if (scanner.last == '\0' && !scanner.in_comment) {
+      record = {.text = std::string(*line), .line = lines_.line_number()};
+      record.in_words = framing_ == Framing::kStandardInput && starts_with_letter(*line);
+      if (record.in_words) return record;
+    } else if (record.text.size() + line->size() < kMaxTextSize) {
+      record.text.append("\n").append(*line);
+    } else {
+      fail("{}:{}: the document is larger than the limit of {}", lines_.name(), record.line, size_text(kMaxTextSize));
+    }
+    scanner.scan(*line);
+    if (scanner.last != '\0' && !scanner.in_comment && (by_lines || scanner.open.empty())) {
+      if (!first_record_spans_) first_record_spans_ = lines_.line_number() > record.line;
+      return record;
+    }
+  }
+  if (scanner.last == '\0' && !scanner.in_comment) return std::nullopt;
+  return record;
+}
+
+}  // namespace tilecalc

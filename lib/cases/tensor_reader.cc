@@ -1,0 +1,106 @@
+#include "lib/cases/tensor_reader.h"
+
+#include <array>
+#include <cmath>
+
+#include "lib/base/message.h"
+#include "lib/files/file.h"
+
+namespace tilecalc {
+namespace {
+
+void require_rank(const json::Node& node, size_t rank) {
+  if (rank > Shape::kMaxRank) node.fail(fmt::format("rank {} is above the limit of {}", rank, Shape::kMaxRank));
+}
+
+Shape read_shape(const json::Node& list) {
+  require_rank(list, list.array().size());
+  Shape shape;
+  for (const json::Value& extent : list.array()) shape.push_back(list.at(extent).integer());
+  return shape;
+}
+
+Dtype read_dtype(const json::Node& name) {
+  const auto dtype = parse_dtype(name.string());
+  if (!dtype) name.fail(unknown_name("type", name.string(), dtype_names()));
+  return *dtype;
+}
+
+/// The shape that the nesting shows along its first items.
+Shape nesting_of(const json::Node& data) {
+  Shape shape;
+  for (const auto* list = data.value().get_if<json::Array>(); list != nullptr;
+       list = list->empty() ? nullptr : list->front().get_if<json::Array>()) {
+    require_rank(data, shape.rank() + 1);
+    shape.push_back(std::ssize(*list));
+  }
+  return shape;
+}
+
+void flatten(const json::Node& node, const Shape& nesting, size_t axis, std::vector<double>& values) {
+  if (axis == nesting.rank()) return values.push_back(node.real());
+  const json::Array& items = node.array();
+  if (std::ssize(items) != nesting[axis]) {
+    node.fail(fmt::format("this list has {}, and the first at its depth has {}", count_of(std::ssize(items), "item"),
+                          nesting[axis]));
+  }
+  for (const json::Value& item : items) flatten(node.at(item), nesting, axis + 1, values);
+}
+
+void read_data(const json::Node& data, Direction direction, GivenTensor& tensor) {
+  const Shape nesting = nesting_of(data);
+  flatten(data, nesting, 0, tensor.data.emplace());
+  const bool is_flat = nesting.rank() <= 1;
+  if (!tensor.shape) {
+    if (direction == Direction::kInput || !is_flat) tensor.shape = nesting;
+  } else if (!is_flat && nesting != *tensor.shape) {
+    data.fail(fmt::format("the values are nested as {}, and the shape is {}", nesting, *tensor.shape));
+  } else if (!tensor.shape->has_negative_extent() && nesting.elements() != tensor.shape->elements()) {
+    data.fail(fmt::format("found {}, and shape {} needs {}", count_of(nesting.elements(), "value"), *tensor.shape,
+                          tensor.shape->elements()));
+  }
+}
+
+ValueRange read_range(const json::Node& list) {
+  const json::Array& bounds = list.array();
+  if (bounds.size() != 2) list.fail("expected two numbers, [low, high]");
+  const ValueRange range{.low = list.at(bounds[0]).real(), .high = list.at(bounds[1]).real()};
+  if (!std::isfinite(range.low) || !std::isfinite(range.high)) list.fail("the bounds must be finite");
+  if (range.low > range.high)
+    list.fail(fmt::format("the low bound {} is above the high one, {}", range.low, range.high));
+  return range;
+}
+
+}  // namespace
+
+Format read_format(const json::Node& name) {
+  const auto format = parse_format(name.string());
+  if (!format) name.fail(unknown_name("format", name.string(), format_names()));
+  return *format;
+}
+
+GivenTensor read_tensor(const json::Node& object, Direction direction, const std::string& origin) {
+  constexpr auto kKeys =
+      std::to_array<std::string_view>({"shape", "dtype", "format", "data", "file", "range", "strides", "offset"});
+  object.allow_only(kKeys);
+  for (const std::string_view key : {"strides", "offset"}) {
+    if (const auto view = object.find(key)) view->fail("this operator takes contiguous tensors only, not views");
+  }
+  GivenTensor tensor;
+  if (const auto shape = object.find("shape")) tensor.shape = read_shape(*shape);
+  if (const auto dtype = object.find("dtype")) tensor.dtype = read_dtype(*dtype);
+  if (const auto format = object.find("format")) tensor.format = read_format(*format);
+  if (const auto data = object.find("data")) read_data(*data, direction, tensor);
+  if (const auto file = object.find("file")) {
+    if (tensor.data) file->fail("the values are also given as data; keep one of the two");
+    if (file->string().empty()) file->fail("the file's name is empty");
+    tensor.file = path_from(origin, file->string());
+  }
+  if (const auto range = object.find("range")) {
+    if (direction == Direction::kOutput) range->fail("only an input has a range");
+    tensor.range = read_range(*range);
+  }
+  return tensor;
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "lib/json/node.h"
+#include "lib/model/case.h"
+
+namespace tilecalc {
+
+enum class Direction : uint8_t { kInput, kOutput };
+
+/// A tensor's object in a case. An input takes a missing shape from its `data`. `origin` is the file that holds it.
+GivenTensor read_tensor(const json::Node& object, Direction direction, const std::string& origin);
+
+Format read_format(const json::Node& name);
+
+}  // namespace tilecalc

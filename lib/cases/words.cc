@@ -1,0 +1,204 @@
+#include "lib/cases/words.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "lib/base/error.h"
+#include "lib/base/numbers.h"
+#include "lib/cases/case_reader.h"
+#include "lib/json/write.h"
+
+namespace tilecalc {
+namespace {
+
+std::string_view without_brackets(std::string_view text) {
+  const bool bracketed =
+      (text.starts_with('[') && text.ends_with(']')) || (text.starts_with('(') && text.ends_with(')'));
+  return bracketed ? trim(text.substr(1, text.size() - 2)) : text;
+}
+
+json::Array read_extents(std::string_view text) {
+  if (text.empty()) fail("the shape is missing; write it as 8x1024, or as [] for a scalar");
+  text = without_brackets(text);
+  json::Array extents;
+  if (text.empty()) return extents;
+  if (text.ends_with(',')) text.remove_suffix(1);  // as in Python's (8,)
+  for (const std::string_view extent : split(text, "xX,")) {
+    const auto value = parse_integer(trim(extent));
+    if (!value) fail("the extent {} is not an integer that fits 64 bits", in_quotes(extent));
+    extents.emplace_back(*value);
+  }
+  return extents;
+}
+
+/// Where the last `:SUFFIX` starts. The colons of "ge::" are part of a name.
+size_t last_suffix(std::string_view text) {
+  const size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos || !text.substr(0, colon).ends_with(":ge:")) return colon;
+  return colon - std::string_view(":ge:").size();
+}
+
+json::Value read_tensor_word(std::string_view text) {
+  const bool is_file = drop_prefix(text, "@");
+  json::Value tensor;
+  for (size_t colon = last_suffix(text); colon != std::string_view::npos; colon = last_suffix(text)) {
+    const std::string_view suffix = text.substr(colon + 1);
+    const bool is_dtype = parse_dtype(suffix).has_value();
+    if (!is_dtype && !parse_format(suffix)) {
+      if (is_file && suffix.find_first_of("./") != std::string_view::npos) break;  // a colon in the path
+      Names known = dtype_names();
+      std::ranges::copy(format_names(), std::back_inserter(known));
+      throw Error(unknown_name("type or format", suffix, known));
+    }
+    const std::string_view key = is_dtype ? "dtype" : "format";
+    if (tensor.find(key) != nullptr) fail("the {} is given twice", key);
+    tensor.add(key, suffix);
+    text = text.substr(0, colon);
+  }
+  if (is_file) {
+    tensor.add("file", text);
+  } else {
+    tensor.add("shape", read_extents(text));
+  }
+  return tensor;
+}
+
+json::Value read_flag(std::string_view text) {
+  const std::string word = lower_case(trim(text));
+  if (word == "true" || word == "1") return true;
+  if (word == "false" || word == "0") return false;
+  return text;
+}
+
+/// Text that does not suit the attribute stays a string, for the reader to refuse.
+json::Value read_attribute_word(const std::string& text, const AttributeValue& specimen) {
+  if (std::holds_alternative<bool>(specimen)) return read_flag(text);
+  if (std::holds_alternative<std::vector<bool>>(specimen)) {
+    json::Array flags;
+    for (const std::string_view flag : split(without_brackets(text), ",")) flags.push_back(read_flag(flag));
+    return flags;
+  }
+  if (std::holds_alternative<Format>(specimen) || text.empty()) return text;
+  char* end = nullptr;
+  const double number = std::strtod(text.c_str(), &end);
+  if (end != text.data() + text.size()) return text;
+  if (std::holds_alternative<float>(specimen)) return std::strtof(text.c_str(), nullptr);
+  const auto integer = parse_integer(text);
+  return integer ? json::Value(*integer) : json::Value(number);
+}
+
+struct Lists {
+  json::Value inputs;
+  json::Value attrs;
+  json::Value outputs;
+};
+
+void read_word(std::string_view word, const Signature& signature, json::Value& object, Lists& lists) {
+  const size_t equals = word.find('=');
+  if (equals == std::string_view::npos) fail("expected NAME=VALUE, as in x=8x1024:fp16");
+  const std::string_view name = word.substr(0, equals);
+  const std::string text(word.substr(equals + 1));
+  if (index_of(signature.inputs, name)) {
+    lists.inputs.add(name, read_tensor_word(text));
+  } else if (const auto index = index_of(signature.attributes, name)) {
+    lists.attrs.add(name, read_attribute_word(text, signature.attributes[*index].default_value));
+  } else if (index_of(signature.outputs, name)) {
+    lists.outputs.add(name, read_tensor_word(text));
+  } else if (name == "platform" || name == "name") {
+    object.add(name, text);
+  } else if (index_of(kFigures, name) || name == "core_count") {
+    fail("{} is a figure of the platform; give it after --set", name);
+  } else {
+    Names known = names_of(signature.inputs);
+    std::ranges::copy(names_of(signature.attributes), std::back_inserter(known));
+    std::ranges::copy(names_of(signature.outputs), std::back_inserter(known));
+    known.emplace_back("platform");
+    throw Error(unknown_name("input or attribute", name, known));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> split_words(std::string_view line) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = '\0';
+  for (const char letter : line) {
+    if (quote == '\0' && (letter == ' ' || letter == '\t')) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    if (quote == '\0' && (letter == '\'' || letter == '"')) {
+      quote = letter;
+    } else if (letter == quote) {
+      quote = '\0';
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != '\0') fail("a quote is not closed");
+  return words;
+}
+
+json::Value words_to_json(std::span<const std::string> words, Operators operators) {
+  const Operator* op = find_operator(operators, words.front());
+  if (op == nullptr) throw Error(unknown_operator(operators, words.front()));
+  json::Value object;
+  object.add("op", op->name);
+  Lists lists;
+  for (const std::string& word : words.subspan(1)) {
+    try {
+      read_word(word, op->signature, object, lists);
+    } catch (const Error& error) {
+      fail("{}: {}", in_quotes(word), error.what());
+    }
+  }
+  object.add("inputs", std::move(lists.inputs));
+  object.add("attrs", std::move(lists.attrs));
+  object.add("outputs", std::move(lists.outputs));
+  return object;
+}
+
+json::Value attribute_json(const AttributeValue& value) {
+  return std::visit(
+      []<class T>(const T& content) -> json::Value {
+        if constexpr (std::is_same_v<T, Format>) {
+          return to_text(content);
+        } else if constexpr (std::is_same_v<T, std::vector<bool>>) {
+          return json::array_of(content);
+        } else {
+          return content;
+        }
+      },
+      value);
+}
+
+std::string case_to_words(const Case& request) {
+  const Signature& signature = request.op->signature;
+  std::vector<std::string> words = {std::string(request.op->name)};
+  const auto add_tensors = [&](const auto& parameters, const auto& tensors) {
+    for (size_t index = 0; index < tensors.size(); ++index) {
+      const auto& tensor = tensors[index];
+      if (!tensor || !tensor->shape) continue;
+      std::vector<std::string> extents;
+      for (const int64_t extent : *tensor->shape) extents.push_back(std::to_string(extent));
+      std::string word = fmt::format("{}={}", parameters[index].name, extents.empty() ? "[]" : join(extents, "x"));
+      if (tensor->dtype) word += fmt::format(":{}", *tensor->dtype);
+      if (tensor->format) word += fmt::format(":{}", *tensor->format);
+      words.push_back(shell_word(word));
+    }
+  };
+  add_tensors(signature.inputs, request.inputs);
+  for (size_t index = 0; index < request.attributes.size(); ++index) {
+    if (const auto& value = request.attributes[index]) {
+      const std::string text = json::to_bare_text(attribute_json(*value));
+      words.push_back(fmt::format("{}={}", signature.attributes[index].name, without_brackets(text)));
+    }
+  }
+  add_tensors(signature.outputs, request.outputs);
+  return join(words, " ");
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "lib/exec/coverage.h"
+#include "lib/exec/region.h"
+#include "lib/model/dtype.h"
+#include "lib/model/stage.h"
+#include "lib/model/warning.h"
+
+namespace tilecalc {
+
+/// A tensor or the workspace, in global memory.
+struct Global {
+  std::string_view name;
+  int64_t elements;
+  int64_t element_size;
+  const std::byte* readable;
+  std::byte* writable = nullptr;
+  std::optional<size_t> output{};  // its place among the outputs, if its writes are counted
+};
+
+/// One simulated core. A kernel reaches global memory only through it, a tile at a time, so that it can check each tile
+/// against its buffer and its tensor. The tile is then computed where it lies: buffers are accounted, not filled.
+///
+/// Aligned so that two threads' cores share no cache line.
+class alignas(64) Core {
+ public:
+  /// Thrown to leave the kernel, and caught by the `Launch`.
+  struct Stopped {};
+
+  struct Problem {
+    std::string_view subject;  // a tensor or a buffer: one report of each hazard for it is enough
+    Warning warning;
+  };
+
+  Core(int64_t index, int64_t block_size, size_t outputs) : index_(index), block_size_(block_size), logs_(outputs) {}
+
+  int64_t index() const { return index_; }
+
+  /// Each gives the address of the region's first element.
+  const void* load(const Buffer& buffer, const Global& source, const Region& region);
+  void* store(const Buffer& buffer, const Global& target, const Region& region);
+
+  /// Returns `value`, or stops if it is not positive: the kernel divides by this field of its struct, or steps by it.
+  int64_t positive(int64_t value, std::string_view field);
+
+  /// Ends the run, where a device's behaviour would be undefined.
+  [[noreturn]] void stop(Hazard hazard, const Message& message);
+
+  const std::vector<Problem>& problems() const { return problems_; }
+  const WriteLog& log(size_t output) const { return logs_[output]; }
+
+ private:
+  /// Returns the part of the region that lies inside the tensor.
+  Region check(const Buffer& buffer, const Global& tensor, const Region& region, std::string_view verb);
+  void report(std::string_view subject, Hazard hazard, const Message& message);
+
+  int64_t index_;
+  int64_t block_size_;
+  std::vector<WriteLog> logs_;
+  std::vector<Problem> problems_;
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,151 @@
+#include "lib/exec/coverage.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+
+namespace tilecalc {
+namespace {
+
+/// Grows `earlier` by `later` if that continues it along one axis.
+bool absorb(Region& earlier, const Region& later) {
+  const int64_t step = later.offset - earlier.offset;
+  const auto continues = [&](const Repeat& before, const Repeat& after) {
+    return before.stride == after.stride && step == before.count * before.stride;
+  };
+  const bool same_length = earlier.length == later.length;
+  if (earlier.rows == later.rows && earlier.planes == later.planes && step == earlier.length) {
+    earlier.length += later.length;
+  } else if (same_length && earlier.planes == later.planes && continues(earlier.rows, later.rows)) {
+    earlier.rows.count += later.rows.count;
+  } else if (same_length && earlier.rows == later.rows && continues(earlier.planes, later.planes)) {
+    earlier.planes.count += later.planes.count;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// How often each of a region's strides repeats. Axes of one stride are the same axis only if all but one are trivial.
+std::optional<std::map<int64_t, int64_t>> counts_by_stride(const Region& region) {
+  std::map<int64_t, int64_t> counts;
+  for (const Repeat& axis : {Repeat{.count = region.length, .stride = 1}, region.rows, region.planes}) {
+    if (axis.count == 1) continue;
+    if (axis.stride == 0 || !counts.emplace(axis.stride, axis.count).second) return std::nullopt;
+  }
+  return counts;
+}
+
+/// A proof that the regions hold each element exactly once; false if there is none.
+///
+/// Write a set of elements as a polynomial, with the term x^i for element i. An axis of n steps of s is the factor
+/// (1 - x^(n·s)) / (1 - x^s). Multiplied by every denominator in use, a region shrinks to a few signed corners, and the
+/// regions tile the tensor exactly if their corners cancel against the tensor's own.
+bool corners_cancel(std::span<const WriteLog* const> logs, int64_t elements) {
+  constexpr size_t kMostStrides = 4;
+  std::set<int64_t> strides = {1};
+  for (const WriteLog* log : logs) {
+    for (const Region& region : log->regions()) {
+      if (region.rows.count > 1) strides.insert(region.rows.stride);
+      if (region.planes.count > 1) strides.insert(region.planes.stride);
+    }
+  }
+  if (strides.size() > kMostStrides) return false;
+
+  std::vector<int64_t> added;
+  std::vector<int64_t> taken;
+  const auto add_corners = [&](const Region& region, bool negate) {
+    auto counts = counts_by_stride(region);
+    if (!counts) return false;
+    for (unsigned corner = 0; corner < 1U << strides.size(); ++corner) {
+      int64_t position = region.offset;
+      bool negative = negate;
+      unsigned bit = 1;
+      for (const int64_t stride : strides) {
+        if ((corner & bit) != 0) {
+          position += stride * counts->try_emplace(stride, 1).first->second;
+          negative = !negative;
+        }
+        bit <<= 1U;
+      }
+      (negative ? taken : added).push_back(position);
+    }
+    return true;
+  };
+  add_corners({.length = elements}, true);
+  for (const WriteLog* log : logs) {
+    for (const Region& region : log->regions()) {
+      if (!add_corners(region, false)) return false;
+    }
+  }
+  std::ranges::sort(added);
+  std::ranges::sort(taken);
+  return added == taken;
+}
+
+/// The first core that wrote `element`.
+int64_t first_writer(std::span<const WriteLog* const> logs, int64_t element) {
+  return std::ranges::find_if(logs,
+                              [&](const WriteLog* log) {
+                                bool wrote = false;
+                                for (const Region& region : log->regions()) {
+                                  region.for_each_row([&](Range row) {
+                                    wrote = wrote || (row.begin <= element && element < row.end());
+                                  });
+                                }
+                                return wrote;
+                              }) -
+         logs.begin();
+}
+
+/// Element by element, to say where a tiling goes wrong.
+void report_faults(std::string_view output, int64_t elements, std::span<const WriteLog* const> logs,
+                   Warnings& problems) {
+  std::vector<bool> written(elements);
+  int64_t repeats = 0;
+  int64_t first_repeat = 0;
+  int64_t repeating_core = 0;
+  for (int64_t core = 0; core < std::ssize(logs); ++core) {
+    for (const Region& region : logs[core]->regions()) {
+      region.for_each_row([&](Range row) {
+        for (int64_t element = row.begin; element < std::min(row.end(), elements); ++element) {
+          if (written[element] && repeats++ == 0) {
+            first_repeat = element;
+            repeating_core = core;
+          }
+          written[element] = true;
+        }
+      });
+    }
+  }
+  if (const int64_t missing = std::count(written.begin(), written.end(), false); missing > 0) {
+    const int64_t first = std::find(written.begin(), written.end(), false) - written.begin();
+    if (first == 0) {
+      warn(problems, Hazard::kUnwrittenOutput, "no core writes {} of the {} elements of {}, the first being {}[0]",
+           missing, elements, output, output);
+    } else {
+      warn(problems, Hazard::kUnwrittenOutput,
+           "no core writes {} of the {} elements of {}, the first being {}[{}], just after what core {} writes",
+           missing, elements, output, output, first, first_writer(logs, first - 1));
+    }
+  }
+  if (repeats > 0) {
+    warn(problems, Hazard::kWrongResult, "{}[{}] is written twice, by core {} and by core {}; {} writes repeat in all",
+         output, first_repeat, first_writer(logs, first_repeat), repeating_core, repeats);
+  }
+}
+
+}  // namespace
+
+void WriteLog::add(const Region& region) {
+  regions_.push_back(region);
+  while (regions_.size() > 1 && absorb(regions_[regions_.size() - 2], regions_.back())) regions_.pop_back();
+}
+
+void check_written_once(std::string_view output, int64_t elements, std::span<const WriteLog* const> logs,
+                        Warnings& problems) {
+  if (elements > 0 && !corners_cancel(logs, elements)) report_faults(output, elements, logs, problems);
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "lib/tiling/split.h"
+
+namespace tilecalc {
+
+/// The host's threads, the caller's among them.
+class Threads {
+ public:
+  static constexpr int kMost = 1024;
+
+  /// How many processors this process may use.
+  static int available();
+
+  explicit Threads(int count);
+  ~Threads();
+  Threads(const Threads&) = delete;
+  Threads& operator=(const Threads&) = delete;
+
+  int count() const { return count_; }
+
+  /// Equals `for (i = 0; i < tasks; ++i) task(i)`, in any order. It throws what a task throws. Calls do not nest.
+  void for_each(int64_t tasks, const std::function<void(int64_t)>& task);
+
+  /// The same over pieces of `[0, extent)`. The pieces do not depend on the number of threads.
+  void for_each_piece(int64_t extent, int64_t piece_size, const std::function<void(Range)>& task);
+
+ private:
+  struct Pool;
+
+  int count_;
+  std::unique_ptr<Pool> pool_;  // started on first use
+};
+
+}  // namespace tilecalc

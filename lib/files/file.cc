@@ -1,0 +1,93 @@
+#include "lib/files/file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+
+namespace tilecalc {
+namespace {
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+}  // namespace
+
+InputFile::InputFile(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
+  struct stat status{};
+  if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
+}
+
+InputFile::InputFile(InputFile&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)), size_(other.size_) {}
+
+InputFile::~InputFile() {
+  if (descriptor_ > STDIN_FILENO) close(descriptor_);
+}
+
+InputFile InputFile::open(const std::string& path, int flags) {
+  if (path.find('\0') != std::string::npos) fail("{}: a file's name cannot hold a NUL", in_quotes(path));
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | flags);
+  if (descriptor < 0) {
+    const std::string cause = last_error();
+    fail("{}: cannot open: {}", printable(path.substr(0, PATH_MAX)), cause);
+  }
+  return {descriptor, printable(path)};
+}
+
+InputFile InputFile::open_stream(const std::string& path) { return open(path, 0); }
+
+InputFile InputFile::open_regular(const std::string& path) {
+  InputFile file = open(path, O_NONBLOCK);
+  if (!file.size()) fail("{}: not a regular file", file.name());
+  return file;
+}
+
+InputFile InputFile::standard_input() { return {STDIN_FILENO, "<stdin>"}; }
+
+size_t InputFile::read_some(std::span<std::byte> target) {
+  const ssize_t count = read(descriptor_, target.data(), target.size());
+  if (count < 0) fail("{}: cannot read: {}", name_, last_error());
+  return static_cast<size_t>(count);
+}
+
+void InputFile::read_exactly(std::span<std::byte> target) {
+  while (!target.empty()) {
+    const size_t count = read_some(target);
+    if (count == 0) fail("{}: the file ends early", name_);
+    target = target.subspan(count);
+  }
+}
+
+void replace_file(const std::filesystem::path& path, std::initializer_list<std::span<const std::byte>> parts) {
+  const std::string draft = fmt::format("{}.{}.tmp", path.string(), getpid());
+  std::FILE* file = std::fopen(draft.c_str(), "wb");
+  bool written = file != nullptr;
+  for (const auto part : parts) {
+    written = written && (part.empty() || std::fwrite(part.data(), 1, part.size(), file) == part.size());
+  }
+  written =
+      written && std::fflush(file) == 0 && fsync(fileno(file)) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
+  const std::string cause = last_error();
+  if (file != nullptr) std::fclose(file);
+  if (written) return;
+  std::remove(draft.c_str());
+  fail("{}: cannot write: {}", printable(path.string()), cause);
+}
+
+std::string extension_of(const std::string& path) {
+  return lower_case(std::filesystem::path(path).extension().string());
+}
+
+std::string path_from(const std::string& origin, const std::string& path) {
+  return (std::filesystem::path(origin).parent_path() / path).string();
+}
+
+}  // namespace tilecalc

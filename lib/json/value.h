@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace tilecalc::json {
+
+class Value;
+struct Member;
+using Array = std::vector<Value>;
+using Object = std::vector<Member>;  // in the order written
+
+/// A JSON tree of the project's own. It keeps line numbers for messages and float32 values for printing, and it keeps
+/// nlohmann/json, which is slow to compile, inside `parse.cc`.
+class Value {
+ public:
+  /// `uint64_t` holds only what `int64_t` cannot. Parsing never gives a `float`.
+  using Content = std::variant<std::monostate, bool, int64_t, uint64_t, float, double, std::string, Array, Object>;
+
+  Value() = default;
+
+  template <class T>
+    requires(!std::is_same_v<std::remove_cvref_t<T>, Value>)
+  Value(T&& content) {
+    using Plain = std::remove_cvref_t<T>;
+    if constexpr (std::is_integral_v<Plain> && !std::is_same_v<Plain, bool>) {
+      if (std::in_range<int64_t>(content)) {
+        content_ = static_cast<int64_t>(content);
+      } else {
+        content_ = static_cast<uint64_t>(content);
+      }
+    } else if constexpr (std::is_same_v<Plain, std::string_view>) {
+      content_.emplace<std::string>(content);
+    } else {
+      content_ = std::forward<T>(content);
+    }
+  }
+
+  template <class T>
+  const T* get_if() const {
+    return std::get_if<T>(&content_);
+  }
+  template <class T>
+  T* get_if() {
+    return std::get_if<T>(&content_);
+  }
+  template <class T>
+  bool is() const {
+    return std::holds_alternative<T>(content_);
+  }
+  bool is_null() const { return is<std::monostate>(); }
+  const Content& content() const { return content_; }
+
+  /// The member `key` of an object; null if there is none.
+  const Value* find(std::string_view key) const;
+
+  /// Follows a dotted path such as "outputs.y.shape.0"; null if it leads nowhere.
+  const Value* find_path(std::string_view path) const;
+
+  /// Appends a member, turning null into an object first.
+  Value& add(std::string_view key, Value value);
+
+  /// Where the value starts in its file, from 1; 0 if it was not parsed.
+  int64_t line() const { return line_; }
+  void set_line(int64_t line) { line_ = line; }
+
+ private:
+  Content content_;
+  int64_t line_ = 0;
+};
+
+struct Member {
+  std::string key;
+  Value value;
+};
+
+template <class Items>
+Array array_of(const Items& items) {
+  return Array(items.begin(), items.end());
+}
+
+}  // namespace tilecalc::json

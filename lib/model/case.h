@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/model/platform.h"
+#include "lib/model/shape.h"
+#include "lib/model/signature.h"
+
+namespace tilecalc {
+
+struct Operator;
+
+struct ValueRange {
+  double low;
+  double high;
+};
+
+/// A tensor as a case gives it. In a case that has been read, every input has its shape and dtype.
+struct GivenTensor {
+  std::optional<Shape> shape{};
+  std::optional<Dtype> dtype{};
+  std::optional<Format> format{};
+  std::optional<std::vector<double>> data{};  // row-major
+  std::string file{};
+  std::optional<ValueRange> range{};
+
+  bool has_values() const { return data || !file.empty(); }
+};
+
+/// One call of an operator on one platform. The lists follow the operator's signature.
+struct Case {
+  const Operator* op = nullptr;
+  std::string name;
+  Platform platform;
+  std::vector<std::optional<GivenTensor>> inputs;
+  std::vector<std::optional<AttributeValue>> attributes;
+  std::vector<std::optional<GivenTensor>> outputs;
+  std::vector<std::string> assumed;  // what was chosen because the input did not say
+
+  /// The type of an input that is present.
+  TensorType input(size_t index, Format default_format = Format::kNd) const;
+
+  /// As given, or else the default.
+  const AttributeValue& attribute_value(size_t index) const;
+
+  template <class T>
+  const T& attribute(size_t index) const {
+    return std::get<T>(attribute_value(index));
+  }
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "lib/model/case.h"
+#include "lib/model/result.h"
+#include "lib/model/signature.h"
+
+namespace tilecalc {
+
+class Tensor;
+class Threads;
+struct Expected;
+
+/// Fills in what one output should hold, from element `first` on. Threads call it at once, on different runs.
+using Reference = std::function<void(size_t output, int64_t first, std::span<Expected> expected)>;
+
+/// Which kind of core an operator's blocks run on.
+enum class CoreKind : uint8_t { kVector, kCube };
+
+/// All that commands know of an operator.
+struct Operator {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view example;  // a case in words
+  CoreKind kind;
+  std::string_view home_part;
+  Signature signature;
+  std::vector<const Strategy*> strategies;  // in the order tried
+  std::vector<Hazard> hazards;              // those that its results can warn of
+
+  /// Pure. The required inputs are present and no extent is negative.
+  std::function<Result(const Case&)> tile;
+
+  /// Where generated values of an input make a sensible test.
+  std::function<ValueRange(const Case&, size_t input)> input_range;
+
+  /// The operator's definition in float64, which knows nothing of tiles. It may keep the inputs by reference.
+  std::function<Reference(const Case&, std::span<const Tensor> inputs, Threads&)> reference;
+
+  /// Optional: for a case in words, adds the inputs that follow from the others.
+  std::function<void(Case&)> complete_words{};
+};
+
+using Operators = std::span<const Operator* const>;
+
+}  // namespace tilecalc

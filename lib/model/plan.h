@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "lib/model/dtype.h"
+#include "lib/model/soc.h"
+#include "lib/model/stage.h"
+#include "lib/model/tiling_data.h"
+
+namespace tilecalc {
+
+class Launch;
+struct Plan;
+
+/// One way to tile an operator: all of it that does not depend on the operator's own problem type.
+struct Strategy {
+  std::string_view name;
+  std::string_view summary;
+  Soc shipped_for;
+  bool reads_block_size;
+  const Layout& (*layout)();
+  Stages (*stages)(const Plan&);
+  void (*kernel)(Launch&, const Plan&);
+};
+
+/// What the host hands to the device, and what the kernel is compiled with. Buffers and kernels see nothing else.
+struct Plan {
+  uint64_t key = 0;
+  int64_t block_dim = 0;
+  int64_t workspace_size = 0;
+  int64_t kernel_workspace = 0;  // how much of the workspace, at its end, is the kernel's own
+  std::optional<int64_t> schedule_mode{};
+  TilingData data;
+
+  // `choose_strategy` fills in these three.
+  const Strategy* strategy = nullptr;
+  Dtype dtype = Dtype::kFloat32;
+  int64_t block_size = 0;
+};
+
+}  // namespace tilecalc

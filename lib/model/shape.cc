@@ -1,0 +1,32 @@
+#include "lib/model/shape.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "lib/base/numbers.h"
+
+namespace tilecalc {
+
+bool Shape::has_negative_extent() const {
+  return std::any_of(begin(), end(), [](int64_t extent) { return extent < 0; });
+}
+
+int64_t Shape::elements() const { return std::accumulate(begin(), end(), int64_t{1}, saturating_multiply); }
+
+bool Shape::agrees_with(const Shape& other) const {
+  const auto is_scalar = [](const Shape& shape) { return shape == Shape() || shape == Shape{1}; };
+  return *this == other || (is_scalar(*this) && is_scalar(other));
+}
+
+std::string to_text(const Shape& shape) {
+  std::vector<std::string> extents;
+  for (const int64_t extent : shape) extents.push_back(std::to_string(extent));
+  return fmt::format("[{}]", join(extents, ", "));
+}
+
+int64_t TensorType::bytes() const { return saturating_multiply(shape.elements(), element_size(dtype)); }
+
+}  // namespace tilecalc

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "lib/model/format.h"
+
+namespace tilecalc {
+
+using AttributeValue = std::variant<int64_t, float, bool, Format, std::vector<bool>>;
+
+struct TensorParameter {
+  std::string_view name;
+  std::string_view help;
+  bool optional = false;    // inputs: may be left out
+  bool any_shape = false;   // outputs: a shape that the case gives is not compared
+  bool has_layout = false;  // outputs: a format that the case gives is compared
+};
+
+struct AttributeParameter {
+  std::string_view name;
+  AttributeValue default_value;  // its alternative is the attribute's type
+  std::string_view help;
+};
+
+/// An operator's parameters, in CANN's order and under CANN's names. Reading, defaults and help all follow from it.
+struct Signature {
+  std::vector<TensorParameter> inputs;
+  std::vector<AttributeParameter> attributes;
+  std::vector<TensorParameter> outputs;
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,42 @@
+#include "lib/model/warning.h"
+
+#include <array>
+
+namespace tilecalc {
+namespace {
+
+struct HazardFacts {
+  std::string_view name;
+  std::string_view meaning;
+};
+
+// In the order of the enum.
+constexpr auto kHazards = std::to_array<HazardFacts>({
+    {"ub_overflow", "a stage reserves more UB than there is"},
+    {"l1_overflow", "a stage reserves more L1 than there is"},
+    {"l0_overflow", "a stage reserves more L0A, L0B or L0C than there is"},
+    {"bt_overflow", "a stage reserves more of the bias table than there is"},
+    {"tail_overrun", "the final block reaches beyond the tensor, by under one block"},
+    {"out_of_bounds", "an access leaves a tensor or the workspace in some other way"},
+    {"unwritten_output", "some output elements get no value, or a stale one"},
+    {"wrong_result", "the kernel departs from the operator's definition"},
+    {"missing_cores", "the tiling uses cores that the platform lacks"},
+    {"integer_wrap", "a number overflows, or differs from host to host"},
+    {"not_shipped", "CANN has this kernel for another family of chips only"},
+    {"block_size_ignored", "the strategy assumes 32-byte blocks, and the platform has another size"},
+    {"stride_limit", "the copy instruction cannot step over so long a row"},
+});
+
+}  // namespace
+
+std::string_view to_text(Hazard hazard) { return kHazards[static_cast<size_t>(hazard)].name; }
+std::string_view meaning_of(Hazard hazard) { return kHazards[static_cast<size_t>(hazard)].meaning; }
+
+std::optional<Hazard> parse_hazard(std::string_view code) {
+  if (const auto index = index_of(kHazards, lower_case(trim(code)))) return static_cast<Hazard>(*index);
+  return std::nullopt;
+}
+
+Names hazard_codes() { return names_of(kHazards); }
+
+}  // namespace tilecalc

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "lib/base/message.h"
+#include "lib/base/text.h"
+
+namespace tilecalc {
+
+/// What can be unsound about a tiling. A result warns of it, and a run reports it as a problem.
+enum class Hazard : uint8_t {
+  kUbOverflow,
+  kL1Overflow,
+  kL0Overflow,
+  kBtOverflow,
+  kTailOverrun,
+  kOutOfBounds,
+  kUnwrittenOutput,
+  kWrongResult,
+  kMissingCores,
+  kIntegerWrap,
+  kNotShipped,
+  kBlockSizeIgnored,
+  kStrideLimit,
+};
+
+/// The code that users see, such as "ub_overflow".
+std::string_view to_text(Hazard hazard);
+std::string_view meaning_of(Hazard hazard);
+std::optional<Hazard> parse_hazard(std::string_view code);
+Names hazard_codes();
+
+struct Warning {
+  Hazard hazard;
+  Message message;
+};
+
+using Warnings = std::vector<Warning>;
+
+template <class... Args>
+void warn(Warnings& warnings, Hazard hazard, fmt::format_string<const Args&...> format, const Args&... args) {
+  warnings.push_back({.hazard = hazard, .message = Message(format, args...)});
+}
+
+}  // namespace tilecalc

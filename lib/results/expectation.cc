@@ -1,0 +1,79 @@
+#include "lib/results/expectation.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <set>
+
+#include "lib/json/write.h"
+#include "lib/model/warning.h"
+
+namespace tilecalc {
+namespace {
+
+bool same_float32(const json::Value& expected, const json::Value& actual) {
+  const auto left = json::to_float32(expected);
+  const auto right = json::to_float32(actual);
+  if (!left || !right) return false;
+  return (std::isnan(*left) && std::isnan(*right)) || std::bit_cast<uint32_t>(*left) == std::bit_cast<uint32_t>(*right);
+}
+
+bool same(const json::Value& expected, const json::Value& actual) {
+  if (actual.is<float>() || actual.is<double>()) return same_float32(expected, actual);
+  if (const auto* integer = actual.get_if<int64_t>()) return json::to_integer(expected) == *integer;
+  if (const auto* items = actual.get_if<json::Array>()) {
+    const auto* wanted = expected.get_if<json::Array>();
+    return wanted != nullptr && std::ranges::equal(*wanted, *items, same);
+  }
+  return json::to_line(expected) == json::to_line(actual);
+}
+
+/// The codes of a list of warnings, each a string or an object, sorted and without repeats.
+json::Value code_set(const json::Node& list) {
+  std::set<std::string_view> codes;
+  for (const json::Value& item : list.array()) {
+    const json::Node code = item.is<json::Object>() ? list.at(item).require("code") : list.at(item);
+    const auto hazard = parse_hazard(code.string());
+    if (!hazard) code.fail(unknown_name("warning code", code.string(), hazard_codes()));
+    codes.insert(to_text(*hazard));
+  }
+  return json::array_of(codes);
+}
+
+void collect(const json::Node& expected, const json::Value* found, const std::string& key,
+             std::vector<Difference>& differences) {
+  const json::Value absent;
+  const json::Value& actual = found != nullptr ? *found : absent;
+  if (const auto* members = expected.value().get_if<json::Object>()) {
+    const size_t before = differences.size();
+    for (const auto& [name, value] : *members) {
+      collect(expected.at(value), actual.find(name), key.empty() ? name : fmt::format("{}.{}", key, name), differences);
+    }
+    // A struct that is missing is one difference, not one for each field.
+    if (actual.is_null() && differences.size() > before + 1) {
+      differences.resize(before);
+      differences.push_back({.key = key, .expected = expected.value(), .actual = actual});
+    }
+  } else if ((key == "warnings" || key == "run.problems") && !expected.value().is_null()) {
+    const json::Value wanted = code_set(expected);
+    const json::Value given = actual.is_null() ? actual : code_set(json::Node(actual));
+    if (!same(wanted, given)) differences.push_back({.key = key, .expected = wanted, .actual = given});
+  } else if (!same(expected.value(), actual)) {
+    differences.push_back({.key = key, .expected = expected.value(), .actual = actual});
+  }
+}
+
+}  // namespace
+
+bool expects_something(const json::Value& expect) {
+  const auto* members = expect.get_if<json::Object>();
+  return members == nullptr || std::ranges::any_of(*members, expects_something, &json::Member::value);
+}
+
+std::vector<Difference> differences(const json::Node& expect, const json::Value& result) {
+  std::vector<Difference> found;
+  collect(expect, &result, "", found);
+  return found;
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,94 @@
+#include "lib/results/result_keys.h"
+
+#include <algorithm>
+
+#include "lib/base/numbers.h"
+#include "lib/cases/profile.h"
+#include "lib/json/parse.h"
+#include "lib/results/tiling_json.h"
+
+namespace tilecalc {
+namespace {
+
+// An array shows what its items are like.
+constexpr std::string_view kFixedKeys = R"({
+  "name": 0, "op": 0, "platform": 0, "platform_figures": {"ub_offered": 0, "l1_offered": 0}, "status": 0, "reason": 0,
+  "source": 0, "strategy": 0, "tiling_key": 0, "block_dim": 0, "workspace_size": 0, "schedule_mode": 0,
+  "tiling_bytes": 0, "profile": {"launches": 0, "total_us": 0, "block_dim": 0}, "assumed": [0],
+  "warnings": [{"code": 0, "message": 0}],
+  "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "problems": [{"code": 0, "message": 0}]},
+  "passed": 0, "differences": [{"key": 0, "expected": 0, "actual": 0}]})";
+constexpr std::string_view kOutputKeys = R"({"shape": [0], "dtype": 0})";
+constexpr std::string_view kRunOutputKeys =
+    R"({"values": [0], "min": 0, "max": 0, "mean": 0, "nans": 0, "max_error": 0, "mismatches": 0, "failure": 0})";
+
+/// Adds the keys of `extra` at `path` below `target`.
+void merge(json::Value& target, std::span<const std::string_view> path, const json::Value& extra) {
+  const auto member = [&](std::string_view key) -> json::Value& {
+    if (auto* members = target.get_if<json::Object>()) {
+      const auto found = std::ranges::find(*members, key, &json::Member::key);
+      if (found != members->end()) return found->value;
+    }
+    return target.add(key, {});
+  };
+  if (!path.empty()) {
+    merge(member(path.front()), path.subspan(1), extra);
+  } else if (const auto* members = extra.get_if<json::Object>()) {
+    for (const auto& [key, value] : *members) merge(member(key), {}, value);
+  } else if (target.is_null()) {
+    target = extra;
+  }
+}
+
+const json::Value& step_into(const json::Value& specimen, std::string_view key) {
+  if (const auto* members = specimen.get_if<json::Object>()) {
+    if (const json::Value* found = specimen.find(key)) return *found;
+    Names known;
+    for (const json::Member& member : *members) known.emplace_back(member.key);
+    throw Error(unknown_name("result key", key, known));
+  }
+  const auto* items = specimen.get_if<json::Array>();
+  if (items == nullptr) fail("no result has a key {} inside this value", in_quotes(key));
+  if (parse_integer(key).value_or(-1) < 0) fail("this value is a list, and {} is not a position in it", in_quotes(key));
+  return items->front();
+}
+
+void require_keys(const json::Node& node, const json::Value& specimen) {
+  const auto* members = node.value().get_if<json::Object>();
+  if (members == nullptr) return;
+  if (!specimen.is<json::Object>()) node.fail("no result has an object here");
+  for (const auto& [key, value] : *members) {
+    const json::Value* inner = nullptr;
+    try {
+      inner = &step_into(specimen, key);
+    } catch (const Error& error) {
+      node.at(value).fail(error.what());
+    }
+    require_keys(node.at(value), *inner);
+  }
+}
+
+}  // namespace
+
+ResultKeys::ResultKeys(Operators operators) : specimen_(json::parse(kFixedKeys)) {
+  merge(specimen_, Names{"platform_figures"}, platform_json({}));
+  for (const Operator* op : operators) {
+    for (const Strategy* strategy : op->strategies) {
+      const Layout& layout = strategy->layout();
+      merge(specimen_, Names{"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));
+    }
+    for (const TensorParameter& output : op->signature.outputs) {
+      merge(specimen_, Names{"outputs", output.name}, json::parse(kOutputKeys));
+      merge(specimen_, Names{"run", "outputs", output.name}, json::parse(kRunOutputKeys));
+    }
+  }
+}
+
+void ResultKeys::require_path(std::string_view dotted) const {
+  const json::Value* specimen = &specimen_;
+  for (const std::string_view key : split(dotted, ".")) specimen = &step_into(*specimen, key);
+}
+
+void ResultKeys::require_keys_of(const json::Node& expect) const { require_keys(expect, specimen_); }
+
+}  // namespace tilecalc

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+#include "lib/json/node.h"
+#include "lib/model/operator.h"
+
+namespace tilecalc {
+
+/// Every key that some result could have. A misspelt key would otherwise read as an absent one, and go unnoticed.
+class ResultKeys {
+ public:
+  explicit ResultKeys(Operators operators);
+
+  /// Each throws an error that gives the nearest known key.
+  void require_path(std::string_view dotted) const;
+  void require_keys_of(const json::Node& expect) const;
+
+ private:
+  json::Value specimen_;  // all results laid over each other
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "lib/base/text.h"
+#include "lib/exec/tensor.h"
+#include "lib/exec/threads.h"
+#include "lib/run/expected.h"
+
+namespace tilecalc {
+
+/// `kDefault` allows each element the error that its reference states. The others are CANN's.
+enum class Criterion : uint8_t { kDefault, kCann, kClose, kMsopst };
+
+std::string_view to_text(Criterion criterion);
+std::optional<Criterion> parse_criterion(std::string_view name);
+Names criterion_names();
+
+struct Comparison {
+  double max_error = 0;    // absolute; infinite if a NaN or an infinity stands on one side only
+  int64_t mismatches = 0;  // elements beyond the criterion's bound, of which some criteria allow a share
+  std::string failure;     // empty if the output passes
+};
+
+using ExpectedRun = std::function<void(int64_t first, std::span<Expected>)>;
+
+/// Judges `actual` against `golden` if there is one, and otherwise against the reference. The default tolerance comes
+/// from the reference in both cases.
+Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun& reference, Criterion criterion,
+                   Threads& threads);
+
+}  // namespace tilecalc

@@ -1,0 +1,54 @@
+#include "lib/run/generate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "lib/base/error.h"
+#include "lib/base/message.h"
+#include "lib/simd/convert.h"
+
+namespace tilecalc {
+namespace {
+
+/// The `index`-th number of the SplitMix64 generator. The standard library's distributions differ between vendors.
+uint64_t split_mix(uint64_t seed, uint64_t index) {
+  uint64_t bits = seed + ((index + 1) * 0x9E3779B97F4A7C15);
+  bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EB;
+  return bits ^ (bits >> 31U);
+}
+
+/// Moves the bounds inwards to values of the type, so that rounding cannot carry a value outside.
+ValueRange representable(ValueRange range, Dtype dtype) {
+  const double low = std::max(range.low, simd::lowest_finite(dtype));
+  const double high = std::min(range.high, simd::highest_finite(dtype));
+  const double low_step = simd::spacing(dtype, low);
+  const double high_step = simd::spacing(dtype, high);
+  const ValueRange inner{.low = std::ceil(low / low_step) * low_step, .high = std::floor(high / high_step) * high_step};
+  if (inner.low <= inner.high) return inner;
+  if (low > high || dtype == Dtype::kInt32) fail("the range [{}, {}] holds no {} value", range.low, range.high, dtype);
+  return {.low = low, .high = high};  // as [0.1, 0.1]: the nearest value will do
+}
+
+}  // namespace
+
+void generate(Tensor& tensor, ValueRange range, uint64_t seed, uint64_t stream, Threads& threads) {
+  constexpr int64_t kPiece = 8192;
+  const Dtype dtype = tensor.type().dtype;
+  const ValueRange bounds = representable(range, dtype);
+  const bool whole = dtype == Dtype::kInt32;
+  const double width = bounds.high - bounds.low + (whole ? 1 : 0);
+  const uint64_t stream_seed = split_mix(seed, stream);
+  threads.for_each_piece(tensor.elements(), kPiece, [&](Range piece) {
+    std::vector<double> values(piece.size);
+    for (int64_t i = 0; i < piece.size; ++i) {
+      const double fraction = static_cast<double>(split_mix(stream_seed, piece.begin + i) >> 11U) * 0x1p-53;
+      const double value = bounds.low + (width * fraction);
+      values[i] = std::min(whole ? std::floor(value) : value, bounds.high);
+    }
+    tensor.write(piece.begin, values);
+  });
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace tilecalc {
+
+/// For a dividend that is not negative and a positive divisor. It cannot overflow.
+constexpr int64_t ceil_div(int64_t dividend, int64_t divisor) {
+  return (dividend / divisor) + (dividend % divisor != 0 ? 1 : 0);
+}
+constexpr int64_t align_up(int64_t value, int64_t unit) { return ceil_div(value, unit) * unit; }
+constexpr int64_t align_down(int64_t value, int64_t unit) { return value / unit * unit; }
+
+struct Range {
+  int64_t begin = 0;
+  int64_t size = 0;
+
+  constexpr int64_t end() const { return begin + size; }
+  constexpr Range shifted(int64_t offset) const { return {.begin = begin + offset, .size = size}; }
+};
+
+/// An extent cut into `outer` pieces: the last holds `tail` elements and the others `inner`.
+struct Split {
+  int64_t inner = 0;
+  int64_t outer = 0;
+  int64_t tail = 0;
+
+  static constexpr Split by_size(int64_t extent, int64_t size) {
+    const int64_t count = ceil_div(extent, size);
+    return {.inner = size, .outer = count, .tail = extent - ((count - 1) * size)};
+  }
+
+  /// Equal pieces for at most `cores` cores. Rounding up can leave some of them without one.
+  static constexpr Split among(int64_t extent, int64_t cores) { return by_size(extent, ceil_div(extent, cores)); }
+
+  constexpr Range operator[](int64_t index) const {
+    return {.begin = index * inner, .size = index + 1 == outer ? tail : inner};
+  }
+};
+
+/// Consecutive shares in two sizes: the first `big_count` cores take `big` each, and the others `small`.
+struct Shares {
+  int64_t big_count = 0;
+  int64_t big = 0;
+  int64_t small = 0;
+
+  constexpr bool is_big(int64_t core) const { return core < big_count; }
+  constexpr Range operator[](int64_t core) const {
+    const int64_t big_before = std::min(core, big_count);
+    return {.begin = (big_before * big) + ((core - big_before) * small), .size = is_big(core) ? big : small};
+  }
+};
+
+}  // namespace tilecalc

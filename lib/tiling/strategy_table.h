@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "lib/base/message.h"
+#include "lib/model/platform.h"
+#include "lib/model/result.h"
+
+namespace tilecalc {
+
+struct Refusal {
+  Message reason;
+  bool rejects_case;
+};
+
+/// A strategy's answer: a plan, or why not.
+using Attempt = std::variant<Plan, Refusal>;
+
+/// The strategy does not apply, and the next one is tried.
+template <class... Args>
+Refusal decline(fmt::format_string<const Args&...> format, const Args&... args) {
+  return {.reason = Message(format, args...), .rejects_case = false};
+}
+
+/// The strategy applies and fails, which ends the search.
+template <class... Args>
+Refusal reject(fmt::format_string<const Args&...> format, const Args&... args) {
+  return {.reason = Message(format, args...), .rejects_case = true};
+}
+
+/// A row of an operator's table, whose order is the priority. A `Problem` is a valid case, reduced to what tiling
+/// reads; it has a `dtype`.
+template <class Problem>
+struct StrategyRow {
+  Strategy strategy;
+  Attempt (*attempt)(const Problem&, const Platform&);
+
+  /// Optional: warns of this strategy's own hazards. Overflows follow from its stages, and need no code here.
+  void (*audit)(const Problem&, const Plan&, Warnings&) = nullptr;
+};
+
+template <class Table>
+std::vector<const Strategy*> strategies_of(const Table& table) {
+  std::vector<const Strategy*> strategies;
+  strategies.reserve(table.size());
+  for (const auto& row : table) strategies.push_back(&row.strategy);
+  return strategies;
+}
+
+/// The result of the first strategy that does not decline.
+template <class Table, class Problem>
+Result choose_strategy(const Table& table, const Problem& problem, const Platform& platform,
+                       std::vector<Output> outputs) {
+  Result result{.reason = Message("no strategy takes the case"), .outputs = std::move(outputs)};
+  for (const StrategyRow<Problem>& row : table) {
+    Attempt attempt = row.attempt(problem, platform);
+    if (const auto* refusal = std::get_if<Refusal>(&attempt)) {
+      if (refusal->rejects_case) {
+        result.reason = refusal->reason;
+        break;
+      }
+      result.declined.push_back({.strategy = row.strategy.name, .reason = refusal->reason});
+      continue;
+    }
+    Plan& plan = result.plan.emplace(std::get<Plan>(std::move(attempt)));
+    plan.strategy = &row.strategy;
+    plan.dtype = problem.dtype;
+    plan.block_size = platform.block_size;
+    if (row.audit != nullptr) row.audit(problem, plan, result.warnings);
+    break;
+  }
+  return result;
+}
+
+}  // namespace tilecalc

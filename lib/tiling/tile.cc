@@ -1,0 +1,69 @@
+#include "lib/tiling/tile.h"
+
+#include <optional>
+
+#include "lib/model/operator.h"
+
+namespace tilecalc {
+namespace {
+
+std::optional<Message> fault_in_inputs(const Case& request) {
+  const auto& parameters = request.op->signature.inputs;
+  for (size_t index = 0; index < parameters.size(); ++index) {
+    const TensorParameter& parameter = parameters[index];
+    if (!request.inputs[index]) {
+      if (!parameter.optional) return Message("the required input {} is missing", parameter.name);
+    } else if (const Shape shape = request.input(index).shape; shape.has_negative_extent()) {
+      return Message("{} has shape {}, and no extent may be negative", parameter.name, shape);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Message> disagreement(const TensorParameter& parameter, const GivenTensor& given,
+                                    const TensorType& inferred) {
+  if (given.dtype && *given.dtype != inferred.dtype) {
+    return Message("{} is given as {}, and the inputs make it {}", parameter.name, *given.dtype, inferred.dtype);
+  }
+  if (given.shape && !parameter.any_shape && !inferred.shape.agrees_with(*given.shape)) {
+    return Message("{} is given shape {}, and the inputs make it {}", parameter.name, *given.shape, inferred.shape);
+  }
+  if (given.format && parameter.has_layout && *given.format != inferred.format) {
+    return Message("{} is given format {}, and the inputs make it {}", parameter.name, *given.format, inferred.format);
+  }
+  return std::nullopt;
+}
+
+void add_shared_warnings(const Plan& plan, const Platform& platform, Warnings& warnings) {
+  const Strategy& strategy = *plan.strategy;
+  for (const Stage& stage : strategy.stages(plan)) check_capacity(stage, platform, warnings);
+  if (platform.soc != strategy.shipped_for) {
+    warn(warnings, Hazard::kNotShipped, "CANN ships this kernel for {}, not for {}", strategy.shipped_for,
+         platform.soc);
+  }
+  if (platform.block_size != kCannBlockSize && !strategy.reads_block_size) {
+    warn(warnings, Hazard::kBlockSizeIgnored, "block_size is {}, but {} does not read it and tiles as for {}",
+         platform.block_size, strategy.name, kCannBlockSize);
+  }
+}
+
+}  // namespace
+
+Result tile(const Case& request) {
+  if (const auto fault = fault_in_inputs(request)) return {.reason = *fault};
+  Result result = request.op->tile(request);
+  for (size_t index = 0; index < result.outputs.size(); ++index) {
+    const auto& given = request.outputs[index];
+    if (!given) continue;
+    if (const auto fault = disagreement(request.op->signature.outputs[index], *given, result.outputs[index].type)) {
+      return {.reason = *fault};
+    }
+  }
+  if (result.plan) {
+    add_shared_warnings(*result.plan, request.platform, result.warnings);
+    result.is_model = request.platform.block_size != kCannBlockSize && result.plan->strategy->reads_block_size;
+  }
+  return result;
+}
+
+}  // namespace tilecalc
