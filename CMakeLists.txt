@@ -26,3 +26,4 @@ target_compile_options(tilecalc_options INTERFACE
   $<$<BOOL:${TILECALC_NATIVE}>:-march=native>)
 
 add_subdirectory(lib)
+add_subdirectory(ops)

@@ -1,0 +1,43 @@
+#include "ops/elementwise/kernel.h"
+
+#include "lib/simd/convert.h"
+
+namespace tilecalc::elementwise {
+
+void map_tiles(Launch& launch, const std::function<TileRun(Core&)>& run_of, const TileFunction& compute) {
+  const Stage& stage = launch.stage("main");
+  const Buffer* input = index_of(stage.buffers, "input") ? &stage.buffer("input") : nullptr;
+  const Buffer& output = stage.buffer(index_of(stage.buffers, "output") ? "output" : "input");
+  const Global x = launch.input(0);
+  const Global y = launch.output(0);
+  launch.run(stage, [&](Core& core) {
+    const auto [first, tiles] = run_of(core);
+    for (int64_t index = 0; index < tiles.outer; ++index) {
+      const Region tile = Region::of(tiles[index].shifted(first));
+      const void* source = input != nullptr ? core.load(*input, x, tile) : nullptr;
+      compute(source, core.store(output, y, tile), tile.length);
+    }
+  });
+}
+
+TileRun tile_run(const FullTiling& tiling, Core& core) {
+  if (core.index() >= tiling.blockNum) return {};
+  const bool is_last = core.index() + 1 == tiling.blockNum;
+  return {.first = core.index() * tiling.blockFormer,
+          .tiles = {.inner = tiling.ubFormer,
+                    .outer = is_last ? tiling.ubLoopOfTailBlock : tiling.ubLoopOfFormerBlock,
+                    .tail = is_last ? tiling.ubTailOfTailBlock : tiling.ubTailOfFormerBlock}};
+}
+
+TileRun tile_run(const CompactTiling& tiling, Core& core) {
+  core.positive(tiling.dim0, "dim0");
+  core.positive(tiling.coreNum, "coreNum");
+  core.positive(tiling.ubFormer, "ubFormer");
+  return tile_run(divide(tiling.dim0, tiling.coreNum, tiling.ubFormer), core);
+}
+
+TileFunction fill_with(Dtype dtype, double value) {
+  return [=](const void* /*x*/, void* y, int64_t count) { simd::fill(dtype, y, count, value); };
+}
+
+}  // namespace tilecalc::elementwise

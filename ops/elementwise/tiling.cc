@@ -1,0 +1,66 @@
+#include "ops/elementwise/tiling.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "lib/base/numbers.h"
+#include "lib/tiling/split.h"
+
+namespace tilecalc::elementwise {
+namespace {
+
+// Constants of this tiling, whatever the platform's block_size and vector_length.
+constexpr int64_t kLeastBytesOfCore = 4 * kKiB;
+constexpr int64_t kShareUnit = 512;  // elements
+constexpr int64_t kTileUnitBytes = 256;
+
+/// CANN counts the tensor in bits, in an int64, and rounds that up to a core's least share.
+int64_t most_elements(const Graph& graph) {
+  return (std::numeric_limits<int64_t>::max() - ((8 * kLeastBytesOfCore) - 1)) / (8 * graph.narrowest);
+}
+
+}  // namespace
+
+std::variant<FullTiling, Refusal> tile(int64_t elements, const Graph& graph, const Platform& platform) {
+  if (elements > most_elements(graph)) {
+    return reject("the tensor has more than {} elements, beyond which CANN's count of its bits overflows",
+                  most_elements(graph));
+  }
+  const int64_t tile_unit = kTileUnitBytes / graph.narrowest;
+  const int64_t bytes_of_element = graph.slots() * graph.widest;
+  const int64_t tile_elements = align_down(platform.ub_offered() / bytes_of_element, tile_unit);
+  if (tile_elements == 0) {
+    return reject("the smallest tile needs {} bytes of UB ({} slots of {} elements of {} bytes), and {} are offered",
+                  bytes_of_element * tile_unit, graph.slots(), tile_unit, graph.widest, platform.ub_offered());
+  }
+  const int64_t cores = std::min(platform.vector_cores, ceil_div(elements * graph.narrowest, kLeastBytesOfCore));
+  return divide(elements, static_cast<int32_t>(cores), static_cast<int32_t>(tile_elements));
+}
+
+FullTiling divide(int64_t elements, int32_t cores, int32_t tile_elements) {
+  const Split shares = Split::by_size(elements, align_up(ceil_div(elements, cores), kShareUnit));
+  const Split former = Split::by_size(shares.inner, tile_elements);
+  const Split last = Split::by_size(shares.tail, tile_elements);
+  return {.dim0 = elements,
+          .coreNum = cores,
+          .ubFormer = tile_elements,
+          .blockFormer = shares.inner,
+          .blockNum = shares.outer,
+          .ubLoopOfFormerBlock = former.outer,
+          .ubLoopOfTailBlock = last.outer,
+          .ubTailOfFormerBlock = former.tail,
+          .ubTailOfTailBlock = last.tail,
+          .elemNum = tile_elements,
+          .scheMode = 1};
+}
+
+Stages stages(const Graph& graph, int64_t tile_elements) {
+  const int64_t slot = tile_elements * graph.widest;
+  Stage stage{.name = "main", .buffers = {}};
+  if (graph.inputs > 0) stage.buffers.push_back({"input", slot, kDoubleBuffer * graph.inputs});
+  if (graph.outputs > 0) stage.buffers.push_back({"output", slot, kDoubleBuffer * graph.outputs});
+  if (graph.scratch > 0) stage.buffers.push_back({"scratch", slot, graph.scratch});
+  return {stage};
+}
+
+}  // namespace tilecalc::elementwise

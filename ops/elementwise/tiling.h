@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <variant>
+
+#include "lib/model/stage.h"
+#include "lib/model/tiling_data.h"
+#include "lib/tiling/strategy_table.h"
+
+// The tiling that Ascend950 operators share when they see their tensors as one flat run of elements.
+namespace tilecalc::elementwise {
+
+/// What an operator's compute graph needs of UB. Every slot holds one tile in the graph's widest type.
+struct Graph {
+  int64_t widest;     // bytes of an element
+  int64_t narrowest;  // a comparison mask counts as one byte
+  int64_t inputs;     // slots, double-buffered
+  int64_t outputs;    // slots, double-buffered
+  int64_t scratch;    // slots
+
+  int64_t slots() const { return (kDoubleBuffer * (inputs + outputs)) + scratch; }
+};
+
+/// A "former" block is the share of any core but the last.
+struct FullTiling {
+  int64_t dim0;
+  int32_t coreNum, ubFormer;
+  int64_t blockFormer, blockNum, ubLoopOfFormerBlock, ubLoopOfTailBlock, ubTailOfFormerBlock, ubTailOfTailBlock,
+      elemNum;
+  uint64_t scheMode;
+  TILECALC_FIELDS(dim0, coreNum, ubFormer, blockFormer, blockNum, ubLoopOfFormerBlock, ubLoopOfTailBlock,
+                  ubTailOfFormerBlock, ubTailOfTailBlock, elemNum, scheMode)
+};
+
+/// The kernel derives the other figures by `divide`.
+struct CompactTiling {
+  int64_t dim0;
+  int32_t coreNum, ubFormer;
+  std::array<uint8_t, 16> scalarData;
+  TILECALC_FIELDS(dim0, coreNum, ubFormer, scalarData)
+};
+
+std::variant<FullTiling, Refusal> tile(int64_t elements, const Graph& graph, const Platform& platform);
+
+/// Shares the elements out among at most `cores` cores, in tiles. All three numbers are positive.
+FullTiling divide(int64_t elements, int32_t cores, int32_t tile_elements);
+
+Stages stages(const Graph& graph, int64_t tile_elements);
+
+}  // namespace tilecalc::elementwise

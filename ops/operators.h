@@ -1,0 +1,9 @@
+#pragma once
+
+#include "lib/model/operator.h"
+
+namespace tilecalc {
+
+Operators built_in_operators();
+
+}  // namespace tilecalc

@@ -1,0 +1,53 @@
+#include "ops/power/kernel.h"
+
+#include <limits>
+
+#include "lib/simd/lanes.h"
+#include "ops/elementwise/kernel.h"
+#include "ops/power/tiling.h"
+
+namespace tilecalc::power_op {
+namespace {
+
+using simd::Lanes;
+
+/// y = raise(x·scale + shift)
+template <class Function>
+elementwise::TileFunction of_base(Dtype dtype, const PowerTiling& tiling, Function raise) {
+  return simd::mapping(dtype, [scale = tiling.scale, shift = tiling.shift, raise](Lanes x) {
+    return raise(fused_multiply_add(x, scale, shift));
+  });
+}
+
+elementwise::TileFunction generic_power(Dtype dtype, const PowerTiling& tiling, float at_zero) {
+  return of_base(dtype, tiling, [power = tiling.power, negative_factor = tiling.negScalar, at_zero](Lanes base) {
+    // Zeros are common after an activation, and would take the logarithm's slow path.
+    const Lanes is_zero = equal(base, 0);
+    const Lanes magnitude = exp(log(select(is_zero, 1, abs(base))) * power);
+    return select(is_zero, at_zero, select(Lanes(0) < base, magnitude, magnitude * negative_factor));
+  });
+}
+
+elementwise::TileFunction tile_function(Recipe recipe, Dtype dtype, const PowerTiling& tiling) {
+  switch (recipe) {
+    case Recipe::kAllZeros: return elementwise::fill_with(dtype, 0);
+    case Recipe::kBroadcastScalar: return elementwise::fill_with(dtype, tiling.scale);
+    case Recipe::kLinear: return of_base(dtype, tiling, [](Lanes base) { return base; });
+    case Recipe::kSquare: return of_base(dtype, tiling, [](Lanes base) { return base * base; });
+    case Recipe::kCube: return of_base(dtype, tiling, [](Lanes base) { return base * base * base; });
+    case Recipe::kGenericPowPos: return generic_power(dtype, tiling, 0);
+    case Recipe::kGenericPowNeg: return generic_power(dtype, tiling, std::numeric_limits<float>::infinity());
+  }
+  throw std::logic_error("the key names no strategy of Power");
+}
+
+}  // namespace
+
+void kernel(Launch& launch, const Plan& plan) {
+  const auto tiling = plan.data.as<PowerTiling>();
+  elementwise::map_tiles(
+      launch, [&](Core& core) { return elementwise::tile_run(tiling.baseTiling, core); },
+      tile_function(recipe_in(plan), plan.dtype, tiling));
+}
+
+}  // namespace tilecalc::power_op

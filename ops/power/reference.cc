@@ -1,0 +1,78 @@
+#include "ops/power/reference.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "lib/simd/convert.h"
+#include "ops/elementwise/reference.h"
+
+namespace tilecalc::power_op {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kSmallestFloat32 = std::numeric_limits<float>::denorm_min();
+
+/// CANN raises by exp(power·ln|base|). Where the base is zero or either number is not finite, that differs from C's
+/// pow by convention alone, and either answer is right.
+double by_logarithm(double base, double power) {
+  if (base == 0) return power > 0 ? 0 : kInfinity;
+  const double magnitude = std::exp(power * std::log(std::abs(base)));
+  if (base > 0) return magnitude;
+  return std::isfinite(power) ? magnitude * std::pow(-1.0, power) : std::numeric_limits<double>::quiet_NaN();
+}
+
+/// How far |base|^power, which is `magnitude`, moves when the base is off by `base_error`.
+double propagated(double base_error, double base, double power, double magnitude) {
+  const double relative = base_error / std::abs(base);
+  if (relative * std::max(1.0, std::abs(power)) < 0x1p-10) return magnitude * std::abs(power) * relative * (1 + 0x1p-9);
+  const double above = std::pow(std::abs(base) + base_error, power);
+  const double below = std::pow(std::max(0.0, std::abs(base) - base_error), power);
+  return std::max(std::abs(above - magnitude), std::abs(below - magnitude));
+}
+
+Expected expected_of(double x, const Attributes& attributes) {
+  const double power = attributes.power;
+  if (power == 0) return {.value = 1};
+  const double product = attributes.scale * x;
+  const double base = product + attributes.shift;
+  const double base_in_float32 = static_cast<float>(base);
+  Expected expected{.value = std::pow(base, power)};
+  if (attributes.scale == 0 && !std::isfinite(x)) {
+    expected.alternative = std::pow(double{attributes.shift}, power);
+  } else if (base_in_float32 == 0 || !std::isfinite(base_in_float32) || !std::isfinite(power)) {
+    expected.alternative = by_logarithm(base_in_float32, power);
+  }
+  const double magnitude = std::abs(expected.value);
+  if (magnitude == 0 || !std::isfinite(magnitude) || !std::isfinite(power)) return expected;
+
+  // A kernel may round the base once, and PyTorch rounds the product too.
+  const double product_error = std::abs(static_cast<float>(product) - product);
+  const double sum_error =
+      base_in_float32 == base && product_error == 0 ? 0 : (std::abs(base) * 0x1p-24) + kSmallestFloat32;
+  const double base_error = sum_error + (std::isfinite(product_error) ? product_error : 0);
+  const bool by_products = power == 1 || power == 2 || power == 3;
+  const double relative_error = 0x1p-22 * (by_products ? 1 : 1 + std::abs(std::log(magnitude)));
+  expected.error = propagated(base_error, base, power, magnitude) + (magnitude * relative_error) + kSmallestFloat32;
+  return expected;
+}
+
+}  // namespace
+
+ValueRange input_range(const Problem& problem) {
+  constexpr ValueRange kAroundZero{.low = -2, .high = 2};
+  const auto [power, scale, shift] = problem.attributes;
+  const double zero_base_at = -double{shift} / scale;
+  const bool in_reach = std::abs(zero_base_at) < simd::highest_finite(problem.dtype) / 4;
+  if (power == std::floor(power) || !in_reach) return kAroundZero;
+  const double direction = scale > 0 ? 1 : -1;
+  const double start = direction * std::max(direction * zero_base_at, kAroundZero.low);
+  const double end = start + (direction * std::max(kAroundZero.high - kAroundZero.low, std::abs(start)));
+  return {.low = std::min(start, end), .high = std::max(start, end)};
+}
+
+Reference reference(const Attributes& attributes, const Tensor& x) {
+  return elementwise::reference_from(x, [=](double value) { return expected_of(value, attributes); });
+}
+
+}  // namespace tilecalc::power_op

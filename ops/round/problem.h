@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lib/model/dtype.h"
+
+namespace tilecalc::round_op {
+
+struct Problem {
+  Dtype dtype;
+  int64_t elements;
+  int64_t decimals;
+};
+
+/// Exact up to 10^22, and beyond that near enough to round to the right float32.
+constexpr double power_of_ten(int64_t exponent) {
+  double power = 1;
+  for (int64_t step = 0; step < exponent; ++step) power *= 10;
+  return power;
+}
+
+}  // namespace tilecalc::round_op
