@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(tilecalc ${sources})
+target_link_libraries(tilecalc PRIVATE tilecalc_ops CLI11::CLI11)
+set_source_files_properties(command_line.cc PROPERTIES COMPILE_DEFINITIONS TILECALC_VERSION="${PROJECT_VERSION}")
+set_target_properties(tilecalc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

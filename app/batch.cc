@@ -1,0 +1,88 @@
+#include "app/batch.h"
+
+#include <algorithm>
+
+#include "app/result_text.h"
+#include "lib/json/write.h"
+#include "lib/results/result_json.h"
+#include "ops/operators.h"
+
+namespace tilecalc::app {
+
+ExitCode Batch::for_each_case(const Work& work) {
+  if (options_.arguments.empty()) fail("no case is given: name a file, a folder, or - for standard input; see --help");
+  work_ = work;
+  CaseReader reader(built_in_operators(), options_.overrides);
+  cases_ = read_cases(options_.arguments, reader, options_.shard, *this);
+  progress_.waiting();
+  if (unreadable_ > 0) return ExitCode::kError;
+  if (cases_ == 0) {
+    const std::string& first = options_.arguments.front();
+    fail("there is no case in {}", first == "-" ? "standard input" : printable(join(options_.arguments, ", ")));
+  }
+  return findings_ > 0 ? ExitCode::kFinding : ExitCode::kFine;
+}
+
+bool Batch::report(const CaseEntry& entry, const Result& result, const RunReport* run) {
+  const std::vector<std::string> strict = strict_failures(result);
+  std::vector<std::string> findings = strict;
+  if (!result.plan) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
+  if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
+
+  if (options_.prints_rows()) {
+    print_row(result_json(entry.request, result, run, entry.object.value().find("profile")));
+  } else {
+    if (reported_++ > 0) console_.print("\n");
+    console_.print(result_text(entry.request, result, run, console_));
+  }
+  // Bare values do not say what went wrong, and a warning does not say that it is a failure.
+  for (const std::string& finding : options_.get.empty() ? strict : findings) {
+    console_.complain(message_prefix(entry.place) + finding);
+  }
+  return findings.empty();
+}
+
+void Batch::print_row(const json::Value& result) {
+  std::vector<std::string> cells;
+  if (options_.json) cells.push_back(json::to_line(result));
+  for (const std::string& key : options_.get) {
+    const json::Value* value = result.find_path(key);
+    cells.push_back(value != nullptr ? json::to_bare_text(*value) : "");
+  }
+  console_.print(join(cells, "\t") + '\n');
+}
+
+std::vector<std::string> Batch::strict_failures(const Result& result) const {
+  std::vector<std::string> failures;
+  for (const auto& [hazard, message] : result.warnings) {
+    if (options_.strict && std::ranges::count(options_.allowed, hazard) == 0) {
+      failures.push_back(fmt::format("{} fails --strict: {}", hazard, message.text()));
+    }
+  }
+  return failures;
+}
+
+void Batch::take(const CaseEntry& entry) {
+  progress_.working_on(entry.ordinal);
+  if (!work_(entry)) ++findings_;
+}
+
+void Batch::bad_case(const Place& place, std::string_view cause) {
+  ++unreadable_;
+  console_.complain(message_prefix(place).append(cause));
+  if (options_.prints_rows() && !place.file.empty()) {
+    print_row(options_.json ? error_json(place.line, cause) : json::Value());
+  }
+}
+
+void Batch::bad_file(std::string_view message) {
+  ++unreadable_;
+  console_.complain(message);
+}
+
+void Batch::before_waiting() {
+  progress_.waiting();
+  console_.flush();
+}
+
+}  // namespace tilecalc::app

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/console.h"
+#include "app/options.h"
+#include "app/progress.h"
+#include "lib/cases/case_source.h"
+
+namespace tilecalc::app {
+
+/// What the commands that take cases share: the loop over them, the rows, the errors and the exit code.
+class Batch final : private CaseSink {
+ public:
+  /// Does one case, and returns whether it is fine. An `Error` that it throws costs no other case.
+  using Work = std::function<bool(const CaseEntry&)>;
+
+  Batch(const CaseOptions& options, Console& console) : options_(options), console_(console), progress_(console) {}
+
+  ExitCode for_each_case(const Work& work);
+
+  /// Prints a result as text, JSON or bare values, and returns whether it is fine. `run` may be null.
+  bool report(const CaseEntry& entry, const Result& result, const RunReport* run);
+
+  /// For `--json` and `--get`.
+  void print_row(const json::Value& result);
+
+  /// One line for each warning that fails `--strict`.
+  std::vector<std::string> strict_failures(const Result& result) const;
+
+  /// In all shards.
+  int64_t cases() const { return cases_; }
+
+  /// Cases and files.
+  int64_t unreadable() const { return unreadable_; }
+
+ private:
+  void take(const CaseEntry& entry) override;
+  void bad_case(const Place& place, std::string_view cause) override;
+  void bad_file(std::string_view message) override;
+  void before_waiting() override;
+
+  const CaseOptions& options_;
+  Console& console_;
+  Progress progress_;
+  Work work_;
+  int64_t cases_ = 0;
+  int64_t reported_ = 0;
+  int64_t findings_ = 0;
+  int64_t unreadable_ = 0;
+};
+
+}  // namespace tilecalc::app

@@ -1,0 +1,182 @@
+#include "app/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <sstream>
+
+#include "app/commands.h"
+#include "app/flag_values.h"
+
+namespace tilecalc::app {
+namespace {
+
+constexpr const char* kFooter = R"(Examples:
+  tilecalc tile Round x=8x1024:fp16 decimals=2 -p 910B3
+  tilecalc run Power x=@input.npy power=2.5 --save out/
+  tilecalc check cases/
+
+Exit code: 0 if every case is fine, 1 for a finding, 2 for wrong usage or unreadable input.)";
+
+using Text = const std::string&;
+
+/// A flag with one value, which may be given again. An error from `take` gains the flag's name and the value.
+CLI::Option* add_value(CLI::App& command, Text names, Text value_name, Text help,
+                       const std::function<void(Text)>& take) {
+  const auto take_all = [take, flag = names.substr(names.find("--"))](const CLI::results_t& values) {
+    for (Text value : values) {
+      try {
+        take(value);
+      } catch (const Error& error) {
+        fail("{} {}: {}", flag, in_quotes(value), error.what());
+      }
+    }
+    return true;
+  };
+  return command.add_option(names, take_all, help)->type_name(value_name)->take_all();
+}
+
+void add_case_flags(CLI::App& command, CaseOptions& options, Text cases_help) {
+  command.add_option("cases", options.arguments, cases_help)->type_name("");
+  add_value(command, "-p,--platform", "P", "A built-in part or a profile file, in place of each case's own",
+            [&](Text text) {
+              options.overrides.platform = find_profile(text);
+              options.override_words.insert(options.override_words.end(), {"--platform", text});
+            });
+  add_value(command, "--set", "FIELD=VALUE", "Replace a platform figure, as in ub_size=128KiB; repeatable",
+            [&](Text text) {
+              options.overrides.figures.set(text);
+              options.override_words.insert(options.override_words.end(), {"--set", text});
+            });
+  auto* json = command.add_flag("--json", options.json, "Print one JSON result a line");
+  add_value(command, "--get", "KEY,...", "Print these values of each result, tab-separated", [&](Text text) {
+    read_result_keys(text, options.get);
+  })->excludes(json);
+  command.add_flag("--strict", options.strict, "Make warnings failures");
+  add_value(command, "--allow", "CODE,...", "Let these warning codes fail neither --strict nor a run",
+            [&](Text text) { read_hazards(text, options.allowed); });
+  add_value(command, "--shard", "I/N", "Take only every N-th case, from the I-th",
+            [&](Text text) { options.shard = read_shard(text); });
+  add_value(command, "--threads", "N", "Host threads; by default all that the process may use",
+            [&](Text text) { options.threads = static_cast<int>(read_count(text, 1, Threads::kMost)); });
+}
+
+/// Those that `run` and `check --run` share.
+std::vector<CLI::Option*> add_execution_flags(CLI::App& command, RunOptions& options) {
+  return {
+      add_value(command, "--seed", "N", "Seed of the generated inputs; default 0",
+                [&](Text text) { options.seed = read_count(text, 0); }),
+      add_value(command, "--criterion", "C", "Judge by one of CANN's criteria: cann, close or msopst",
+                [&](Text text) { options.criterion = read_criterion(text); }),
+      command.add_flag_callback(
+          "--no-verify", [&] { options.verify = false; }, "Skip the comparison, but none of the other checks"),
+      add_value(command, "--max-memory", "SIZE", "Refuse a larger case; by default half of the machine's memory",
+                [&](Text text) { options.max_memory = read_size(text); }),
+  };
+}
+
+void add_run_flags(CLI::App& command, CaseOverrides& overrides, RunOptions& options, SaveOptions& save) {
+  add_value(command, "--input", "NAME=FILE", "Read an input from a .npy or raw file; repeatable",
+            [&](Text text) { overrides.inputs.push_back(read_named_file(text)); });
+  add_value(command, "--golden", "NAME=FILE", "Compare an output with a .npy or raw file; repeatable",
+            [&](Text text) { overrides.goldens.push_back(read_named_file(text)); });
+  auto* folder = add_value(command, "--save", "DIR", "Write each input and output into this folder", [&](Text text) {
+    if (text.empty()) fail("expected a folder");
+    save.folder = text;
+  });
+  add_value(command, "--save-format", "F", "npy, the default, or bin for raw bytes", [&](Text text) {
+    save.extension = read_save_format(text);
+  })->needs(folder);
+  add_value(command, "--print", "N|all", "How many leading values of each output to show; default 8",
+            [&](Text text) { options.shown_values = lower_case(text) == "all" ? INT64_MAX : read_count(text, 0); });
+  add_value(command, "--repeat", "N", "Execute N times, and report the fastest",
+            [&](Text text) { options.repeat = read_count(text, 1); });
+}
+
+void add_list_flags(CLI::App& command, ListOptions& options, Text name_help) {
+  command.add_option_function<std::string>("name", [&](Text name) { options.name = name; }, name_help)->type_name("");
+  command.add_flag("--json", options.json, "Print one JSON object a line");
+}
+
+/// CLI11 would refuse these too, but without the nearest known name.
+void refuse_leftovers(const CLI::App& command) {
+  for (Text word : command.remaining()) {
+    if (word == "--") continue;
+    std::vector<std::string> known;
+    const bool is_flag = word.starts_with('-');
+    if (is_flag) {
+      for (const CLI::Option* option : command.get_options()) {
+        if (option->nonpositional()) known.push_back(option->get_name());
+      }
+    } else {
+      for (const CLI::App* inner : command.get_subcommands(nullptr)) known.push_back(inner->get_name());
+    }
+    if (known.empty()) fail("{} is one argument too many for {}", in_quotes(word), command.get_name());
+    throw Error(
+        unknown_name(is_flag ? "flag" : "command", word.substr(0, word.find('=')), Names(known.begin(), known.end())));
+  }
+}
+
+}  // namespace
+
+ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
+  CLI::App program(
+      "Tiling of Huawei Ascend operators: what CANN would choose, and whether it computes the right numbers.",
+      "tilecalc");
+  program.allow_extras()->require_subcommand(0, 1)->footer(kFooter);
+  program.set_version_flag("--version", fmt::format("tilecalc {}\nfollows {}", TILECALC_VERSION, kCannRevision));
+
+  std::function<ExitCode()> chosen;
+  const auto add_command = [&](Text name, Text help, const std::function<ExitCode()>& action) -> CLI::App& {
+    return *program.add_subcommand(name, help)->callback([&chosen, action] { chosen = action; });
+  };
+  CaseOptions cases;
+  RunOptions run{.max_memory = default_max_memory()};
+  SaveOptions save;
+  ListOptions list;
+  bool check_runs = false;
+  const std::string any_cases = "Files, folders, - for standard input, or one case in words";
+
+  CLI::App& tile_flags = add_command("tile", "Print the tiling key, block dim, workspace and tiling data",
+                                     [&] { return tile_command(cases, console); });
+  add_case_flags(tile_flags, cases, any_cases);
+
+  CLI::App& run_flags = add_command("run", "Tile, execute that tiling on CPU cores, and check the numbers",
+                                    [&] { return run_command(cases, run, save, console); });
+  add_case_flags(run_flags, cases, any_cases);
+  add_run_flags(run_flags, cases.overrides, run, save);
+  add_execution_flags(run_flags, run);
+
+  CLI::App& check_flags = add_command("check", "Compare each case's result with its expect", [&] {
+    return check_command(cases, check_runs ? std::optional(run) : std::nullopt, console);
+  });
+  add_case_flags(check_flags, cases, "Files, folders, or - for standard input");
+  auto* runs = check_flags.add_flag("--run", check_runs, "Execute each case too");
+  for (CLI::Option* option : add_execution_flags(check_flags, run)) option->needs(runs);
+
+  add_list_flags(add_command("ops", "List the operators, or describe one", [&] { return ops_command(list, console); }),
+                 list, "An operator");
+  add_list_flags(add_command("platforms", "List the built-in parts, or give one's figures",
+                             [&] { return platforms_command(list, console); }),
+                 list, "A part, a family or a profile file");
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    program.exit(request, text);
+    console.print(text.str());
+    return ExitCode::kFine;
+  } catch (const CLI::ParseError& error) {
+    throw Error(printable(error.what()));
+  }
+  refuse_leftovers(program);
+  for (const CLI::App* command : program.get_subcommands()) refuse_leftovers(*command);
+  if (!chosen) {
+    console.note(program.help());
+    return ExitCode::kError;
+  }
+  run.allowed = cases.allowed;
+  return chosen();
+}
+
+}  // namespace tilecalc::app

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/cases/case_source.h"
+#include "lib/run/run.h"
+
+namespace tilecalc::app {
+
+enum class ExitCode : uint8_t { kFine = 0, kFinding = 1, kError = 2 };
+
+/// What every command that takes cases is told.
+struct CaseOptions {
+  std::vector<std::string> arguments;
+  CaseOverrides overrides;
+  std::vector<std::string> override_words;  // the flags that gave `overrides`, to repeat them in a command
+  Shard shard;
+  bool json = false;
+  std::vector<std::string> get;
+  bool strict = false;
+  std::vector<Hazard> allowed;
+  int threads = Threads::available();
+
+  /// Whether standard output is for a program, a row to a case.
+  bool prints_rows() const { return json || !get.empty(); }
+};
+
+struct SaveOptions {
+  std::string folder;  // empty if nothing is saved
+  std::string extension = ".npy";
+};
+
+/// `ops` and `platforms`.
+struct ListOptions {
+  std::optional<std::string> name;
+  bool json = false;
+};
+
+}  // namespace tilecalc::app

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "app/options.h"
+
+namespace tilecalc::app {
+
+/// A shell command that shows this case's result again; with `run`, its execution.
+std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run);
+
+}  // namespace tilecalc::app

@@ -1,0 +1,159 @@
+#include "app/result_text.h"
+
+#include "app/text_table.h"
+#include "lib/base/numbers.h"
+#include "lib/cases/built_in.h"
+#include "lib/cases/words.h"
+#include "lib/json/node.h"
+#include "lib/json/write.h"
+#include "lib/model/operator.h"
+#include "lib/results/result_json.h"
+#include "lib/results/tiling_json.h"
+
+namespace tilecalc::app {
+namespace {
+
+/// Lines of a label and a value.
+class Sheet {
+ public:
+  explicit Sheet(const Console& console) : console_(console) {}
+
+  void add(std::string_view label, std::string_view value) { text_ += fmt::format("  {:<13}{}\n", label, value); }
+  void add(Style style, std::string_view label, std::string_view value) {
+    text_ += fmt::format("  {}{}\n", console_.styled(style, fmt::format("{:<13}", label)), value);
+  }
+  void add_lines(std::string_view lines) { text_ += lines; }
+  std::string styled(Style style, std::string_view text) const { return console_.styled(style, text); }
+  const std::string& text() const { return text_; }
+
+ private:
+  const Console& console_;
+  std::string text_;
+};
+
+/// Those that differ from the part of the same name, or else all.
+std::string figures_text(const Platform& platform) {
+  const Platform* namesake = find_part(platform.name);
+  std::vector<std::string> figures;
+  if (namesake == nullptr || namesake->soc != platform.soc) figures.push_back(fmt::format("soc={}", platform.soc));
+  for (const Figure& figure : kFigures) {
+    if (namesake == nullptr || namesake->*figure.member != platform.*figure.member) {
+      figures.push_back(fmt::format("{}={}", figure.name, platform.*figure.member));
+    }
+  }
+  figures.push_back(fmt::format("(tiling is offered {} bytes of UB)", platform.ub_offered()));
+  return join(figures, " ");
+}
+
+void add_fields(const json::Object& fields, const std::string& indent, std::vector<Row>& rows) {
+  for (const auto& [name, value] : fields) {
+    if (const auto* members = value.get_if<json::Object>()) {
+      rows.push_back({indent + name, ""});
+      add_fields(*members, indent + "  ", rows);
+    } else {
+      rows.push_back({indent + name, json::to_bare_text(value)});
+    }
+  }
+}
+
+/// A long struct goes in two columns, to fit a screen.
+std::string fields_text(const TilingData& data) {
+  constexpr size_t kMostInOneColumn = 20;
+  const json::Value fields = tiling_json(data.layout(), data.bytes());
+  std::vector<Row> rows;
+  add_fields(json::Node(fields).object(), "", rows);
+  if (rows.size() > kMostInOneColumn) {
+    const size_t height = (rows.size() + 1) / 2;
+    for (size_t index = height; index < rows.size(); ++index) {
+      rows[index - height].insert(rows[index - height].end(), {"", rows[index][0], rows[index][1]});
+    }
+    rows.resize(height);
+  }
+  return table_text(rows, "    ");
+}
+
+void add_plan(Sheet& sheet, const Plan& plan, bool is_model) {
+  const std::string_view source = is_model ? " (a model: CANN's formulas at a block size that CANN never sees)" : "";
+  sheet.add("strategy", fmt::format("{}{}", plan.strategy->name, source));
+  sheet.add("tiling key", sheet.styled(Style::kHeading, std::to_string(plan.key)));
+  sheet.add("block dim", sheet.styled(Style::kHeading, std::to_string(plan.block_dim)));
+  sheet.add("workspace", bytes_text(plan.workspace_size));
+  if (plan.schedule_mode) sheet.add("schedule", fmt::format("mode {}", *plan.schedule_mode));
+  sheet.add("tiling data", fmt::format("{} bytes", plan.data.bytes().size()));
+  sheet.add_lines(fields_text(plan.data));
+}
+
+void add_warnings(Sheet& sheet, std::string_view label, const Warnings& warnings) {
+  for (const auto& [hazard, message] : warnings) {
+    sheet.add(Style::kWarning, label, fmt::format("{}: {}", hazard, message.text()));
+  }
+}
+
+void add_output(Sheet& sheet, const OutputReport& output) {
+  constexpr size_t kValuesOfLine = 8;
+  const auto element_text = [&](double value) { return json::to_bare_text(element_json(output.type.dtype, value)); };
+  sheet.add("output", fmt::format("{}: {} {}", output.name, output.type.dtype, output.type.shape));
+  std::vector<Row> lines;
+  for (size_t index = 0; index < output.values.size(); ++index) {
+    if (index % kValuesOfLine == 0) lines.emplace_back();
+    lines.back().push_back(element_text(output.values[index]));
+  }
+  if (!lines.empty() && std::ssize(output.values) < output.type.shape.elements()) lines.back().emplace_back("...");
+  sheet.add_lines(table_text(lines, "    "));
+
+  std::vector<std::string> facts;
+  if (const auto& spread = output.statistics.spread) {
+    facts.push_back(
+        fmt::format("min {}, max {}, mean {:.6g}", element_text(spread->min), element_text(spread->max), spread->mean));
+  }
+  if (output.statistics.nans > 0) facts.push_back(count_of(output.statistics.nans, "NaN"));
+  if (const auto& comparison = output.comparison) {
+    facts.push_back(fmt::format("largest error {:.3g} against the {}", comparison->max_error,
+                                output.against_golden ? "golden values" : "float64 reference"));
+  }
+  sheet.add_lines(fmt::format("    {}\n", join(facts, "; ")));
+}
+
+void add_run(Sheet& sheet, const RunReport& run, int64_t cores) {
+  for (const OutputReport& output : run.outputs) {
+    if (output.type.shape.elements() > 0) add_output(sheet, output);
+  }
+  add_warnings(sheet, "tolerated", run.tolerated);
+  for (const std::string& failure : run.failures) sheet.add(Style::kBad, "failure", failure);
+  std::string verdict = run.passed() ? sheet.styled(Style::kGood, "passed") : sheet.styled(Style::kBad, "FAILED");
+  if (run.against() == "none") {
+    verdict += ", values not compared";
+  } else if (run.criterion != Criterion::kDefault) {
+    verdict += fmt::format(" by criterion {}", run.criterion);
+  }
+  sheet.add("run", fmt::format("{}: {} on {} in {:.3f} ms", verdict, count_of(cores, "simulated core"),
+                               count_of(run.threads, "thread"), run.seconds * 1000));
+}
+
+}  // namespace
+
+std::string bytes_text(int64_t bytes) {
+  return bytes < kKiB ? std::to_string(bytes) : fmt::format("{} ({})", bytes, size_text(bytes));
+}
+
+std::string result_text(const Case& request, const Result& result, const RunReport* run, const Console& console) {
+  Sheet sheet(console);
+  const std::string title = fmt::format("{}{}{} on {}", request.name, request.name.empty() ? "" : ": ",
+                                        case_to_words(request), request.platform.name);
+  sheet.add_lines(console.styled(Style::kHeading, printable(title)) + '\n');
+  if (!request.platform.built_in) sheet.add("platform", figures_text(request.platform));
+  for (const std::string& sentence : request.assumed) sheet.add(Style::kFaint, "assumed", sentence);
+  if (!result.plan) {
+    sheet.add(Style::kBad, "rejected", result.reason.text());
+    return sheet.text();
+  }
+  add_plan(sheet, *result.plan, result.is_model);
+  add_warnings(sheet, "warning", result.warnings);
+  if (run != nullptr) {
+    for (const std::string& sentence : run->assumed) sheet.add(Style::kFaint, "assumed", sentence);
+    add_run(sheet, *run, result.plan->block_dim);
+  }
+  return sheet.text();
+}
+
+}  // namespace tilecalc::app

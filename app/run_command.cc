@@ -1,0 +1,26 @@
+#include "app/batch.h"
+#include "app/commands.h"
+#include "app/tensor_saver.h"
+#include "lib/tiling/tile.h"
+
+namespace tilecalc::app {
+
+ExitCode run_command(const CaseOptions& options, const RunOptions& run_options, const SaveOptions& save,
+                     Console& console) {
+  Threads threads(options.threads);
+  std::optional<TensorSaver> saver;
+  if (!save.folder.empty()) saver.emplace(save, options.shard);
+  Batch batch(options, console);
+  const ExitCode code = batch.for_each_case([&](const CaseEntry& entry) {
+    const Result result = tile(entry.request);
+    if (!result.plan) return batch.report(entry, result, nullptr);
+    console.flush();  // the results so far need not wait for a long run
+    const RunReport report = run(entry.request, result, run_options, threads);
+    if (saver) saver->save(entry, result, report.memory);
+    return batch.report(entry, result, &report);
+  });
+  if (saver) saver->finish(batch.cases() > 1);
+  return code;
+}
+
+}  // namespace tilecalc::app
