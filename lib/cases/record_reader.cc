@@ -44,10 +44,14 @@ void RecordReader::Scanner::scan(std::string_view line) {
   }
 }
 
-bool RecordReader::Scanner::is_interrupted_by(std::string_view line) const {
-  if (in_comment || !open.starts_with('{') || !line.starts_with('{')) return false;
+bool RecordReader::Scanner::cannot_take_value() const {
+  if (in_comment || !open.starts_with('{')) return false;
   const bool value_may_follow = last == ':' || (open.back() == '[' && (last == '[' || last == ','));
   return !value_may_follow;
+}
+
+bool RecordReader::starts_case(std::string_view line) const {
+  return line.starts_with('{') || (framing_ == Framing::kStandardInput && starts_with_letter(line.substr(0, 1)));
 }
 
 std::optional<Record> RecordReader::next() {
@@ -56,14 +60,17 @@ std::optional<Record> RecordReader::next() {
   const bool by_lines =
       framing_ == Framing::kLines || (framing_ == Framing::kStandardInput && first_record_spans_ == false);
   while (const auto line = held_line_ ? std::exchange(held_line_, std::nullopt) : lines_.next()) {
-    if (scanner.is_interrupted_by(*line)) {
+    if (starts_case(*line) && scanner.cannot_take_value()) {
       held_line_ = line;
       return record;
     }
     if (scanner.last == '\0' && !scanner.in_comment) {
       record = {.text = std::string(*line), .line = lines_.line_number()};
       record.in_words = framing_ == Framing::kStandardInput && starts_with_letter(*line);
-      if (record.in_words) return record;
+      if (record.in_words) {
+        first_record_spans_ = first_record_spans_.value_or(false);
+        return record;
+      }
     } else if (record.text.size() + line->size() < kMaxTextSize) {
       record.text.append("\n").append(*line);
     } else {

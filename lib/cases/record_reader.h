@@ -39,9 +39,11 @@ class RecordReader {
 
     void scan(std::string_view line);
 
-    /// Whether `line` starts an object where none can stand, which means that the one before was cut short.
-    bool is_interrupted_by(std::string_view line) const;
+    /// Inside an object, where no value can stand. A case that starts here means that the one before was cut short.
+    bool cannot_take_value() const;
   };
+
+  bool starts_case(std::string_view line) const;
 
   LineReader& lines_;
   Framing framing_;

@@ -114,6 +114,7 @@ class TilingData {
 
   const Layout& layout() const { return *layout_; }
   std::span<const std::byte> bytes() const { return bytes_; }
+  std::span<std::byte> bytes() { return bytes_; }
 
  private:
   TilingData(const Layout& layout, const std::byte* source);
