@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(tilecalc VERSION 0.1.0 LANGUAGES CXX)
 
+option(TILECALC_TESTS "Build the tests, which need Catch2" ON)
 option(TILECALC_WERROR "Treat compiler warnings as errors" OFF)
 option(TILECALC_NATIVE "Use every vector instruction of this machine" ON)
 
@@ -29,3 +30,8 @@ target_compile_options(tilecalc_options INTERFACE
 add_subdirectory(lib)
 add_subdirectory(ops)
 add_subdirectory(app)
+
+if(TILECALC_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

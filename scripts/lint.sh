@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Usage: lint.sh [REVISION]
+# Needs a configured build/. With a revision, clang-tidy, which is slow, takes only the sources changed since then.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
+sources_to_tidy() {
+  if (($# > 0)); then
+    git diff -z --name-only --diff-filter=d "$1" -- '*.cc'
+    git ls-files -z --others --exclude-standard -- '*.cc'
+  else
+    files '*.cc'
+  fi
+}
+
+files '*.sh' .ci/run | xargs -0 shellcheck
+files '*.cc' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
+sources_to_tidy "$@" | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics

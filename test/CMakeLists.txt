@@ -1,0 +1,19 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cc support/*.cc)
+add_executable(tilecalc_tests ${sources})
+target_link_libraries(tilecalc_tests PRIVATE tilecalc_ops Catch2::Catch2)
+target_compile_definitions(tilecalc_tests PRIVATE
+  TILECALC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TILECALC_BINARY_DIR="${PROJECT_BINARY_DIR}")
+# Optimising Catch2's macros doubles the time to compile them, and the code under test is optimised anyway.
+target_compile_options(tilecalc_tests PRIVATE -O0)
+add_dependencies(tilecalc_tests tilecalc)
+catch_discover_tests(tilecalc_tests PROPERTIES TIMEOUT 600)
+
+# The whole sets of vectors are too large to commit, and some may not be. They are run where they are at hand.
+set(TILECALC_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "The folder that holds the whole sets of vectors")
+if(EXISTS ${TILECALC_SHARED}/vectors)
+  add_test(NAME "the whole sets of vectors and the golden samples pass"
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/whole_sets.sh $<TARGET_FILE:tilecalc> ${TILECALC_SHARED})
+endif()

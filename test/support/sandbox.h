@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace tilecalc::test {
+
+struct Outcome {
+  int code;
+  std::string out;
+  std::string err;
+};
+
+/// A temporary folder in which bash finds `tilecalc`, `examples/` and `platforms/`. `$SOURCE` is the project's root.
+class Sandbox {
+ public:
+  Sandbox();
+  ~Sandbox();
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+
+  Outcome run(std::string_view script) const;
+
+  /// The standard output of a script that must succeed.
+  std::string output_of(std::string_view script) const;
+
+  void write(const std::string& name, std::string_view content) const;
+  std::string read(const std::string& name) const;
+
+ private:
+  std::filesystem::path root_;
+};
+
+std::string read_file(const std::filesystem::path& path);
+
+}  // namespace tilecalc::test

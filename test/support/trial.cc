@@ -1,0 +1,116 @@
+#include "test/support/trial.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <set>
+#include <stdexcept>
+
+#include "lib/cases/case_reader.h"
+#include "lib/cases/words.h"
+#include "lib/tiling/tile.h"
+#include "ops/operators.h"
+
+namespace tilecalc::test {
+namespace {
+
+Case case_from(std::string_view line) {
+  CaseOverrides overrides;
+  std::vector<std::string> words;
+  for (const std::string& word : split_words(line)) {
+    if (word.starts_with('+')) {
+      overrides.figures.set(word.substr(1));
+    } else {
+      words.push_back(word);
+    }
+  }
+  const json::Value object = words_to_json(words, built_in_operators());
+  return CaseReader(built_in_operators(), overrides).read(json::Node(object), {}, CaseForm::kWords);
+}
+
+/// Replaces a field's value by `change(value)`.
+template <class Change>
+void change_field(TilingData& data, std::string_view path, Change change) {
+  const std::vector<Field>* fields = &data.layout().fields;
+  const Field* field = nullptr;
+  for (const std::string_view name : split(path, ".")) {
+    const auto index = index_of(*fields, name);
+    if (!index) throw std::logic_error(fmt::format("the struct has no field {}", path));
+    field = &(*fields)[*index];
+    fields = &field->members;
+  }
+  if (field == nullptr) throw std::logic_error("the path is empty");
+  std::byte* place = &data.bytes()[field->offset];
+  int64_t value = 0;
+  std::memcpy(&value, place, size_of(field->type));
+  value = change(value);
+  std::memcpy(place, &value, size_of(field->type));
+}
+
+void give_data(std::optional<GivenTensor>& tensor, std::vector<double> values) {
+  if (!tensor) tensor.emplace();
+  tensor->data = std::move(values);
+}
+
+}  // namespace
+
+Trial::Trial(std::string_view words) : request(case_from(words)), result(tile(request)) {}
+
+Plan& Trial::plan() {
+  if (!result.plan) throw std::runtime_error(fmt::format("rejected: {}", result.reason.text()));
+  return *result.plan;
+}
+
+Trial& Trial::add_to_field(std::string_view path, int64_t change) {
+  change_field(plan().data, path, [&](int64_t value) { return value + change; });
+  return *this;
+}
+
+Trial& Trial::set_field(std::string_view path, int64_t value) {
+  change_field(plan().data, path, [&](int64_t /*old*/) { return value; });
+  return *this;
+}
+
+Trial& Trial::with_input(size_t index, std::vector<double> values) {
+  give_data(request.inputs.at(index), std::move(values));
+  return *this;
+}
+
+Trial& Trial::with_golden(size_t index, std::vector<double> values) {
+  give_data(request.outputs.at(index), std::move(values));
+  return *this;
+}
+
+RunReport Trial::run(int threads, const RunOptions& options) const {
+  Threads pool(threads);
+  return tilecalc::run(request, result, options, pool);
+}
+
+std::string codes_of(const Warnings& warnings) {
+  std::set<std::string_view> codes;
+  for (const Warning& warning : warnings) codes.insert(to_text(warning.hazard));
+  return join(codes, " ");
+}
+
+std::string messages_of(const Warnings& warnings) {
+  std::string messages;
+  for (const Warning& warning : warnings) messages += warning.message.text() + '\n';
+  return messages;
+}
+
+std::string failures_of(const RunReport& report) { return join(report.failures, "\n"); }
+
+std::string output_bits(const RunReport& report) {
+  std::string bits;
+  for (const Tensor& tensor : report.memory.outputs) {
+    bits.append(reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size());
+  }
+  return bits;
+}
+
+int64_t Random::extent(int64_t most) {
+  const int64_t bits = between(1, std::bit_width(static_cast<uint64_t>(most)));
+  return between(int64_t{1} << (bits - 1), std::min(most, (int64_t{1} << bits) - 1));
+}
+
+}  // namespace tilecalc::test

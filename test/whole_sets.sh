@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Usage: whole_sets.sh TILECALC FOLDER
+# Runs all the reference vectors in FOLDER for each operator that has a subset of them committed.
+set -euo pipefail
+tilecalc=$1
+shared=$2
+
+for subset in "$(dirname "$0")"/vectors/*.jsonl; do
+  file=$(basename "$subset")
+  "$tilecalc" check "$shared/vectors/$file" "$shared/vectors/vendor-tests/$file"
+  "$tilecalc" run "$shared/vectors/numeric/$file" --allow ub_overflow --get name,run.passed
+done
+
+for dtype in float32 float16 bfloat16; do
+  for extension in npy bin; do
+    sample=$shared/samples/golden/round_$dtype
+    "$tilecalc" run Round "x=2x4:$dtype" --get run.against,run.passed \
+      --input "x=${sample}_input_0.$extension" --golden "y=${sample}_golden_0.$extension"
+  done
+done
+
+diff <("$tilecalc" platforms --json | tr -d ' ' | sort) <(tr -d ' ' <"$shared/platforms.jsonl" | sort)
