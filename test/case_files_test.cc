@@ -36,6 +36,8 @@ TEST_CASE("text that is not a case is refused with the file, the line, the key a
       {R"({"op": "Round", "inputs": {"x": {"data": [[1, 2], [3]], "dtype": "fp16"}}})", "inputs.x.data"},
       {R"({"op": "Round", "inputs": {"x": {"shape": [3], "data": [1, 2], "dtype": "fp16"}}})", "2 values"},
       {R"({"op": "Round", "inputs": {"x": {"data": [1.5], "dtype": "int32"}}})", "int32 cannot hold"},
+      {R"({"op": "Power", "attrs": {"power": null}})", "attrs.power: expected a number, found null"},
+      {R"({"op": "Round", "platform": {"core_count": null}})", "platform.core_count"},
       {R"({"op": "Round", "platform": {"ub_size": "big"}})", "platform.ub_size"},
       {R"({"op": "Round", "platform": {"ub_size": 2147483648}})", "limit of 2147483647"},
       {"[" + kCase + ",\n 7]", "a.json:2: case 2: "},

@@ -20,7 +20,9 @@ auto read_list(const json::Node& object, std::string_view key, std::string_view 
   if (const auto list = object.find(key)) {
     list->allow_only(names_of(parameters), kind);
     for (size_t index = 0; index < parameters.size(); ++index) {
-      if (const auto node = list->find(parameters[index].name)) given[index] = read(*node, parameters[index]);
+      const std::string_view name = parameters[index].name;
+      const auto node = std::is_same_v<Parameter, AttributeParameter> ? list->find_even_null(name) : list->find(name);
+      if (node) given[index] = read(*node, parameters[index]);
     }
   }
   return given;

@@ -151,7 +151,7 @@ Profile read_profile(const json::Node& object) {
     if (!profile.soc) soc->fail(unknown_name("soc", soc->string(), soc_names()));
   }
   for (const std::string_view name : settings) {
-    if (const auto value = object.find(name)) profile.settings.set(name, *value);
+    if (const auto value = object.find_even_null(name)) profile.settings.set(name, *value);
   }
   return profile;
 }

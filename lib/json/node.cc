@@ -85,8 +85,13 @@ const std::string& Node::string() const { return get<std::string>("a string"); }
 bool Node::boolean() const { return get<bool>("true or false"); }
 
 std::optional<Node> Node::find(std::string_view key) const {
+  const auto member = find_even_null(key);
+  return member && member->value().is_null() ? std::nullopt : member;
+}
+
+std::optional<Node> Node::find_even_null(std::string_view key) const {
   const auto member = std::ranges::find(object(), key, &Member::key);
-  if (member == object().end() || member->value.is_null()) return std::nullopt;
+  if (member == object().end()) return std::nullopt;
   return at(member->value);
 }
 

@@ -33,6 +33,10 @@ class Node {
 
   /// A null member counts as absent.
   std::optional<Node> find(std::string_view key) const;
+
+  /// For a number that has a default. A null there is a NaN or a blank that some program wrote, not a wish for it.
+  std::optional<Node> find_even_null(std::string_view key) const;
+
   Node require(std::string_view key) const;
 
   const Object& object() const;
