@@ -70,8 +70,9 @@ class Checker {
   ExitCode check_all() {
     const ExitCode code = batch_.for_each_case([&](const CaseEntry& entry) { return check(entry); });
     std::string summary = reach_.text();
-    if (not_run_ > 0)
+    if (not_run_ > 0) {
       summary += fmt::format("{} not run, being larger than --max-memory\n", count_of(not_run_, "case"));
+    }
     tell(summary + fmt::format("{} passed, {} failed\n", passed_, failed_ + batch_.unreadable()));
     return code;
   }

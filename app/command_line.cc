@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <functional>
+#include <map>
 #include <sstream>
 
 #include "app/commands.h"
@@ -125,9 +126,11 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   program.allow_extras()->require_subcommand(0, 1)->footer(kFooter);
   program.set_version_flag("--version", fmt::format("tilecalc {}\nfollows {}", TILECALC_VERSION, kCannRevision));
 
-  std::function<ExitCode()> chosen;
+  std::map<const CLI::App*, std::function<ExitCode()>> actions;
   const auto add_command = [&](Text name, Text help, const std::function<ExitCode()>& action) -> CLI::App& {
-    return *program.add_subcommand(name, help)->callback([&chosen, action] { chosen = action; });
+    CLI::App* command = program.add_subcommand(name, help);
+    actions.emplace(command, action);
+    return *command;
   };
   CaseOptions cases;
   RunOptions run{.max_memory = default_max_memory()};
@@ -170,13 +173,14 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
     throw Error(printable(error.what()));
   }
   refuse_leftovers(program);
-  for (const CLI::App* command : program.get_subcommands()) refuse_leftovers(*command);
-  if (!chosen) {
+  const std::vector<CLI::App*> chosen = program.get_subcommands();
+  if (chosen.empty()) {
     console.note(program.help());
     return ExitCode::kError;
   }
+  refuse_leftovers(*chosen.front());
   run.allowed = cases.allowed;
-  return chosen();
+  return actions.at(chosen.front())();
 }
 
 }  // namespace tilecalc::app

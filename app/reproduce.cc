@@ -52,8 +52,9 @@ std::string reproducing_command(const CaseEntry& entry, const CaseOptions& optio
     append({"--shard", fmt::format("{}/{}", entry.ordinal, INT32_MAX)});  // this case alone
   }
   if (run != nullptr && run->seed != 0) append({"--seed", std::to_string(run->seed)});
-  if (run != nullptr && run->criterion != Criterion::kDefault)
+  if (run != nullptr && run->criterion != Criterion::kDefault) {
     append({"--criterion", fmt::format("{}", run->criterion)});
+  }
   return command;
 }
 

@@ -1,5 +1,6 @@
 #include "lib/cases/built_in.h"
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -10,9 +11,9 @@
 namespace tilecalc {
 namespace {
 
-constexpr std::string_view kFamilyFiles[] = {
+constexpr auto kFamilyFiles = std::to_array<std::string_view>({
 #include "built_in_platforms.inc"
-};
+});
 
 Platform read_part(const json::Node& object) {
   const auto soc = parse_soc(object.require("soc").string());

@@ -55,8 +55,9 @@ void fill_in_words(Case& request) {
   std::optional<Dtype> first_dtype;
   for_each_input(request, [&](std::string_view name, GivenTensor& tensor) {
     const Dtype dtype = tensor.dtype.value_or(first_dtype.value_or(Dtype::kFloat32));
-    if (!tensor.dtype && !first_dtype)
+    if (!tensor.dtype && !first_dtype) {
       request.assumed.push_back(fmt::format("{} has no type, so it is {}", name, dtype));
+    }
     tensor.dtype = dtype;
     if (!first_dtype) first_dtype = dtype;
     if (!tensor.shape && !tensor.file.empty()) {

@@ -54,11 +54,15 @@ bool RecordReader::starts_case(std::string_view line) const {
   return line.starts_with('{') || (framing_ == Framing::kStandardInput && starts_with_letter(line.substr(0, 1)));
 }
 
+bool RecordReader::ends_record(const Scanner& scanner) const {
+  const bool by_lines =
+      framing_ == Framing::kLines || (framing_ == Framing::kStandardInput && first_record_spans_ == false);
+  return scanner.last != '\0' && !scanner.in_comment && (by_lines || scanner.open.empty());
+}
+
 std::optional<Record> RecordReader::next() {
   Record record;
   Scanner scanner;
-  const bool by_lines =
-      framing_ == Framing::kLines || (framing_ == Framing::kStandardInput && first_record_spans_ == false);
   while (const auto line = held_line_ ? std::exchange(held_line_, std::nullopt) : lines_.next()) {
     if (starts_case(*line) && scanner.cannot_take_value()) {
       held_line_ = line;
@@ -77,7 +81,7 @@ std::optional<Record> RecordReader::next() {
       fail("{}:{}: the document is larger than the limit of {}", lines_.name(), record.line, size_text(kMaxTextSize));
     }
     scanner.scan(*line);
-    if (scanner.last != '\0' && !scanner.in_comment && (by_lines || scanner.open.empty())) {
+    if (ends_record(scanner)) {
       if (!first_record_spans_) first_record_spans_ = lines_.line_number() > record.line;
       return record;
     }

@@ -66,8 +66,9 @@ ValueRange read_range(const json::Node& list) {
   if (bounds.size() != 2) list.fail("expected two numbers, [low, high]");
   const ValueRange range{.low = list.at(bounds[0]).real(), .high = list.at(bounds[1]).real()};
   if (!std::isfinite(range.low) || !std::isfinite(range.high)) list.fail("the bounds must be finite");
-  if (range.low > range.high)
+  if (range.low > range.high) {
     list.fail(fmt::format("the low bound {} is above the high one, {}", range.low, range.high));
+  }
   return range;
 }
 

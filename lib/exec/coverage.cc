@@ -37,25 +37,15 @@ std::optional<std::map<int64_t, int64_t>> counts_by_stride(const Region& region)
   return counts;
 }
 
-/// A proof that the regions hold each element exactly once; false if there is none.
-///
 /// Write a set of elements as a polynomial, with the term x^i for element i. An axis of n steps of s is the factor
-/// (1 - x^(n·s)) / (1 - x^s). Multiplied by every denominator in use, a region shrinks to a few signed corners, and the
-/// regions tile the tensor exactly if their corners cancel against the tensor's own.
-bool corners_cancel(std::span<const WriteLog* const> logs, int64_t elements) {
-  constexpr size_t kMostStrides = 4;
+/// (1 - x^(n·s)) / (1 - x^s). Multiplied by every denominator in use, a region shrinks to a few signed corners.
+struct Corners {
   std::set<int64_t> strides = {1};
-  for (const WriteLog* log : logs) {
-    for (const Region& region : log->regions()) {
-      if (region.rows.count > 1) strides.insert(region.rows.stride);
-      if (region.planes.count > 1) strides.insert(region.planes.stride);
-    }
-  }
-  if (strides.size() > kMostStrides) return false;
+  std::vector<int64_t> added{};
+  std::vector<int64_t> taken{};
 
-  std::vector<int64_t> added;
-  std::vector<int64_t> taken;
-  const auto add_corners = [&](const Region& region, bool negate) {
+  /// False if the region does not have this form.
+  bool add(const Region& region, bool negate) {
     auto counts = counts_by_stride(region);
     if (!counts) return false;
     for (unsigned corner = 0; corner < 1U << strides.size(); ++corner) {
@@ -72,16 +62,30 @@ bool corners_cancel(std::span<const WriteLog* const> logs, int64_t elements) {
       (negative ? taken : added).push_back(position);
     }
     return true;
-  };
-  add_corners({.length = elements}, true);
+  }
+};
+
+/// The regions hold each element exactly once if their corners cancel against the tensor's own. False proves nothing.
+bool corners_cancel(std::span<const WriteLog* const> logs, int64_t elements) {
+  constexpr size_t kMostStrides = 4;
+  Corners corners;
   for (const WriteLog* log : logs) {
     for (const Region& region : log->regions()) {
-      if (!add_corners(region, false)) return false;
+      if (region.rows.count > 1) corners.strides.insert(region.rows.stride);
+      if (region.planes.count > 1) corners.strides.insert(region.planes.stride);
     }
   }
-  std::ranges::sort(added);
-  std::ranges::sort(taken);
-  return added == taken;
+  if (corners.strides.size() > kMostStrides) return false;
+
+  corners.add({.length = elements}, true);
+  for (const WriteLog* log : logs) {
+    for (const Region& region : log->regions()) {
+      if (!corners.add(region, false)) return false;
+    }
+  }
+  std::ranges::sort(corners.added);
+  std::ranges::sort(corners.taken);
+  return corners.added == corners.taken;
 }
 
 /// The first core that wrote `element`.
@@ -119,8 +123,8 @@ void report_faults(std::string_view output, int64_t elements, std::span<const Wr
       });
     }
   }
-  if (const int64_t missing = std::count(written.begin(), written.end(), false); missing > 0) {
-    const int64_t first = std::find(written.begin(), written.end(), false) - written.begin();
+  if (const int64_t missing = std::ranges::count(written, false); missing > 0) {
+    const int64_t first = std::ranges::find(written, false) - written.begin();
     if (first == 0) {
       warn(problems, Hazard::kUnwrittenOutput, "no core writes {} of the {} elements of {}, the first being {}[0]",
            missing, elements, output, output);

@@ -42,7 +42,7 @@ class Launch {
   void run(const Stage& stage, const std::function<void(Core&)>& work);
 
  private:
-  friend Execution execute(const Case&, const Result&, GlobalMemory&, Threads&);
+  friend Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads);
 
   Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Threads& threads);
   void collect_core_problems();

@@ -88,8 +88,9 @@ NpyHeader read_npy_header(InputFile& file) {
   const size_t length_size = version == 1 ? 2 : 4;
   uint32_t length = 0;
   file.read_exactly(std::as_writable_bytes(std::span(&length, 1)).first(length_size));
-  if (length > kLongestHeader)
+  if (length > kLongestHeader) {
     fail("{}: the .npy header claims {} bytes, which no tensor's needs", file.name(), length);
+  }
   std::string dict = read_text(file, length);
   std::ranges::replace(dict, '"', '\'');
 

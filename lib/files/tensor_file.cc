@@ -23,7 +23,8 @@ void read_in_pieces(InputFile& file, int64_t elements, Dtype dtype, Use use) {
 }
 
 void read_column_major(InputFile& file, Tensor& tensor) {
-  const auto& [shape, dtype, format] = tensor.type();
+  const Shape shape = tensor.type().shape;
+  const Dtype dtype = tensor.type().dtype;
   const int64_t size = element_size(dtype);
   read_in_pieces(file, tensor.elements(), dtype, [&](int64_t first, const Tensor& values) {
     for (int64_t i = 0; i < values.elements(); ++i) {

@@ -10,8 +10,15 @@
 
 namespace tilecalc::json {
 
+/// A template, so that it is complete wherever `Value` is: clang needs that inside `Value`'s own functions.
+template <class T>
+struct Keyed {
+  std::string key;
+  T value;
+};
+
 class Value;
-struct Member;
+using Member = Keyed<Value>;
 using Array = std::vector<Value>;
 using Object = std::vector<Member>;  // in the order written
 
@@ -72,11 +79,6 @@ class Value {
  private:
   Content content_;
   int64_t line_ = 0;
-};
-
-struct Member {
-  std::string key;
-  Value value;
 };
 
 template <class Items>

@@ -11,7 +11,7 @@
 namespace tilecalc {
 
 bool Shape::has_negative_extent() const {
-  return std::any_of(begin(), end(), [](int64_t extent) { return extent < 0; });
+  return std::ranges::any_of(*this, [](int64_t extent) { return extent < 0; });
 }
 
 int64_t Shape::elements() const { return std::accumulate(begin(), end(), int64_t{1}, saturating_multiply); }

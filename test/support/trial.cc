@@ -108,6 +108,11 @@ std::string output_bits(const RunReport& report) {
   return bits;
 }
 
+int64_t Random::between(int64_t least, int64_t most) {
+  if (most <= least) return least;
+  return least + static_cast<int64_t>(engine_() % (most - least + 1));
+}
+
 int64_t Random::extent(int64_t most) {
   const int64_t bits = between(1, std::bit_width(static_cast<uint64_t>(most)));
   return between(int64_t{1} << (bits - 1), std::min(most, (int64_t{1} << bits) - 1));

@@ -47,7 +47,7 @@ class Random {
  public:
   explicit Random(uint64_t seed) : engine_(seed) {}
 
-  int64_t between(int64_t least, int64_t most) { return least + static_cast<int64_t>(engine_() % (most - least + 1)); }
+  int64_t between(int64_t least, int64_t most);
 
   /// From 1 to `most`, each order of magnitude about as often.
   int64_t extent(int64_t most);
