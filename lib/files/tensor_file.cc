@@ -14,11 +14,10 @@ namespace {
 template <class Use>
 void read_in_pieces(InputFile& file, int64_t elements, Dtype dtype, Use use) {
   constexpr int64_t kPiece = 16384;
-  const Split pieces = Split::by_size(elements, kPiece);
-  for (int64_t index = 0; index < pieces.outer; ++index) {
-    Tensor values({.shape = {pieces[index].size}, .dtype = dtype});
+  for (const Range piece : Split::by_size(elements, kPiece)) {
+    Tensor values({.shape = {piece.size}, .dtype = dtype});
     file.read_exactly(values.bytes());
-    use(pieces[index].begin, values);
+    use(piece.begin, values);
   }
 }
 

@@ -6,12 +6,14 @@
 #include <cstring>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
 /// Lists a tiling struct's fields, in order. JSON, bytes and comparison all follow from this list.
-/// A member that is an `InPlace` group lends its fields to the struct around it.
+/// A member that is an `InPlace` group lends its fields to the struct around it. What follows an underscore in that
+/// member's name is appended to theirs: `aInner` of `channels_Stg0` is the field `aInnerStg0`.
 #define TILECALC_FIELDS(...)                   \
   template <class Visitor>                     \
   void visit_fields(Visitor&& visitor) const { \
@@ -25,7 +27,7 @@ enum class FieldType : uint8_t { kUint8, kInt32, kInt64, kUint64, kFloat32, kStr
 size_t size_of(FieldType scalar);
 
 struct Field {
-  std::string_view name;
+  std::string name;
   FieldType type;
   size_t offset;                 // from the start of the outermost struct
   size_t array_length = 0;       // 0 if it is not an array
@@ -59,7 +61,7 @@ template <class Struct>
 std::vector<Field> describe_fields(const Struct& value, const std::byte* origin);
 
 template <class T>
-void describe_field(std::vector<Field>& fields, std::string_view name, const T& member, const std::byte* origin) {
+void describe_field(std::vector<Field>& fields, const std::string& name, const T& member, const std::byte* origin) {
   const auto offset = static_cast<size_t>(reinterpret_cast<const std::byte*>(&member) - origin);
   if constexpr (std::is_arithmetic_v<T>) {
     fields.push_back({.name = name, .type = scalar_type<T>(), .offset = offset});
@@ -67,7 +69,11 @@ void describe_field(std::vector<Field>& fields, std::string_view name, const T& 
     fields.push_back(
         {.name = name, .type = scalar_type<typename T::value_type>(), .offset = offset, .array_length = member.size()});
   } else if constexpr (InPlace<T>) {
-    for (Field& field : describe_fields(member, origin)) fields.push_back(std::move(field));
+    const size_t underscore = name.find('_');
+    for (Field& field : describe_fields(member, origin)) {
+      if (underscore != std::string::npos) field.name += name.substr(underscore + 1);
+      fields.push_back(std::move(field));
+    }
   } else {
     fields.push_back(
         {.name = name, .type = FieldType::kStruct, .offset = offset, .members = describe_fields(member, origin)});
@@ -80,7 +86,7 @@ std::vector<Field> describe_fields(const Struct& value, const std::byte* origin)
   value.visit_fields([&](std::string_view list, const auto&... members) {
     const auto names = field_names(list);
     size_t index = 0;
-    (describe_field(fields, names[index++], members, origin), ...);
+    (describe_field(fields, std::string(names[index++]), members, origin), ...);
   });
   return fields;
 }

@@ -125,6 +125,13 @@ inline Lanes equal(Lanes a, Lanes b) { return Lanes::of(eigen::pcmp_eq(a.packet(
 inline bool any(Lanes mask) { return eigen::predux_any(mask.packet()); }
 inline Lanes abs(Lanes x) { return Lanes::of(eigen::pabs(x.packet())); }
 
+inline float sum(Lanes x) { return eigen::predux(x.packet()); }
+
+/// A mask of the first `count` lanes.
+inline Lanes first_lanes(int64_t count) {
+  return Lanes::of(eigen::plset<Lanes::Packet>(0)) < static_cast<float>(count);
+}
+
 /// The nearest integer, ties to even, with the sign of `x`: Eigen's fallback loses the sign of a zero.
 inline Lanes rint(Lanes x) { return Lanes::of(eigen::print(x.packet())) | (x & Lanes(-0.0F)); }
 

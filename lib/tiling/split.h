@@ -37,7 +37,31 @@ struct Split {
   constexpr Range operator[](int64_t index) const {
     return {.begin = index * inner, .size = index + 1 == outer ? tail : inner};
   }
+
+  struct Iterator;
+  constexpr Iterator begin() const;
+  constexpr int64_t end() const { return outer; }
 };
+
+/// Just enough for a range-based `for` over the pieces, from element `first` on.
+struct Split::Iterator {
+  Split split;
+  int64_t first = 0;
+  int64_t index = 0;
+
+  constexpr Range operator*() const { return split[index].shifted(first); }
+  constexpr void operator++() { ++index; }
+  constexpr bool operator!=(int64_t count) const { return index < count; }
+  constexpr Iterator begin() const { return *this; }
+  constexpr int64_t end() const { return split.outer; }
+};
+
+constexpr Split::Iterator Split::begin() const { return {.split = *this}; }
+
+/// A range in pieces of a positive `size`, the last of which may be short.
+constexpr Split::Iterator pieces_of(Range range, int64_t size) {
+  return {.split = Split::by_size(std::max<int64_t>(range.size, 0), size), .first = range.begin};
+}
 
 /// Consecutive shares in two sizes: the first `big_count` cores take `big` each, and the others `small`.
 struct Shares {

@@ -39,7 +39,7 @@ struct StrategyRow {
   Attempt (*attempt)(const Problem&, const Platform&);
 
   /// Optional: warns of this strategy's own hazards. Overflows follow from its stages, and need no code here.
-  void (*audit)(const Problem&, const Plan&, Warnings&) = nullptr;
+  void (*audit)(const Problem&, const Platform&, const Plan&, Warnings&) = nullptr;
 };
 
 template <class Table>
@@ -69,7 +69,7 @@ Result choose_strategy(const Table& table, const Problem& problem, const Platfor
     plan.strategy = &row.strategy;
     plan.dtype = problem.dtype;
     plan.block_size = platform.block_size;
-    if (row.audit != nullptr) row.audit(problem, plan, result.warnings);
+    if (row.audit != nullptr) row.audit(problem, platform, plan, result.warnings);
     break;
   }
   return result;

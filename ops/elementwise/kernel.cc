@@ -12,8 +12,8 @@ void map_tiles(Launch& launch, const std::function<TileRun(Core&)>& run_of, cons
   const Global y = launch.output(0);
   launch.run(stage, [&](Core& core) {
     const auto [first, tiles] = run_of(core);
-    for (int64_t index = 0; index < tiles.outer; ++index) {
-      const Region tile = Region::of(tiles[index].shifted(first));
+    for (const Range piece : tiles) {
+      const Region tile = Region::of(piece.shifted(first));
       const void* source = input != nullptr ? core.load(*input, x, tile) : nullptr;
       compute(source, core.store(output, y, tile), tile.length);
     }

@@ -130,7 +130,7 @@ Attempt attempt(Recipe recipe, const Problem& problem, const Platform& platform)
               .data = tiling};
 }
 
-void audit(const Problem& problem, const Plan& plan, Warnings& warnings) {
+void audit(const Problem& problem, const Platform& /*platform*/, const Plan& plan, Warnings& warnings) {
   const auto [power, scale, shift] = problem.attributes;
   const Recipe recipe = recipe_in(plan);
   if (is_constant(problem.attributes)) {

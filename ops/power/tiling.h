@@ -34,7 +34,7 @@ struct PowerTiling {
 /// Declines unless the attributes call for this recipe, given that those before it in `Recipe` have declined.
 Attempt attempt(Recipe recipe, const Problem& problem, const Platform& platform);
 
-void audit(const Problem& problem, const Plan& plan, Warnings& warnings);
+void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
 Stages stages(const Plan& plan);
 
 /// As the key selects it.

@@ -57,7 +57,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
                                      .decimals = scale_factor(problem.decimals)}};
 }
 
-void audit(const Problem& problem, const Plan& plan, Warnings& warnings) {
+void audit(const Problem& problem, const Platform& /*platform*/, const Plan& plan, Warnings& warnings) {
   const int64_t block_elements = plan.block_size / element_size(problem.dtype);
   if (const int64_t in_last_block = problem.elements % block_elements; in_last_block > 0) {
     warn(warnings, Hazard::kTailOverrun,

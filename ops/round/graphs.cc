@@ -94,7 +94,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
                   .scalarData = std::bit_cast<std::array<uint8_t, 16>>(scalars_of(recipe, problem.decimals))}};
 }
 
-void audit(const Problem& problem, const Plan& plan, Warnings& warnings) {
+void audit(const Problem& problem, const Platform& /*platform*/, const Plan& plan, Warnings& warnings) {
   const Recipe recipe = recipe_in(plan);
   if (recipe == Recipe::kNanFill) {
     warn(warnings, Hazard::kWrongResult, "decimals {} is beyond {} places either way, so every element becomes NaN",
