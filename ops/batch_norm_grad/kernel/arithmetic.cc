@@ -1,0 +1,159 @@
+#include "ops/batch_norm_grad/kernel/arithmetic.h"
+
+#include "lib/simd/lanes.h"
+#include "lib/tiling/split.h"
+
+namespace tilecalc::batch_norm_grad {
+namespace {
+
+using simd::kLanes;
+using simd::Lanes;
+using simd::load;
+
+static_assert(kLanes <= kVectorSlack);
+
+struct Terms {
+  Lanes dbeta;
+  Lanes dgamma;
+
+  friend Terms operator+(const Terms& a, const Terms& b) { return {a.dbeta + b.dbeta, a.dgamma + b.dgamma}; }
+};
+
+/// Rows of adjacent elements, from element `first` on.
+struct Patch {
+  int64_t first, rows, stride, length;
+};
+
+template <class TermsAt>
+[[gnu::flatten]] Terms sum_in_order(Patch patch, const TermsAt& terms_at) {
+  const int64_t whole = align_down(patch.length, kLanes);
+  const Lanes in_row = simd::first_lanes(patch.length - whole);
+  Terms total;
+  for (int64_t row = 0; row < patch.rows; ++row) {
+    const int64_t start = patch.first + (row * patch.stride);
+    for (int64_t i = 0; i < whole; i += kLanes) total = total + terms_at(start + i);
+    if (whole == patch.length) continue;
+    const Terms last = terms_at(start + whole);
+    total = total + Terms{last.dbeta & in_row, last.dgamma & in_row};
+  }
+  return total;
+}
+
+/// Lane by lane. Halving keeps the rounding error near that of the device's tree, however large the tile is.
+template <class TermsAt>
+Terms sum_by_halves(Patch patch, const TermsAt& terms_at) {
+  constexpr int64_t kMostInOrder = 32;
+  const int64_t vectors = ceil_div(patch.length, kLanes);
+  if (patch.rows * vectors <= kMostInOrder) return sum_in_order(patch, terms_at);
+  Patch rest = patch;
+  if (patch.rows > 1) {
+    patch.rows /= 2;
+    rest.rows -= patch.rows;
+    rest.first += patch.rows * patch.stride;
+  } else {
+    patch.length = vectors / 2 * kLanes;
+    rest.length -= patch.length;
+    rest.first += patch.length;
+  }
+  const Terms front = sum_by_halves(patch, terms_at);
+  return front + sum_by_halves(rest, terms_at);
+}
+
+/// A lane for each channel. The lanes beyond the last channel land in the slack.
+template <class TermsOf>
+void sum_down_rows(int64_t rows, int64_t stride, int64_t channels, Sums& sums, TermsOf terms_of) {
+  for (int64_t channel = 0; channel < channels; channel += kLanes) {
+    const Patch patch{.first = channel, .rows = rows, .stride = stride, .length = kLanes};
+    const Terms total = sum_by_halves(patch, terms_of(channel));
+    simd::store(&sums.dbeta[channel], total.dbeta);
+    simd::store(&sums.dgamma[channel], total.dgamma);
+  }
+}
+
+template <class T, TermOrder Order>
+void sum_typed_tile(const Tile& tile, const ChannelValues& values, Sums& sums) {
+  const auto terms_with = [dy = static_cast<const T*>(tile.dy), x = static_cast<const T*>(tile.x)](Lanes mean,
+                                                                                                   Lanes rstd) {
+    return [=](int64_t i) {
+      const Lanes gradient = load(dy + i);
+      const Lanes centred = load(x + i) - mean;
+      return Terms{gradient, Order == TermOrder::kDyFirst ? centred * gradient * rstd : centred * rstd * gradient};
+    };
+  };
+  if (tile.channel_stride == 1) {
+    return sum_down_rows(tile.rows, tile.row_stride, tile.channels, sums, [&](int64_t channel) {
+      return terms_with(load(values.mean + channel), load(values.rstd + channel));
+    });
+  }
+  for (int64_t channel = 0; channel < tile.channels; ++channel) {
+    const Patch patch{
+        .first = channel * tile.channel_stride, .rows = tile.rows, .stride = tile.row_stride, .length = tile.columns};
+    const Terms total = sum_by_halves(patch, terms_with(values.mean[channel], values.rstd[channel]));
+    sums.dbeta[channel] = simd::sum(total.dbeta);
+    sums.dgamma[channel] = simd::sum(total.dgamma);
+  }
+}
+
+/// Sets dx to `formula_with(lanes_of)(element)`, where `lanes_of(list)` gives the element's channel's values.
+template <class T, class FormulaWith>
+[[gnu::flatten]] void map_tile(const Tile tile, T* dx, FormulaWith formula_with) {
+  for (int64_t row = 0; row < tile.rows; ++row) {
+    const int64_t row_start = row * tile.row_stride;
+    if (tile.channel_stride == 1) {
+      simd::generate(dx + row_start, tile.channels, [=](int64_t channel) {
+        return formula_with([=](const float* list) { return load(list + channel); })(row_start + channel);
+      });
+      continue;
+    }
+    for (int64_t channel = 0; channel < tile.channels; ++channel) {
+      const int64_t start = row_start + (channel * tile.channel_stride);
+      const auto formula = formula_with([=](const float* list) { return Lanes(list[channel]); });
+      simd::generate(dx + start, tile.columns, [=](int64_t column) { return formula(start + column); });
+    }
+  }
+}
+
+}  // namespace
+
+void sum_tile(const Tile& tile, const ChannelValues& values, TermOrder order, Sums& sums) {
+  sums.resize(tile.channels);
+  simd::with_float_type(tile.dtype, [&]<class T>(T /*type*/) {
+    if (order == TermOrder::kDyFirst) return sum_typed_tile<T, TermOrder::kDyFirst>(tile, values, sums);
+    sum_typed_tile<T, TermOrder::kRstdFirst>(tile, values, sums);
+  });
+}
+
+void sum_partials(const float* dbeta, const float* dgamma, int64_t rows, int64_t pitch, int64_t channels, Sums& sums) {
+  sums.resize(channels);
+  const auto partials_at = [=](int64_t i) { return Terms{load(dbeta + i), load(dgamma + i)}; };
+  sum_down_rows(rows, pitch, channels, sums, [&](int64_t /*channel*/) { return partials_at; });
+}
+
+void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, void* dx) {
+  simd::with_float_type(tile.dtype, [&]<class T>(T /*type*/) {
+    const auto* dy = static_cast<const T*>(tile.dy);
+    const auto* x = static_cast<const T*>(tile.x);
+    const float* dbetas = sums.dbeta.data();
+    const float* dgammas = sums.dgamma.data();
+    map_tile(tile, static_cast<T*>(dx), [=](auto lanes_of) {
+      return [=, mean = lanes_of(values.mean), rstd = lanes_of(values.rstd), scale = lanes_of(values.scale),
+              dbeta = lanes_of(dbetas), dgamma = lanes_of(dgammas)](int64_t i) {
+        const Lanes normalised = (load(x + i) - mean) * rstd;
+        return (load(dy + i) - (normalised * dgamma + dbeta) * reciprocal) * rstd * scale;
+      };
+    });
+  });
+}
+
+void inference_dx(const Tile& tile, const ChannelValues& values, void* dx) {
+  simd::with_float_type(tile.dtype, [&]<class T>(T /*type*/) {
+    const auto* dy = static_cast<const T*>(tile.dy);
+    map_tile(tile, static_cast<T*>(dx), [=](auto lanes_of) {
+      return [=, rstd = lanes_of(values.rstd), scale = lanes_of(values.scale)](int64_t i) {
+        return load(dy + i) * rstd * scale;
+      };
+    });
+  });
+}
+
+}  // namespace tilecalc::batch_norm_grad

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "lib/exec/launch.h"
+#include "ops/batch_norm_grad/kernel/arithmetic.h"
+#include "ops/batch_norm_grad/tiling/parts.h"
+
+namespace tilecalc::batch_norm_grad {
+
+/// What a kernel knows besides its tiles, all of it from the plan.
+struct Recipe {
+  Dtype dtype;
+  View view;
+  std::optional<float> epsilon{};     // makes it inference
+  std::optional<float> reciprocal{};  // of a channel's count of values, if the struct has it
+  TermOrder order = TermOrder::kDyFirst;
+  bool writes_dgamma = true;
+  bool writes_dbeta = true;
+};
+
+/// The only column of a tensor whose channels come last.
+inline constexpr Range kOneColumn{.begin = 0, .size = 1};
+
+/// One core in one stage. It selects some channels, and then takes tiles of them through the stage's buffers.
+class Pass {
+ public:
+  /// Runs `work` on every core.
+  static void run(Launch& launch, std::string_view stage, const Recipe& recipe, const std::function<void(Pass&)>& work);
+
+  Core& core() { return *core_; }
+
+  /// Loads those of the channels' values for which the stage has a buffer.
+  void select(Range channels);
+
+  /// The result lasts until the next call.
+  const Sums& sum(Range rows, Range columns);
+
+  /// The same, for a tile that the device takes as one row of values.
+  const Sums& sum_as_row(Range rows, Range columns, const RowSum& row_sum);
+
+  void write_sums(const Sums& sums);
+  void write_training_dx(Range rows, Range columns, const Sums& sums);
+  void write_inference_dx(Range rows, Range columns);
+
+ private:
+  /// A tensor, and the buffer that it passes through in this stage, if any.
+  struct Port {
+    Global tensor;
+    const Buffer* buffer;
+  };
+  struct Ports {
+    Port dy, x, scale, mean, deviation, dx, dgamma, dbeta;
+  };
+
+  Pass(Core& core, const Recipe& recipe, const Ports& ports) : core_(&core), recipe_(&recipe), ports_(&ports) {}
+
+  Region region_of(Range rows, Range columns) const;
+  Tile load_tile(Range rows, Range columns);
+  const void* load(const Port& port, const Region& region);
+  void* store(const Port& port, const Region& region);
+
+  Core* core_;
+  const Recipe* recipe_;
+  const Ports* ports_;
+  Range channels_;
+  ChannelValues values_;
+  std::vector<float> rstd_from_variance_;
+  Sums sums_;
+};
+
+}  // namespace tilecalc::batch_norm_grad

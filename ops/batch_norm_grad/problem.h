@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "lib/base/message.h"
+#include "lib/model/case.h"
+
+namespace tilecalc::batch_norm_grad {
+
+/// dy, x and dx, whatever their format, as row-major (rows, channels, columns). CANN's names are r1, a and r0.
+struct View {
+  int64_t rows;
+  int64_t channels;
+  int64_t columns;
+
+  int64_t values_of_channel() const { return rows * columns; }
+};
+
+struct Problem {
+  Dtype dtype;
+  View view;
+  bool training;
+  float epsilon;
+  std::array<bool, 3> wanted;  // dx, dγ, dβ
+};
+
+/// The type of dy or x, whose format defaults to `data_format`.
+TensorType big_input(const Case& request, size_t index);
+
+/// None unless the tensor has one of the four formats, and that format's rank.
+std::optional<size_t> channel_axis(const TensorType& tensor);
+
+std::optional<Message> fault_in(const Case& request);
+
+/// For a case without a fault.
+Problem problem_of(const Case& request);
+
+}  // namespace tilecalc::batch_norm_grad

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lib/exec/tensor.h"
+#include "lib/model/operator.h"
+
+namespace tilecalc::batch_norm_grad {
+
+ValueRange input_range(size_t input);
+
+Reference reference(const Case& request, std::span<const Tensor> inputs, Threads& threads);
+
+}  // namespace tilecalc::batch_norm_grad

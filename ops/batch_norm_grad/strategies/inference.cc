@@ -1,0 +1,73 @@
+#include "ops/batch_norm_grad/strategies/inference.h"
+
+#include <algorithm>
+
+#include "ops/batch_norm_grad/parameters.h"
+#include "ops/batch_norm_grad/tiling/buffers.h"
+
+namespace tilecalc::batch_norm_grad {
+namespace {
+
+/// For the scale and the variance of as many channels as a vector has elements, though a tile may have more.
+int64_t set_aside(const Units& units) { return 2 * kFloatBytes * units.per_vector; }
+
+}  // namespace
+
+EnableFlags EnableFlags::of(const Problem& problem) {
+  const auto flag = [&](size_t output) { return problem.wanted.at(output) ? 1 : 0; };
+  return {.enableDx = flag(kDx), .enableDgamma = flag(kDgamma), .enableDbeta = flag(kDbeta)};
+}
+
+TileShares TileShares::among(int64_t tiles, int64_t cores) {
+  const Split shares = Split::among(tiles, cores);
+  return {.totalTiles = tiles, .tilesPerCore = shares.inner, .usedCoreNums = shares.outer};
+}
+
+std::variant<int64_t, Refusal> dx_budget(const Units& units, int64_t ub) {
+  const int64_t pair_bytes = 2 * units.per_vector * units.element;
+  const int64_t vectors = wrapping_budget(ub / kDoubleBuffer, set_aside(units), pair_bytes);
+  if (vectors == 0) {
+    return reject("the smallest tile of dx needs {} bytes and UB has {}, so CANN divides by zero",
+                  kDoubleBuffer * (set_aside(units) + pair_bytes), ub);
+  }
+  return vectors;
+}
+
+void audit_dx_budget(const Units& units, int64_t ub, Warnings& warnings) {
+  if (ub / kDoubleBuffer < set_aside(units)) {
+    warn(warnings, Hazard::kIntegerWrap, "{} bytes are set aside from a UB of {}, so the budget of a tile of dx wraps",
+         kDoubleBuffer * set_aside(units), ub);
+  }
+}
+
+Stage inference_dx_stage(const DxTiles& tiles, const Units& units) {
+  return Buffers("dx", units.block)
+      .doubled({"dy", "dx"}, {units.element, tiles.grid.rows.inner, tiles.channels.inner, tiles.grid.columns.inner})
+      .doubled({"scale", "variance"}, {kFloatBytes, tiles.channels.inner})
+      .take();
+}
+
+Recipe inference_recipe(Dtype dtype, const View& view, float epsilon, const EnableFlags& flags) {
+  return {.dtype = dtype,
+          .view = view,
+          .epsilon = epsilon,
+          .writes_dgamma = flags.enableDgamma != 0,
+          .writes_dbeta = flags.enableDbeta != 0};
+}
+
+void run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles) {
+  const TileShares& shares = tiles.shares;
+  Pass::run(launch, "dx", recipe, [&](Pass& pass) {
+    Core& core = pass.core();
+    if (core.index() >= shares.usedCoreNums) return;
+    const int64_t in_grid = core.positive(tiles.grid.count(), "the count of a channel's tiles");
+    const int64_t first = core.index() * shares.tilesPerCore;
+    for (int64_t tile = first; tile < std::min(first + shares.tilesPerCore, shares.totalTiles); ++tile) {
+      const int64_t place = tile % in_grid;
+      if (tile == first || place == 0) pass.select(tiles.channels[tile / in_grid]);
+      pass.write_inference_dx(tiles.grid.rows_of(place), tiles.grid.columns_of(place));
+    }
+  });
+}
+
+}  // namespace tilecalc::batch_norm_grad

@@ -1,0 +1,89 @@
+#include "ops/batch_norm_grad/kernel/cache_tree.h"
+#include "ops/batch_norm_grad/strategies/strategies.h"
+#include "ops/batch_norm_grad/tiling/buffers.h"
+#include "ops/batch_norm_grad/tiling/channel_blocks.h"
+
+namespace tilecalc::batch_norm_grad {
+namespace {
+
+constexpr int64_t kTileSide = 64;  // rows and channels, whatever the type and the UB
+
+/// A tail of 0 means that the last block is full.
+struct RecomputeTiling {
+  BaseTiling baseTilingData;
+  RowSum binaryAddTilingData{};
+  ChannelBlocks blocks;
+  int64_t aLoopFactor, aLoopFactorAligned, rLoopFactor, rLoopTimes, rLoopTail, binaryFoldPoint, binaryBlockCount,
+      binaryTailBlock, cacheBufferCount;
+  float reciprocal;
+  TILECALC_FIELDS(baseTilingData, binaryAddTilingData, blocks, aLoopFactor, aLoopFactorAligned, rLoopFactor, rLoopTimes,
+                  rLoopTail, binaryFoldPoint, binaryBlockCount, binaryTailBlock, cacheBufferCount, reciprocal)
+};
+
+Attempt attempt(const Problem& problem, const Platform& platform) {
+  if (const auto refusal = unless_problem_is(Mode::kTraining, Axes::kRa, problem)) return *refusal;
+  const View& view = problem.view;
+  const Units units(problem.dtype, platform.block_size);
+  const ChannelBlocks blocks = ChannelBlocks::among(view.channels, platform.vector_cores, units);
+  const int64_t row_blocks = ceil_div(view.rows, kTileSide);
+  const Fold fold = fold_blocks(row_blocks);
+  return Plan{
+      .key = 40000000,
+      .block_dim = blocks.numBlocks,
+      .workspace_size = platform.system_workspace(),
+      .data = RecomputeTiling{.baseTilingData = base_tiling(view, share_channels(view.channels, platform.vector_cores)),
+                              .blocks = blocks,
+                              .aLoopFactor = kTileSide,
+                              .aLoopFactorAligned = kTileSide,
+                              .rLoopFactor = kTileSide,
+                              .rLoopTimes = view.rows / kTileSide,
+                              .rLoopTail = view.rows % kTileSide,
+                              .binaryFoldPoint = fold.basic,
+                              .binaryBlockCount = row_blocks,
+                              .binaryTailBlock = view.rows % kTileSide,
+                              .cacheBufferCount = fold.caches,
+                              .reciprocal = static_cast<float>(1 / static_cast<double>(view.rows))}};
+}
+
+Stages stages(const Plan& plan) {
+  const auto tiling = plan.data.as<RecomputeTiling>();
+  const int64_t row_bytes = kFloatBytes * tiling.aLoopFactorAligned;
+  return {Buffers("main", plan.block_size)
+              .doubled({"dy", "x", "dx"}, {row_bytes, tiling.rLoopFactor})
+              .doubled({"mean", "rstd", "scale"}, {row_bytes})
+              .doubled({"dbeta cache", "dgamma cache"}, {align_up(row_bytes, plan.block_size), tiling.cacheBufferCount})
+              .take()};
+}
+
+void kernel(Launch& launch, const Plan& plan) {
+  const auto tiling = plan.data.as<RecomputeTiling>();
+  const Recipe recipe{.dtype = plan.dtype, .view = tiling.baseTilingData.view(), .reciprocal = tiling.reciprocal};
+  const Grid sum_tiles{.rows = {.inner = tiling.rLoopFactor,
+                                .outer = tiling.binaryBlockCount,
+                                .tail = tiling.binaryTailBlock > 0 ? tiling.binaryTailBlock : tiling.rLoopFactor}};
+  const Fold fold{.basic = tiling.binaryFoldPoint,
+                  .partners = tiling.binaryBlockCount - tiling.binaryFoldPoint,
+                  .caches = tiling.cacheBufferCount,
+                  .result = tiling.cacheBufferCount - 1};
+  const int64_t dx_rows = (tiling.rLoopTimes * tiling.rLoopFactor) + tiling.rLoopTail;
+  Pass::run(launch, "main", recipe, [&](Pass& pass) {
+    Core& core = pass.core();
+    const Split dx_tiles = Split::by_size(dx_rows, core.positive(tiling.rLoopFactor, "rLoopFactor"));
+    const int64_t piece = core.positive(tiling.aLoopFactor, "aLoopFactor");
+    for (const Range channels : pieces_of(tiling.blocks.of_core(core.index()), piece)) {
+      pass.select(channels);
+      const Sums sums = sum_in_cache_tree(pass, sum_tiles, fold);
+      pass.write_sums(sums);
+      for (const Range rows : dx_tiles) pass.write_training_dx(rows, kOneColumn, sums);
+    }
+  });
+}
+
+}  // namespace
+
+constinit const Row kRaRecompute{
+    .strategy = strategy<RecomputeTiling>("ra_recompute", "channels last: tiles of 64 by 64, read again for dx", stages,
+                                          kernel),
+    .attempt = attempt};
+
+}  // namespace tilecalc::batch_norm_grad

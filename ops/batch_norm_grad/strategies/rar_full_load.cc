@@ -1,0 +1,92 @@
+#include "ops/batch_norm_grad/kernel/pass.h"
+#include "ops/batch_norm_grad/strategies/strategies.h"
+#include "ops/batch_norm_grad/tiling/buffers.h"
+
+namespace tilecalc::batch_norm_grad {
+namespace {
+
+constexpr int64_t kValuesOfChannel = 5;  // mean, rstd, scale, dβ and dγ
+constexpr int64_t kLeastBytesOfCore = 1024;
+
+/// A "tail" block is the share of a core that has a channel more.
+struct FullLoadTiling {
+  BaseTiling baseTilingData;
+  RowSum binaryAddTilingData;
+  int64_t formerUbDim, ubLoopOfFormerBlock, ubTailOfFormerBlock, ubLoopOfTailBlock, ubTailOfTailBlock;
+  TILECALC_FIELDS(baseTilingData, binaryAddTilingData, formerUbDim, ubLoopOfFormerBlock, ubTailOfFormerBlock,
+                  ubLoopOfTailBlock, ubTailOfTailBlock)
+};
+
+/// x is widened where it lies.
+int64_t x_bytes(int64_t pitch, const Units& units) { return align_up(kFloatBytes * pitch, 2 * units.block); }
+
+Attempt attempt(const Problem& problem, const Platform& platform) {
+  if (const auto refusal = unless_problem_is(Mode::kTraining, Axes::kRar, problem)) return *refusal;
+  const View& view = problem.view;
+  const Units units(problem.dtype, platform.block_size);
+  const int64_t pitch = align_up(view.values_of_channel(), units.per_block);
+  const RowSum row_sum = row_sum_over(power_of_two_below(view.values_of_channel()));
+  const int64_t channel_bytes = (units.element * pitch) + x_bytes(pitch, units) + (kValuesOfChannel * kFloatBytes);
+  const int64_t set_aside = (kDoubleBuffer * kValuesOfChannel * units.block) + row_sum.scratch_bytes(units.block);
+  const int64_t channels_in_ub = (platform.ub_offered() - set_aside) / (kDoubleBuffer * channel_bytes);
+  if (channels_in_ub <= 0) {
+    return decline("one channel of {} values needs {} bytes, and UB has {}", view.values_of_channel(),
+                   (kDoubleBuffer * channel_bytes) + set_aside, platform.ub_offered());
+  }
+  const ChannelShares shares =
+      share_channels(view.channels, platform.vector_cores, ceil_div(kLeastBytesOfCore, channel_bytes));
+  const Split former = cut(shares.formerBlockDim, channels_in_ub);
+  const Split tail = cut(shares.tailBlockDim, channels_in_ub);
+  return Plan{.key = 10000000,
+              .block_dim = shares.blockNum,
+              .workspace_size = platform.system_workspace(),
+              .data = FullLoadTiling{.baseTilingData = base_tiling(view, shares, pitch),
+                                     .binaryAddTilingData = row_sum,
+                                     .formerUbDim = channels_in_ub,
+                                     .ubLoopOfFormerBlock = former.outer,
+                                     .ubTailOfFormerBlock = former.tail,
+                                     .ubLoopOfTailBlock = tail.outer,
+                                     .ubTailOfTailBlock = tail.tail}};
+}
+
+Stages stages(const Plan& plan) {
+  const auto tiling = plan.data.as<FullLoadTiling>();
+  const Units units(plan.dtype, plan.block_size);
+  const int64_t channels = tiling.formerUbDim;
+  const int64_t pitch = tiling.baseTilingData.rAlign;
+  return {Buffers("main", units.block)
+              .doubled({"dy"}, {channels, units.element, pitch})
+              .doubled({"x"}, {channels, x_bytes(pitch, units)})
+              .doubled({"mean", "rstd", "scale", "dbeta", "dgamma"}, {kFloatBytes, channels})
+              .single({"dbeta scratch", "dgamma scratch"}, {tiling.binaryAddTilingData.scratch_bytes(units.block)})
+              .take()};
+}
+
+void kernel(Launch& launch, const Plan& plan) {
+  const auto tiling = plan.data.as<FullLoadTiling>();
+  const ChannelShares& shares = tiling.baseTilingData.shares;
+  const View view = tiling.baseTilingData.view();
+  const Range rows{.begin = 0, .size = view.rows};
+  const Range columns{.begin = 0, .size = view.columns};
+  Pass::run(launch, "main", {.dtype = plan.dtype, .view = view}, [&](Pass& pass) {
+    const int64_t core = pass.core().index();
+    if (core >= shares.blockNum) return;
+    const Split pieces = core < shares.tailBlockNum
+                             ? Split{tiling.formerUbDim, tiling.ubLoopOfTailBlock, tiling.ubTailOfTailBlock}
+                             : Split{tiling.formerUbDim, tiling.ubLoopOfFormerBlock, tiling.ubTailOfFormerBlock};
+    for (const Range channels : pieces) {
+      pass.select(channels.shifted(shares.of_core(core).begin));
+      const Sums& sums = pass.sum_as_row(rows, columns, tiling.binaryAddTilingData);
+      pass.write_sums(sums);
+      pass.write_training_dx(rows, columns, sums);
+    }
+  });
+}
+
+}  // namespace
+
+constinit const Row kRarFullLoad{
+    .strategy = strategy<FullLoadTiling>("rar_full_load", "whole channels fit UB, and are read once", stages, kernel),
+    .attempt = attempt};
+
+}  // namespace tilecalc::batch_norm_grad
