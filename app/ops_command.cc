@@ -2,7 +2,7 @@
 
 #include "app/commands.h"
 #include "app/text_table.h"
-#include "lib/cases/words.h"
+#include "lib/cases/case_writer.h"
 #include "lib/json/write.h"
 #include "ops/operators.h"
 

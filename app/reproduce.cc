@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "lib/cases/built_in.h"
-#include "lib/cases/words.h"
+#include "lib/cases/case_writer.h"
 #include "lib/json/write.h"
 
 namespace tilecalc::app {
@@ -11,16 +11,13 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// Words hold no values, and would fill in an input that the case lacks.
+/// Words hold no values, which only a run reads.
 bool words_suffice(const Case& request, bool runs) {
   const auto has_values = [](const auto& given) { return given && (given->has_values() || given->range); };
   if (runs && (std::ranges::any_of(request.inputs, has_values) || std::ranges::any_of(request.outputs, has_values))) {
     return false;
   }
-  for (size_t index = 0; index < request.inputs.size(); ++index) {
-    if (!request.inputs[index] && !request.op->signature.inputs[index].optional) return false;
-  }
-  return std::ranges::all_of(request.outputs, [](const auto& given) { return !given || given->shape; });
+  return fits_in_words(request);
 }
 
 Words platform_words(const Platform& platform) {

@@ -3,7 +3,7 @@
 #include "app/text_table.h"
 #include "lib/base/numbers.h"
 #include "lib/cases/built_in.h"
-#include "lib/cases/words.h"
+#include "lib/cases/case_writer.h"
 #include "lib/json/node.h"
 #include "lib/json/write.h"
 #include "lib/model/operator.h"

@@ -10,8 +10,6 @@
 namespace tilecalc {
 namespace {
 
-using GivenTensors = std::vector<std::optional<GivenTensor>>;
-
 /// One entry for each parameter, from the object at `key`.
 template <class Parameter, class Read>
 auto read_list(const json::Node& object, std::string_view key, std::string_view kind,

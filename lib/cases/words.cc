@@ -7,7 +7,6 @@
 #include "lib/base/error.h"
 #include "lib/base/numbers.h"
 #include "lib/cases/case_reader.h"
-#include "lib/json/write.h"
 
 namespace tilecalc {
 namespace {
@@ -76,7 +75,9 @@ json::Value read_attribute_word(const std::string& text, const AttributeValue& s
   if (std::holds_alternative<bool>(specimen)) return read_flag(text);
   if (std::holds_alternative<std::vector<bool>>(specimen)) {
     json::Array flags;
-    for (const std::string_view flag : split(without_brackets(text), ",")) flags.push_back(read_flag(flag));
+    const std::string_view list = without_brackets(text);
+    if (list.empty()) return flags;
+    for (const std::string_view flag : split(list, ",")) flags.push_back(read_flag(flag));
     return flags;
   }
   if (std::holds_alternative<Format>(specimen) || text.empty()) return text;
@@ -159,46 +160,6 @@ json::Value words_to_json(std::span<const std::string> words, Operators operator
   object.add("attrs", std::move(lists.attrs));
   object.add("outputs", std::move(lists.outputs));
   return object;
-}
-
-json::Value attribute_json(const AttributeValue& value) {
-  return std::visit(
-      []<class T>(const T& content) -> json::Value {
-        if constexpr (std::is_same_v<T, Format>) {
-          return to_text(content);
-        } else if constexpr (std::is_same_v<T, std::vector<bool>>) {
-          return json::array_of(content);
-        } else {
-          return content;
-        }
-      },
-      value);
-}
-
-std::string case_to_words(const Case& request) {
-  const Signature& signature = request.op->signature;
-  std::vector<std::string> words = {std::string(request.op->name)};
-  const auto add_tensors = [&](const auto& parameters, const auto& tensors) {
-    for (size_t index = 0; index < tensors.size(); ++index) {
-      const auto& tensor = tensors[index];
-      if (!tensor || !tensor->shape) continue;
-      std::vector<std::string> extents;
-      for (const int64_t extent : *tensor->shape) extents.push_back(std::to_string(extent));
-      std::string word = fmt::format("{}={}", parameters[index].name, extents.empty() ? "[]" : join(extents, "x"));
-      if (tensor->dtype) word += fmt::format(":{}", *tensor->dtype);
-      if (tensor->format) word += fmt::format(":{}", *tensor->format);
-      words.push_back(shell_word(word));
-    }
-  };
-  add_tensors(signature.inputs, request.inputs);
-  for (size_t index = 0; index < request.attributes.size(); ++index) {
-    if (const auto& value = request.attributes[index]) {
-      const std::string text = json::to_bare_text(attribute_json(*value));
-      words.push_back(fmt::format("{}={}", signature.attributes[index].name, without_brackets(text)));
-    }
-  }
-  add_tensors(signature.outputs, request.outputs);
-  return join(words, " ");
 }
 
 }  // namespace tilecalc

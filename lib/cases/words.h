@@ -17,9 +17,4 @@ std::vector<std::string> split_words(std::string_view line);
 /// The case as JSON, for the `CaseReader`.
 json::Value words_to_json(std::span<const std::string> words, Operators operators);
 
-/// The operator, the inputs' types and the given attributes. Values and the platform are left out.
-std::string case_to_words(const Case& request);
-
-json::Value attribute_json(const AttributeValue& value);
-
 }  // namespace tilecalc

@@ -16,6 +16,8 @@ struct Operator;
 struct ValueRange {
   double low;
   double high;
+
+  bool operator==(const ValueRange&) const = default;
 };
 
 /// A tensor as a case gives it. In a case that has been read, every input has its shape and dtype.
@@ -28,16 +30,20 @@ struct GivenTensor {
   std::optional<ValueRange> range{};
 
   bool has_values() const { return data || !file.empty(); }
+  bool operator==(const GivenTensor&) const = default;
 };
+
+/// An entry for each parameter of a signature.
+using GivenTensors = std::vector<std::optional<GivenTensor>>;
 
 /// One call of an operator on one platform. The lists follow the operator's signature.
 struct Case {
   const Operator* op = nullptr;
   std::string name;
   Platform platform;
-  std::vector<std::optional<GivenTensor>> inputs;
+  GivenTensors inputs;
   std::vector<std::optional<AttributeValue>> attributes;
-  std::vector<std::optional<GivenTensor>> outputs;
+  GivenTensors outputs;
   std::vector<std::string> assumed;  // what was chosen because the input did not say
 
   /// The type of an input that is present.

@@ -1,0 +1,96 @@
+#include "lib/cases/case_writer.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lib/base/error.h"
+#include "lib/json/write.h"
+#include "lib/model/operator.h"
+
+namespace tilecalc {
+namespace {
+
+GivenTensors types_of(const GivenTensors& tensors) {
+  GivenTensors types(tensors.size());
+  for (size_t index = 0; index < tensors.size(); ++index) {
+    if (const auto& given = tensors[index]) {
+      types[index] = {.shape = given->shape, .dtype = given->dtype, .format = given->format};
+    }
+  }
+  return types;
+}
+
+/// Whether words with only these inputs are filled in to the case's own.
+bool completes_to(const Case& request, GivenTensors inputs) {
+  Case completed;
+  completed.op = request.op;
+  completed.inputs = std::move(inputs);
+  completed.attributes = request.attributes;
+  try {
+    if (request.op->complete_words) request.op->complete_words(completed);
+  } catch (const Error&) {
+    return false;
+  }
+  return completed.inputs == types_of(request.inputs);
+}
+
+GivenTensors inputs_to_name(const Case& request) {
+  GivenTensors inputs = types_of(request.inputs);
+  for (auto& input : inputs) {
+    const auto given = std::exchange(input, std::nullopt);
+    if (!completes_to(request, inputs)) input = given;
+  }
+  return inputs;
+}
+
+void add_tensor_words(const std::vector<TensorParameter>& parameters, const GivenTensors& tensors,
+                      std::vector<std::string>& words) {
+  for (size_t index = 0; index < tensors.size(); ++index) {
+    const auto& tensor = tensors[index];
+    if (!tensor || !tensor->shape) continue;
+    std::vector<std::string> extents;
+    for (const int64_t extent : *tensor->shape) extents.push_back(std::to_string(extent));
+    std::string word = fmt::format("{}={}", parameters[index].name, extents.empty() ? "[]" : join(extents, "x"));
+    if (tensor->dtype) word += fmt::format(":{}", *tensor->dtype);
+    if (tensor->format) word += fmt::format(":{}", *tensor->format);
+    words.push_back(shell_word(word));
+  }
+}
+
+}  // namespace
+
+json::Value attribute_json(const AttributeValue& value) {
+  return std::visit(
+      []<class T>(const T& content) -> json::Value {
+        if constexpr (std::is_same_v<T, Format>) {
+          return to_text(content);
+        } else if constexpr (std::is_same_v<T, std::vector<bool>>) {
+          return json::array_of(content);
+        } else {
+          return content;
+        }
+      },
+      value);
+}
+
+std::string case_to_words(const Case& request) {
+  const Signature& signature = request.op->signature;
+  std::vector<std::string> words = {std::string(request.op->name)};
+  add_tensor_words(signature.inputs, inputs_to_name(request), words);
+  for (size_t index = 0; index < request.attributes.size(); ++index) {
+    if (const auto& value = request.attributes[index]) {
+      std::string text = json::to_bare_text(attribute_json(*value));
+      if (text.starts_with('[')) text = text.substr(1, text.size() - 2);  // a shell would take it for a pattern
+      words.push_back(fmt::format("{}={}", signature.attributes[index].name, text));
+    }
+  }
+  add_tensor_words(signature.outputs, request.outputs, words);
+  return join(words, " ");
+}
+
+bool fits_in_words(const Case& request) {
+  return completes_to(request, types_of(request.inputs)) &&
+         std::ranges::all_of(request.outputs, [](const auto& given) { return !given || given->shape; });
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "lib/json/value.h"
+#include "lib/model/case.h"
+
+namespace tilecalc {
+
+/// The operator, the tensors' types and the given attributes, without the inputs that follow from the others.
+/// Values and the platform are left out.
+std::string case_to_words(const Case& request);
+
+/// False if those words would be read as another case, as when they are filled in with an input that this one lacks.
+bool fits_in_words(const Case& request);
+
+json::Value attribute_json(const AttributeValue& value);
+
+}  // namespace tilecalc
