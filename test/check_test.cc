@@ -17,6 +17,7 @@ TEST_CASE("the committed vectors pass, and reach every strategy") {
   const Sandbox box;
   const std::string summary = box.output_of(R"(tilecalc check "$SOURCE/test/vectors" examples)");
   CHECK_THAT(summary, has_text("Round: 2 of 2 strategies"));
+  CHECK_THAT(summary, has_text("BatchNormGrad: 9 of 9 strategies"));
   CHECK_THAT(summary, !has_text("missed"));
   CHECK_THAT(
       box.output_of(R"(tilecalc run "$SOURCE/test/vectors/numeric" --allow ub_overflow --get run.against | uniq)"),
