@@ -35,6 +35,7 @@ TEST_CASE("BatchNormGrad warns of each hazard, with the numbers") {
       {"x=2,2,1,130832 +ub_size=4MiB", "rar_recompute", "integer_wrap ub_overflow", "is undefined"},
       {"x=8,2,1,1024 +vector_cores=8 +ub_size=2048", "rar_split_core_r1", "integer_wrap unwritten_output",
        "aInnerStg0 is 0"},
+      {"x=3901,975,1,16 +vector_cores=3900", "rar_split_core_r1", "out_of_bounds", "partial sums of dgamma"},
       {"x=4,8,1,1 is_training=0 +block_size=64", "infer_channel_last", "block_size_ignored", "64"},
   }));
   CAPTURE(words);
