@@ -56,6 +56,12 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }
 
+std::string_view without_brackets(std::string_view text) {
+  const bool bracketed =
+      (text.starts_with('[') && text.ends_with(']')) || (text.starts_with('(') && text.ends_with(')'));
+  return bracketed ? trim(text.substr(1, text.size() - 2)) : text;
+}
+
 Names split(std::string_view text, std::string_view separators) {
   Names pieces;
   while (true) {

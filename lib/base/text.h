@@ -42,6 +42,9 @@ std::string join(const Parts& parts, std::string_view separator) {
 std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 
+/// What stands inside [] or () that enclose the whole text, trimmed. Any other text is kept.
+std::string_view without_brackets(std::string_view text);
+
 /// Cuts at each of the characters in `separators`, and keeps empty pieces.
 Names split(std::string_view text, std::string_view separators);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 #include "lib/json/write.h"
 #include "lib/model/operator.h"
 
@@ -79,9 +80,9 @@ std::string case_to_words(const Case& request) {
   add_tensor_words(signature.inputs, inputs_to_name(request), words);
   for (size_t index = 0; index < request.attributes.size(); ++index) {
     if (const auto& value = request.attributes[index]) {
-      std::string text = json::to_bare_text(attribute_json(*value));
-      if (text.starts_with('[')) text = text.substr(1, text.size() - 2);  // a shell would take it for a pattern
-      words.push_back(fmt::format("{}={}", signature.attributes[index].name, text));
+      const std::string text = json::to_bare_text(attribute_json(*value));
+      // A shell would take a list in brackets for a pattern.
+      words.push_back(fmt::format("{}={}", signature.attributes[index].name, without_brackets(text)));
     }
   }
   add_tensor_words(signature.outputs, request.outputs, words);

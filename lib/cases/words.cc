@@ -11,12 +11,6 @@
 namespace tilecalc {
 namespace {
 
-std::string_view without_brackets(std::string_view text) {
-  const bool bracketed =
-      (text.starts_with('[') && text.ends_with(']')) || (text.starts_with('(') && text.ends_with(')'));
-  return bracketed ? trim(text.substr(1, text.size() - 2)) : text;
-}
-
 json::Array read_extents(std::string_view text) {
   if (text.empty()) fail("the shape is missing; write it as 8x1024, or as [] for a scalar");
   text = without_brackets(text);
