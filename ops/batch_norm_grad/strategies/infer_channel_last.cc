@@ -43,6 +43,10 @@ struct SumPieces {
   static constexpr bool kInPlace = true;
   int64_t aDim, aOuter, aInner, aTail, aOuterPerCore, usedCoreNums;
   TILECALC_FIELDS(aDim, aOuter, aInner, aTail, aOuterPerCore, usedCoreNums)
+
+  TileShares shares() const {
+    return {.totalTiles = aOuter, .tilesPerCore = aOuterPerCore, .usedCoreNums = usedCoreNums};
+  }
 };
 
 struct ChannelLastTiling {
@@ -164,9 +168,8 @@ void kernel(Launch& launch, const Plan& plan) {
   const Grid blocks{.rows = {rows.binAddRFactor, rows.binAddRTotalLoop, rows.binAddRTail}};
   const Split pieces{channels.aInner, channels.aOuter, channels.aTail};
   Pass::run(launch, "sums", recipe_for(channels.aDim), [&](Pass& pass) {
-    if (pass.core().index() >= channels.usedCoreNums) return;
-    const int64_t first = pass.core().index() * channels.aOuterPerCore;
-    for (int64_t piece = first; piece < std::min(first + channels.aOuterPerCore, pieces.outer); ++piece) {
+    const Range share = channels.shares().of_core(pass.core().index());
+    for (int64_t piece = share.begin; piece < share.end(); ++piece) {
       pass.select(pieces[piece]);
       pass.write_sums(sum_in_cache_tree(pass, blocks, rows.fold()));
     }

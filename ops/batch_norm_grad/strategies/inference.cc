@@ -23,6 +23,12 @@ TileShares TileShares::among(int64_t tiles, int64_t cores) {
   return {.totalTiles = tiles, .tilesPerCore = shares.inner, .usedCoreNums = shares.outer};
 }
 
+Range TileShares::of_core(int64_t core) const {
+  if (core >= usedCoreNums) return {};
+  const int64_t first = core * tilesPerCore;
+  return {.begin = first, .size = std::min(tilesPerCore, totalTiles - first)};
+}
+
 std::variant<int64_t, Refusal> dx_budget(const Units& units, int64_t ub) {
   const int64_t pair_bytes = 2 * units.per_vector * units.element;
   const int64_t vectors = wrapping_budget(ub / kDoubleBuffer, set_aside(units), pair_bytes);
@@ -56,15 +62,14 @@ Recipe inference_recipe(Dtype dtype, const View& view, float epsilon, const Enab
 }
 
 void run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles) {
-  const TileShares& shares = tiles.shares;
   Pass::run(launch, "dx", recipe, [&](Pass& pass) {
     Core& core = pass.core();
-    if (core.index() >= shares.usedCoreNums) return;
+    if (core.index() >= tiles.shares.usedCoreNums) return;
     const int64_t in_grid = core.positive(tiles.grid.count(), "the count of a channel's tiles");
-    const int64_t first = core.index() * shares.tilesPerCore;
-    for (int64_t tile = first; tile < std::min(first + shares.tilesPerCore, shares.totalTiles); ++tile) {
+    const Range share = tiles.shares.of_core(core.index());
+    for (int64_t tile = share.begin; tile < share.end(); ++tile) {
       const int64_t place = tile % in_grid;
-      if (tile == first || place == 0) pass.select(tiles.channels[tile / in_grid]);
+      if (tile == share.begin || place == 0) pass.select(tiles.channels[tile / in_grid]);
       pass.write_inference_dx(tiles.grid.rows_of(place), tiles.grid.columns_of(place));
     }
   });

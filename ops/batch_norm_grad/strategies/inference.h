@@ -25,6 +25,7 @@ struct TileShares {
   TILECALC_FIELDS(totalTiles, tilesPerCore, usedCoreNums)
 
   static TileShares among(int64_t tiles, int64_t cores);
+  Range of_core(int64_t core) const;
 };
 
 /// Tiles are numbered as in the grid, one piece of channels after another.
