@@ -1,6 +1,7 @@
 #include "ops/batch_norm_grad/kernel/three_stages.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ops/batch_norm_grad/tiling/buffers.h"
 
@@ -68,6 +69,17 @@ void run_stage(Launch& launch, std::string_view stage, const Recipe& recipe, int
 }
 
 }  // namespace
+
+Plan three_stage_plan(uint64_t key, TilingData data, int64_t cores, int64_t pitch, const Platform& platform,
+                      int64_t spare_bytes) {
+  const int64_t workspace = spare_bytes + (2 * kFloatBytes * cores * pitch);
+  return {.key = key,
+          .block_dim = cores,
+          .workspace_size = platform.system_workspace() + workspace,
+          .kernel_workspace = workspace,
+          .schedule_mode = 1,
+          .data = std::move(data)};
+}
 
 Stage merge_stage(const Units& units, int64_t channels, int64_t cores) {
   return Buffers("merge", units.block)

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "lib/model/plan.h"
+#include "lib/model/platform.h"
 #include "ops/batch_norm_grad/kernel/cache_tree.h"
 
 // The kernel of the strategies that spread each channel's values over the cores. Every core writes its partial sums to
@@ -27,6 +29,10 @@ struct ThreeStages {
   int64_t dgamma_offset;    // floats; dβ's rows start at 0
   int64_t stale_up_to = 0;  // a piece of so few channels gets no dx
 };
+
+/// Asks for the barriers, and for a row of `pitch` floats for each core's dβ and dγ, with `spare_bytes` besides.
+Plan three_stage_plan(uint64_t key, TilingData data, int64_t cores, int64_t pitch, const Platform& platform,
+                      int64_t spare_bytes = 0);
 
 /// Each takes the number of floats in a buffer for the channels' values.
 Stage merge_stage(const Units& units, int64_t channels, int64_t cores);

@@ -124,18 +124,6 @@ SpreadExtents extents_of(const View& view, const Spread& spread, const Units& un
           .usedCoreNums = spread.cores.outer};
 }
 
-template <class Tiling>
-Plan plan_of(uint64_t key, const Tiling& tiling, int64_t spare_workspace, const Platform& platform) {
-  const int64_t cores = tiling.extents.usedCoreNums;
-  const int64_t workspace = spare_workspace + (2 * kFloatBytes * cores * tiling.extents.aDimAligned);
-  return {.key = key,
-          .block_dim = cores,
-          .workspace_size = platform.system_workspace() + workspace,
-          .kernel_workspace = workspace,
-          .schedule_mode = 1,
-          .data = tiling};
-}
-
 Attempt attempt_rows(const Problem& problem, const Platform& platform) {
   if (const auto refusal = unless_problem_is(Mode::kTraining, Axes::kRar, problem)) return *refusal;
   const View& view = problem.view;
@@ -160,7 +148,7 @@ Attempt attempt_rows(const Problem& problem, const Platform& platform) {
                                .tiles_Stg2 = TilesOfSpreadRows::from(spread.dx_tiles, units),
                                .channels_Stg2 = spread.dx_channels,
                                .folds = spread.folds};
-  return plan_of(1000, tiling, 16 * kMiB, platform);
+  return three_stage_plan(1000, tiling, spread.cores.outer, tiling.extents.aDimAligned, platform, 16 * kMiB);
 }
 
 Attempt attempt_columns(const Problem& problem, const Platform& platform) {
@@ -187,7 +175,7 @@ Attempt attempt_columns(const Problem& problem, const Platform& platform) {
                                   .columns_Stg2 = SpreadColumns::from(spread.dx_tiles, units),
                                   .channels_Stg2 = spread.dx_channels,
                                   .folds = spread.folds};
-  return plan_of(1100, tiling, 0, platform);
+  return three_stage_plan(1100, tiling, spread.cores.outer, tiling.extents.aDimAligned, platform);
 }
 
 template <class Tiling>
