@@ -26,7 +26,7 @@ ExitCode Batch::for_each_case(const Work& work) {
 bool Batch::report(const CaseEntry& entry, const Result& result, const RunReport* run) {
   const std::vector<std::string> strict = strict_failures(result);
   std::vector<std::string> findings = strict;
-  if (!result.plan) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
+  if (!result.accepted()) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
   if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
 
   if (options_.prints_rows()) {

@@ -18,7 +18,7 @@ namespace {
 class Reach {
  public:
   void count(const Operator& op, const Result& result) {
-    ++counts_[&op][result.plan ? result.plan->strategy : nullptr];
+    ++counts_[&op][result.accepted() ? result.strategy_name() : kRejected];
   }
 
   std::string text() {
@@ -29,14 +29,14 @@ class Reach {
       std::vector<std::string> reached;
       Names missed;
       for (const Strategy* strategy : op->strategies) {
-        if (counts[strategy] == 0) {
+        if (counts[strategy->name] == 0) {
           missed.push_back(strategy->name);
         } else {
-          reached.push_back(fmt::format("{} ({})", strategy->name, counts[strategy]));
+          reached.push_back(fmt::format("{} ({})", strategy->name, counts[strategy->name]));
         }
       }
       text += fmt::format("{}: {} of {} strategies reached", op->name, reached.size(), op->strategies.size());
-      text += counts[nullptr] > 0 ? fmt::format(", {} rejected\n", count_of(counts[nullptr], "case")) : "\n";
+      text += counts[kRejected] > 0 ? fmt::format(", {} rejected\n", count_of(counts[kRejected], "case")) : "\n";
       if (!reached.empty()) text += fmt::format("  reached  {}\n", join(reached, ", "));
       if (!missed.empty()) text += fmt::format("  missed   {}\n", join(missed, ", "));
     }
@@ -44,7 +44,9 @@ class Reach {
   }
 
  private:
-  std::map<const Operator*, std::map<const Strategy*, int64_t>> counts_;  // rejected cases count under null
+  static constexpr std::string_view kRejected = "rejected";
+
+  std::map<const Operator*, std::map<std::string_view, int64_t>> counts_;  // by strategy
 };
 
 json::Array differences_json(const std::vector<Difference>& differences) {
@@ -97,7 +99,7 @@ class Checker {
       failures.push_back(fmt::format("{}: expected {}, got {}", key, json::to_line(expected),
                                      actual.is_null() ? "nothing" : json::to_line(actual)));
     }
-    if (!found.empty() && !result.plan) failures.push_back(fmt::format("rejected: {}", result.reason.text()));
+    if (!found.empty() && !result.accepted()) failures.push_back(fmt::format("rejected: {}", result.reason.text()));
     std::ranges::copy(batch_.strict_failures(result), std::back_inserter(failures));
     // A case may pin a known defect, by expecting its run to fail.
     const json::Value* pinned = entry.object.value().find_path("expect.run.passed");
@@ -116,7 +118,7 @@ class Checker {
   }
 
   std::optional<RunReport> run_if_asked(const Case& request, const Result& result) {
-    if (!run_options_ || !result.plan) return std::nullopt;
+    if (!run_options_ || !result.accepted()) return std::nullopt;
     try {
       return run(request, result, *run_options_, threads_);
     } catch (const TooLargeToRun&) {

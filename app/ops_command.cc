@@ -12,7 +12,8 @@ namespace {
 std::string_view kind_of(const Operator& op) { return op.kind == CoreKind::kCube ? "cube" : "vector"; }
 
 std::string_view type_of(const AttributeParameter& attribute) {
-  constexpr auto kTypes = std::to_array<std::string_view>({"int64", "float32", "bool", "format", "bool list"});
+  constexpr auto kTypes =
+      std::to_array<std::string_view>({"int64", "float32", "bool", "format", "bool list", "int64 list"});
   static_assert(kTypes.size() == std::variant_size_v<AttributeValue>);
   return kTypes.at(attribute.default_value.index());
 }
@@ -34,7 +35,7 @@ json::Value operator_json(const Operator& op) {
     json::Value& object = attributes.emplace_back();
     object.add("name", attribute.name);
     object.add("type", type_of(attribute));
-    object.add("default", attribute_json(attribute.default_value));
+    object.add("default", attribute.required ? json::Value() : attribute_json(attribute.default_value));
     object.add("help", attribute.help);
   }
   json::Array strategies;
@@ -71,9 +72,9 @@ std::string operator_text(const Operator& op, const Console& console) {
   };
   add_section("Inputs", op.signature.inputs, tensor_row);
   add_section("Attributes", op.signature.attributes, [](const AttributeParameter& attribute) {
+    const std::string value = json::to_bare_text(attribute_json(attribute.default_value));
     return Row{std::string(attribute.name), std::string(type_of(attribute)),
-               fmt::format("default {}", json::to_bare_text(attribute_json(attribute.default_value))),
-               std::string(attribute.help)};
+               attribute.required ? "required" : "default " + value, std::string(attribute.help)};
   });
   add_section("Outputs", op.signature.outputs, tensor_row);
   add_section("Strategies, in the order tried", op.strategies, [](const Strategy* strategy) {

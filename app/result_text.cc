@@ -32,7 +32,7 @@ class Sheet {
 };
 
 /// Those that differ from the part of the same name, or else all.
-std::string figures_text(const Platform& platform) {
+std::string figures_text(const Platform& platform, CoreKind kind) {
   const Platform* namesake = find_part(platform.name);
   std::vector<std::string> figures;
   if (namesake == nullptr || namesake->soc != platform.soc) figures.push_back(fmt::format("soc={}", platform.soc));
@@ -41,7 +41,8 @@ std::string figures_text(const Platform& platform) {
       figures.push_back(fmt::format("{}={}", figure.name, platform.*figure.member));
     }
   }
-  figures.push_back(fmt::format("(tiling is offered {} bytes of UB)", platform.ub_offered()));
+  figures.push_back(kind == CoreKind::kCube ? fmt::format("(tiling is offered {} bytes of L1)", platform.l1_offered())
+                                            : fmt::format("(tiling is offered {} bytes of UB)", platform.ub_offered()));
   return join(figures, " ");
 }
 
@@ -50,16 +51,15 @@ void add_fields(const json::Object& fields, const std::string& indent, std::vect
     if (const auto* members = value.get_if<json::Object>()) {
       rows.push_back({indent + name, ""});
       add_fields(*members, indent + "  ", rows);
-    } else {
+    } else if (!value.is_null()) {
       rows.push_back({indent + name, json::to_bare_text(value)});
     }
   }
 }
 
 /// A long struct goes in two columns, to fit a screen.
-std::string fields_text(const TilingData& data) {
+std::string fields_text(const json::Value& fields) {
   constexpr size_t kMostInOneColumn = 20;
-  const json::Value fields = tiling_json(data.layout(), data.bytes());
   std::vector<Row> rows;
   add_fields(json::Node(fields).object(), "", rows);
   if (rows.size() > kMostInOneColumn) {
@@ -72,15 +72,28 @@ std::string fields_text(const TilingData& data) {
   return table_text(rows, "    ");
 }
 
-void add_plan(Sheet& sheet, const Plan& plan, bool is_model) {
-  const std::string_view source = is_model ? " (a model: CANN's formulas at a block size that CANN never sees)" : "";
-  sheet.add("strategy", fmt::format("{}{}", plan.strategy->name, source));
+void add_route(Sheet& sheet, const Route& route) {
+  sheet.add("route", fmt::format("{} (CANN's own choice)", sheet.styled(Style::kHeading, route.path)));
+  json::Object details = json::Node(route.details()).object();
+  std::erase_if(details, [](const json::Member& member) { return member.key == "path"; });
+  sheet.add_lines(fields_text(details));
+}
+
+std::string_view source_remark(const Result& result) {
+  if (!result.is_model) return "";
+  if (!result.plan) return " (nothing is launched)";
+  return result.route ? " (a model: this and the tiling below are tilecalc's own plan, not CANN's)"
+                      : " (a model: CANN's formulas at a block size that CANN never sees)";
+}
+
+void add_plan(Sheet& sheet, const Plan& plan) {
   sheet.add("tiling key", sheet.styled(Style::kHeading, std::to_string(plan.key)));
   sheet.add("block dim", sheet.styled(Style::kHeading, std::to_string(plan.block_dim)));
-  sheet.add("workspace", bytes_text(plan.workspace_size));
+  sheet.add("workspace", plan.workspace_size < 0 ? std::to_string(static_cast<uint64_t>(plan.workspace_size))
+                                                 : bytes_text(plan.workspace_size));
   if (plan.schedule_mode) sheet.add("schedule", fmt::format("mode {}", *plan.schedule_mode));
   sheet.add("tiling data", fmt::format("{} bytes", plan.data.bytes().size()));
-  sheet.add_lines(fields_text(plan.data));
+  sheet.add_lines(fields_text(tiling_json(plan.data.layout(), plan.data.bytes())));
 }
 
 void add_warnings(Sheet& sheet, std::string_view label, const Warnings& warnings) {
@@ -110,11 +123,13 @@ void add_output(Sheet& sheet, const OutputReport& output) {
   if (const auto& comparison = output.comparison) {
     facts.push_back(fmt::format("largest error {:.3g} against the {}", comparison->max_error,
                                 output.against_golden ? "golden values" : "float64 reference"));
+    if (output.sampled)
+      facts.push_back(fmt::format("a sample of {} values, from every tile, was compared", comparison->compared));
   }
   sheet.add_lines(fmt::format("    {}\n", join(facts, "; ")));
 }
 
-void add_run(Sheet& sheet, const RunReport& run, int64_t cores) {
+void add_run(Sheet& sheet, const RunReport& run) {
   for (const OutputReport& output : run.outputs) {
     if (output.type.shape.elements() > 0) add_output(sheet, output);
   }
@@ -126,7 +141,7 @@ void add_run(Sheet& sheet, const RunReport& run, int64_t cores) {
   } else if (run.criterion != Criterion::kDefault) {
     verdict += fmt::format(" by criterion {}", run.criterion);
   }
-  sheet.add("run", fmt::format("{}: {} on {} in {:.3f} ms", verdict, count_of(cores, "simulated core"),
+  sheet.add("run", fmt::format("{}: {} on {} in {:.3f} ms", verdict, count_of(run.execution.cores, "simulated core"),
                                count_of(run.threads, "thread"), run.seconds * 1000));
 }
 
@@ -141,17 +156,19 @@ std::string result_text(const Case& request, const Result& result, const RunRepo
   const std::string title = fmt::format("{}{}{} on {}", request.name, request.name.empty() ? "" : ": ",
                                         case_to_words(request), request.platform.name);
   sheet.add_lines(console.styled(Style::kHeading, printable(title)) + '\n');
-  if (!request.platform.built_in) sheet.add("platform", figures_text(request.platform));
+  if (!request.platform.built_in) sheet.add("platform", figures_text(request.platform, request.op->kind));
   for (const std::string& sentence : request.assumed) sheet.add(Style::kFaint, "assumed", sentence);
-  if (!result.plan) {
+  if (!result.accepted()) {
     sheet.add(Style::kBad, "rejected", result.reason.text());
     return sheet.text();
   }
-  add_plan(sheet, *result.plan, result.is_model);
+  if (result.route) add_route(sheet, *result.route);
+  sheet.add("strategy", fmt::format("{}{}", result.strategy_name(), source_remark(result)));
+  if (result.plan) add_plan(sheet, *result.plan);
   add_warnings(sheet, "warning", result.warnings);
   if (run != nullptr) {
     for (const std::string& sentence : run->assumed) sheet.add(Style::kFaint, "assumed", sentence);
-    add_run(sheet, *run, result.plan->block_dim);
+    add_run(sheet, *run);
   }
   return sheet.text();
 }

@@ -13,7 +13,7 @@ ExitCode run_command(const CaseOptions& options, const RunOptions& run_options, 
   Batch batch(options, console);
   const ExitCode code = batch.for_each_case([&](const CaseEntry& entry) {
     const Result result = tile(entry.request);
-    if (!result.plan) return batch.report(entry, result, nullptr);
+    if (!result.accepted()) return batch.report(entry, result, nullptr);
     console.flush();  // the results so far need not wait for a long run
     const RunReport report = run(entry.request, result, run_options, threads);
     if (saver) saver->save(entry, result, report.memory);

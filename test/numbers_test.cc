@@ -80,7 +80,7 @@ TEST_CASE("CANN's criteria bound the error and the share of elements as their to
   actual.write(0, values);
   Threads threads(2);
   const auto ones = [](int64_t /*first*/, std::span<Expected> expected) { std::ranges::fill(expected, Expected{1}); };
-  CHECK(compare(actual, nullptr, ones, criterion, threads).failure.empty() == passes);
+  CHECK(compare(actual, nullptr, ones, all_of(actual.elements(), 0), criterion, threads).failure.empty() == passes);
 }
 
 }  // namespace

@@ -23,4 +23,9 @@ std::string size_text(int64_t bytes);
 int64_t saturating_add(int64_t left, int64_t right);
 int64_t saturating_multiply(int64_t left, int64_t right);
 
+/// A product modulo 2⁶⁴, for where CANN lets one wrap.
+constexpr int64_t wrapping_multiply(int64_t left, int64_t right) {
+  return static_cast<int64_t>(static_cast<uint64_t>(left) * static_cast<uint64_t>(right));
+}
+
 }  // namespace tilecalc

@@ -32,6 +32,7 @@ AttributeValue read_attribute(const json::Node& node, const AttributeParameter& 
   if (std::holds_alternative<float>(specimen)) return node.float32();
   if (std::holds_alternative<bool>(specimen)) return node.boolean();
   if (std::holds_alternative<Format>(specimen)) return read_format(node);
+  if (std::holds_alternative<Integers>(specimen)) return read_integers(node);
   std::vector<bool> flags;
   for (const json::Value& flag : node.array()) flags.push_back(node.at(flag).boolean());
   return flags;
@@ -90,8 +91,8 @@ Case CaseReader::read(const json::Node& object, const std::string& origin, CaseF
 
   const Signature& signature = request.op->signature;
   const auto tensor_reader = [&](Direction direction) {
-    return [&origin, direction](const json::Node& node, const TensorParameter& /*parameter*/) {
-      return read_tensor(node, direction, origin);
+    return [&origin, direction](const json::Node& node, const TensorParameter& parameter) {
+      return read_tensor(node, parameter, direction, origin);
     };
   };
   request.inputs = read_list(object, "inputs", "input", signature.inputs, tensor_reader(Direction::kInput));

@@ -1,5 +1,7 @@
 #include "lib/cases/case_writer.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -15,10 +17,23 @@ GivenTensors types_of(const GivenTensors& tensors) {
   GivenTensors types(tensors.size());
   for (size_t index = 0; index < tensors.size(); ++index) {
     if (const auto& given = tensors[index]) {
-      types[index] = {.shape = given->shape, .dtype = given->dtype, .format = given->format};
+      types[index] = {.shape = given->shape,
+                      .dtype = given->dtype,
+                      .format = given->format,
+                      .strides = given->strides,
+                      .offset = given->offset};
     }
   }
   return types;
+}
+
+/// Words can lengthen a list of integers, or supply a missing one, and leave other attributes as they are.
+bool same_list(const std::optional<AttributeValue>& completed, const std::optional<AttributeValue>& given) {
+  return !completed || !std::holds_alternative<Integers>(*completed) || completed == given;
+}
+
+std::string integers_text(std::span<const int64_t> integers, std::string_view separator) {
+  return integers.empty() ? "[]" : fmt::format("{}", fmt::join(integers, separator));
 }
 
 /// Whether words with only these inputs are filled in to the case's own.
@@ -32,7 +47,8 @@ bool completes_to(const Case& request, GivenTensors inputs) {
   } catch (const Error&) {
     return false;
   }
-  return completed.inputs == types_of(request.inputs);
+  return completed.inputs == types_of(request.inputs) &&
+         std::ranges::equal(completed.attributes, request.attributes, same_list);
 }
 
 GivenTensors inputs_to_name(const Case& request) {
@@ -49,11 +65,11 @@ void add_tensor_words(const std::vector<TensorParameter>& parameters, const Give
   for (size_t index = 0; index < tensors.size(); ++index) {
     const auto& tensor = tensors[index];
     if (!tensor || !tensor->shape) continue;
-    std::vector<std::string> extents;
-    for (const int64_t extent : *tensor->shape) extents.push_back(std::to_string(extent));
-    std::string word = fmt::format("{}={}", parameters[index].name, extents.empty() ? "[]" : join(extents, "x"));
+    std::string word = fmt::format("{}={}", parameters[index].name, integers_text(*tensor->shape, "x"));
     if (tensor->dtype) word += fmt::format(":{}", *tensor->dtype);
     if (tensor->format) word += fmt::format(":{}", *tensor->format);
+    if (tensor->strides) word += fmt::format(":strides={}", integers_text(*tensor->strides, ","));
+    if (tensor->offset) word += fmt::format(":offset={}", *tensor->offset);
     words.push_back(shell_word(word));
   }
 }
@@ -65,7 +81,7 @@ json::Value attribute_json(const AttributeValue& value) {
       []<class T>(const T& content) -> json::Value {
         if constexpr (std::is_same_v<T, Format>) {
           return to_text(content);
-        } else if constexpr (std::is_same_v<T, std::vector<bool>>) {
+        } else if constexpr (std::is_same_v<T, std::vector<bool>> || std::is_same_v<T, Integers>) {
           return json::array_of(content);
         } else {
           return content;

@@ -80,17 +80,27 @@ Format read_format(const json::Node& name) {
   return *format;
 }
 
-GivenTensor read_tensor(const json::Node& object, Direction direction, const std::string& origin) {
+Integers read_integers(const json::Node& list) {
+  Integers integers;
+  for (const json::Value& item : list.array()) integers.push_back(list.at(item).integer());
+  return integers;
+}
+
+GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
+                        const std::string& origin) {
   constexpr auto kKeys =
       std::to_array<std::string_view>({"shape", "dtype", "format", "data", "file", "range", "strides", "offset"});
   object.allow_only(kKeys);
   for (const std::string_view key : {"strides", "offset"}) {
-    if (const auto view = object.find(key)) view->fail("this operator takes contiguous tensors only, not views");
+    const auto view = object.find(key);
+    if (view && !parameter.may_be_view) view->fail("this operator takes a contiguous tensor here, not a view");
   }
   GivenTensor tensor;
   if (const auto shape = object.find("shape")) tensor.shape = read_shape(*shape);
   if (const auto dtype = object.find("dtype")) tensor.dtype = read_dtype(*dtype);
   if (const auto format = object.find("format")) tensor.format = read_format(*format);
+  if (const auto strides = object.find("strides")) tensor.strides = read_integers(*strides);
+  if (const auto offset = object.find("offset")) tensor.offset = offset->integer();
   if (const auto data = object.find("data")) read_data(*data, direction, tensor);
   if (const auto file = object.find("file")) {
     if (tensor.data) file->fail("the values are also given as data; keep one of the two");

@@ -10,8 +10,10 @@ namespace tilecalc {
 enum class Direction : uint8_t { kInput, kOutput };
 
 /// A tensor's object in a case. An input takes a missing shape from its `data`. `origin` is the file that holds it.
-GivenTensor read_tensor(const json::Node& object, Direction direction, const std::string& origin);
+GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
+                        const std::string& origin);
 
 Format read_format(const json::Node& name);
+Integers read_integers(const json::Node& list);
 
 }  // namespace tilecalc

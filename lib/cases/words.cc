@@ -11,18 +11,28 @@
 namespace tilecalc {
 namespace {
 
-json::Array read_extents(std::string_view text) {
-  if (text.empty()) fail("the shape is missing; write it as 8x1024, or as [] for a scalar");
+int64_t read_integer(std::string_view text, std::string_view noun) {
+  const auto value = parse_integer(trim(text));
+  if (!value) fail("the {} {} is not an integer that fits 64 bits", noun, in_quotes(text));
+  return *value;
+}
+
+json::Array read_integer_list(std::string_view text, std::string_view noun) {
   text = without_brackets(text);
-  json::Array extents;
-  if (text.empty()) return extents;
+  json::Array integers;
+  if (text.empty()) return integers;
   if (text.ends_with(',')) text.remove_suffix(1);  // as in Python's (8,)
-  for (const std::string_view extent : split(text, "xX,")) {
-    const auto value = parse_integer(trim(extent));
-    if (!value) fail("the extent {} is not an integer that fits 64 bits", in_quotes(extent));
-    extents.emplace_back(*value);
-  }
-  return extents;
+  for (const std::string_view item : split(text, "xX,")) integers.emplace_back(read_integer(item, noun));
+  return integers;
+}
+
+/// The key and value of a tensor's `:SUFFIX`, if it is one.
+std::optional<json::Member> read_suffix(std::string_view suffix) {
+  if (parse_dtype(suffix)) return json::Member{"dtype", suffix};
+  if (parse_format(suffix)) return json::Member{"format", suffix};
+  if (drop_prefix(suffix, "strides=")) return json::Member{"strides", read_integer_list(suffix, "stride")};
+  if (drop_prefix(suffix, "offset=")) return json::Member{"offset", read_integer(suffix, "offset")};
+  return std::nullopt;
 }
 
 /// Where the last `:SUFFIX` starts. The colons of "ge::" are part of a name.
@@ -37,22 +47,22 @@ json::Value read_tensor_word(std::string_view text) {
   json::Value tensor;
   for (size_t colon = last_suffix(text); colon != std::string_view::npos; colon = last_suffix(text)) {
     const std::string_view suffix = text.substr(colon + 1);
-    const bool is_dtype = parse_dtype(suffix).has_value();
-    if (!is_dtype && !parse_format(suffix)) {
+    const auto member = read_suffix(suffix);
+    if (!member) {
       if (is_file && suffix.find_first_of("./") != std::string_view::npos) break;  // a colon in the path
       Names known = dtype_names();
       std::ranges::copy(format_names(), std::back_inserter(known));
       throw Error(unknown_name("type or format", suffix, known));
     }
-    const std::string_view key = is_dtype ? "dtype" : "format";
-    if (tensor.find(key) != nullptr) fail("the {} is given twice", key);
-    tensor.add(key, suffix);
+    if (tensor.find(member->key) != nullptr) fail("the {} is given twice", member->key);
+    tensor.add(member->key, member->value);
     text = text.substr(0, colon);
   }
   if (is_file) {
     tensor.add("file", text);
   } else {
-    tensor.add("shape", read_extents(text));
+    if (text.empty()) fail("the shape is missing; write it as 8x1024, or as [] for a scalar");
+    tensor.add("shape", read_integer_list(text, "extent"));
   }
   return tensor;
 }
@@ -74,6 +84,7 @@ json::Value read_attribute_word(const std::string& text, const AttributeValue& s
     for (const std::string_view flag : split(list, ",")) flags.push_back(read_flag(flag));
     return flags;
   }
+  if (std::holds_alternative<Integers>(specimen)) return read_integer_list(text, "item");
   if (std::holds_alternative<Format>(specimen) || text.empty()) return text;
   char* end = nullptr;
   const double number = std::strtod(text.c_str(), &end);

@@ -11,31 +11,66 @@ const void* Core::load(const Buffer& buffer, const Global& source, const Region&
 }
 
 void* Core::store(const Buffer& buffer, const Global& target, const Region& region) {
+  return record_write(target, check(buffer, target, region, "writes"));
+}
+
+const void* Core::load(const Global& source, const Region& region) {
+  check_bounds(source, region, "reads", false);
+  return source.readable + (region.offset * source.element_size);
+}
+
+void* Core::store(const Global& target, const Region& region) {
+  return record_write(target, check_bounds(target, region, "writes", false));
+}
+
+void Core::hold(const Buffer& buffer, int64_t bytes) {
+  if (bytes <= buffer.bytes) return;
+  report(buffer.name, overflow_of(buffer.memory),
+         Message("core {} puts a tile of {} bytes in buffer '{}', which holds {}", index_, bytes, buffer.name,
+                 buffer.bytes));
+}
+
+void Core::absorb(const Core& stand_in) {
+  for (size_t output = 0; output < logs_.size(); ++output) {
+    for (const Region& region : stand_in.logs_[output].regions()) logs_[output].add(region);
+  }
+  listed_tiles_.insert(listed_tiles_.end(), stand_in.listed_tiles_.begin(), stand_in.listed_tiles_.end());
+  for (const auto& [subject, warning] : stand_in.problems_) report(subject, warning.hazard, warning.message);
+}
+
+void* Core::record_write(const Global& target, const Region& inside) {
   if (target.writable == nullptr) throw std::logic_error("a kernel writes to an input");
-  const Region inside = check(buffer, target, region, "writes");
-  if (target.output && inside.length > 0) logs_[*target.output].add(inside);
-  return target.writable + (region.offset * target.element_size);
+  if (target.output && inside.length > 0) {
+    logs_[*target.output].add(inside);
+    if (target.lists_tiles) listed_tiles_.push_back(inside);
+  }
+  return target.writable + (inside.offset * target.element_size);
 }
 
 Region Core::check(const Buffer& buffer, const Global& tensor, const Region& region, std::string_view verb) {
+  // Only the copies to and from UB move whole blocks.
+  const Region inside = check_bounds(tensor, region, verb, buffer.memory == Memory::kUb);
+  if (const int64_t bytes = region.elements() * tensor.element_size; bytes > buffer.bytes) {
+    report(buffer.name, overflow_of(buffer.memory),
+           Message("core {} {} a tile of {} bytes of {} through buffer '{}', which holds {}", index_, verb, bytes,
+                   tensor.name, buffer.name, buffer.bytes));
+  }
+  return inside;
+}
+
+Region Core::check_bounds(const Global& tensor, const Region& region, std::string_view verb, bool in_whole_blocks) {
   if (std::min({region.length, region.rows.count, region.planes.count}) <= 0) {
     stop(Hazard::kUnwrittenOutput, Message("core {} {} a tile of {} that has no elements, at element {}", index_, verb,
                                            tensor.name, region.offset));
   }
   const int64_t end = region.end();
-  const bool is_run = region.elements() == region.length;
-  const int64_t last_block_end = align_up(tensor.elements, block_size_ / tensor.element_size);
-  if (std::min({region.offset, region.rows.stride, region.planes.stride}) < 0 ||
-      end > (is_run ? last_block_end : tensor.elements)) {
+  const bool runs_backwards = std::min({region.offset, region.rows.stride, region.planes.stride}) < 0;
+  if (!runs_backwards && end <= tensor.elements) return region;
+  const bool may_overrun = in_whole_blocks && region.elements() == region.length;
+  if (runs_backwards || !may_overrun || end > align_up(tensor.elements, block_size_ / tensor.element_size)) {
     stop(Hazard::kOutOfBounds, Message("core {} {} elements {} to {} of {}, which has {}", index_, verb, region.offset,
                                        end - 1, tensor.name, tensor.elements));
   }
-  if (const int64_t bytes = region.elements() * tensor.element_size; bytes > buffer.bytes) {
-    report(buffer.name, Hazard::kUbOverflow,
-           Message("core {} {} a tile of {} bytes of {} through buffer '{}', which holds {}", index_, verb, bytes,
-                   tensor.name, buffer.name, buffer.bytes));
-  }
-  if (end <= tensor.elements) return region;
   report(tensor.name, Hazard::kTailOverrun,
          Message("core {} {} {} bytes past the end of {}", index_, verb, (end - tensor.elements) * tensor.element_size,
                  tensor.name));

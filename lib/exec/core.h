@@ -17,11 +17,13 @@ namespace tilecalc {
 /// A tensor or the workspace, in global memory.
 struct Global {
   std::string_view name;
+  Dtype dtype;
   int64_t elements;
   int64_t element_size;
   const std::byte* readable;
   std::byte* writable = nullptr;
   std::optional<size_t> output{};  // its place among the outputs, if its writes are counted
+  bool lists_tiles = false;        // whether each write is kept as it is, too
 };
 
 /// One simulated core. A kernel reaches global memory only through it, a tile at a time, so that it can check each tile
@@ -46,6 +48,13 @@ class alignas(64) Core {
   const void* load(const Buffer& buffer, const Global& source, const Region& region);
   void* store(const Buffer& buffer, const Global& target, const Region& region);
 
+  /// The same, for a region that passes through its buffer in pieces. The kernel has `hold` check the largest piece.
+  const void* load(const Global& source, const Region& region);
+  void* store(const Global& target, const Region& region);
+
+  /// Checks that the buffer has room for a tile of this size.
+  void hold(const Buffer& buffer, int64_t bytes);
+
   /// Returns `value`, or stops if it is not positive: the kernel divides by this field of its struct, or steps by it.
   int64_t positive(int64_t value, std::string_view field);
 
@@ -54,15 +63,23 @@ class alignas(64) Core {
 
   const std::vector<Problem>& problems() const { return problems_; }
   const WriteLog& log(size_t output) const { return logs_[output]; }
+  const std::vector<Region>& listed_tiles() const { return listed_tiles_; }
+
+  /// Takes over the record of a stand-in, which did a part of this core's work.
+  void absorb(const Core& stand_in);
 
  private:
-  /// Returns the part of the region that lies inside the tensor.
+  /// Each returns the part of the region that lies inside the tensor.
   Region check(const Buffer& buffer, const Global& tensor, const Region& region, std::string_view verb);
+  Region check_bounds(const Global& tensor, const Region& region, std::string_view verb, bool in_whole_blocks);
+
+  void* record_write(const Global& target, const Region& inside);
   void report(std::string_view subject, Hazard hazard, const Message& message);
 
   int64_t index_;
   int64_t block_size_;
   std::vector<WriteLog> logs_;
+  std::vector<Region> listed_tiles_;
   std::vector<Problem> problems_;
 };
 

@@ -1,17 +1,20 @@
 #include "lib/exec/launch.h"
 
+#include <algorithm>
 #include <atomic>
 #include <set>
 #include <stdexcept>
 #include <utility>
 
 #include "lib/model/operator.h"
+#include "lib/tiling/tile.h"
 
 namespace tilecalc {
 namespace {
 
 Global readable(std::string_view name, const Tensor& tensor) {
   return {.name = name,
+          .dtype = tensor.type().dtype,
           .elements = tensor.elements(),
           .element_size = element_size(tensor.type().dtype),
           .readable = tensor.bytes().data()};
@@ -23,26 +26,41 @@ Global writable(std::string_view name, Tensor& tensor) {
   return global;
 }
 
+Execution without_plan(const GlobalMemory& memory) {
+  Execution execution;
+  execution.stopped = std::ranges::any_of(memory.outputs, [](const Tensor& output) { return output.elements() > 0; });
+  if (execution.stopped) warn(execution.problems, Hazard::kNoModelPlan, "there is no plan for a kernel to follow");
+  return execution;
+}
+
 }  // namespace
 
-Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads) {
-  if (!result.plan) throw std::logic_error("a rejected case cannot run");
-  Launch launch(request, *result.plan, memory, threads);
+Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
+                  ListTiles list_tiles) {
+  if (!result.accepted()) throw std::logic_error("a rejected case cannot run");
+  if (!result.plan) return without_plan(memory);
+  Launch launch(request, *result.plan, memory, threads, list_tiles);
   result.plan->strategy->kernel(launch, *result.plan);
-  launch.collect_core_problems();
+  launch.collect_from_cores();
   for (size_t index = 0; index < result.outputs.size() && !launch.execution_.stopped; ++index) {
     if (result.outputs[index].written) launch.check_output(index);
   }
   return std::move(launch.execution_);
 }
 
-Launch::Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Threads& threads)
-    : request_(request), memory_(memory), threads_(threads), stages_(plan.strategy->stages(plan)) {
-  cores_.reserve(plan.block_dim);
-  for (int64_t index = 0; index < plan.block_dim; ++index) {
-    cores_.emplace_back(index, plan.block_size, memory.outputs.size());
-  }
+Launch::Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Threads& threads, ListTiles list_tiles)
+    : request_(request),
+      memory_(memory),
+      threads_(threads),
+      list_tiles_(list_tiles),
+      stages_(plan.strategy->stages(plan)) {
+  check_cores(request, plan, execution_.problems);
+  execution_.cores = plan.block_dim * std::max<int64_t>(plan.strategy->vector_cores_of_block, 1);
+  cores_.reserve(execution_.cores);
+  for (int64_t index = 0; index < execution_.cores; ++index) cores_.push_back(new_core(index));
 }
+
+Core Launch::new_core(int64_t index) const { return {index, request_.platform.block_size, memory_.outputs.size()}; }
 
 Global Launch::input(size_t index) const {
   return readable(request_.op->signature.inputs.at(index).name, memory_.inputs.at(index));
@@ -51,10 +69,17 @@ Global Launch::input(size_t index) const {
 Global Launch::output(size_t index) const {
   Global global = writable(request_.op->signature.outputs.at(index).name, memory_.outputs.at(index));
   global.output = index;
+  global.lists_tiles = index == 0 && list_tiles_ == ListTiles::kYes;
   return global;
 }
 
-Global Launch::workspace() const { return writable("the workspace", memory_.workspace); }
+Global Launch::workspace(Dtype dtype) const {
+  Global global = writable("the workspace", memory_.workspace);
+  global.dtype = dtype;
+  global.element_size = element_size(dtype);
+  global.elements /= global.element_size;
+  return global;
+}
 
 const Stage& Launch::stage(std::string_view name) const {
   const auto index = index_of(stages_, name);
@@ -63,12 +88,27 @@ const Stage& Launch::stage(std::string_view name) const {
 }
 
 void Launch::run(const Stage& stage, const std::function<void(Core&)>& work) {
+  run_tasks(stage, std::ssize(cores_), [&](int64_t index) { work(cores_[index]); });
+}
+
+void Launch::run_in_parts(const Stage& stage, const std::function<void(Core&, Part)>& work) {
+  constexpr int64_t kTasks = 256;  // whatever the number of threads, so that reports do not depend on it
+  const int64_t parts = ceil_div(kTasks, std::max<int64_t>(std::ssize(cores_), 1));
+  std::vector<Core> stand_ins;
+  stand_ins.reserve(cores_.size() * parts);
+  for (const Core& core : cores_) stand_ins.insert(stand_ins.end(), parts, new_core(core.index()));
+  run_tasks(stage, std::ssize(stand_ins),
+            [&](int64_t task) { work(stand_ins[task], {.index = task % parts, .count = parts}); });
+  for (const Core& stand_in : stand_ins) cores_[stand_in.index()].absorb(stand_in);
+}
+
+void Launch::run_tasks(const Stage& stage, int64_t tasks, const std::function<void(int64_t)>& task) {
   if (execution_.stopped) return;
   check_capacity(stage, request_.platform, execution_.problems);
   std::atomic<bool> stopped = false;
-  threads_.for_each(std::ssize(cores_), [&](int64_t index) {
+  threads_.for_each(tasks, [&](int64_t index) {
     try {
-      work(cores_[index]);
+      task(index);
     } catch (const Core::Stopped&) {
       stopped = true;
     }
@@ -77,12 +117,13 @@ void Launch::run(const Stage& stage, const std::function<void(Core&)>& work) {
 }
 
 // Like cores meet like problems: the first core's report stands for all.
-void Launch::collect_core_problems() {
+void Launch::collect_from_cores() {
   std::set<std::pair<std::string_view, Hazard>> seen;
   for (const Core& core : cores_) {
     for (const auto& [subject, warning] : core.problems()) {
       if (seen.emplace(subject, warning.hazard).second) execution_.problems.push_back(warning);
     }
+    std::ranges::copy(core.listed_tiles(), std::back_inserter(execution_.tiles));
   }
 }
 

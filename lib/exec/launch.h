@@ -16,23 +16,39 @@ namespace tilecalc {
 struct GlobalMemory {
   std::vector<Tensor> inputs;
   std::vector<Tensor> outputs;
-  Tensor workspace;  // the kernel's own part, as float32
+  Tensor workspace;  // the kernel's own part, as bytes
 };
 
 struct Execution {
   Warnings problems;
   bool stopped = false;  // the kernel did not reach its end
+  int64_t cores = 0;
+  std::vector<Region> tiles{};  // of the first output, if they were asked for
+};
+
+enum class ListTiles : uint8_t { kNo, kYes };
+
+/// One of `count` nearly equal parts of a core's work.
+struct Part {
+  int64_t index;
+  int64_t count;
+
+  /// Its run of the core's tiles, which may be empty.
+  Range of(int64_t tiles) const {
+    return Shares{.big_count = tiles % count, .big = (tiles / count) + 1, .small = tiles / count}[index];
+  }
 };
 
 /// Runs the plan's kernel on `block_dim` cores, and checks capacity, bounds and that each output is written once.
-Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads);
+Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
+                  ListTiles list_tiles);
 
 /// What a kernel sees of the device.
 class Launch {
  public:
   Global input(size_t index) const;
   Global output(size_t index) const;
-  Global workspace() const;
+  Global workspace(Dtype dtype = Dtype::kFloat32) const;
 
   /// One of the stages that the strategy states.
   const Stage& stage(std::string_view name) const;
@@ -41,16 +57,23 @@ class Launch {
   /// Once a core has stopped, later stages do not start.
   void run(const Stage& stage, const std::function<void(Core&)>& work);
 
- private:
-  friend Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads);
+  /// The same for a kernel whose tiles are independent, so that threads can share the work of a few cores.
+  void run_in_parts(const Stage& stage, const std::function<void(Core&, Part)>& work);
 
-  Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Threads& threads);
-  void collect_core_problems();
+ private:
+  friend Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
+                           ListTiles list_tiles);
+
+  Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Threads& threads, ListTiles list_tiles);
+  Core new_core(int64_t index) const;
+  void run_tasks(const Stage& stage, int64_t tasks, const std::function<void(int64_t)>& task);
+  void collect_from_cores();
   void check_output(size_t index);
 
   const Case& request_;
   GlobalMemory& memory_;
   Threads& threads_;
+  ListTiles list_tiles_;
   Stages stages_;
   std::vector<Core> cores_;
   Execution execution_;

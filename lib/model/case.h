@@ -25,6 +25,8 @@ struct GivenTensor {
   std::optional<Shape> shape{};
   std::optional<Dtype> dtype{};
   std::optional<Format> format{};
+  std::optional<Integers> strides{};  // of a view, in elements. With `offset`, it moves values and changes none
+  std::optional<int64_t> offset{};
   std::optional<std::vector<double>> data{};  // row-major
   std::string file{};
   std::optional<ValueRange> range{};

@@ -33,7 +33,7 @@ struct Operator {
   std::vector<const Strategy*> strategies;  // in the order tried
   std::vector<Hazard> hazards;              // those that its results can warn of
 
-  /// Pure. The required inputs are present and no extent is negative.
+  /// Pure. The required inputs and attributes are present and no extent is negative.
   std::function<Result(const Case&)> tile;
 
   /// Where generated values of an input make a sensible test.
@@ -42,8 +42,14 @@ struct Operator {
   /// The operator's definition in float64, which knows nothing of tiles. It may keep the inputs by reference.
   std::function<Reference(const Case&, std::span<const Tensor> inputs, Threads&)> reference;
 
-  /// Optional: for a case in words, adds the inputs that follow from the others.
+  /// Optional: for a case in words, adds what follows from the rest.
   std::function<void(Case&)> complete_words{};
+
+  /// Optional: how many products the first output sums in all. If they are too many, only a sample is verified.
+  std::function<int64_t(const Case&)> multiply_adds{};
+
+  /// Optional: an object with every key that the details of its routes can have.
+  std::function<json::Value()> route_keys{};
 };
 
 using Operators = std::span<const Operator* const>;

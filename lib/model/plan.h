@@ -18,21 +18,31 @@ struct Plan;
 struct Strategy {
   std::string_view name;
   std::string_view summary;
-  Soc shipped_for;
+  std::optional<Soc> shipped_for{};  // if CANN tiles for chips that it has no kernel for
   bool reads_block_size;
   const Layout& (*layout)();
   Stages (*stages)(const Plan&);
   void (*kernel)(Launch&, const Plan&);
+  int64_t vector_cores_of_block =
+      0;  // beside a cube core. If there are any, they are the cores that the kernel runs on
+};
+
+/// What a cube kernel is compiled with, beside its type.
+struct KernelOptions {
+  std::optional<Dtype> bias{};
+  bool transpose_a = false;
+  bool transpose_b = false;
 };
 
 /// What the host hands to the device, and what the kernel is compiled with. Buffers and kernels see nothing else.
 struct Plan {
   uint64_t key = 0;
   int64_t block_dim = 0;
-  int64_t workspace_size = 0;
+  int64_t workspace_size = 0;    // unsigned in CANN, and so in results: one that wraps can be negative here
   int64_t kernel_workspace = 0;  // how much of the workspace, at its end, is the kernel's own
   std::optional<int64_t> schedule_mode{};
   TilingData data;
+  KernelOptions options{};
 
   // `choose_strategy` fills in these three.
   const Strategy* strategy = nullptr;

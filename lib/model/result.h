@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 #include "lib/base/message.h"
+#include "lib/json/value.h"
 #include "lib/model/plan.h"
 #include "lib/model/shape.h"
 #include "lib/model/warning.h"
@@ -26,14 +28,25 @@ struct Output {
   bool written = true;  // false if the case masks it off
 };
 
-/// What tiling a case gives: a plan, or the reason why the operator refuses it.
+/// The kernel that a front end of CANN picks for a case, and why.
+struct Route {
+  std::string_view path;
+  std::function<json::Value()> details;  // built only if someone reads them
+};
+
+/// What tiling a case gives: a plan, or the reason why the operator refuses it. A case with a route is accepted even
+/// if it has no plan.
 struct Result {
   std::optional<Plan> plan{};
+  std::optional<Route> route{};
   Message reason{};
   std::vector<Declined> declined{};
   std::vector<Output> outputs{};
   Warnings warnings{};
-  bool is_model = false;  // CANN's formulas, on a platform that CANN itself could not describe
+  bool is_model = false;  // tilecalc's own plan, or CANN's formulas on a platform that CANN could not describe
+
+  bool accepted() const { return plan || route; }
+  std::string_view strategy_name() const { return plan ? plan->strategy->name : "none"; }
 };
 
 template <class... Args>

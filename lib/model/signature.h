@@ -9,20 +9,23 @@
 
 namespace tilecalc {
 
-using AttributeValue = std::variant<int64_t, float, bool, Format, std::vector<bool>>;
+using Integers = std::vector<int64_t>;
+using AttributeValue = std::variant<int64_t, float, bool, Format, std::vector<bool>, Integers>;
 
 struct TensorParameter {
   std::string_view name;
   std::string_view help;
-  bool optional = false;    // inputs: may be left out
-  bool any_shape = false;   // outputs: a shape that the case gives is not compared
-  bool has_layout = false;  // outputs: a format that the case gives is compared
+  bool optional = false;     // inputs: may be left out
+  bool may_be_view = false;  // inputs: may have strides and an offset
+  bool any_shape = false;    // outputs: a shape that the case gives is not compared
+  bool has_layout = false;   // outputs: a format that the case gives is compared
 };
 
 struct AttributeParameter {
   std::string_view name;
   AttributeValue default_value;  // its alternative is the attribute's type
   std::string_view help;
+  bool required = false;  // then the default gives the type alone
 };
 
 /// An operator's parameters, in CANN's order and under CANN's names. Reading, defaults and help all follow from it.

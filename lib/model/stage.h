@@ -11,11 +11,18 @@ namespace tilecalc {
 
 inline constexpr int64_t kDoubleBuffer = 2;
 
-/// A reservation in a core's unified buffer (UB).
+/// A core's on-chip memories: the vector unit's unified buffer (UB), and those that feed the cube unit.
+enum class Memory : uint8_t { kUb, kL1, kL0a, kL0b, kL0c, kBiasTable };
+
+/// What it is called when this memory, or a buffer in it, is too small.
+Hazard overflow_of(Memory memory);
+
+/// A reservation in one of a core's memories.
 struct Buffer {
   std::string_view name;
   int64_t bytes;  // of one copy, which is what a tile must fit
   int64_t copies = 1;
+  Memory memory = Memory::kUb;
 };
 
 /// The buffers that a core holds at one time. The overflow warning and the run both read this one statement.
@@ -26,12 +33,12 @@ struct Stage {
   const Buffer& buffer(std::string_view buffer_name) const;
 
   /// Stops at the largest int64.
-  int64_t bytes() const;
+  int64_t bytes(Memory memory) const;
 };
 
 using Stages = std::vector<Stage>;
 
-/// Warns if the stage reserves more than the platform offers.
+/// Warns of each memory of which the stage reserves more than the platform offers.
 void check_capacity(const Stage& stage, const Platform& platform, Warnings& warnings);
 
 }  // namespace tilecalc

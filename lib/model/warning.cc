@@ -25,6 +25,10 @@ constexpr auto kHazards = std::to_array<HazardFacts>({
     {"not_shipped", "CANN has this kernel for another family of chips only"},
     {"block_size_ignored", "the strategy assumes 32-byte blocks, and the platform has another size"},
     {"stride_limit", "the copy instruction cannot step over so long a row"},
+    {"l1_size_ignored", "the route assumes 512 KiB of L1, and the platform has another size"},
+    {"ub_underflow", "UB is so small that the route's limit for it wraps"},
+    {"padding_overread", "CANN reads beyond the padding list, and may refuse the case"},
+    {"no_model_plan", "CANN routes the case, but tilecalc's model has no tile that fits"},
 });
 
 }  // namespace

@@ -25,6 +25,10 @@ enum class Hazard : uint8_t {
   kNotShipped,
   kBlockSizeIgnored,
   kStrideLimit,
+  kL1SizeIgnored,
+  kUbUnderflow,
+  kPaddingOverread,
+  kNoModelPlan,
 };
 
 /// The code that users see, such as "ub_overflow".

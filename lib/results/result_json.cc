@@ -24,15 +24,20 @@ json::Value figures_json(const Platform& platform) {
   return figures;
 }
 
-void add_plan(json::Value& object, const Case& request, const Result& result, const Plan& plan) {
-  object.add("source", result.is_model ? "model" : "cann");
-  object.add("strategy", plan.strategy->name);
+void add_plan(json::Value& object, const Plan& plan) {
   object.add("tiling_key", plan.key);
   object.add("block_dim", plan.block_dim);
-  object.add("workspace_size", plan.workspace_size);
+  object.add("workspace_size", static_cast<uint64_t>(plan.workspace_size));
   if (plan.schedule_mode) object.add("schedule_mode", *plan.schedule_mode);
   object.add("tiling_data", tiling_json(plan.data.layout(), plan.data.bytes()));
   object.add("tiling_bytes", to_hex(plan.data.bytes()));
+}
+
+void add_accepted(json::Value& object, const Case& request, const Result& result) {
+  object.add("source", result.is_model ? "model" : "cann");
+  if (result.route) object.add("route", result.route->details());
+  object.add("strategy", result.strategy_name());
+  if (result.plan) add_plan(object, *result.plan);
   json::Value& outputs = object.add("outputs", json::Object());
   for (size_t index = 0; index < result.outputs.size(); ++index) {
     const TensorType& type = result.outputs[index].type;
@@ -56,6 +61,7 @@ json::Value output_json(const OutputReport& output) {
   if (const auto& comparison = output.comparison) {
     object.add("max_error", comparison->max_error);
     object.add("mismatches", comparison->mismatches);
+    if (output.sampled) object.add("compared", comparison->compared);
     if (!comparison->failure.empty()) object.add("failure", comparison->failure);
   }
   return object;
@@ -67,6 +73,7 @@ json::Value run_json(const RunReport& run) {
   object.add("threads", run.threads);
   object.add("seconds", run.seconds);
   object.add("against", run.against());
+  if (run.sampled()) object.add("sampled", true);
   object.add("problems", warnings_json(run.execution.problems));
   json::Value& outputs = object.add("outputs", json::Object());
   for (const OutputReport& output : run.outputs) outputs.add(output.name, output_json(output));
@@ -81,9 +88,9 @@ json::Value result_json(const Case& request, const Result& result, const RunRepo
   object.add("op", request.op->name);
   object.add("platform", request.platform.name);
   if (!request.platform.built_in) object.add("platform_figures", figures_json(request.platform));
-  object.add("status", result.plan ? "ok" : "rejected");
-  if (result.plan) {
-    add_plan(object, request, result, *result.plan);
+  object.add("status", result.accepted() ? "ok" : "rejected");
+  if (result.accepted()) {
+    add_accepted(object, request, result);
   } else {
     object.add("reason", result.reason.text());
   }

@@ -16,11 +16,13 @@ constexpr std::string_view kFixedKeys = R"({
   "source": 0, "strategy": 0, "tiling_key": 0, "block_dim": 0, "workspace_size": 0, "schedule_mode": 0,
   "tiling_bytes": 0, "profile": {"launches": 0, "total_us": 0, "block_dim": 0}, "assumed": [0],
   "warnings": [{"code": 0, "message": 0}],
-  "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "problems": [{"code": 0, "message": 0}]},
+  "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "sampled": 0,
+          "problems": [{"code": 0, "message": 0}]},
   "passed": 0, "differences": [{"key": 0, "expected": 0, "actual": 0}]})";
 constexpr std::string_view kOutputKeys = R"({"shape": [0], "dtype": 0})";
 constexpr std::string_view kRunOutputKeys =
-    R"({"values": [0], "min": 0, "max": 0, "mean": 0, "nans": 0, "max_error": 0, "mismatches": 0, "failure": 0})";
+    R"({
+  "values": [0], "min": 0, "max": 0, "mean": 0, "nans": 0, "max_error": 0, "mismatches": 0, "compared": 0, "failure": 0})";
 
 /// Adds the keys of `extra` at `path` below `target`.
 void merge(json::Value& target, std::span<const std::string_view> path, const json::Value& extra) {
@@ -73,6 +75,7 @@ void require_keys(const json::Node& node, const json::Value& specimen) {
 ResultKeys::ResultKeys(Operators operators) : specimen_(json::parse(kFixedKeys)) {
   merge(specimen_, Names{"platform_figures"}, platform_json({}));
   for (const Operator* op : operators) {
+    if (op->route_keys) merge(specimen_, Names{"route"}, op->route_keys());
     for (const Strategy* strategy : op->strategies) {
       const Layout& layout = strategy->layout();
       merge(specimen_, Names{"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));

@@ -26,6 +26,7 @@ struct Mismatch {
 };
 
 struct Tally {
+  int64_t compared = 0;
   double max_error = 0;
   double relative_error_sum = 0;
   int64_t mismatches = 0;
@@ -33,6 +34,7 @@ struct Tally {
   std::optional<Mismatch> first_decisive{};
 
   void add(const Tally& later) {
+    compared += later.compared;
     max_error = std::max(max_error, later.max_error);
     relative_error_sum += later.relative_error_sum;
     mismatches += later.mismatches;
@@ -69,7 +71,8 @@ class Judge {
     if (!tally.first_decisive && verdict == Verdict::kDecisive) tally.first_decisive = pair;
   }
 
-  std::string failure(const Tally& tally, int64_t elements) const {
+  std::string failure(const Tally& tally) const {
+    const int64_t elements = tally.compared;
     const auto count = static_cast<double>(elements);
     const double allowed_share = criterion_ == Criterion::kMsopst ? 0.05 : close_tolerance();
     const bool too_many = static_cast<double>(tally.mismatches) > allowed_share * count;
@@ -145,26 +148,23 @@ std::optional<Criterion> parse_criterion(std::string_view name) {
 
 Names criterion_names() { return {kCriteria.begin(), kCriteria.end()}; }
 
-Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun& reference, Criterion criterion,
-                   Threads& threads) {
-  constexpr int64_t kPiece = 32768;  // of a thread's task
-  constexpr int64_t kBatch = 1024;   // of what is held at once, to stay in the first cache
+Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun& reference, const Selection& selection,
+                   Criterion criterion, Threads& threads) {
   const Dtype dtype = actual.type().dtype;
   const Judge judge(dtype, criterion, golden != nullptr);
 
-  std::vector<Tally> tallies(ceil_div(actual.elements(), kPiece));
-  threads.for_each_piece(actual.elements(), kPiece, [&](Range piece) {
-    Tally tally;
+  std::vector<Tally> tallies(selection.pieces.size());
+  threads.for_each(std::ssize(tallies), [&](int64_t task) {
+    Tally tally{.compared = selection.pieces[task].size};
     std::vector<Expected> expected;
     std::vector<double> values;
     std::vector<double> wanted;
-    for (int64_t first = piece.begin; first < piece.end(); first += kBatch) {
-      const int64_t count = std::min(kBatch, piece.end() - first);
+    for (const auto [first, count] : pieces_of(selection.pieces[task], selection.batch)) {
       expected.resize(count);
       values.resize(count);
       wanted.resize(count);
       actual.read(first, values);
-      reference(first, expected);
+      if (golden == nullptr || criterion == Criterion::kDefault) reference(first, expected);
       if (golden != nullptr) {
         golden->read(first, wanted);
       } else {
@@ -176,12 +176,15 @@ Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun
         judge.count({.index = first + i, .actual = values[i], .wanted = wanted[i]}, expected[i], tally);
       }
     }
-    tallies[piece.begin / kPiece] = tally;
+    tallies[task] = tally;
   });
 
   Tally all;
   for (const Tally& tally : tallies) all.add(tally);
-  return {.max_error = all.max_error, .mismatches = all.mismatches, .failure = judge.failure(all, actual.elements())};
+  return {.max_error = all.max_error,
+          .mismatches = all.mismatches,
+          .compared = all.compared,
+          .failure = judge.failure(all)};
 }
 
 }  // namespace tilecalc

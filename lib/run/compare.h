@@ -11,6 +11,7 @@
 #include "lib/exec/tensor.h"
 #include "lib/exec/threads.h"
 #include "lib/run/expected.h"
+#include "lib/run/selection.h"
 
 namespace tilecalc {
 
@@ -24,14 +25,15 @@ Names criterion_names();
 struct Comparison {
   double max_error = 0;    // absolute; infinite if a NaN or an infinity stands on one side only
   int64_t mismatches = 0;  // elements beyond the criterion's bound, of which some criteria allow a share
-  std::string failure;     // empty if the output passes
+  int64_t compared = 0;
+  std::string failure;  // empty if the output passes
 };
 
 using ExpectedRun = std::function<void(int64_t first, std::span<Expected>)>;
 
-/// Judges `actual` against `golden` if there is one, and otherwise against the reference. The default tolerance comes
-/// from the reference in both cases.
-Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun& reference, Criterion criterion,
-                   Threads& threads);
+/// Judges the selected part of `actual` against `golden` if there is one, and otherwise against the reference. The
+/// default tolerance comes from the reference in both cases.
+Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun& reference, const Selection& selection,
+                   Criterion criterion, Threads& threads);
 
 }  // namespace tilecalc

@@ -6,18 +6,11 @@
 
 #include "lib/base/error.h"
 #include "lib/base/message.h"
+#include "lib/run/split_mix.h"
 #include "lib/simd/convert.h"
 
 namespace tilecalc {
 namespace {
-
-/// The `index`-th number of the SplitMix64 generator. The standard library's distributions differ between vendors.
-uint64_t split_mix(uint64_t seed, uint64_t index) {
-  uint64_t bits = seed + ((index + 1) * 0x9E3779B97F4A7C15);
-  bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EB;
-  return bits ^ (bits >> 31U);
-}
 
 /// Moves the bounds inwards to values of the type, so that rounding cannot carry a value outside.
 ValueRange representable(ValueRange range, Dtype dtype) {

@@ -16,7 +16,7 @@ namespace tilecalc {
 namespace {
 
 TensorType workspace_type(const Result& result) {
-  return {.shape = {result.plan ? result.plan->kernel_workspace / element_size(Dtype::kFloat32) : 0}};
+  return {.shape = {result.plan ? result.plan->kernel_workspace : 0}, .dtype = Dtype::kUint8};
 }
 
 bool has_golden(const Case& request, size_t output) {
@@ -28,7 +28,11 @@ void refuse_if_too_large(const Case& request, const Result& result, const RunOpt
   constexpr int64_t kBytesOfShownValue = 96;  // as a number, as JSON and as text
   int64_t bytes = workspace_type(result).bytes();
   for (size_t index = 0; index < request.inputs.size(); ++index) {
-    if (request.inputs[index]) bytes = saturating_add(bytes, request.input(index).bytes());
+    if (!request.inputs[index]) continue;
+    const TensorType type = request.input(index);
+    // The reference of a product reads a float32 copy of a 16-bit input.
+    const int64_t copies = options.verify && request.op->multiply_adds && type.dtype != Dtype::kFloat32 ? 3 : 1;
+    bytes = saturating_add(bytes, saturating_multiply(type.bytes(), copies));
   }
   for (size_t index = 0; index < result.outputs.size(); ++index) {
     const auto& [type, written] = result.outputs[index];
@@ -128,6 +132,8 @@ void give_verdict(RunReport& report, const RunOptions& options) {
 
 int64_t default_max_memory() { return sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE); }
 
+bool RunReport::sampled() const { return std::ranges::any_of(outputs, &OutputReport::sampled); }
+
 std::string_view RunReport::against() const {
   bool golden = false;
   bool reference = false;
@@ -150,15 +156,20 @@ RunReport run(const Case& request, const Result& result, const RunOptions& optio
   memory.outputs = make_outputs(result, threads);
   memory.workspace = Tensor(workspace_type(result));
 
+  // Golden values are compared whole, however long the reference takes to give their tolerance.
+  const int64_t multiply_adds = request.op->multiply_adds ? request.op->multiply_adds(request) : 0;
+  const bool samples = options.verify && !goldens.front() && multiply_adds > kMostVerifiedMultiplyAdds;
+
   report.seconds = std::numeric_limits<double>::infinity();
   for (int64_t round = 0; round < options.repeat; ++round) {
     const auto start = std::chrono::steady_clock::now();
-    report.execution = execute(request, result, memory, threads);
+    report.execution = execute(request, result, memory, threads, samples ? ListTiles::kYes : ListTiles::kNo);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     report.seconds = std::min(report.seconds, taken.count());
   }
 
-  const Reference reference = options.verify ? request.op->reference(request, memory.inputs, threads) : nullptr;
+  const bool verifies = options.verify && result.plan;
+  const Reference reference = verifies ? request.op->reference(request, memory.inputs, threads) : nullptr;
   for (size_t index = 0; index < memory.outputs.size(); ++index) {
     if (!result.outputs[index].written) continue;
     const Tensor& tensor = memory.outputs[index];
@@ -166,11 +177,15 @@ RunReport run(const Case& request, const Result& result, const RunOptions& optio
                         .type = tensor.type(),
                         .values = tensor.read(0, std::min(options.shown_values, tensor.elements())),
                         .statistics = statistics_of(tensor, threads)};
-    if (options.verify) {
+    if (verifies) {
       const auto& golden = goldens[index];
       const auto expected = [&](int64_t first, std::span<Expected> part) { reference(index, first, part); };
       output.against_golden = golden.has_value();
-      output.comparison = compare(tensor, golden ? &*golden : nullptr, expected, options.criterion, threads);
+      output.sampled = samples && index == 0;
+      const int64_t terms = index == 0 ? multiply_adds / std::max<int64_t>(tensor.elements(), 1) : 0;
+      const Selection selection =
+          output.sampled ? sample_of(report.execution.tiles, terms, options.seed) : all_of(tensor.elements(), terms);
+      output.comparison = compare(tensor, golden ? &*golden : nullptr, expected, selection, options.criterion, threads);
     }
     report.outputs.push_back(std::move(output));
   }

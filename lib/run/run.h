@@ -33,6 +33,7 @@ struct OutputReport {
   std::vector<double> values;  // the leading ones
   Statistics statistics;
   bool against_golden = false;
+  bool sampled = false;  // only a part of it was compared
   std::optional<Comparison> comparison{};
 };
 
@@ -48,6 +49,8 @@ struct RunReport {
   std::vector<std::string> failures;  // a line for each other problem, and for each wrong output
 
   bool passed() const { return failures.empty(); }
+
+  bool sampled() const;
 
   /// "reference", "golden", "mixed" or "none"
   std::string_view against() const;

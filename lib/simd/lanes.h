@@ -40,6 +40,9 @@ namespace eigen = Eigen::internal;
 
 inline constexpr int64_t kLanes = eigen::packet_traits<float>::size;
 
+/// How many vectors the processor holds at once.
+inline constexpr int kRegisters = kLanes == 16 ? 32 : 16;
+
 /// A vector of float32 values. Each operator rounds once. A comparison gives a mask, for `select` and `any`.
 class Lanes {
  public:
@@ -109,6 +112,26 @@ void store_first(T* target, Lanes lanes, int64_t count) {
   std::copy_n(all.begin(), count, target);
 }
 
+/// Widens `count` elements that lie `step` apart. Up to a vector after them may be read, and overwritten in `target`.
+template <class T>
+void widen(const T* source, int64_t step, int64_t count, float* target) {
+  if (step == 1) {
+    for (int64_t i = 0; i < count; i += kLanes) store(target + i, load(source + i));
+  } else {
+    for (int64_t i = 0; i < count; ++i) target[i] = static_cast<float>(source[i * step]);
+  }
+}
+
+inline void transpose(std::array<Lanes, kLanes>& square) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wignored-attributes"  // of a vector type as a template argument, which is Eigen's way
+  eigen::PacketBlock<Lanes::Packet, kLanes> block;
+#pragma GCC diagnostic pop
+  for (int64_t row = 0; row < kLanes; ++row) block.packet[row] = square[row].packet();
+  eigen::ptranspose(block);
+  for (int64_t row = 0; row < kLanes; ++row) square[row] = Lanes::of(block.packet[row]);
+}
+
 /// Applies a scalar function to each lane: slow, and for the cases that vector code gets wrong.
 template <class Function>
 Lanes each_lane(Lanes lanes, Function function) {
@@ -147,6 +170,11 @@ inline Lanes exp(Lanes x) {
   const Lanes fast = Lanes::of(eigen::pexp(x.packet()));
   const Lanes odd = ~(abs(x) < 87.0F);
   return any(odd) ? select(odd, each_lane(x, [](float value) { return std::exp(value); }), fast) : fast;
+}
+
+/// Rounded once where the machine can do that quickly, and otherwise twice.
+inline Lanes multiply_add(Lanes x, Lanes factor, Lanes addend) {
+  return Lanes::of(eigen::pmadd(x.packet(), factor.packet(), addend.packet()));
 }
 
 /// x·factor + addend, rounded once on every machine.

@@ -18,7 +18,29 @@ struct Range {
 
   constexpr int64_t end() const { return begin + size; }
   constexpr Range shifted(int64_t offset) const { return {.begin = begin + offset, .size = size}; }
+
+  /// The part that lies in `other` too. It may be empty.
+  constexpr Range within(Range other) const {
+    const int64_t first = std::max(begin, other.begin);
+    return {.begin = first, .size = std::max<int64_t>(0, std::min(end(), other.end()) - first)};
+  }
 };
+
+/// Of `count` positions that start at `first` and lie a positive `step` apart, the indices of those in [0, extent).
+constexpr Range steps_inside(int64_t first, int64_t step, int64_t count, int64_t extent) {
+  const int64_t begin = ceil_div(std::max<int64_t>(-first, 0), step);
+  const int64_t end = ceil_div(std::max<int64_t>(extent - first, 0), step);
+  return Range{.begin = begin, .size = end - begin}.within({.size = count});
+}
+
+/// Calls `visit(row, columns)` for the part of each row that a run of a row-major matrix covers.
+template <class Visit>
+void for_each_row(Range run, int64_t row_length, Visit visit) {
+  if (run.size <= 0) return;
+  for (int64_t row = run.begin / row_length; row * row_length < run.end(); ++row) {
+    visit(row, run.shifted(-row * row_length).within({.size = row_length}));
+  }
+}
 
 /// An extent cut into `outer` pieces: the last holds `tail` elements and the others `inner`.
 struct Split {

@@ -20,6 +20,16 @@ std::optional<Message> fault_in_inputs(const Case& request) {
   return std::nullopt;
 }
 
+std::optional<Message> missing_attribute(const Case& request) {
+  const auto& parameters = request.op->signature.attributes;
+  for (size_t index = 0; index < parameters.size(); ++index) {
+    if (parameters[index].required && !request.attributes[index]) {
+      return Message("the required attribute {} is missing", parameters[index].name);
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Message> disagreement(const TensorParameter& parameter, const GivenTensor& given,
                                     const TensorType& inferred) {
   if (given.dtype && *given.dtype != inferred.dtype) {
@@ -34,11 +44,13 @@ std::optional<Message> disagreement(const TensorParameter& parameter, const Give
   return std::nullopt;
 }
 
-void add_shared_warnings(const Plan& plan, const Platform& platform, Warnings& warnings) {
+void add_shared_warnings(const Case& request, const Plan& plan, Warnings& warnings) {
+  const Platform& platform = request.platform;
   const Strategy& strategy = *plan.strategy;
   for (const Stage& stage : strategy.stages(plan)) check_capacity(stage, platform, warnings);
-  if (platform.soc != strategy.shipped_for) {
-    warn(warnings, Hazard::kNotShipped, "CANN ships this kernel for {}, not for {}", strategy.shipped_for,
+  check_cores(request, plan, warnings);
+  if (strategy.shipped_for && platform.soc != strategy.shipped_for) {
+    warn(warnings, Hazard::kNotShipped, "CANN ships this kernel for {}, not for {}", *strategy.shipped_for,
          platform.soc);
   }
   if (platform.block_size != kCannBlockSize && !strategy.reads_block_size) {
@@ -49,8 +61,20 @@ void add_shared_warnings(const Plan& plan, const Platform& platform, Warnings& w
 
 }  // namespace
 
+void check_cores(const Case& request, const Plan& plan, Warnings& warnings) {
+  if (request.op->kind != CoreKind::kCube) return;
+  const auto check = [&](std::string_view kind, int64_t used, int64_t present) {
+    if (used <= present) return;
+    warn(warnings, Hazard::kMissingCores, "block_dim {} needs {}_cores to be {}, and it is {}", plan.block_dim, kind,
+         used, present);
+  };
+  check("cube", plan.block_dim, request.platform.cube_cores);
+  check("vector", plan.block_dim * plan.strategy->vector_cores_of_block, request.platform.vector_cores);
+}
+
 Result tile(const Case& request) {
   if (const auto fault = fault_in_inputs(request)) return {.reason = *fault};
+  if (const auto fault = missing_attribute(request)) return {.reason = *fault};
   Result result = request.op->tile(request);
   for (size_t index = 0; index < result.outputs.size(); ++index) {
     const auto& given = request.outputs[index];
@@ -60,8 +84,9 @@ Result tile(const Case& request) {
     }
   }
   if (result.plan) {
-    add_shared_warnings(*result.plan, request.platform, result.warnings);
-    result.is_model = request.platform.block_size != kCannBlockSize && result.plan->strategy->reads_block_size;
+    add_shared_warnings(request, *result.plan, result.warnings);
+    if (request.platform.block_size != kCannBlockSize && result.plan->strategy->reads_block_size)
+      result.is_model = true;
   }
   return result;
 }
