@@ -1,0 +1,182 @@
+#include "ops/conv2d/kernel/convolve.h"
+
+#include <utility>
+#include <vector>
+
+#include "lib/simd/lanes.h"
+#include "ops/cube/kernel/product.h"
+
+namespace tilecalc::conv2d {
+namespace {
+
+/// Positions of one output row that lie `insertW` apart.
+struct Segment {
+  int64_t row;
+  int64_t first_column;
+  int64_t count;
+};
+
+/// A stretch of the input that one tap contributes to one segment.
+struct Copy {
+  int64_t source;  // in a channel
+  Range places;    // among the phase's positions
+};
+
+/// The taps that meet a stored pixel, and not an inserted zero, when the window starts at `start`.
+std::vector<int64_t> live_taps(int64_t taps, int64_t start, int64_t dilation, int64_t spacing) {
+  std::vector<int64_t> live;
+  live.reserve(taps);
+  for (int64_t tap = 0; tap < taps; ++tap) {
+    if (spacing == 1 || (start + (tap * dilation)) % spacing == 0) live.push_back(tap);
+  }
+  return live;
+}
+
+/// The positions of a tile that have the same live taps. A forward convolution has one phase, with all of them.
+/// Its terms are numbered by channel, and then by live tap.
+class Phase {
+ public:
+  Phase(const Tiling& tiling, const GroupData& data, std::span<const Segment> segments)
+      : tiling_(tiling),
+        data_(data),
+        segments_(segments),
+        tap_rows_(live_taps(tiling.kh, top_of(segments.front()), tiling.dilationH, tiling.insertH)),
+        tap_columns_(live_taps(tiling.kw, left_of(segments.front()), tiling.dilationW, tiling.insertW)),
+        taps_(std::ssize(tap_rows_) * std::ssize(tap_columns_)),
+        height_(stored_extent(tiling.hi, tiling.insertH)),
+        width_(stored_extent(tiling.wi, tiling.insertW)) {
+    for (const Segment& segment : segments) positions_ += segment.count;
+  }
+
+  void compute(const OutputTile& tile) {
+    cube::Product& product = cube::Product::of_this_thread();
+    product.start(tile.channels.size, positions_, tiling_.ci * taps_);
+    for (int64_t row = 0; row < std::ssize(tile.bias); ++row) product.start_row_from(row, tile.bias[row]);
+    for (const Range terms : product.runs()) {
+      simd::with_float_type(
+          data_.x_dtype, [&]<class T>(T /*type*/) { unfold(static_cast<const T*>(data_.x), terms, product.right()); });
+      product.add_run(weights(tile.channels, terms, product.left()), terms.size);
+    }
+    store(product, tile);
+  }
+
+ private:
+  int64_t top_of(const Segment& segment) const { return (segment.row * tiling_.strideH) - tiling_.padTop; }
+  int64_t left_of(const Segment& segment) const { return (segment.first_column * tiling_.strideW) - tiling_.padLeft; }
+  int64_t tap_row(int64_t live_tap) const { return tap_rows_[live_tap / std::ssize(tap_columns_)]; }
+  int64_t tap_column(int64_t live_tap) const { return tap_columns_[live_tap % std::ssize(tap_columns_)]; }
+
+  /// Returns how many positions the copies cover. The others lie in the padding.
+  int64_t plan_copies(int64_t live_tap) {
+    const int64_t down = tap_row(live_tap) * tiling_.dilationH;
+    const int64_t across = tap_column(live_tap) * tiling_.dilationW;
+    copies_.clear();
+    int64_t place = 0;
+    int64_t covered = 0;
+    for (const Segment& segment : segments_) {
+      const int64_t first_place = std::exchange(place, place + segment.count);
+      const int64_t row = (top_of(segment) + down) / tiling_.insertH;
+      const int64_t column = (left_of(segment) + across) / tiling_.insertW;
+      const Range inside = steps_inside(column, tiling_.strideW, segment.count, width_);
+      if (row < 0 || row >= height_ || inside.size == 0) continue;
+      const Copy copy{.source = (row * width_) + column + (inside.begin * tiling_.strideW),
+                      .places = inside.shifted(first_place)};
+      covered += inside.size;
+      if (!copies_.empty() && continues(copies_.back(), copy)) {
+        copies_.back().places.size += inside.size;
+      } else {
+        copies_.push_back(copy);
+      }
+    }
+    return covered;
+  }
+
+  bool continues(const Copy& earlier, const Copy& later) const {
+    return later.places.begin == earlier.places.end() &&
+           later.source == earlier.source + (earlier.places.size * tiling_.strideW);
+  }
+
+  /// Fills a row of `target` for each term. It goes tap by tap, since all channels of a tap take the same copies.
+  template <class T>
+  [[gnu::flatten]] void unfold(const T* x, Range terms, cube::Scratch& target) {
+    const int64_t step = tiling_.strideW;
+    for (int64_t first = 0; first < std::min(taps_, terms.size); ++first) {
+      const bool has_padding = plan_copies((terms.begin + first) % taps_) < positions_;
+      const T* channel = x + ((terms.begin + first) / taps_ * height_ * width_);
+      for (int64_t term = first; term < terms.size; term += taps_, channel += height_ * width_) {
+        float* row = target.row(term);
+        if (has_padding) std::fill_n(row, positions_, 0.0F);
+        for (const auto [source, places] : copies_) {
+          simd::widen(channel + source, step, places.size, row + places.begin);
+          simd::store(row + places.end(), simd::Lanes());  // what the last vector spilled
+        }
+      }
+    }
+  }
+
+  cube::Matrix weights(Range channels, Range terms, cube::Scratch& scratch) const {
+    const int64_t all_taps = tiling_.kh * tiling_.kw;
+    if (!data_.transposed && taps_ == all_taps) {
+      return cube::Matrix{data_.weight, data_.weight_dtype, tiling_.ci * all_taps, 1}.from(channels.begin, terms.begin);
+    }
+    const int64_t output_step = data_.transposed ? all_taps : tiling_.ci * all_taps;
+    const int64_t input_step = data_.transposed ? tiling_.co * all_taps : all_taps;
+    scratch.reshape(terms.size, channels.size);
+    simd::with_float_type(data_.weight_dtype, [&]<class T>(T /*type*/) {
+      for (int64_t term = terms.begin; term < terms.end(); ++term) {
+        const int64_t tap = (tap_row(term % taps_) * tiling_.kw) + tap_column(term % taps_);
+        const int64_t first = (channels.begin * output_step) + (term / taps_ * input_step) +
+                              (data_.transposed ? all_taps - 1 - tap : tap);
+        simd::widen(static_cast<const T*>(data_.weight) + first, output_step, channels.size,
+                    scratch.row(term - terms.begin));
+      }
+    });
+    return scratch.matrix().transposed();
+  }
+
+  void store(cube::Product& product, const OutputTile& tile) const {
+    const Line& first = tile.lines.front();
+    const int64_t size = element_size(tile.dtype);
+    int64_t place = 0;
+    for (const Segment& segment : segments_) {
+      const int64_t position = ((segment.row - first.row) * tiling_.wo) + segment.first_column - first.columns.begin;
+      product.store({.begin = place, .size = segment.count}, tile.dtype,
+                    static_cast<std::byte*>(tile.y) + (position * size), tiling_.ho * tiling_.wo, tiling_.insertW);
+      place += segment.count;
+    }
+  }
+
+  const Tiling& tiling_;
+  const GroupData& data_;
+  std::span<const Segment> segments_;
+  std::vector<int64_t> tap_rows_;
+  std::vector<int64_t> tap_columns_;
+  int64_t taps_;
+  int64_t height_;  // of x as it is stored
+  int64_t width_;
+  int64_t positions_ = 0;
+  std::vector<Copy> copies_;
+};
+
+}  // namespace
+
+void convolve(const Tiling& tiling, const GroupData& data, const OutputTile& tile) {
+  std::vector<Segment> segments;
+  for (const auto& [row, columns] : tile.lines) {
+    for (int64_t first = 0; first < std::min(tiling.insertW, columns.size); ++first) {
+      segments.push_back(
+          {.row = row, .first_column = columns.begin + first, .count = ceil_div(columns.size - first, tiling.insertW)});
+    }
+  }
+  const auto phase_of = [&](const Segment& segment) {
+    return std::pair(segment.row % tiling.insertH, segment.first_column % tiling.insertW);
+  };
+  if (tiling.insertH > 1 || tiling.insertW > 1) std::ranges::stable_sort(segments, {}, phase_of);
+  for (auto first = segments.begin(); first != segments.end();) {
+    const auto last = std::ranges::upper_bound(first, segments.end(), phase_of(*first), {}, phase_of);
+    Phase(tiling, data, {first, last}).compute(tile);
+    first = last;
+  }
+}
+
+}  // namespace tilecalc::conv2d

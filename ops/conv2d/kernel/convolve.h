@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "lib/tiling/split.h"
+#include "ops/conv2d/plan.h"
+
+namespace tilecalc::conv2d {
+
+/// Adjacent positions in one row of the output.
+struct Line {
+  int64_t row;
+  Range columns;
+};
+
+/// The data of one sample and one group, each from its first channel on.
+struct GroupData {
+  const void* x;
+  Dtype x_dtype;
+  const void* weight;
+  Dtype weight_dtype;
+  bool transposed;  // then the weights are [ci, co, kh, kw], and their taps run backwards
+};
+
+struct OutputTile {
+  Range channels;  // in the group
+  std::span<const Line> lines;
+  std::span<const float> bias;  // for each of the channels, or empty
+  void* y;                      // the first position of the first line, in the first of the channels
+  Dtype dtype;
+};
+
+/// The extent of x as it is stored, before zeros are put between its pixels.
+constexpr int64_t stored_extent(int64_t spread, int64_t spacing) { return ((spread - 1) / spacing) + 1; }
+
+/// Computes a tile as a product of the weights and the unfolded input, of which a run of terms exists at a time.
+void convolve(const Tiling& tiling, const GroupData& data, const OutputTile& tile);
+
+}  // namespace tilecalc::conv2d

@@ -1,0 +1,202 @@
+#include "ops/conv2d/kernel/kernel.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "lib/exec/launch.h"
+#include "lib/simd/convert.h"
+#include "ops/conv2d/blocks.h"
+#include "ops/conv2d/kernel/convolve.h"
+#include "ops/cube/problem.h"
+
+namespace tilecalc::conv2d {
+namespace {
+
+using cube::kFractalRowBytes;
+
+struct Tensors {
+  Global x;
+  Global weight;
+  Global bias;
+  Global y;
+};
+
+/// A core's share of one axis, in tiles.
+struct Walk {
+  int64_t first;
+  Split tiles;
+
+  /// Takes this axis's digit from a number that counts along the axes, the innermost first.
+  Range take(int64_t& ordinal) const {
+    return tiles[std::exchange(ordinal, ordinal / tiles.outer) % tiles.outer].shifted(first);
+  }
+};
+
+/// How many inputs of one axis lie under these outputs, inside the image.
+int64_t inputs_under(Range outputs, int64_t stride, int64_t pad, int64_t window, int64_t extent) {
+  return Range{.begin = (outputs.begin * stride) - pad, .size = ((outputs.size - 1) * stride) + window}
+      .within({.size = extent})
+      .size;
+}
+
+class TileWalker {
+ public:
+  TileWalker(Core& core, const Tiling& tiling, const Plan& plan, const Stage& stage, const Tensors& tensors)
+      : core_(core),
+        tiling_(tiling),
+        plan_(plan),
+        key_(Key::of(plan.key)),
+        stage_(stage),
+        tensors_(tensors),
+        walks_(share()) {
+    for (const auto& [value, field] : {std::pair(tiling.groups, "groups"),
+                                       {tiling.ci, "ci"},
+                                       {tiling.hi, "hi"},
+                                       {tiling.wi, "wi"},
+                                       {tiling.kh, "kh"},
+                                       {tiling.kw, "kw"},
+                                       {tiling.strideW, "strideW"},
+                                       {tiling.insertH, "insertH"},
+                                       {tiling.insertW, "insertW"},
+                                       {tiling.kL1, "kL1"},
+                                       {tiling.kL0, "kL0"}}) {
+      core.positive(value, field);
+    }
+    if (key_.mode != Mode::kDma && tiling.kL1 % taps() != 0) {
+      core.stop(Hazard::kWrongResult, Message("core {} loads whole channel blocks of {} steps, and kL1 is {}",
+                                              core.index(), taps(), tiling.kL1));
+    }
+  }
+
+  int64_t tiles() const {
+    return walks_.pairs.tiles.outer * walks_.channels.tiles.outer * walks_.rows.tiles.outer *
+           walks_.columns.tiles.outer;
+  }
+
+  void compute(int64_t ordinal) {
+    const Range columns = walks_.columns.take(ordinal);
+    const Range rows = walks_.rows.take(ordinal);
+    const Range channels = walks_.channels.take(ordinal);
+    const int64_t pair = walks_.pairs.take(ordinal).begin;
+    const int64_t group = pair % tiling_.groups;
+    find_lines(rows, columns);
+    account(channels.size, rows.size * columns.size);
+
+    const int64_t plane = tiling_.ho * tiling_.wo;
+    const Region outputs{
+        .offset = (((pair * tiling_.co) + channels.begin) * plane) + (rows.begin * tiling_.wo) + columns.begin,
+        .length = columns.size,
+        .rows = {.count = rows.size, .stride = tiling_.wo},
+        .planes = {.count = channels.size, .stride = plane}};
+    const int64_t inputs =
+        tiling_.ci * stored_extent(tiling_.hi, tiling_.insertH) * stored_extent(tiling_.wi, tiling_.insertW);
+    const int64_t weights = tiling_.ci * tiling_.co * taps();
+    const GroupData data{.x = core_.load(tensors_.x, {.offset = pair * inputs, .length = inputs}),
+                         .x_dtype = tensors_.x.dtype,
+                         .weight = core_.load(tensors_.weight, {.offset = group * weights, .length = weights}),
+                         .weight_dtype = tensors_.weight.dtype,
+                         .transposed = key_.transposed};
+    convolve(tiling_, data,
+             {.channels = channels,
+              .lines = lines_,
+              .bias = load_bias(channels.shifted(group * tiling_.co)),
+              .y = core_.store(tensors_.y, outputs),
+              .dtype = plan_.dtype});
+  }
+
+ private:
+  int64_t taps() const { return tiling_.kh * tiling_.kw; }
+
+  BlockAxes<Walk> share() {
+    int64_t block = core_.index();
+    const auto walk = [&](int64_t blocks, int64_t single, int64_t extent, int64_t tile) {
+      const Range mine = Range{.begin = block % blocks * single, .size = single}.within({.size = extent});
+      block /= blocks;
+      return Walk{.first = mine.begin, .tiles = Split::by_size(mine.size, tile)};
+    };
+    const Walk columns = walk(core_.positive(tiling_.wDim, "wDim"), tiling_.singleW, tiling_.grid_columns(key_.mode),
+                              core_.positive(tiling_.wL1, "wL1"));
+    const Walk rows = walk(core_.positive(tiling_.hDim, "hDim"), tiling_.singleH, tiling_.grid_rows(key_.mode),
+                           core_.positive(tiling_.hL1, "hL1"));
+    const Walk channels =
+        walk(core_.positive(tiling_.nDim, "nDim"), tiling_.singleN, tiling_.co, core_.positive(tiling_.nL1, "nL1"));
+    const Walk pairs =
+        walk(core_.positive(tiling_.batchDim, "batchDim"), tiling_.singleBatch, tiling_.batch * tiling_.groups, 1);
+    return {.pairs = pairs, .channels = channels, .rows = rows, .columns = columns};
+  }
+
+  /// From a rectangle of the grid to rows of the output.
+  void find_lines(Range rows, Range columns) {
+    lines_.clear();
+    if (key_.mode == Mode::kHw) {
+      for (int64_t row = rows.begin; row < rows.end(); ++row) lines_.push_back({.row = row, .columns = columns});
+    } else {
+      for_each_row(columns, tiling_.wo,
+                   [&](int64_t row, Range part) { lines_.push_back({.row = row, .columns = part}); });
+    }
+  }
+
+  /// The pixels of one channel block that L1 holds for the tile.
+  int64_t pixels_in_l1() const {
+    const Range rows{.begin = lines_.front().row, .size = std::ssize(lines_)};
+    const int64_t height =
+        inputs_under(rows, tiling_.strideH, tiling_.padTop, ((tiling_.kh - 1) * tiling_.dilationH) + 1, tiling_.hi);
+    if (key_.mode == Mode::kM) return height * tiling_.wi;
+    return height * inputs_under(lines_.front().columns, tiling_.strideW, tiling_.padLeft,
+                                 ((tiling_.kw - 1) * tiling_.dilationW) + 1, tiling_.wi);
+  }
+
+  /// Checks the tile's first run of steps, and that run's first block, against their buffers: later ones are no larger.
+  /// The host then sums all the steps as one.
+  void account(int64_t channels, int64_t positions) {
+    const int64_t run = std::min(tiling_.kL1, ceil_div(tiling_.ci, cube::fractal_depth(plan_.dtype)) * taps());
+    const int64_t block = std::min(tiling_.kL0, run);
+    if (key_.mode == Mode::kDma) {
+      core_.hold(stage_.buffer("gathered rows"), kFractalRowBytes * std::min(positions, cube::kFractalRows));
+      core_.hold(stage_.buffer("input"), kFractalRowBytes * positions * run);
+    } else {
+      core_.hold(stage_.buffer("input"), kFractalRowBytes * pixels_in_l1() * (run / taps()));
+    }
+    if (tiling_.bL1Bytes != 0) core_.hold(stage_.buffer("weights"), kFractalRowBytes * channels * run);
+    core_.hold(stage_.buffer("input block"), kFractalRowBytes * positions * block);
+    core_.hold(stage_.buffer("weight block"), kFractalRowBytes * channels * block);
+    core_.hold(stage_.buffer("accumulator"), cube::kAccumulatorBytes * positions * channels);
+  }
+
+  std::span<const float> load_bias(Range channels) {
+    const auto dtype = plan_.options.bias;
+    if (!key_.has_bias || !dtype) return {};
+    core_.hold(stage_.buffer("bias"), channels.size * element_size(*dtype));
+    std::vector<double> values(channels.size);
+    simd::widen(tensors_.bias.dtype, core_.load(tensors_.bias, Region::of(channels)), values);
+    simd::round_to(*dtype, values);
+    bias_.assign(values.begin(), values.end());
+    return bias_;
+  }
+
+  Core& core_;
+  const Tiling& tiling_;
+  const Plan& plan_;
+  Key key_;
+  const Stage& stage_;
+  const Tensors& tensors_;
+  BlockAxes<Walk> walks_;
+  std::vector<Line> lines_;
+  std::vector<float> bias_;
+};
+
+}  // namespace
+
+void kernel(Launch& launch, const Plan& plan) {
+  const auto tiling = plan.data.as<Tiling>();
+  const Stage& stage = launch.stage("main");
+  const Tensors tensors{
+      .x = launch.input(kX), .weight = launch.input(kWeight), .bias = launch.input(kBias), .y = launch.output(0)};
+  launch.run_in_parts(stage, [&](Core& core, Part part) {
+    TileWalker walker(core, tiling, plan, stage, tensors);
+    const Range tiles = part.of(walker.tiles());
+    for (int64_t tile = tiles.begin; tile < tiles.end(); ++tile) walker.compute(tile);
+  });
+}
+
+}  // namespace tilecalc::conv2d

@@ -1,0 +1,124 @@
+#include "ops/conv2d/reference.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <vector>
+
+#include "lib/simd/convert.h"
+#include "ops/conv2d/problem.h"
+#include "ops/cube/reference.h"
+
+namespace tilecalc::conv2d {
+namespace {
+
+/// Which inputs of one axis a tap carries to which outputs.
+struct Link {
+  int64_t first_input;
+  int64_t input_step;
+  Range outputs;  // the first, and how many
+  int64_t output_step;
+};
+
+/// Forward, an output gathers from every `stride`-th input. Transposed, an input scatters to every `stride`-th output.
+Link link_of(const Axis& axis, bool transposed, int64_t tap, Range outputs) {
+  const int64_t shift = (tap * axis.dilation) - axis.pad_before;
+  if (transposed) {
+    const Range inputs = steps_inside(shift - outputs.begin, axis.stride, axis.input, outputs.size);
+    return {inputs.begin, 1, {.begin = (inputs.begin * axis.stride) + shift, .size = inputs.size}, axis.stride};
+  }
+  const Range reached =
+      steps_inside((outputs.begin * axis.stride) + shift, axis.stride, outputs.size, axis.input).shifted(outputs.begin);
+  return {(reached.begin * axis.stride) + shift, axis.stride, reached, 1};
+}
+
+/// How many taps can reach an output, were the image endless.
+int64_t taps_at(const Axis& axis, bool transposed, int64_t output) {
+  if (!transposed || axis.stride == 1) return axis.taps;
+  int64_t taps = 0;
+  for (int64_t tap = 0; tap < axis.taps; ++tap)
+    taps += (output + axis.pad_before - (tap * axis.dilation)) % axis.stride == 0 ? 1 : 0;
+  return taps;
+}
+
+class Definition {
+ public:
+  Definition(const Case& request, std::span<const Tensor> inputs, Threads& threads)
+      : problem_(problem_of(request)),
+        group_inputs_(problem_.in_channels / problem_.groups),
+        group_outputs_(problem_.out_channels / problem_.groups),
+        x_(inputs[kX], threads),
+        weight_(inputs[kWeight], threads),
+        bias_(inputs[kBias], threads),
+        weights_are_finite_(std::all_of(weight_.at(0), weight_.at(inputs[kWeight].elements()),
+                                        [](float weight) { return std::isfinite(weight); })) {}
+
+  void fill(int64_t first, std::span<Expected> expected) const {
+    const Axis& height = problem_.height;
+    auto next = expected.begin();
+    cube::SumRow sums;
+    for_each_row({.begin = first, .size = std::ssize(expected)}, problem_.width.output,
+                 [&](int64_t line, Range columns) {
+                   const int64_t row = line % height.output;
+                   const int64_t channel = line / height.output % problem_.out_channels;
+                   sums.reset(columns.size);
+                   add_terms(line / height.output / problem_.out_channels, channel, row, columns, sums);
+                   const int64_t terms_of_tap_column = group_inputs_ * taps_at(height, problem_.transposed, row);
+                   const double given_bias = problem_.bias ? bias_[channel] : 0;
+                   const double bias = problem_.bias ? simd::rounded_to(*problem_.bias, given_bias) : 0;
+                   for (int64_t column = columns.begin; column < columns.end(); ++column, ++next) {
+                     cube::Sum sum = sums[column - columns.begin];
+                     sum.add(bias);
+                     *next = sum.expected(terms_of_tap_column * taps_at(problem_.width, problem_.transposed, column));
+                     // Golden values may keep the bias as it was given.
+                     if (std::isfinite(bias)) next->error += std::abs(given_bias - bias);
+                     // Whether such a weight is multiplied by the zeros of the padding is left open.
+                     if (!weights_are_finite_) next->alternative = std::numeric_limits<double>::quiet_NaN();
+                   }
+                 });
+  }
+
+ private:
+  void add_terms(int64_t sample, int64_t channel, int64_t row, Range columns, cube::SumRow& sums) const {
+    const Axis& height = problem_.height;
+    const Axis& width = problem_.width;
+    const bool transposed = problem_.transposed;
+    const int64_t taps = problem_.taps();
+    const int64_t first_input = channel / group_outputs_ * group_inputs_;
+    const int64_t plane = height.input * width.input;
+    const float* image = x_.at(((sample * problem_.in_channels) + first_input) * plane);
+    const float* filter = weight_.at(
+        taps * (transposed ? (first_input * group_outputs_) + (channel % group_outputs_) : channel * group_inputs_));
+    const int64_t filter_step = transposed ? group_outputs_ * taps : taps;
+    for (int64_t tap_row = 0; tap_row < height.taps; ++tap_row) {
+      const Link down = link_of(height, transposed, tap_row, {.begin = row, .size = 1});
+      for (int64_t tap_column = 0; down.outputs.size > 0 && tap_column < width.taps; ++tap_column) {
+        const Link across = link_of(width, transposed, tap_column, columns);
+        for (int64_t input = 0; across.outputs.size > 0 && input < group_inputs_; ++input) {
+          sums.add(across.outputs.shifted(-columns.begin),
+                   filter[(input * filter_step) + (tap_row * width.taps) + tap_column],
+                   image + (input * plane) + (down.first_input * width.input) + across.first_input, across.input_step,
+                   across.output_step);
+        }
+      }
+    }
+  }
+
+  Problem problem_;
+  int64_t group_inputs_;
+  int64_t group_outputs_;
+  cube::Floats x_;
+  cube::Floats weight_;
+  cube::Floats bias_;
+  bool weights_are_finite_;
+};
+
+}  // namespace
+
+Reference reference(const Case& request, std::span<const Tensor> inputs, Threads& threads) {
+  return [definition = std::make_shared<const Definition>(request, inputs, threads)](
+             size_t /*output*/, int64_t first, std::span<Expected> expected) { definition->fill(first, expected); };
+}
+
+}  // namespace tilecalc::conv2d

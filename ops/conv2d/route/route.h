@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "lib/json/value.h"
+#include "lib/model/warning.h"
+#include "ops/conv2d/problem.h"
+
+// What CANN's aclnnConvolution front end does with a valid case.
+namespace tilecalc::conv2d {
+
+enum class Path : uint8_t {
+  kEmpty,
+  kMatmul,
+  kWhitelist,
+  kC04,
+  kSplitW,
+  kDiscontinuous,
+  kDirect,
+  kTransposed3d,
+  kTransposedSwapHw,
+  kTransposed
+};
+
+std::string_view to_text(Path path);
+
+/// The bytes of L1 that the smallest tile takes: with whole rows of the input, or with only the window under the tile.
+struct LeastTiles {
+  int64_t m_mode;
+  int64_t hw_mode;
+};
+
+/// Whether the smallest tile is beyond the cube unit's own loader, so that the input must be gathered by DMA.
+struct DmaLimits {
+  int64_t input;
+  int64_t weight;
+  int64_t bias;
+  std::string_view cause{};  // empty if the limits hold
+
+  int64_t total() const { return input + weight + bias; }
+};
+
+/// A blocker is empty if there is none.
+struct Routing {
+  Path path;
+  std::string_view kernel{};
+  std::string_view split_w_blocker{};
+  std::string_view discontinuous_blocker{};
+  std::optional<LeastTiles> least_tiles{};
+  std::optional<DmaLimits> dma_limits{};
+
+  bool splits_width() const { return path == Path::kSplitW || path == Path::kWhitelist; }
+};
+
+/// The route, or why CANN refuses or crashes on the way to it.
+std::variant<Routing, Message> route(const Case& request, const Problem& problem);
+
+void audit_route(const Routing& routing, const Problem& problem, const Platform& platform, Warnings& warnings);
+
+/// The `route` object of a result.
+json::Value route_json(const Routing& routing, const Problem& problem);
+
+/// One with every key.
+json::Value route_keys();
+
+}  // namespace tilecalc::conv2d

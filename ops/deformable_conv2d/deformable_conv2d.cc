@@ -1,0 +1,89 @@
+#include "ops/deformable_conv2d/deformable_conv2d.h"
+
+#include <array>
+
+#include "lib/base/numbers.h"
+#include "ops/cube/reference.h"
+#include "ops/deformable_conv2d/kernel.h"
+#include "ops/deformable_conv2d/reference.h"
+#include "ops/deformable_conv2d/tiling.h"
+#include "ops/deformable_conv2d/words.h"
+
+namespace tilecalc::deformable_conv2d {
+namespace {
+
+constexpr std::array kStrategies = {StrategyRow<Searched>{
+    .strategy = {.name = "row_split",
+                 .summary =
+                     "vector cores sample an output row each, and cube cores multiply the samples by the weights",
+                 .reads_block_size = false,
+                 .layout = layout_of<Tiling>,
+                 .stages = stages,
+                 .kernel = kernel,
+                 .vector_cores_of_block = kVectorCoresOfBlock},
+    .attempt = attempt,
+    .audit = audit}};
+
+Result tile(const Case& request) {
+  if (const auto fault = fault_in(request)) return {.reason = *fault};
+  const Problem problem = problem_of(request);
+  return choose_strategy(kStrategies, search(problem), request.platform,
+                         {{.type = {.shape = problem.out_shape(), .dtype = problem.dtype}},
+                          {.type = {.shape = problem.deform_out_shape(), .dtype = problem.dtype}}});
+}
+
+/// Shifts of up to two pixels reach over the edges and past the neighbouring taps.
+ValueRange input_range(const Case& /*request*/, size_t input) {
+  return input == kOffset ? ValueRange{.low = -2, .high = 2} : cube::kOperandRange;
+}
+
+int64_t multiply_adds(const Case& request) {
+  const Problem problem = problem_of(request);
+  return saturating_multiply(problem.out_shape().elements(), problem.taps() * problem.in_channels / problem.groups);
+}
+
+Signature signature() {
+  return {
+      .inputs = {{.name = "x", .help = "[n, inH, inW, inC]: float32, float16 or bfloat16, as all the tensors are"},
+                 {.name = "weight", .help = "[outC, kH, kW, inC/groups]"},
+                 {.name = "offset",
+                  .help = "[n, outH, outW, 3*deformable_groups*kH*kW]: column shifts, row shifts, masks"},
+                 {.name = "bias", .help = "[outC]", .optional = true}},
+      .attributes = {{.name = "kernel_size", .default_value = Integers(), .help = "[kH, kW]", .required = true},
+                     {.name = "stride", .default_value = Integers(), .help = "[1, 1, height, width]", .required = true},
+                     {.name = "padding",
+                      .default_value = Integers(),
+                      .help = "[top, bottom, left, right]; each may be negative",
+                      .required = true},
+                     {"dilation", Integers{1, 1, 1, 1}, "[1, 1, height, width]"},
+                     {"groups", int64_t{1}, "of the convolution"},
+                     {"deformable_groups", int64_t{1}, "the groups of channels that have offsets of their own"},
+                     {"modulated", true, "the kernel applies the mask whatever this says"}},
+      .outputs = {{.name = "out", .help = "[n, outH, outC, outW]"},
+                  {.name = "deform_out", .help = "the samples: [n, outH*kH, outW*kW, inC]"}}};
+}
+
+}  // namespace
+
+const Operator& definition() {
+  static const Operator op{
+      .name = "DeformableConv2d",
+      .summary = "modulated deformable convolution (DCNv2)",
+      .example = "DeformableConv2d x=2x50x84x128:fp16 weight=128x3x3x128 padding=1",
+      .kind = CoreKind::kCube,
+      .home_part = "Ascend910B1",
+      .signature = signature(),
+      .strategies = strategies_of(kStrategies),
+      .hazards = {Hazard::kUbOverflow, Hazard::kL1Overflow, Hazard::kL0Overflow, Hazard::kOutOfBounds,
+                  Hazard::kUnwrittenOutput, Hazard::kWrongResult, Hazard::kMissingCores, Hazard::kIntegerWrap,
+                  Hazard::kBlockSizeIgnored},
+      .tile = tile,
+      .input_range = input_range,
+      .reference = reference,
+      .complete_words = complete_words,
+      .multiply_adds = multiply_adds,
+  };
+  return op;
+}
+
+}  // namespace tilecalc::deformable_conv2d

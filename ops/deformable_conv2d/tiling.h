@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lib/tiling/strategy_table.h"
+#include "ops/cube/tiling/tiling.h"
+#include "ops/deformable_conv2d/problem.h"
+
+namespace tilecalc::deformable_conv2d {
+
+inline constexpr int64_t kVectorCoresOfBlock = 2;
+
+/// The most samples that a core computes at once.
+inline constexpr int64_t kMostSamples = 1024;
+
+struct Tiling {
+  int64_t n, inC, inH, inW, outC, outH, outW, kH, kW;
+  int64_t padTop, padLeft, strideH, strideW, dilationH, dilationW, deformableGroups, groups;
+  uint8_t hasBias;
+  int64_t slideSizeW, groupLen, singleVecNum, tailVecNum;
+  cube::CubeTiling mmTilingData;
+  TILECALC_FIELDS(n, inC, inH, inW, outC, outH, outW, kH, kW, padTop, padLeft, strideH, strideW, dilationH, dilationW,
+                  deformableGroups, groups, hasBias, slideSizeW, groupLen, singleVecNum, tailVecNum, mmTilingData)
+};
+
+/// A valid case, with the outcome of the search for the product of one row and one group.
+struct Searched : Problem {
+  std::variant<cube::Tiled, Refusal> product;
+};
+
+Searched search(const Problem& problem);
+Attempt attempt(const Searched& problem, const Platform& platform);
+void audit(const Searched& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
+Stages stages(const Plan& plan);
+
+}  // namespace tilecalc::deformable_conv2d

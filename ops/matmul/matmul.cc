@@ -1,0 +1,115 @@
+#include "ops/matmul/matmul.h"
+
+#include <algorithm>
+#include <array>
+
+#include "lib/base/numbers.h"
+#include "lib/exec/launch.h"
+#include "ops/cube/kernel/schedule.h"
+#include "ops/cube/reference.h"
+#include "ops/matmul/problem.h"
+#include "ops/matmul/reference.h"
+
+namespace tilecalc::matmul {
+namespace {
+
+/// A valid case, with the outcome of the search.
+struct Searched {
+  Dtype dtype;
+  cube::Problem problem;
+  std::variant<cube::Tiled, Refusal> outcome;
+};
+
+Attempt attempt(const Searched& searched, const Platform& platform) {
+  if (const auto* refusal = std::get_if<Refusal>(&searched.outcome)) return *refusal;
+  return Plan{.block_dim = 1,
+              .workspace_size = platform.system_workspace(),
+              .data = std::get<cube::Tiled>(searched.outcome).tiling,
+              .options = searched.problem.operands.options};
+}
+
+void audit(const Searched& searched, const Platform& platform, const Plan& plan, Warnings& warnings) {
+  constexpr int64_t kLongestStride = 65535;
+  const auto [rows, columns, depth] = searched.problem.extents;
+  const auto check_row = [&](std::string_view name, int64_t length) {
+    if (length <= kLongestStride || !cube::is_a2_or_a3(platform.soc)) return;
+    warn(warnings, Hazard::kStrideLimit,
+         "a row of {} has {} elements, and the copy into L1 steps over {} at most: the kernel must enable "
+         "intrinsicsCheck",
+         name, length, kLongestStride);
+  };
+  check_row("a", plan.options.transpose_a ? rows : depth);
+  check_row("b", plan.options.transpose_b ? depth : columns);
+  cube::warn_of_wrapped_cost(std::get<cube::Tiled>(searched.outcome), warnings);
+}
+
+Stages stages(const Plan& plan) {
+  return {{.name = "main", .buffers = cube::buffers_of(plan.data.as<cube::CubeTiling>(), cube::Operands::of(plan))}};
+}
+
+void kernel(Launch& launch, const Plan& plan) {
+  const auto tiling = plan.data.as<cube::CubeTiling>();
+  const Stage& stage = launch.stage("main");
+  const Global a = launch.input(kA);
+  const Global b = launch.input(kB);
+  const Global bias = launch.input(kBias);
+  const Global c = launch.output(0);
+  launch.run_in_parts(stage, [&](Core& core, Part part) {
+    cube::Schedule schedule(core, tiling, cube::Operands::of(plan), stage);
+    schedule.run({.a = {&a}, .b = {&b}, .c = {&c}, .bias = {&bias}}, part.of(schedule.output_blocks()));
+  });
+}
+
+constexpr std::array kStrategies = {
+    StrategyRow<Searched>{.strategy = {.name = "single_core",
+                                       .summary = "one cube core multiplies base blocks, which pass through L1",
+                                       .reads_block_size = false,
+                                       .layout = layout_of<cube::CubeTiling>,
+                                       .stages = stages,
+                                       .kernel = kernel},
+                          .attempt = attempt,
+                          .audit = audit}};
+
+Result tile(const Case& request) {
+  if (const auto fault = fault_in(request)) return {.reason = *fault};
+  const cube::Problem problem = problem_of(request);
+  const Dtype dtype = problem.operands.dtype;
+  return choose_strategy(kStrategies, Searched{.dtype = dtype, .problem = problem, .outcome = cube::tile(problem)},
+                         request.platform,
+                         {{.type = {.shape = {problem.extents.rows, problem.extents.columns}, .dtype = dtype}}});
+}
+
+int64_t multiply_adds(const Case& request) {
+  const auto [rows, columns, depth] = problem_of(request).extents;
+  return saturating_multiply(rows * columns, depth);
+}
+
+}  // namespace
+
+const Operator& definition() {
+  static const Operator op{
+      .name = "Matmul",
+      .summary = "a matrix product on one cube core, as MatmulApiTiling tiles it",
+      .example = "Matmul a=512x768:fp16 b=3072x768 transpose_b=true",
+      .kind = CoreKind::kCube,
+      .home_part = "Ascend910B1",
+      .signature = {.inputs = {{.name = "a", .help = "[M, K]: float16, bfloat16 or float32"},
+                               {.name = "b", .help = "[K, N], of the type of a"},
+                               {.name = "bias",
+                                .help = "[N]: float32; float16 unless a is bfloat16; bfloat16 on Ascend950",
+                                .optional = true}},
+                    .attributes = {{"transpose_a", false, "a is stored as [K, M]"},
+                                   {"transpose_b", false, "b is stored as [N, K]"}},
+                    .outputs = {{.name = "c", .help = "[M, N], of the type of a"}}},
+      .strategies = strategies_of(kStrategies),
+      .hazards = {Hazard::kL1Overflow, Hazard::kBtOverflow, Hazard::kStrideLimit, Hazard::kIntegerWrap,
+                  Hazard::kMissingCores, Hazard::kBlockSizeIgnored},
+      .tile = tile,
+      .input_range = [](const Case& /*request*/, size_t /*input*/) { return cube::kOperandRange; },
+      .reference = reference,
+      .multiply_adds = multiply_adds,
+  };
+  return op;
+}
+
+}  // namespace tilecalc::matmul

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "lib/model/operator.h"
+
+namespace tilecalc::matmul {
+
+const Operator& definition();
+
+}  // namespace tilecalc::matmul
