@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "lib/tiling/split.h"
 #include "lib/tiling/strategy_table.h"
 #include "ops/conv2d/problem.h"
 #include "ops/conv2d/route/route.h"
@@ -27,6 +28,15 @@ struct Tiling {
 
   int64_t grid_rows(Mode mode) const { return mode == Mode::kHw ? ho : 1; }
   int64_t grid_columns(Mode mode) const { return mode == Mode::kHw ? wo : ho * wo; }
+
+  /// The inputs under these outputs, those of the padding included.
+  Range rows_under(Range rows) const {
+    return {.begin = (rows.begin * strideH) - padTop, .size = ((rows.size - 1) * strideH) + ((kh - 1) * dilationH) + 1};
+  }
+  Range columns_under(Range columns) const {
+    return {.begin = (columns.begin * strideW) - padLeft,
+            .size = ((columns.size - 1) * strideW) + ((kw - 1) * dilationW) + 1};
+  }
 };
 
 /// The tiling key, whose decimal digits are these.

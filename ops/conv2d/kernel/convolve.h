@@ -29,12 +29,21 @@ struct OutputTile {
   std::span<const float> bias;  // for each of the channels, or empty
   void* y;                      // the first position of the first line, in the first of the channels
   Dtype dtype;
+
+  void* address_of(int64_t row, int64_t column, const Tiling& tiling) const {
+    const int64_t element = ((row - lines.front().row) * tiling.wo) + column - lines.front().columns.begin;
+    return static_cast<std::byte*>(y) + (element * element_size(dtype));
+  }
 };
 
 /// The extent of x as it is stored, before zeros are put between its pixels.
 constexpr int64_t stored_extent(int64_t spread, int64_t spacing) { return ((spread - 1) / spacing) + 1; }
 
 /// Computes a tile as a product of the weights and the unfolded input, of which a run of terms exists at a time.
-void convolve(const Tiling& tiling, const GroupData& data, const OutputTile& tile);
+void convolve_unfolded(const Tiling& tiling, const GroupData& data, const OutputTile& tile);
+
+/// With few output channels, unfolding costs more than multiplying. This computes such a tile from a padded copy of the
+/// window under it. It returns false, having done nothing, for a tile that it does not suit.
+bool convolve_directly(const Tiling& tiling, const GroupData& data, const OutputTile& tile);
 
 }  // namespace tilecalc::conv2d

@@ -32,13 +32,6 @@ struct Walk {
   }
 };
 
-/// How many inputs of one axis lie under these outputs, inside the image.
-int64_t inputs_under(Range outputs, int64_t stride, int64_t pad, int64_t window, int64_t extent) {
-  return Range{.begin = (outputs.begin * stride) - pad, .size = ((outputs.size - 1) * stride) + window}
-      .within({.size = extent})
-      .size;
-}
-
 class TileWalker {
  public:
   TileWalker(Core& core, const Tiling& tiling, const Plan& plan, const Stage& stage, const Tensors& tensors)
@@ -55,7 +48,10 @@ class TileWalker {
                                        {tiling.wi, "wi"},
                                        {tiling.kh, "kh"},
                                        {tiling.kw, "kw"},
+                                       {tiling.strideH, "strideH"},
                                        {tiling.strideW, "strideW"},
+                                       {tiling.dilationH, "dilationH"},
+                                       {tiling.dilationW, "dilationW"},
                                        {tiling.insertH, "insertH"},
                                        {tiling.insertW, "insertW"},
                                        {tiling.kL1, "kL1"},
@@ -96,12 +92,12 @@ class TileWalker {
                          .weight = core_.load(tensors_.weight, {.offset = group * weights, .length = weights}),
                          .weight_dtype = tensors_.weight.dtype,
                          .transposed = key_.transposed};
-    convolve(tiling_, data,
-             {.channels = channels,
-              .lines = lines_,
-              .bias = load_bias(channels.shifted(group * tiling_.co)),
-              .y = core_.store(tensors_.y, outputs),
-              .dtype = plan_.dtype});
+    const OutputTile tile{.channels = channels,
+                          .lines = lines_,
+                          .bias = load_bias(channels.shifted(group * tiling_.co)),
+                          .y = core_.store(tensors_.y, outputs),
+                          .dtype = plan_.dtype};
+    if (!convolve_directly(tiling_, data, tile)) convolve_unfolded(tiling_, data, tile);
   }
 
  private:
@@ -139,11 +135,9 @@ class TileWalker {
   /// The pixels of one channel block that L1 holds for the tile.
   int64_t pixels_in_l1() const {
     const Range rows{.begin = lines_.front().row, .size = std::ssize(lines_)};
-    const int64_t height =
-        inputs_under(rows, tiling_.strideH, tiling_.padTop, ((tiling_.kh - 1) * tiling_.dilationH) + 1, tiling_.hi);
+    const int64_t height = tiling_.rows_under(rows).within({.size = tiling_.hi}).size;
     if (key_.mode == Mode::kM) return height * tiling_.wi;
-    return height * inputs_under(lines_.front().columns, tiling_.strideW, tiling_.padLeft,
-                                 ((tiling_.kw - 1) * tiling_.dilationW) + 1, tiling_.wi);
+    return height * tiling_.columns_under(lines_.front().columns).within({.size = tiling_.wi}).size;
   }
 
   /// Checks the tile's first run of steps, and that run's first block, against their buffers: later ones are no larger.

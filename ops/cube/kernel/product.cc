@@ -13,8 +13,6 @@ using simd::Lanes;
 
 constexpr int64_t kLineFloats = 16;
 
-constexpr int64_t kRun = 256;
-
 // From this depth on, float32's worst case would let a dropped block pass for rounding. So runs are short, and their
 // sums are added up in float64.
 constexpr int64_t kLongSum = 16384;

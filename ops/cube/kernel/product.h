@@ -9,6 +9,9 @@
 
 namespace tilecalc::cube {
 
+/// The most terms that are summed one after another, which bounds the rounding error.
+inline constexpr int64_t kRun = 256;
+
 /// A matrix inside a tensor. One of its two steps is 1.
 struct Matrix {
   const void* first;

@@ -1,9 +1,8 @@
-#include "ops/conv2d/kernel/convolve.h"
-
 #include <utility>
 #include <vector>
 
 #include "lib/simd/lanes.h"
+#include "ops/conv2d/kernel/convolve.h"
 #include "ops/cube/kernel/product.h"
 
 namespace tilecalc::conv2d {
@@ -135,13 +134,11 @@ class Phase {
   }
 
   void store(cube::Product& product, const OutputTile& tile) const {
-    const Line& first = tile.lines.front();
-    const int64_t size = element_size(tile.dtype);
     int64_t place = 0;
     for (const Segment& segment : segments_) {
-      const int64_t position = ((segment.row - first.row) * tiling_.wo) + segment.first_column - first.columns.begin;
       product.store({.begin = place, .size = segment.count}, tile.dtype,
-                    static_cast<std::byte*>(tile.y) + (position * size), tiling_.ho * tiling_.wo, tiling_.insertW);
+                    tile.address_of(segment.row, segment.first_column, tiling_), tiling_.ho * tiling_.wo,
+                    tiling_.insertW);
       place += segment.count;
     }
   }
@@ -160,7 +157,7 @@ class Phase {
 
 }  // namespace
 
-void convolve(const Tiling& tiling, const GroupData& data, const OutputTile& tile) {
+void convolve_unfolded(const Tiling& tiling, const GroupData& data, const OutputTile& tile) {
   std::vector<Segment> segments;
   for (const auto& [row, columns] : tile.lines) {
     for (int64_t first = 0; first < std::min(tiling.insertW, columns.size); ++first) {
