@@ -19,7 +19,7 @@ test: setup all
 	ctest --preset $(PRESET) --parallel $$(nproc)
 
 lint: setup all
-	@scripts/packages.sh install git clang-format-19 clang-tidy-19 shellcheck
+	@scripts/packages.sh install git clang-format-19 clang-tidy-19 shellcheck mypy
 	scripts/lint.sh $(SINCE)
 
 setup:

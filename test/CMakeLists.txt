@@ -11,6 +11,12 @@ target_compile_options(tilecalc_tests PRIVATE -O0)
 add_dependencies(tilecalc_tests tilecalc)
 catch_discover_tests(tilecalc_tests PROPERTIES TIMEOUT 600)
 
+set(TILECALC_TORCH_PYTHON "" CACHE FILEPATH "A Python that has torchvision, to test the example script with")
+if(TILECALC_TORCH_PYTHON)
+  add_test(NAME "the cases made from torchvision's arguments pass"
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/torchvision_case.sh $<TARGET_FILE:tilecalc> ${TILECALC_TORCH_PYTHON})
+endif()
+
 # The whole sets of vectors are too large to commit, and some may not be. They are run where they are at hand.
 set(TILECALC_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "The folder that holds the whole sets of vectors")
 if(EXISTS ${TILECALC_SHARED}/vectors)
