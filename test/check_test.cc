@@ -18,10 +18,11 @@ TEST_CASE("the committed vectors pass, and reach every strategy") {
   const std::string summary = box.output_of(R"(tilecalc check "$SOURCE/test/vectors" examples)");
   CHECK_THAT(summary, has_text("Round: 2 of 2 strategies"));
   CHECK_THAT(summary, has_text("BatchNormGrad: 9 of 9 strategies"));
+  CHECK_THAT(summary, has_text("Conv2d: 3 of 3 strategies"));
   CHECK_THAT(summary, !has_text("missed"));
   CHECK_THAT(
-      box.output_of(R"(tilecalc run "$SOURCE/test/vectors/numeric" --allow ub_overflow --get run.against | uniq)"),
-      Catch::Matchers::Equals("golden\n"));
+      box.output_of(R"(tilecalc run "$SOURCE/test/vectors/numeric" --allow ub_overflow --get run.against | sort -u)"),
+      Catch::Matchers::Equals("golden\nmixed\n"));  // DeformableConv2d's vectors hold one of its two outputs
 }
 
 TEST_CASE("check compares exactly the keys that expect holds") {

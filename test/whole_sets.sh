@@ -7,7 +7,8 @@ shared=$2
 
 for subset in "$(dirname "$0")"/vectors/*.jsonl; do
   file=$(basename "$subset")
-  "$tilecalc" check "$shared/vectors/$file" "$shared/vectors/vendor-tests/$file"
+  "$tilecalc" check "$shared/vectors/$file"
+  [[ ! -e $shared/vectors/vendor-tests/$file ]] || "$tilecalc" check "$shared/vectors/vendor-tests/$file"
   "$tilecalc" run "$shared/vectors/numeric/$file" --allow ub_overflow --get name,run.passed
 done
 

@@ -63,13 +63,12 @@ void audit_axis(std::string_view name, const Axis& axis, Warnings& warnings) {
     warn(warnings, Hazard::kWrongResult, "the window exceeds the padded {} by {}, and yet there is an output", name,
          -travel);
   }
-  const double first = 0 - static_cast<double>(axis.pad_before);
+  const double first = -static_cast<double>(axis.pad_before);
   const double last = first + static_cast<double>((axis.output() - 1) * axis.stride) +
                       static_cast<double>((axis.taps - 1) * axis.dilation);
-  if (std::max(std::abs(first), std::abs(last)) > kLargestExact) {
-    warn(warnings, Hazard::kWrongResult,
-         "coordinates along the {} run from {:.0f} to {:.0f}, and float32 is exact up to {:.0f}", name, first, last,
-         kLargestExact);
+  if (const double farthest = std::abs(first) > std::abs(last) ? first : last; std::abs(farthest) > kLargestExact) {
+    warn(warnings, Hazard::kWrongResult, "coordinates along the {} reach {:.0f}, and float32 is exact up to {:.0f}",
+         name, farthest, kLargestExact);
   }
 }
 

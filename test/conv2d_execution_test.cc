@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "test/support/catch.h"
+#include "test/support/trial.h"
+
+namespace tilecalc::test {
+namespace {
+
+using Values = std::vector<double>;
+
+// A sound case for each mode, with several tiles and a tail along each axis.
+constexpr std::string_view kRows =
+    "x=3x40x21x23:fp16 weight=150x20x3x3 bias=150 groups=2 padding=1 +core_count=4 +l0c_size=16K";
+constexpr std::string_view kWindow =
+    "x=1x40x7x300:bf16 weight=40x40x3x3 padding=1 platform=950 +core_count=6 +l1_size=16K";
+constexpr std::string_view kGathered = "x=2x9x9x2000:fp32 weight=20x9x2x3 stride=1,64 +core_count=4 +l1_size=16K";
+constexpr std::string_view kTransposed =
+    "x=2x10x9x11:fp32 weight=10x20x4x3 transposed=1 stride=2,3 padding=1 +core_count=4";
+
+Trial convolution(std::string_view words) { return Trial(fmt::format("Conv2d {}", words)); }
+
+std::string random_case(Random& random) {
+  const int64_t groups = random.one_of({1, 1, 2, 3});
+  const int64_t inputs = random.extent(40);
+  const int64_t outputs = random.extent(40);
+  const bool transposed = random.one_of({false, false, true});
+  const std::string_view dtype = random.one_of({"fp16", "bf16", "fp32"});
+  const int64_t stride = random.one_of({1, 1, 2, 3});
+  const auto pad = [&] { return random.one_of({0, 1, 4}); };
+  return fmt::format(
+      "x={}x{}x{}x{}:{} weight={}x{}x{}x{}:{} {} groups={} transposed={} stride={},{} output_padding={},0 "
+      "dilation={},{} padding={},{},{},{} platform={} +core_count={} +l1_size={}",
+      random.between(1, 2), groups * inputs, random.between(1, 12), random.extent(100), dtype,
+      groups * (transposed ? inputs : outputs), transposed ? outputs : inputs, random.between(1, 3),
+      random.between(1, 4), random.one_of<std::string_view>({dtype, dtype, "fp16"}),
+      random.one_of({false, true}) ? fmt::format("bias={}:fp32", groups * outputs) : "", groups, transposed, stride,
+      random.one_of({1, 1, 2, 5}), random.between(0, stride - 1), random.between(1, 2), random.between(1, 3), pad(),
+      pad(), pad(), pad(), random.one_of({"910B1", "950"}), random.one_of({1, 5, 24}),
+      random.one_of({"2K", "6K", "512K"}));
+}
+
+TEST_CASE("a random Conv2d passes in every mode, with bits that do not depend on the threads") {
+  Random random(7);
+  std::map<std::string_view, int> runs;
+  for (int round = 0; round < 300; ++round) {
+    const std::string words = random_case(random);
+    CAPTURE(words);
+    const Trial trial = convolution(words);
+    if (!trial.result.accepted()) continue;
+    const RunReport report = trial.run(1);
+    CHECK(failures_of(report).empty());
+    CHECK((output_bits(trial.run(7)) == output_bits(report)));
+    ++runs[trial.result.strategy_name()];
+  }
+  for (const std::string_view mode : {"m_mode", "hw_mode", "dma_mode"}) CHECK(runs[mode] >= 10);
+}
+
+TEST_CASE("each path of Conv2d runs") {
+  const auto [words, path] = GENERATE(table<std::string, std::string>({
+      {"x=1x16x4x8192:fp16 weight=16x16x3x3", "split_w"},
+      {"x=5x6x3x4 weight=7x6x3x4", "matmul"},
+      {"x=1x3x20x20:bf16 weight=8x3x3x3", "c04"},
+      {"x=2x16x8x8:fp16:strides=16,1,256,32 weight=16x16x3x3 platform=950", "discontinuous"},
+      {"x=2x24x30x70:fp16 weight=48x1x3x3 bias=48 groups=24 padding=1", "direct"},
+      {"x=1x2x1x2100:fp16 weight=2x3x1x4 transposed=1 stride=1,2 padding=0,1", "transposed_swap_hw"},
+      {"x=1x2x5x5 weight=2x3x1x1 bias=3 transposed=1 stride=3 platform=950", "transposed_3d"},
+  }));
+  const Trial trial = convolution(words);
+  CHECK(trial.result.route.value_or(Route()).path == path);
+  CHECK(failures_of(trial.run()).empty());
+}
+
+TEST_CASE("a transposed Conv2d scatters each pixel by the weights") {
+  const RunReport report = convolution("x=1x1x1x2 weight=1x1x1x3 transposed=1 stride=1,2")
+                               .with_input(0, {1, 10})
+                               .with_input(1, {1, 2, 3})
+                               .run();
+  CHECK(report.passed());
+  CHECK(report.outputs.front().values == Values{1, 2, 13, 20, 30});
+}
+
+TEST_CASE("the bias of Conv2d is rounded to its type before it is added") {
+  const auto sum_with = [](std::string_view words) {
+    return convolution(words)
+        .with_input(0, {-2048})
+        .with_input(1, {1})
+        .with_input(2, {2049})
+        .run()
+        .outputs.front()
+        .values;
+  };
+  CHECK(sum_with("x=1x1x1x1:fp16 weight=1x1x1x1 bias=1:fp32") == Values{0});
+  CHECK(sum_with("x=1x1x1x1:bf16 weight=1x1x1x1 bias=1:fp32") == Values{1});
+}
+
+TEST_CASE("a view holds the same values as a dense tensor") {
+  const std::string_view rest = "weight=4x16x3x3 platform=950";
+  CHECK((output_bits(convolution(fmt::format("x=2x16x8x8:fp16:strides=16,1,256,32:offset=3 {}", rest)).run()) ==
+         output_bits(convolution(fmt::format("x=2x16x8x8:fp16 {}", rest)).run())));
+}
+
+TEST_CASE("a corrupted struct of Conv2d fails the run, for that reason") {
+  const auto [words, field, change, failure] = GENERATE(table<std::string_view, std::string, int64_t, std::string>({
+      {kRows, "singleN", -16, "no core writes"},
+      {kRows, "singleW", -16, "no core writes"},
+      {kRows, "singleBatch", -1, "no core writes"},
+      {kRows, "batchDim", -1, "written twice"},
+      {kRows, "wL1", 64, "buffer 'accumulator'"},
+      {kRows, "kL1", 1, "whole channel blocks"},
+      {kRows, "aL1Bytes", -4096, "buffer 'input'"},
+      {kRows, "aL1Bytes", 1 << 20, "of L1"},
+      {kRows, "biasL1Bytes", -32, "buffer 'bias'"},
+      {kRows, "kL0", 1000, "of L0A"},
+      {kRows, "padLeft", 1, "values differ"},
+      {kRows, "ci", 1, "out_of_bounds"},
+      {kWindow, "singleH", -1, "no core writes"},
+      {kWindow, "kL1", 9, "l1_overflow"},
+      {kWindow, "bL1Bytes", -32, "buffer 'weights'"},
+      {kWindow, "dilationW", 1, "values differ"},
+      {kGathered, "kL1", 1, "buffer 'input'"},
+      {kGathered, "strideW", -1, "values differ"},
+      {kGathered, "nL1", -1000, "nL1"},
+      {kTransposed, "insertW", 1, "values differ"},
+      {kTransposed, "insertH", -1, "out_of_bounds"},
+      {kTransposed, "padTop", -1, "values differ"},
+  }));
+  CAPTURE(words, field, change);
+  Trial trial = convolution(words);
+  REQUIRE(trial.run().passed());
+  CHECK_THAT(failures_of(trial.add_to_field(field, change).run()), has_text(failure));
+}
+
+}  // namespace
+}  // namespace tilecalc::test
