@@ -36,6 +36,9 @@ class Reach {
         }
       }
       text += fmt::format("{}: {} of {} strategies reached", op->name, reached.size(), op->strategies.size());
+      if (const int64_t count = counts[Result::kNoStrategy]; count > 0) {
+        text += fmt::format(", {} without a plan", count_of(count, "case"));
+      }
       text += counts[kRejected] > 0 ? fmt::format(", {} rejected\n", count_of(counts[kRejected], "case")) : "\n";
       if (!reached.empty()) text += fmt::format("  reached  {}\n", join(reached, ", "));
       if (!missed.empty()) text += fmt::format("  missed   {}\n", join(missed, ", "));

@@ -41,8 +41,8 @@ std::string figures_text(const Platform& platform, CoreKind kind) {
       figures.push_back(fmt::format("{}={}", figure.name, platform.*figure.member));
     }
   }
-  figures.push_back(kind == CoreKind::kCube ? fmt::format("(tiling is offered {} bytes of L1)", platform.l1_offered())
-                                            : fmt::format("(tiling is offered {} bytes of UB)", platform.ub_offered()));
+  const std::string l1 = kind == CoreKind::kCube ? fmt::format(" and {} of L1", platform.l1_offered()) : "";
+  figures.push_back(fmt::format("(tiling is offered {} bytes of UB{})", platform.ub_offered(), l1));
   return join(figures, " ");
 }
 
@@ -123,8 +123,9 @@ void add_output(Sheet& sheet, const OutputReport& output) {
   if (const auto& comparison = output.comparison) {
     facts.push_back(fmt::format("largest error {:.3g} against the {}", comparison->max_error,
                                 output.against_golden ? "golden values" : "float64 reference"));
-    if (output.sampled)
+    if (output.sampled) {
       facts.push_back(fmt::format("a sample of {} values, from every tile, was compared", comparison->compared));
+    }
   }
   sheet.add_lines(fmt::format("    {}\n", join(facts, "; ")));
 }
@@ -158,6 +159,7 @@ std::string result_text(const Case& request, const Result& result, const RunRepo
   sheet.add_lines(console.styled(Style::kHeading, printable(title)) + '\n');
   if (!request.platform.built_in) sheet.add("platform", figures_text(request.platform, request.op->kind));
   for (const std::string& sentence : request.assumed) sheet.add(Style::kFaint, "assumed", sentence);
+  for (const Message& sentence : result.assumed) sheet.add(Style::kFaint, "assumed", sentence.text());
   if (!result.accepted()) {
     sheet.add(Style::kBad, "rejected", result.reason.text());
     return sheet.text();

@@ -16,7 +16,7 @@ ExitCode run_command(const CaseOptions& options, const RunOptions& run_options, 
     if (!result.accepted()) return batch.report(entry, result, nullptr);
     console.flush();  // the results so far need not wait for a long run
     const RunReport report = run(entry.request, result, run_options, threads);
-    if (saver) saver->save(entry, result, report.memory);
+    if (saver && !report.outputs.empty()) saver->save(entry, result, report.memory);
     return batch.report(entry, result, &report);
   });
   if (saver) saver->finish(batch.cases() > 1);

@@ -117,8 +117,9 @@ TEST_CASE("the blocks of Conv2d are the best of all counts") {
     for (int64_t pairs = 1; pairs <= cores; ++pairs) {
       for (int64_t channels = 1; channels <= cores / pairs; ++channels) {
         for (int64_t rows = 1; rows <= cores / pairs / channels; ++rows) {
-          for (int64_t columns = 1; columns <= cores / pairs / channels / rows; ++columns)
+          for (int64_t columns = 1; columns <= cores / pairs / channels / rows; ++columns) {
             best = std::min(best, rank(pairs, channels, rows, columns));
+          }
         }
       }
     }
@@ -132,7 +133,10 @@ TEST_CASE("a result without a plan has a route and no tiling, and runs only if i
   CHECK(values_of(empty, "source tiling_key block_dim workspace_size tiling_data outputs.y.shape") ==
         "model absent absent absent absent [0,16,6,6]");
   CHECK(empty.run().passed());
-  CHECK_THAT(failures_of(convolution("x=1x16x8x8:fp16 weight=16x16x3x3 +l0c_size=0").run()), has_text("no_model_plan"));
+  const RunReport unplanned =
+      convolution("x=1x16x8x8:fp16 weight=16x16x3x3 +l0c_size=0").run(1, {.allowed = {Hazard::kNoModelPlan}});
+  CHECK_THAT(failures_of(unplanned), has_text("no_model_plan"));
+  CHECK(unplanned.outputs.empty());
 }
 
 TEST_CASE("a failed check of a view gives a command that reproduces it") {

@@ -57,7 +57,7 @@ TEST_CASE("DeformableConv2d is rejected with the rule and the values") {
       {"x=1x1x1x1 weight=1x1x1x1 groups=0", "groups is 0, and CANN crashes"},
       {"x=1x1x1x1 weight=1x1x1x1 deformable_groups=0", "deformable_groups is 0, and CANN crashes"},
       {"x=1x1x1x1 weight=1x3x3x1", "the output's height is -1"},
-      {"x=1x4x4x1 weight=1x3x3x1 offset=1x2x2x18", "make it [1, 2, 2, 27]"},
+      {"x=1x4x4x1 weight=1x3x3x1 offset=1x2x2x18", "it must be [1, 2, 2, 27]"},
       {"x=1x4x4x1 weight=1x3x3x1 stride=1,1,1", "stride has length 3"},
       {"x=1x4x4x1 weight=1x3x3x1 padding=9223372036854775807", "overflows 64 bits"},
       {"x=1x4x4x1 weight=1x3x3x1 dilation=9223372036854775807", "overflows 64 bits"},
@@ -80,6 +80,15 @@ TEST_CASE("words fill in DeformableConv2d's offset and attributes, and JSON does
       fmt::format(R"({{"op": "DeformableConv2d", "inputs": {{"x": {0}, "weight": {0}, "offset": {0}}}}})", tensor);
   CHECK_THAT(box.run(fmt::format("echo '{}' | tilecalc tile -", line)).out,
              has_text("the required attribute kernel_size is missing"));
+}
+
+TEST_CASE("a format that DeformableConv2d ignores is listed as assumed") {
+  const Sandbox box;
+  const std::string_view command =
+      "tilecalc tile DeformableConv2d weight=4x1x1x4 -p 910B1 --get assumed x=1x4x4x4:fp16";
+  CHECK_THAT(box.output_of(fmt::format("{}:NCHW", command)),
+             has_text("x has format NCHW, which this operator ignores"));
+  CHECK(box.output_of(fmt::format("{}:NHWC", command)) == "\n");
 }
 
 TEST_CASE("a workspace of 2^63 bytes or more is unsigned, and then wraps") {

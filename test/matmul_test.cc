@@ -30,7 +30,7 @@ TEST_CASE("each hazard of Matmul gives its warning, with the numbers") {
       {"a=1x1:fp16 b=1x1 +cube_cores=0", "missing_cores", "cube_cores"},
   }));
   CAPTURE(words);
-  Trial trial = matmul(words);
+  const Trial trial = matmul(words);
   REQUIRE(trial.result.accepted());
   CHECK(codes_of(trial.result.warnings) == codes);
   CHECK_THAT(messages_of(trial.result.warnings), has_text(text));

@@ -50,6 +50,9 @@ json::Value read_tensor_word(std::string_view text) {
     const auto member = read_suffix(suffix);
     if (!member) {
       if (is_file && suffix.find_first_of("./") != std::string_view::npos) break;  // a colon in the path
+      if (suffix.find('=') != std::string_view::npos) {
+        fail("{} is neither strides=LIST nor offset=N", in_quotes(suffix));
+      }
       Names known = dtype_names();
       std::ranges::copy(format_names(), std::back_inserter(known));
       throw Error(unknown_name("type or format", suffix, known));

@@ -26,19 +26,12 @@ Global writable(std::string_view name, Tensor& tensor) {
   return global;
 }
 
-Execution without_plan(const GlobalMemory& memory) {
-  Execution execution;
-  execution.stopped = std::ranges::any_of(memory.outputs, [](const Tensor& output) { return output.elements() > 0; });
-  if (execution.stopped) warn(execution.problems, Hazard::kNoModelPlan, "there is no plan for a kernel to follow");
-  return execution;
-}
-
 }  // namespace
 
 Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
                   ListTiles list_tiles) {
   if (!result.accepted()) throw std::logic_error("a rejected case cannot run");
-  if (!result.plan) return without_plan(memory);
+  if (!result.plan) return {};
   Launch launch(request, *result.plan, memory, threads, list_tiles);
   result.plan->strategy->kernel(launch, *result.plan);
   launch.collect_from_cores();

@@ -40,6 +40,7 @@ struct Part {
 };
 
 /// Runs the plan's kernel on `block_dim` cores, and checks capacity, bounds and that each output is written once.
+/// Without a plan, nothing is launched.
 Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
                   ListTiles list_tiles);
 

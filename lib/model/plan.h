@@ -23,8 +23,9 @@ struct Strategy {
   const Layout& (*layout)();
   Stages (*stages)(const Plan&);
   void (*kernel)(Launch&, const Plan&);
-  int64_t vector_cores_of_block =
-      0;  // beside a cube core. If there are any, they are the cores that the kernel runs on
+
+  /// Beside a block's cube core. If there are any, the kernel runs on them.
+  int64_t vector_cores_of_block = 0;
 };
 
 /// What a cube kernel is compiled with, beside its type.

@@ -37,16 +37,19 @@ struct Route {
 /// What tiling a case gives: a plan, or the reason why the operator refuses it. A case with a route is accepted even
 /// if it has no plan.
 struct Result {
+  static constexpr std::string_view kNoStrategy = "none";
+
   std::optional<Plan> plan{};
   std::optional<Route> route{};
   Message reason{};
   std::vector<Declined> declined{};
   std::vector<Output> outputs{};
   Warnings warnings{};
-  bool is_model = false;  // tilecalc's own plan, or CANN's formulas on a platform that CANN could not describe
+  std::vector<Message> assumed{};  // where the operator read the case otherwise than it may have been meant
+  bool is_model = false;           // tilecalc's own plan, or CANN's formulas on a platform that CANN could not describe
 
   bool accepted() const { return plan || route; }
-  std::string_view strategy_name() const { return plan ? plan->strategy->name : "none"; }
+  std::string_view strategy_name() const { return plan ? plan->strategy->name : kNoStrategy; }
 };
 
 template <class... Args>

@@ -96,6 +96,7 @@ json::Value result_json(const Case& request, const Result& result, const RunRepo
   }
   if (profile != nullptr && !profile->is_null()) object.add("profile", *profile);
   json::Array assumed = json::array_of(request.assumed);
+  for (const Message& sentence : result.assumed) assumed.emplace_back(sentence.text());
   if (run != nullptr) assumed.insert(assumed.end(), run->assumed.begin(), run->assumed.end());
   if (!assumed.empty()) object.add("assumed", std::move(assumed));
   object.add("warnings", warnings_json(result.warnings));

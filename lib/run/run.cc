@@ -112,12 +112,14 @@ std::vector<Tensor> make_outputs(const Result& result, Threads& threads) {
   return outputs;
 }
 
+std::string line_for(const Warning& problem) { return fmt::format("{}: {}", problem.hazard, problem.message.text()); }
+
 void give_verdict(RunReport& report, const RunOptions& options) {
   for (const Warning& problem : report.execution.problems) {
     if (problem.hazard == Hazard::kTailOverrun || std::ranges::count(options.allowed, problem.hazard) > 0) {
       report.tolerated.push_back(problem);
     } else {
-      report.failures.push_back(fmt::format("{}: {}", problem.hazard, problem.message.text()));
+      report.failures.push_back(line_for(problem));
     }
   }
   if (report.execution.stopped && report.passed()) report.failures.emplace_back("the kernel stopped before its end");
@@ -145,10 +147,15 @@ std::string_view RunReport::against() const {
 }
 
 RunReport run(const Case& request, const Result& result, const RunOptions& options, Threads& threads) {
-  refuse_if_too_large(request, result, options);
   RunReport report;
   report.threads = threads.count();
   report.criterion = options.criterion;
+  if (!result.plan && result.outputs.front().type.shape.elements() > 0) {
+    warn(report.execution.problems, Hazard::kNoModelPlan, "there is no plan for a kernel to follow, so nothing ran");
+    report.failures.push_back(line_for(report.execution.problems.front()));
+    return report;
+  }
+  refuse_if_too_large(request, result, options);
   GlobalMemory& memory = report.memory;
   memory.inputs = gather_inputs(request, options.seed, threads, report.assumed);
   std::vector<std::optional<Tensor>> goldens;

@@ -85,8 +85,9 @@ Result tile(const Case& request) {
   }
   if (result.plan) {
     add_shared_warnings(request, *result.plan, result.warnings);
-    if (request.platform.block_size != kCannBlockSize && result.plan->strategy->reads_block_size)
+    if (request.platform.block_size != kCannBlockSize && result.plan->strategy->reads_block_size) {
       result.is_model = true;
+    }
   }
   return result;
 }

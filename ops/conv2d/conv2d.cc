@@ -73,20 +73,20 @@ int64_t multiply_adds(const Case& request) {
 }
 
 Signature signature() {
-  return {.inputs = {{.name = "x",
-                      .help = "[N, C, H, W]: float16, bfloat16 or float32. Any input may be a view",
-                      .may_be_view = true},
-                     {.name = "weight",
-                      .help = "[O, C/groups, kh, kw]; transposed, [C, O/groups, kh, kw]",
-                      .may_be_view = true},
-                     {.name = "bias", .help = "[O]", .optional = true, .may_be_view = true}},
-          .attributes = {{"stride", Integers{1, 1}, "[height, width]"},
-                         {"padding", Integers{0, 0}, "[height, width], or [top, bottom, left, right]"},
-                         {"dilation", Integers{1, 1}, "[height, width]"},
-                         {"groups", int64_t{1}, "each has channels of its own in x and in y"},
-                         {"transposed", false, "the gradient of a convolution with respect to its input"},
-                         {"output_padding", Integers{0, 0}, "transposed: more rows and columns at the end of y"}},
-          .outputs = {{.name = "y", .help = "[N, O, Ho, Wo]: the type of x and weight, or float32 if they differ"}}};
+  return {
+      .inputs =
+          {{.name = "x",
+            .help = "[N, C, H, W]: float16, bfloat16 or float32. Any input may be a view: add :strides=LIST, :offset=N",
+            .may_be_view = true},
+           {.name = "weight", .help = "[O, C/groups, kh, kw]; transposed, [C, O/groups, kh, kw]", .may_be_view = true},
+           {.name = "bias", .help = "[O]", .optional = true, .may_be_view = true}},
+      .attributes = {{"stride", Integers{1, 1}, "[height, width]"},
+                     {"padding", Integers{0, 0}, "[height, width], or [top, bottom, left, right]"},
+                     {"dilation", Integers{1, 1}, "[height, width]"},
+                     {"groups", int64_t{1}, "each has channels of its own in x and in y"},
+                     {"transposed", false, "the gradient of a convolution with respect to its input"},
+                     {"output_padding", Integers{0, 0}, "transposed: more rows and columns at the end of y"}},
+      .outputs = {{.name = "y", .help = "[N, O, Ho, Wo]: the type of x and weight, or float32 if they differ"}}};
 }
 
 }  // namespace

@@ -107,8 +107,9 @@ int64_t copied_bytes(const Case& request, const Problem& problem, Path path) {
     const TensorType given = request.input(input);
     const Dtype wanted = input == kBias ? problem.bias.value_or(given.dtype) : problem.dtype;
     const bool is_readable = (input == kX && path == Path::kDiscontinuous) || is_dense(request, input);
-    if (given.dtype != wanted || !is_readable)
+    if (given.dtype != wanted || !is_readable) {
       bytes += align_up(given.shape.elements() * element_size(wanted), kAlignment);
+    }
   }
   return bytes;
 }

@@ -37,8 +37,9 @@ Link link_of(const Axis& axis, bool transposed, int64_t tap, Range outputs) {
 int64_t taps_at(const Axis& axis, bool transposed, int64_t output) {
   if (!transposed || axis.stride == 1) return axis.taps;
   int64_t taps = 0;
-  for (int64_t tap = 0; tap < axis.taps; ++tap)
+  for (int64_t tap = 0; tap < axis.taps; ++tap) {
     taps += (output + axis.pad_before - (tap * axis.dilation)) % axis.stride == 0 ? 1 : 0;
+  }
   return taps;
 }
 

@@ -21,11 +21,13 @@ Fault beyond_limits(std::string_view name, const Shape& shape) {
 }
 
 Fault fault_in_view(std::string_view name, const GivenTensor& given, size_t rank) {
-  if (given.offset.value_or(0) < 0)
+  if (given.offset.value_or(0) < 0) {
     return Message("{} has offset {}, which may not be negative", name, given.offset.value_or(0));
+  }
   if (!given.strides) return std::nullopt;
-  if (given.strides->size() != rank)
+  if (given.strides->size() != rank) {
     return Message("{} has rank {}, and its strides have length {}", name, rank, given.strides->size());
+  }
   const int64_t least = std::ranges::min(*given.strides);
   return least < 0 ? Fault(Message("{} has a stride of {}, and none may be negative", name, least)) : std::nullopt;
 }
@@ -43,8 +45,8 @@ Fault fault_in_input(const Case& request, size_t index) {
   }
   const size_t rank = is_bias ? 1 : 4;
   if (shape.rank() != rank) return Message("{} has shape {}, and must have rank {}", name, shape, rank);
-  if (format != Format::kNchw &&
-      !(is_bias && (format == Format::kNd || format == Format::kNcl || format == Format::kNcdhw))) {
+  const bool suits_bias = format == Format::kNd || format == Format::kNcl || format == Format::kNcdhw;
+  if (format != Format::kNchw && (!is_bias || !suits_bias)) {
     return Message("{} has format {}, and must have {}", name, format,
                    std::string_view(is_bias ? "ND, NCHW, NCL or NCDHW" : "NCHW"));
   }
@@ -61,8 +63,9 @@ Fault fault_in_list(const Case& request, size_t index) {
   }
   const int64_t least = index == kStride || index == kDilation ? 1 : 0;
   for (const int64_t item : list) {
-    if (item < least || item > INT32_MAX)
+    if (item < least || item > INT32_MAX) {
       return Message("{} holds {}, and each item must be from {} to {}", name, item, least, INT32_MAX);
+    }
   }
   return std::nullopt;
 }
@@ -82,8 +85,9 @@ Fault fault_in_signature(const Case& request) {
 
 Fault fault_in_channels(const Case& request, const Problem& problem) {
   const Shape weight = request.input(kWeight).shape;
-  if (weight[0] % problem.groups != 0)
+  if (weight[0] % problem.groups != 0) {
     return Message("groups {} does not divide the first extent of weight {}", problem.groups, weight);
+  }
   const int64_t wanted = problem.transposed ? weight[0] : problem.groups * weight[1];
   if (problem.in_channels != wanted) {
     return Message("x has {} channels, and weight {} with groups {} needs {}", problem.in_channels, weight,

@@ -12,7 +12,7 @@
 namespace tilecalc::deformable_conv2d {
 namespace {
 
-constexpr std::array kStrategies = {StrategyRow<Searched>{
+constexpr std::array kStrategies = {StrategyRow<TiledProblem>{
     .strategy = {.name = "row_split",
                  .summary =
                      "vector cores sample an output row each, and cube cores multiply the samples by the weights",
@@ -27,9 +27,17 @@ constexpr std::array kStrategies = {StrategyRow<Searched>{
 Result tile(const Case& request) {
   if (const auto fault = fault_in(request)) return {.reason = *fault};
   const Problem problem = problem_of(request);
-  return choose_strategy(kStrategies, search(problem), request.platform,
-                         {{.type = {.shape = problem.out_shape(), .dtype = problem.dtype}},
-                          {.type = {.shape = problem.deform_out_shape(), .dtype = problem.dtype}}});
+  Result result = choose_strategy(kStrategies, search(problem), request.platform,
+                                  {{.type = {.shape = problem.out_shape(), .dtype = problem.dtype}},
+                                   {.type = {.shape = problem.deform_out_shape(), .dtype = problem.dtype}}});
+  for (const size_t index : {kX, kWeight, kOffset}) {
+    if (const Format format = request.input(index).format; format != Format::kNd && format != Format::kNhwc) {
+      const Message sentence("{} has format {}, which this operator ignores: it reads {}",
+                             request.op->signature.inputs[index].name, format, kLayouts.at(index));
+      result.assumed.push_back(sentence);
+    }
+  }
+  return result;
 }
 
 /// Shifts of up to two pixels reach over the edges and past the neighbouring taps.

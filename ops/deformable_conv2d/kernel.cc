@@ -40,8 +40,8 @@ class RowWorker {
     core.positive(tiling.outH, "outH");
     if (tiling.inC % tiling.groups != 0) {
       core.stop(Hazard::kOutOfBounds,
-                Message("core {} puts {} channels in {} groups of {}, so samples leave their row of the workspace",
-                        core.index(), tiling.inC, tiling.groups, group_channels_));
+                Message("core {} writes samples outside their row of the workspace: groups {} does not divide inC {}",
+                        core.index(), tiling.groups, tiling.inC));
     }
   }
 

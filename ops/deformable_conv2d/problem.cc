@@ -42,16 +42,19 @@ std::optional<Message> fault_in_tensors(const Case& request, const Problem& prob
     if (index == kBias) return {problem.out_channels};
     return {problem.out_channels, problem.height.taps, problem.width.taps, problem.in_channels / problem.groups};
   };
-  if (!is_device_float(problem.dtype))
+  if (!is_device_float(problem.dtype)) {
     return Message("x is {}, and must be float32, float16 or bfloat16", problem.dtype);
+  }
   for (const size_t index : {kWeight, kOffset, kBias}) {
     if (!request.inputs[index]) continue;
     const std::string_view name = request.op->signature.inputs[index].name;
     const TensorType tensor = request.input(index);
-    if (tensor.dtype != problem.dtype)
+    if (tensor.dtype != problem.dtype) {
       return Message("x is {} and {} {}; the types must be equal", problem.dtype, name, tensor.dtype);
+    }
     if (const Shape wanted = wanted_shape(index); tensor.shape != wanted) {
-      return Message("{} has shape {}, and x and the attributes make it {}", name, tensor.shape, wanted);
+      return Message("{} has shape {}, and as {} it must be {}; x is read as [n, inH, inW, inC]", name, tensor.shape,
+                     kLayouts.at(index), wanted);
     }
   }
   return std::nullopt;
@@ -81,10 +84,11 @@ Shape Problem::deform_out_shape() const {
 }
 
 std::optional<Message> fault_in_geometry(const Case& request) {
-  if (const Shape x = shape_of(request, kX); x.rank() != 4)
-    return Message("x has shape {}, and must be [n, inH, inW, inC]", x);
-  if (const Shape weight = shape_of(request, kWeight); weight.rank() != 4) {
-    return Message("weight has shape {}, and must be [outC, kH, kW, inC/groups]", weight);
+  for (const size_t index : {kX, kWeight}) {
+    if (const Shape shape = shape_of(request, index); shape.rank() != 4) {
+      return Message("{} has shape {}, and must be {}", request.op->signature.inputs[index].name, shape,
+                     kLayouts.at(index));
+    }
   }
   for (const size_t index : {kKernelSize, kStride, kPadding, kDilation}) {
     if (auto fault = fault_in_list(request, index)) return fault;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "lib/base/message.h"
 #include "lib/model/case.h"
@@ -23,6 +25,10 @@ inline constexpr size_t kDeformableGroups = 5;
 inline constexpr size_t kModulated = 6;
 inline constexpr size_t kOut = 0;
 inline constexpr size_t kDeformOut = 1;
+
+/// Of each input, for messages.
+inline constexpr auto kLayouts = std::to_array<std::string_view>(
+    {"[n, inH, inW, inC]", "[outC, kH, kW, inC/groups]", "[n, outH, outW, 3*deformable_groups*kH*kW]", "[outC]"});
 
 /// The last axis of `offset` has three planes: the column shifts, the row shifts and the masks.
 inline constexpr int64_t kOffsetPlanes = 3;

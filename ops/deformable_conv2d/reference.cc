@@ -73,8 +73,9 @@ class Definition {
                    samples.reset(channels.size);
                    sample({.row = row / tap_rows, .column = column / tap_columns}, row % tap_rows, column % tap_columns,
                           channels, samples, 0);
-                   for (int64_t i = 0; i < channels.size; ++i)
+                   for (int64_t i = 0; i < channels.size; ++i) {
                      *next++ = {.value = samples.values[i], .error = samples.errors[i]};
+                   }
                  });
   }
 
@@ -189,8 +190,9 @@ class Definition {
       expected.error += 0x1p-24 * std::abs(expected.value);
     }
     // Golden values usually come from samples that were never rounded.
-    if (problem_.dtype != Dtype::kFloat32 && !expected.alternative)
+    if (problem_.dtype != Dtype::kFloat32 && !expected.alternative) {
       expected.alternative = expected.value + weighted(window.residues).value;
+    }
     return expected;
   }
 

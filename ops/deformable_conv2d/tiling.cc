@@ -72,12 +72,13 @@ void audit_axis(std::string_view name, const Axis& axis, Warnings& warnings) {
   }
 }
 
-void audit_wraps(const Searched& problem, const Platform& platform, Warnings& warnings) {
+void audit_wraps(const TiledProblem& problem, const Platform& platform, Warnings& warnings) {
   const auto& tiled = std::get<cube::Tiled>(problem.product);
   const auto check = [&](std::string_view name, int64_t meant, int64_t field) {
-    if (meant != field)
+    if (meant != field) {
       warn(warnings, Hazard::kIntegerWrap, "{} is {} and wraps to {}, so most of out is never written", name, meant,
            field);
+    }
   };
   check("M", problem.out_channels / problem.groups, tiled.tiling.M);
   check("N", problem.width.output(), tiled.tiling.N);
@@ -92,7 +93,7 @@ void audit_wraps(const Searched& problem, const Platform& platform, Warnings& wa
 
 }  // namespace
 
-Searched search(const Problem& problem) {
+TiledProblem search(const Problem& problem) {
   constexpr int64_t kDeepest = 65535;
   const cube::Extents extents{.rows = static_cast<int32_t>(problem.out_channels / problem.groups),
                               .columns = static_cast<int32_t>(problem.width.output()),
@@ -109,7 +110,7 @@ Searched search(const Problem& problem) {
           cube::tile({.extents = extents, .operands = {problem.dtype, kProductOptions}, .memories = kAssumedMemories})};
 }
 
-Attempt attempt(const Searched& problem, const Platform& platform) {
+Attempt attempt(const TiledProblem& problem, const Platform& platform) {
   if (const auto* refusal = std::get_if<Refusal>(&problem.product)) return *refusal;
   const Axis& height = problem.height;
   const Axis& width = problem.width;
@@ -147,10 +148,11 @@ Attempt attempt(const Searched& problem, const Platform& platform) {
               .options = kProductOptions};
 }
 
-void audit(const Searched& problem, const Platform& platform, const Plan& /*plan*/, Warnings& warnings) {
+void audit(const TiledProblem& problem, const Platform& platform, const Plan& /*plan*/, Warnings& warnings) {
   audit_groups(problem, warnings);
-  if (!problem.modulated)
+  if (!problem.modulated) {
     warn(warnings, Hazard::kWrongResult, "modulated is false, and the kernel applies the mask all the same");
+  }
   audit_axis("height", problem.height, warnings);
   audit_axis("width", problem.width, warnings);
   audit_wraps(problem, platform, warnings);

@@ -24,13 +24,13 @@ struct Tiling {
 };
 
 /// A valid case, with the outcome of the search for the product of one row and one group.
-struct Searched : Problem {
+struct TiledProblem : Problem {
   std::variant<cube::Tiled, Refusal> product;
 };
 
-Searched search(const Problem& problem);
-Attempt attempt(const Searched& problem, const Platform& platform);
-void audit(const Searched& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
+TiledProblem search(const Problem& problem);
+Attempt attempt(const TiledProblem& problem, const Platform& platform);
+void audit(const TiledProblem& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
 Stages stages(const Plan& plan);
 
 }  // namespace tilecalc::deformable_conv2d

@@ -26,8 +26,9 @@ void complete_words(Case& request) {
   const auto& x = request.inputs[kX];
   const auto& weight = request.inputs[kWeight];
   if (!x || !weight) return;
-  if (!x->shape || !weight->shape)
+  if (!x->shape || !weight->shape) {
     fail("a raw file has no shape; give x=DIMS and weight=DIMS, and the file with --input");
+  }
   const Shape& filter = *weight->shape;
   complete_list(request, kKernelSize, filter.rank() == 4 ? Integers{filter[1], filter[2]} : Integers{1});
   complete_list(request, kStride, {1});

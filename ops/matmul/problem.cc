@@ -22,13 +22,15 @@ std::optional<Message> fault_in_layouts(const Case& request) {
 std::optional<Message> fault_in_bias(const TensorType& bias, const cube::Problem& problem) {
   const Dtype dtype = problem.operands.dtype;
   if (!is_device_float(bias.dtype)) return Message("bias is {}, and must be float32, float16 or bfloat16", bias.dtype);
-  if (bias.dtype == Dtype::kFloat16 && dtype == Dtype::kBfloat16)
+  if (bias.dtype == Dtype::kFloat16 && dtype == Dtype::kBfloat16) {
     return Message("bias is float16, which does not go with a of bfloat16");
+  }
   if (bias.dtype == Dtype::kBfloat16 && problem.memories.soc != Soc::kAscend950) {
     return Message("bias is bfloat16, which {} takes and {} does not", Soc::kAscend950, problem.memories.soc);
   }
-  if (bias.shape[0] != problem.extents.columns)
+  if (bias.shape[0] != problem.extents.columns) {
     return Message("bias has shape {}, and N is {}", bias.shape, problem.extents.columns);
+  }
   return std::nullopt;
 }
 

@@ -62,7 +62,8 @@ bool has_small_channels(const Problem& problem, Soc soc) {
   if (problem.groups != 1 || problem.in_channels > 4 || problem.exceeds_load3d_limits()) return false;
   if (problem.dtype == Dtype::kBfloat16) return cube::is_a2_or_a3(soc);
   // CANN names this one layer.
-  return problem.dtype == Dtype::kFloat16 && soc != Soc::kAscend910 && soc != Soc::kAscend310P &&
+  return problem.dtype == Dtype::kFloat16 &&
+         (cube::is_a2_or_a3(soc) || soc == Soc::kAscend310B || soc == Soc::kAscend950) &&
          problem.x_shape() == Shape{320, 3, 224, 224} && problem.weight_shape() == Shape{768, 3, 32, 32};
 }
 
@@ -94,7 +95,7 @@ DmaLimits dma_limits(const Problem& problem, const Platform& platform) {
 /// What keeps the kernel from reading x where it lies, stored as height, width, batch, channels.
 std::string_view discontinuous_blocker(const Case& request, const Problem& problem,
                                        const std::optional<DmaLimits>& limits) {
-  if (!limits) return "soc";
+  if (request.platform.soc != Soc::kAscend950) return "soc";
   if (is_matmul(problem, request.platform.soc)) return "matmul";
   const int64_t pixel = problem.batch * problem.in_channels;
   if (strides_of(request, kX) != Integers{problem.in_channels, 1, pixel * problem.width.input, pixel}) return "strides";
@@ -102,7 +103,7 @@ std::string_view discontinuous_blocker(const Case& request, const Problem& probl
   if (problem.groups > 1) return "groups";
   if (pixel > 65535) return "batch_channels";
   if (problem.exceeds_load3d_limits()) return "load3d_limits";
-  return limits->cause.empty() ? "" : "dma_limits";
+  return limits && !limits->cause.empty() ? "dma_limits" : "";
 }
 
 std::variant<Routing, Message> route_forward(const Case& request, const Problem& problem) {
@@ -120,13 +121,15 @@ std::variant<Routing, Message> route_forward(const Case& request, const Problem&
   };
   if (is_matmul(problem, soc)) return take(Path::kMatmul, "", "matmul");
   if (!is_950 && is_whitelisted(problem)) {
-    if (soc == Soc::kAscend310B)
+    if (soc == Soc::kAscend310B) {
       return Message("the shape is on CANN's whitelist for Conv3DV2, and {} lacks that kernel", soc);
+    }
     return take(Path::kWhitelist, "Conv3DV2", "");
   }
   if (has_small_channels(problem, soc)) {
-    if (is_950)
+    if (is_950) {
       return Message("CANN crashes on {}: its small-channel test takes this shape, and then lacks the types", soc);
+    }
     if (small_channels_fit(problem)) return take(Path::kC04, "Conv2D", "c04");
   }
   const std::string_view blocker = split_w_blocker(problem, soc);
@@ -153,8 +156,9 @@ std::variant<Routing, Message> route_transposed(const Problem& problem, Soc soc)
     return Routing{
         .path = path, .kernel = kernel, .split_w_blocker = "transposed", .discontinuous_blocker = "transposed"};
   };
-  if (soc == Soc::kAscend950 || (cube::is_a2_or_a3(soc) && is_the_3d_layer(problem)))
+  if (soc == Soc::kAscend950 || (cube::is_a2_or_a3(soc) && is_the_3d_layer(problem))) {
     return take(Path::kTransposed3d, "Conv3DTransposeV2");
+  }
   if (is_one_long_row(problem)) {
     if (problem.has_four_pads) {
       return Message(
@@ -170,7 +174,8 @@ std::variant<Routing, Message> route_transposed(const Problem& problem, Soc soc)
   return take(Path::kTransposed, "Conv2DTranspose");
 }
 
-/// The problem that the split-W test sees if it takes [ph, pw] for top and bottom, and finds equal words after them.
+/// The problem that the split-W test sees if it takes [ph, pw] for top and bottom, and finds two equal pads beyond the
+/// list.
 Problem with_overread_pads(Problem problem) {
   problem.height.pad_after = problem.width.pad_before;
   problem.width.pad_before = problem.width.pad_after = 1;
@@ -187,8 +192,9 @@ std::string_view to_text(Path path) {
 }
 
 std::variant<Routing, Message> route(const Case& request, const Problem& problem) {
-  if (problem.y_shape().elements() == 0)
+  if (problem.y_shape().elements() == 0) {
     return Routing{.path = Path::kEmpty, .split_w_blocker = "empty", .discontinuous_blocker = "empty"};
+  }
   return problem.transposed ? route_transposed(problem, request.platform.soc) : route_forward(request, problem);
 }
 

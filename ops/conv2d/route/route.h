@@ -63,7 +63,7 @@ void audit_route(const Routing& routing, const Problem& problem, const Platform&
 /// The `route` object of a result.
 json::Value route_json(const Routing& routing, const Problem& problem);
 
-/// One with every key.
+/// A `route` object that has every key, at every depth.
 json::Value route_keys();
 
 }  // namespace tilecalc::conv2d

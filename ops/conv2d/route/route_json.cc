@@ -74,6 +74,7 @@ json::Value route_json(const Routing& routing, const Problem& problem) {
 }
 
 json::Value route_keys() {
+  // The swapped view has all the keys of the other views.
   Problem problem{};
   problem.groups = 1;
   return route_json({.path = Path::kTransposedSwapHw, .dma_limits = DmaLimits{}}, problem);

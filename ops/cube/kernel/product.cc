@@ -100,7 +100,7 @@ void Scratch::reshape(int64_t rows, int64_t columns) {
 }
 
 Product& Product::of_this_thread() {
-  thread_local Product product;
+  static thread_local Product product;
   return product;
 }
 

@@ -59,8 +59,9 @@ Schedule::Schedule(Core& core, const CubeTiling& tiling, const Operands& operand
   core.positive(tiling.dbL0B, "dbL0B");
   core.positive(tiling.dbL0C, "dbL0C");
   if (tiling.isBias == 0) return;
-  if (!options_.bias)
+  if (!options_.bias) {
     core.stop(Hazard::kOutOfBounds, Message("core {} reads a bias, as isBias is set, and there is none", core.index()));
+  }
   bias_slot_ = &stage.buffer("bias slot");
   bias_block_ = &stage.buffer("bias block");
 }

@@ -89,8 +89,9 @@ class Search {
       const int64_t follow_limit = std::min({accumulators / lead, following.capacity, following.cap});
       for (const int64_t follow : Sizes(fractals_.*following.extent, follow_limit, follow_limit, follow_limit)) {
         size.*following.extent = follow;
-        if (follow <= leading.capacity)
+        if (follow <= leading.capacity) {
           try_depths(size, std::min(leading.capacity / lead, following.capacity / follow));
+        }
       }
     }
     return holder_ ? std::optional(holder_->block) : std::nullopt;

@@ -35,7 +35,7 @@ class Planner {
   std::optional<L1Plan> a_resident() {
     L1Plan plan{.a = {full_depth_, count_.rows}, .b = {base_.depth}};
     if (!fits(plan)) return std::nullopt;
-    double_unless_it_spills(plan, plan.b);
+    double_unless_it_spills(plan, &L1Plan::b);
     const int64_t room = l1_ - (count_.rows * a_bytes(plan, full_depth_));
     plan.b.depth = deepest(align_down((room - bias_bytes(plan)) / b_layer(plan), operands_.b_granule()), b_cap_);
     if (plan.b.depth < whole_.depth) {
@@ -54,7 +54,7 @@ class Planner {
   std::optional<L1Plan> b_resident() {
     L1Plan plan{.a = {base_.depth}, .b = {full_depth_, count_.columns}};
     if (!fits(plan)) return std::nullopt;
-    double_unless_it_spills(plan, plan.a);
+    double_unless_it_spills(plan, &L1Plan::a);
     const int64_t room = l1_ - (count_.columns * (b_bytes(plan, full_depth_) + bias_bytes(plan)));
     plan.a.depth = deepest(align_down(room / a_layer(plan), operands_.a_granule()), a_cap_);
     if (plan.a.depth < whole_.depth) {
@@ -118,9 +118,9 @@ class Planner {
   bool spills(const L1Plan& plan) const { return size_of(plan) > l1_; }
   bool fits(const L1Plan& plan) const { return size_of(plan) > 0 && !spills(plan); }
 
-  void double_unless_it_spills(const L1Plan& plan, Panel& panel_of_it) const {
-    panel_of_it.copies = kDoubleBuffer;
-    if (spills(plan)) panel_of_it.copies = 1;
+  void double_unless_it_spills(L1Plan& plan, Panel L1Plan::* panel) const {
+    (plan.*panel).copies = kDoubleBuffer;
+    if (spills(plan)) (plan.*panel).copies = 1;
   }
 
   /// The deepest panel of at most `layers` fractals and `cap` base blocks that divides the blocks evenly.
@@ -193,10 +193,10 @@ class Planner {
     const int64_t b_traffic = whole_.columns * (count_.rows / tall.a.blocks);
     tall.traffic = costs_.wrapped(whole_.rows + b_traffic);
 
-    L1Plan wide = plan;
-    wide.b.blocks = largest_divisor(count_.columns, (room - a_block) / b_block_with_bias);
-    wide.a.blocks = largest_divisor(count_.rows, (l1_ - (wide.b.blocks * (b_block + bias_bytes(plan)))) / a_block);
-    wide.traffic = costs_.wrapped(whole_.columns + (whole_.rows * (count_.columns / wide.b.blocks)));
+    L1Plan broad = plan;
+    broad.b.blocks = largest_divisor(count_.columns, (room - a_block) / b_block_with_bias);
+    broad.a.blocks = largest_divisor(count_.rows, (l1_ - (broad.b.blocks * (b_block + bias_bytes(plan)))) / a_block);
+    broad.traffic = costs_.wrapped(whole_.columns + (whole_.rows * (count_.columns / broad.b.blocks)));
 
     const bool all_of_a = plan.a.depth == whole_.depth;
     const bool all_of_b = plan.b.depth == whole_.depth;
@@ -204,7 +204,7 @@ class Planner {
       plan.traffic = costs_.wrapped((whole_.rows * (count_.columns / tall.b.blocks)) + b_traffic);
       return;
     }
-    plan = all_of_a && (!all_of_b || tall.traffic < wide.traffic) ? tall : wide;
+    plan = all_of_a && (!all_of_b || tall.traffic < broad.traffic) ? tall : broad;
     if (!all_of_a) plan.a.blocks = 1;
     if (!all_of_b) plan.b.blocks = 1;
   }
@@ -233,8 +233,9 @@ std::variant<L1Plan, Refusal> choose_l1_plan(const Problem& problem, const Exten
   auto choice = planner.streamed();
   auto* holder = std::get_if<L1Plan>(&choice);
   // If smoothing has shortened the depth, no panel holds all of it.
-  if (holder == nullptr || planner.full_depth() * fractal_depth(problem.operands.dtype) < problem.extents.depth)
+  if (holder == nullptr || planner.full_depth() * fractal_depth(problem.operands.dtype) < problem.extents.depth) {
     return choice;
+  }
   for (const auto& plan : {planner.a_resident(), planner.b_resident(), planner.both_resident()}) {
     if (plan && replaces(*plan, *holder)) *holder = *plan;
   }
