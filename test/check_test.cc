@@ -20,9 +20,11 @@ TEST_CASE("the committed vectors pass, and reach every strategy") {
   CHECK_THAT(summary, has_text("BatchNormGrad: 9 of 9 strategies"));
   CHECK_THAT(summary, has_text("Conv2d: 3 of 3 strategies"));
   CHECK_THAT(summary, !has_text("missed"));
+  // DeformableConv2d's vectors hold one of its two outputs.
   CHECK_THAT(
-      box.output_of(R"(tilecalc run "$SOURCE/test/vectors/numeric" --allow ub_overflow --get run.against | sort -u)"),
-      Catch::Matchers::Equals("golden\nmixed\n"));  // DeformableConv2d's vectors hold one of its two outputs
+      box.output_of(R"(tilecalc run "$SOURCE/test/vectors/numeric" --allow ub_overflow --get op,run.against | uniq)"),
+      Catch::Matchers::Equals("BatchNormGrad\tgolden\nConv2d\tgolden\nDeformableConv2d\tmixed\n"
+                              "Matmul\tgolden\nPower\tgolden\nRound\tgolden\n"));
 }
 
 TEST_CASE("check compares exactly the keys that expect holds") {
