@@ -25,6 +25,8 @@ enum class Dtype : uint8_t {
   kHifloat8,
 };
 
+inline constexpr int64_t kFloatBytes = 4;
+
 std::string_view to_text(Dtype dtype);
 int64_t element_size(Dtype dtype);
 

@@ -45,6 +45,9 @@ struct Plan {
   TilingData data;
   KernelOptions options{};
 
+  /// What only the search could see, and no audit of its outcome can. `choose_strategy` moves these to the result.
+  Warnings search_warnings{};
+
   // `choose_strategy` fills in these three.
   const Strategy* strategy = nullptr;
   Dtype dtype = Dtype::kFloat32;

@@ -180,7 +180,7 @@ inline Lanes multiply_add(Lanes x, Lanes factor, Lanes addend) {
 /// x·factor + addend, rounded once on every machine.
 inline Lanes fused_multiply_add(Lanes x, float factor, float addend) {
 #ifdef EIGEN_HAS_SINGLE_INSTRUCTION_MADD
-  return Lanes::of(eigen::pmadd(x.packet(), Lanes(factor).packet(), Lanes(addend).packet()));
+  return multiply_add(x, factor, addend);
 #else
   return each_lane(x, [=](float value) { return std::fma(value, factor, addend); });
 #endif

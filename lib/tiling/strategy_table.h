@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <iterator>
 #include <span>
 #include <utility>
 #include <variant>
@@ -70,6 +72,7 @@ Result choose_strategy(const Table& table, const Problem& problem, const Platfor
     plan.dtype = problem.dtype;
     plan.block_size = platform.block_size;
     if (row.audit != nullptr) row.audit(problem, platform, plan, result.warnings);
+    std::ranges::move(std::exchange(plan.search_warnings, {}), std::back_inserter(result.warnings));
     break;
   }
   return result;

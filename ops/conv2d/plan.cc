@@ -90,8 +90,10 @@ Axis spread(Axis axis) {
 }
 
 bool is_dense(const Case& request, size_t input) {
+  const auto& given = request.inputs[input];
+  if (!given || !given->strides) return true;
   const Shape shape = request.input(input).shape;
-  const Integers strides = strides_of(request, input);
+  const Integers& strides = *given->strides;
   const Integers dense = row_major_strides(shape);
   for (size_t axis = 0; axis < shape.rank(); ++axis) {
     if (shape[axis] > 1 && strides[axis] != dense[axis]) return false;

@@ -26,6 +26,12 @@ struct Tiling {
                   padLeft, insertH, insertW, batchDim, nDim, hDim, wDim, singleBatch, singleN, singleH, singleW, nL1,
                   hL1, wL1, kL1, mL0, nL0, kL0, aL1Bytes, bL1Bytes, biasL1Bytes)
 
+  int64_t taps() const { return kh * kw; }
+
+  /// Of x as it is stored, before zeros are put between its pixels.
+  int64_t stored_height() const { return ceil_div(hi, insertH); }
+  int64_t stored_width() const { return ceil_div(wi, insertW); }
+
   int64_t grid_rows(Mode mode) const { return mode == Mode::kHw ? ho : 1; }
   int64_t grid_columns(Mode mode) const { return mode == Mode::kHw ? wo : ho * wo; }
 

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 #include <memory>
-#include <vector>
 
 #include "lib/simd/convert.h"
 #include "ops/conv2d/problem.h"
@@ -56,31 +55,36 @@ class Definition {
                                         [](float weight) { return std::isfinite(weight); })) {}
 
   void fill(int64_t first, std::span<Expected> expected) const {
-    const Axis& height = problem_.height;
-    auto next = expected.begin();
     cube::SumRow sums;
     for_each_row({.begin = first, .size = std::ssize(expected)}, problem_.width.output,
                  [&](int64_t line, Range columns) {
-                   const int64_t row = line % height.output;
-                   const int64_t channel = line / height.output % problem_.out_channels;
-                   sums.reset(columns.size);
-                   add_terms(line / height.output / problem_.out_channels, channel, row, columns, sums);
-                   const int64_t terms_of_tap_column = group_inputs_ * taps_at(height, problem_.transposed, row);
-                   const double given_bias = problem_.bias ? bias_[channel] : 0;
-                   const double bias = problem_.bias ? simd::rounded_to(*problem_.bias, given_bias) : 0;
-                   for (int64_t column = columns.begin; column < columns.end(); ++column, ++next) {
-                     cube::Sum sum = sums[column - columns.begin];
-                     sum.add(bias);
-                     *next = sum.expected(terms_of_tap_column * taps_at(problem_.width, problem_.transposed, column));
-                     // Golden values may keep the bias as it was given.
-                     if (std::isfinite(bias)) next->error += std::abs(given_bias - bias);
-                     // Whether such a weight is multiplied by the zeros of the padding is left open.
-                     if (!weights_are_finite_) next->alternative = std::numeric_limits<double>::quiet_NaN();
-                   }
+                   fill_line(line, columns, sums, expected.first(columns.size));
+                   expected = expected.subspan(columns.size);
                  });
   }
 
  private:
+  /// `line` counts the rows of all samples and channels.
+  void fill_line(int64_t line, Range columns, cube::SumRow& sums, std::span<Expected> expected) const {
+    const Axis& height = problem_.height;
+    const int64_t row = line % height.output;
+    const int64_t channel = line / height.output % problem_.out_channels;
+    sums.reset(columns.size);
+    add_terms(line / height.output / problem_.out_channels, channel, row, columns, sums);
+    const int64_t terms_of_tap_column = group_inputs_ * taps_at(height, problem_.transposed, row);
+    const double given_bias = problem_.bias ? bias_[channel] : 0;
+    const double bias = problem_.bias ? simd::rounded_to(*problem_.bias, given_bias) : 0;
+    for (int64_t i = 0; i < columns.size; ++i) {
+      cube::Sum sum = sums[i];
+      sum.add(bias);
+      expected[i] = sum.expected(terms_of_tap_column * taps_at(problem_.width, problem_.transposed, columns.begin + i));
+      // Golden values may keep the bias as it was given.
+      if (std::isfinite(bias)) expected[i].error += std::abs(given_bias - bias);
+      // Whether such a weight is multiplied by the zeros of the padding is left open.
+      if (!weights_are_finite_) expected[i].alternative = std::numeric_limits<double>::quiet_NaN();
+    }
+  }
+
   void add_terms(int64_t sample, int64_t channel, int64_t row, Range columns, cube::SumRow& sums) const {
     const Axis& height = problem_.height;
     const Axis& width = problem_.width;

@@ -12,7 +12,7 @@
 namespace tilecalc::deformable_conv2d {
 namespace {
 
-constexpr std::array kStrategies = {StrategyRow<TiledProblem>{
+constexpr std::array kStrategies = {StrategyRow<Problem>{
     .strategy = {.name = "row_split",
                  .summary =
                      "vector cores sample an output row each, and cube cores multiply the samples by the weights",
@@ -27,7 +27,7 @@ constexpr std::array kStrategies = {StrategyRow<TiledProblem>{
 Result tile(const Case& request) {
   if (const auto fault = fault_in(request)) return {.reason = *fault};
   const Problem problem = problem_of(request);
-  Result result = choose_strategy(kStrategies, search(problem), request.platform,
+  Result result = choose_strategy(kStrategies, problem, request.platform,
                                   {{.type = {.shape = problem.out_shape(), .dtype = problem.dtype}},
                                    {.type = {.shape = problem.deform_out_shape(), .dtype = problem.dtype}}});
   for (const size_t index : {kX, kWeight, kOffset}) {

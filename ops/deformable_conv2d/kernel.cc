@@ -9,8 +9,6 @@
 namespace tilecalc::deformable_conv2d {
 namespace {
 
-constexpr int64_t kFloatBytes = 4;
-
 struct Tensors {
   Global x;
   Global weight;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 #include "lib/base/numbers.h"
 #include "lib/tiling/split.h"
@@ -72,46 +73,47 @@ void audit_axis(std::string_view name, const Axis& axis, Warnings& warnings) {
   }
 }
 
-void audit_wraps(const TiledProblem& problem, const Platform& platform, Warnings& warnings) {
-  const auto& tiled = std::get<cube::Tiled>(problem.product);
+void audit_wraps(const Problem& problem, const Platform& platform, const cube::CubeTiling& product,
+                 Warnings& warnings) {
   const auto check = [&](std::string_view name, int64_t meant, int64_t field) {
     if (meant != field) {
       warn(warnings, Hazard::kIntegerWrap, "{} is {} and wraps to {}, so most of out is never written", name, meant,
            field);
     }
   };
-  check("M", problem.out_channels / problem.groups, tiled.tiling.M);
-  check("N", problem.width.output(), tiled.tiling.N);
+  check("M", problem.out_channels / problem.groups, product.M);
+  check("N", problem.width.output(), product.N);
   // The size is unsigned, so it wraps where its half saturates.
   const int64_t half = sample_bytes(problem, element_size(problem.dtype) / 2, saturating_multiply);
   if (saturating_add(half, platform.system_workspace() / 2) == INT64_MAX) {
     warn(warnings, Hazard::kIntegerWrap, "the workspace holds samples of shape {}, and its size wraps at 2^64 bytes",
          problem.deform_out_shape());
   }
-  cube::warn_of_wrapped_cost(tiled, warnings);
 }
 
-}  // namespace
-
-TiledProblem search(const Problem& problem) {
+/// The product of one row and one group.
+std::variant<cube::CubeTiling, Refusal> tile_product(const Problem& problem, Warnings& warnings) {
   constexpr int64_t kDeepest = 65535;
   const cube::Extents extents{.rows = static_cast<int32_t>(problem.out_channels / problem.groups),
                               .columns = static_cast<int32_t>(problem.width.output()),
                               .depth = saturating_multiply(problem.taps(), problem.in_channels) / problem.groups};
   if (extents.rows < 1 || extents.columns < 1) {
-    return {problem,
-            reject("M is outC/groups and N is outW; in 32 bits they are {} and {}, and each must be at least 1",
-                   extents.rows, extents.columns)};
+    return reject("M is outC/groups and N is outW; in 32 bits they are {} and {}, and each must be at least 1",
+                  extents.rows, extents.columns);
   }
   if (extents.depth < 1 || extents.depth > kDeepest) {
-    return {problem, reject("K, which is kH*kW*inC/groups, is {}, and must be from 1 to {}", extents.depth, kDeepest)};
+    return reject("K, which is kH*kW*inC/groups, is {}, and must be from 1 to {}", extents.depth, kDeepest);
   }
-  return {problem,
-          cube::tile({.extents = extents, .operands = {problem.dtype, kProductOptions}, .memories = kAssumedMemories})};
+  return cube::tile({.extents = extents, .operands = {problem.dtype, kProductOptions}, .memories = kAssumedMemories},
+                    warnings);
 }
 
-Attempt attempt(const TiledProblem& problem, const Platform& platform) {
-  if (const auto* refusal = std::get_if<Refusal>(&problem.product)) return *refusal;
+}  // namespace
+
+Attempt attempt(const Problem& problem, const Platform& platform) {
+  Warnings warnings;
+  const auto product = tile_product(problem, warnings);
+  if (const auto* refusal = std::get_if<Refusal>(&product)) return *refusal;
   const Axis& height = problem.height;
   const Axis& width = problem.width;
   const int64_t rows = wrapping_multiply(problem.batch, height.output());
@@ -144,24 +146,24 @@ Attempt attempt(const TiledProblem& problem, const Platform& platform) {
                              .groupLen = slide.groups,
                              .singleVecNum = rows / cores,
                              .tailVecNum = rows % cores,
-                             .mmTilingData = std::get<cube::Tiled>(problem.product).tiling},
-              .options = kProductOptions};
+                             .mmTilingData = std::get<cube::CubeTiling>(product)},
+              .options = kProductOptions,
+              .search_warnings = std::move(warnings)};
 }
 
-void audit(const TiledProblem& problem, const Platform& platform, const Plan& /*plan*/, Warnings& warnings) {
+void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings) {
   audit_groups(problem, warnings);
   if (!problem.modulated) {
     warn(warnings, Hazard::kWrongResult, "modulated is false, and the kernel applies the mask all the same");
   }
   audit_axis("height", problem.height, warnings);
   audit_axis("width", problem.width, warnings);
-  audit_wraps(problem, platform, warnings);
+  audit_wraps(problem, platform, plan.data.as<Tiling>().mmTilingData, warnings);
 }
 
 Stages stages(const Plan& plan) {
-  constexpr int64_t kWordBytes = 4;  // of a float32 or an int32
-  constexpr int64_t kOfPoints = kMostPoints * kWordBytes;
-  constexpr int64_t kOfSamples = kMostSamples * kWordBytes;
+  constexpr int64_t kOfPoints = kMostPoints * kFloatBytes;  // an int32 is as large
+  constexpr int64_t kOfSamples = kMostSamples * kFloatBytes;
   Stage stage{.name = "main",
               .buffers = {{"grid", kOfPoints, 2},
                           {"offsets", kOfPoints, kOffsetPlanes},

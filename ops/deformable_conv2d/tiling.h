@@ -23,14 +23,8 @@ struct Tiling {
                   deformableGroups, groups, hasBias, slideSizeW, groupLen, singleVecNum, tailVecNum, mmTilingData)
 };
 
-/// A valid case, with the outcome of the search for the product of one row and one group.
-struct TiledProblem : Problem {
-  std::variant<cube::Tiled, Refusal> product;
-};
-
-TiledProblem search(const Problem& problem);
-Attempt attempt(const TiledProblem& problem, const Platform& platform);
-void audit(const TiledProblem& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
+Attempt attempt(const Problem& problem, const Platform& platform);
+void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
 Stages stages(const Plan& plan);
 
 }  // namespace tilecalc::deformable_conv2d

@@ -1,7 +1,7 @@
 #include "ops/matmul/matmul.h"
 
-#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "lib/base/numbers.h"
 #include "lib/exec/launch.h"
@@ -13,24 +13,25 @@
 namespace tilecalc::matmul {
 namespace {
 
-/// A valid case, with the outcome of the search.
-struct Searched {
+/// With the type where `choose_strategy` looks for it.
+struct Problem : cube::Problem {
   Dtype dtype;
-  cube::Problem problem;
-  std::variant<cube::Tiled, Refusal> outcome;
 };
 
-Attempt attempt(const Searched& searched, const Platform& platform) {
-  if (const auto* refusal = std::get_if<Refusal>(&searched.outcome)) return *refusal;
+Attempt attempt(const Problem& problem, const Platform& platform) {
+  Warnings warnings;
+  const auto outcome = cube::tile(problem, warnings);
+  if (const auto* refusal = std::get_if<Refusal>(&outcome)) return *refusal;
   return Plan{.block_dim = 1,
               .workspace_size = platform.system_workspace(),
-              .data = std::get<cube::Tiled>(searched.outcome).tiling,
-              .options = searched.problem.operands.options};
+              .data = std::get<cube::CubeTiling>(outcome),
+              .options = problem.operands.options,
+              .search_warnings = std::move(warnings)};
 }
 
-void audit(const Searched& searched, const Platform& platform, const Plan& plan, Warnings& warnings) {
+void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings) {
   constexpr int64_t kLongestStride = 65535;
-  const auto [rows, columns, depth] = searched.problem.extents;
+  const auto [rows, columns, depth] = problem.extents;
   const auto check_row = [&](std::string_view name, int64_t length) {
     if (length <= kLongestStride || !cube::is_a2_or_a3(platform.soc)) return;
     warn(warnings, Hazard::kStrideLimit,
@@ -40,7 +41,6 @@ void audit(const Searched& searched, const Platform& platform, const Plan& plan,
   };
   check_row("a", plan.options.transpose_a ? rows : depth);
   check_row("b", plan.options.transpose_b ? depth : columns);
-  cube::warn_of_wrapped_cost(std::get<cube::Tiled>(searched.outcome), warnings);
 }
 
 Stages stages(const Plan& plan) {
@@ -61,21 +61,20 @@ void kernel(Launch& launch, const Plan& plan) {
 }
 
 constexpr std::array kStrategies = {
-    StrategyRow<Searched>{.strategy = {.name = "single_core",
-                                       .summary = "one cube core multiplies base blocks, which pass through L1",
-                                       .reads_block_size = false,
-                                       .layout = layout_of<cube::CubeTiling>,
-                                       .stages = stages,
-                                       .kernel = kernel},
-                          .attempt = attempt,
-                          .audit = audit}};
+    StrategyRow<Problem>{.strategy = {.name = "single_core",
+                                      .summary = "one cube core multiplies base blocks, which pass through L1",
+                                      .reads_block_size = false,
+                                      .layout = layout_of<cube::CubeTiling>,
+                                      .stages = stages,
+                                      .kernel = kernel},
+                         .attempt = attempt,
+                         .audit = audit}};
 
 Result tile(const Case& request) {
   if (const auto fault = fault_in(request)) return {.reason = *fault};
   const cube::Problem problem = problem_of(request);
   const Dtype dtype = problem.operands.dtype;
-  return choose_strategy(kStrategies, Searched{.dtype = dtype, .problem = problem, .outcome = cube::tile(problem)},
-                         request.platform,
+  return choose_strategy(kStrategies, Problem{problem, dtype}, request.platform,
                          {{.type = {.shape = {problem.extents.rows, problem.extents.columns}, .dtype = dtype}}});
 }
 

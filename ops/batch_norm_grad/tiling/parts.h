@@ -10,8 +10,6 @@
 // The arithmetic that recurs in the strategies.
 namespace tilecalc::batch_norm_grad {
 
-inline constexpr int64_t kFloatBytes = 4;
-
 struct Units {
   Units(Dtype dtype, int64_t block_size)
       : element(element_size(dtype)),

@@ -36,9 +36,6 @@ struct OutputTile {
   }
 };
 
-/// The extent of x as it is stored, before zeros are put between its pixels.
-constexpr int64_t stored_extent(int64_t spread, int64_t spacing) { return ((spread - 1) / spacing) + 1; }
-
 /// Computes a tile as a product of the weights and the unfolded input, of which a run of terms exists at a time.
 void convolve_unfolded(const Tiling& tiling, const GroupData& data, const OutputTile& tile);
 

@@ -52,13 +52,12 @@ void sum_line(const float* corner, std::span<const int64_t> distances, const flo
 }  // namespace
 
 bool convolve_directly(const Tiling& tiling, const GroupData& data, const OutputTile& tile) {
-  const int64_t taps = tiling.kh * tiling.kw;
-  const int64_t terms = tiling.ci * taps;
+  const int64_t terms = tiling.ci * tiling.taps();
   const bool is_plain = !data.transposed && tiling.insertH == 1 && tiling.insertW == 1 && tiling.strideW == 1;
   if (!is_plain || tile.channels.size > kFewChannels || terms > cube::kRun) return false;
   // Under a long stride or dilation, most of the window would be copied for nothing.
   const Window window = window_under(tiling, tile.lines);
-  const int64_t unfolded = taps * tiling.mL0;
+  const int64_t unfolded = tiling.taps() * tiling.mL0;
   if (window.rows.size > unfolded / window.columns.size) return false;
 
   cube::Product& product = cube::Product::of_this_thread();

@@ -21,6 +21,16 @@ struct Tensors {
   Global y;
 };
 
+struct Buffers {
+  Buffer input;
+  Buffer weights;
+  Buffer bias;
+  Buffer input_block;
+  Buffer weight_block;
+  Buffer accumulator;
+  const Buffer* gathered_rows;  // in `Mode::kDma` only
+};
+
 /// A core's share of one axis, in tiles.
 struct Walk {
   int64_t first;
@@ -34,12 +44,12 @@ struct Walk {
 
 class TileWalker {
  public:
-  TileWalker(Core& core, const Tiling& tiling, const Plan& plan, const Stage& stage, const Tensors& tensors)
+  TileWalker(Core& core, const Tiling& tiling, const Plan& plan, const Buffers& buffers, const Tensors& tensors)
       : core_(core),
         tiling_(tiling),
         plan_(plan),
         key_(Key::of(plan.key)),
-        stage_(stage),
+        buffers_(buffers),
         tensors_(tensors),
         walks_(share()) {
     for (const auto& [value, field] : {std::pair(tiling.groups, "groups"),
@@ -58,9 +68,9 @@ class TileWalker {
                                        {tiling.kL0, "kL0"}}) {
       core.positive(value, field);
     }
-    if (key_.mode != Mode::kDma && tiling.kL1 % taps() != 0) {
+    if (key_.mode != Mode::kDma && tiling.kL1 % tiling_.taps() != 0) {
       core.stop(Hazard::kWrongResult, Message("core {} loads whole channel blocks of {} steps, and kL1 is {}",
-                                              core.index(), taps(), tiling.kL1));
+                                              core.index(), tiling_.taps(), tiling.kL1));
     }
   }
 
@@ -84,9 +94,8 @@ class TileWalker {
         .length = columns.size,
         .rows = {.count = rows.size, .stride = tiling_.wo},
         .planes = {.count = channels.size, .stride = plane}};
-    const int64_t inputs =
-        tiling_.ci * stored_extent(tiling_.hi, tiling_.insertH) * stored_extent(tiling_.wi, tiling_.insertW);
-    const int64_t weights = tiling_.ci * tiling_.co * taps();
+    const int64_t inputs = tiling_.ci * tiling_.stored_height() * tiling_.stored_width();
+    const int64_t weights = tiling_.ci * tiling_.co * tiling_.taps();
     const GroupData data{.x = core_.load(tensors_.x, {.offset = pair * inputs, .length = inputs}),
                          .x_dtype = tensors_.x.dtype,
                          .weight = core_.load(tensors_.weight, {.offset = group * weights, .length = weights}),
@@ -101,8 +110,6 @@ class TileWalker {
   }
 
  private:
-  int64_t taps() const { return tiling_.kh * tiling_.kw; }
-
   BlockAxes<Walk> share() {
     int64_t block = core_.index();
     const auto walk = [&](int64_t blocks, int64_t single, int64_t extent, int64_t tile) {
@@ -143,24 +150,24 @@ class TileWalker {
   /// Checks the tile's first run of steps, and that run's first block, against their buffers: later ones are no larger.
   /// The host then sums all the steps as one.
   void account(int64_t channels, int64_t positions) {
-    const int64_t run = std::min(tiling_.kL1, ceil_div(tiling_.ci, cube::fractal_depth(plan_.dtype)) * taps());
+    const int64_t run = std::min(tiling_.kL1, ceil_div(tiling_.ci, cube::fractal_depth(plan_.dtype)) * tiling_.taps());
     const int64_t block = std::min(tiling_.kL0, run);
     if (key_.mode == Mode::kDma) {
-      core_.hold(stage_.buffer("gathered rows"), kFractalRowBytes * std::min(positions, cube::kFractalRows));
-      core_.hold(stage_.buffer("input"), kFractalRowBytes * positions * run);
+      core_.hold(*buffers_.gathered_rows, kFractalRowBytes * std::min(positions, cube::kFractalRows));
+      core_.hold(buffers_.input, kFractalRowBytes * positions * run);
     } else {
-      core_.hold(stage_.buffer("input"), kFractalRowBytes * pixels_in_l1() * (run / taps()));
+      core_.hold(buffers_.input, kFractalRowBytes * pixels_in_l1() * (run / tiling_.taps()));
     }
-    if (tiling_.bL1Bytes != 0) core_.hold(stage_.buffer("weights"), kFractalRowBytes * channels * run);
-    core_.hold(stage_.buffer("input block"), kFractalRowBytes * positions * block);
-    core_.hold(stage_.buffer("weight block"), kFractalRowBytes * channels * block);
-    core_.hold(stage_.buffer("accumulator"), cube::kAccumulatorBytes * positions * channels);
+    if (tiling_.bL1Bytes != 0) core_.hold(buffers_.weights, kFractalRowBytes * channels * run);
+    core_.hold(buffers_.input_block, kFractalRowBytes * positions * block);
+    core_.hold(buffers_.weight_block, kFractalRowBytes * channels * block);
+    core_.hold(buffers_.accumulator, cube::kAccumulatorBytes * positions * channels);
   }
 
   std::span<const float> load_bias(Range channels) {
     const auto dtype = plan_.options.bias;
     if (!key_.has_bias || !dtype) return {};
-    core_.hold(stage_.buffer("bias"), channels.size * element_size(*dtype));
+    core_.hold(buffers_.bias, channels.size * element_size(*dtype));
     std::vector<double> values(channels.size);
     simd::widen(tensors_.bias.dtype, core_.load(tensors_.bias, Region::of(channels)), values);
     simd::round_to(*dtype, values);
@@ -172,7 +179,7 @@ class TileWalker {
   const Tiling& tiling_;
   const Plan& plan_;
   Key key_;
-  const Stage& stage_;
+  const Buffers& buffers_;
   const Tensors& tensors_;
   BlockAxes<Walk> walks_;
   std::vector<Line> lines_;
@@ -186,8 +193,16 @@ void kernel(Launch& launch, const Plan& plan) {
   const Stage& stage = launch.stage("main");
   const Tensors tensors{
       .x = launch.input(kX), .weight = launch.input(kWeight), .bias = launch.input(kBias), .y = launch.output(0)};
+  const Buffers buffers{
+      .input = stage.buffer("input"),
+      .weights = stage.buffer("weights"),
+      .bias = stage.buffer("bias"),
+      .input_block = stage.buffer("input block"),
+      .weight_block = stage.buffer("weight block"),
+      .accumulator = stage.buffer("accumulator"),
+      .gathered_rows = Key::of(plan.key).mode == Mode::kDma ? &stage.buffer("gathered rows") : nullptr};
   launch.run_in_parts(stage, [&](Core& core, Part part) {
-    TileWalker walker(core, tiling, plan, stage, tensors);
+    TileWalker walker(core, tiling, plan, buffers, tensors);
     const Range tiles = part.of(walker.tiles());
     for (int64_t tile = tiles.begin; tile < tiles.end(); ++tile) walker.compute(tile);
   });

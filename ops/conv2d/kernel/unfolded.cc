@@ -42,8 +42,8 @@ class Phase {
         tap_rows_(live_taps(tiling.kh, top_of(segments.front()), tiling.dilationH, tiling.insertH)),
         tap_columns_(live_taps(tiling.kw, left_of(segments.front()), tiling.dilationW, tiling.insertW)),
         taps_(std::ssize(tap_rows_) * std::ssize(tap_columns_)),
-        height_(stored_extent(tiling.hi, tiling.insertH)),
-        width_(stored_extent(tiling.wi, tiling.insertW)) {
+        height_(tiling.stored_height()),
+        width_(tiling.stored_width()) {
     for (const Segment& segment : segments) positions_ += segment.count;
   }
 
@@ -114,7 +114,7 @@ class Phase {
   }
 
   cube::Matrix weights(Range channels, Range terms, cube::Scratch& scratch) const {
-    const int64_t all_taps = tiling_.kh * tiling_.kw;
+    const int64_t all_taps = tiling_.taps();
     if (!data_.transposed && taps_ == all_taps) {
       return cube::Matrix{data_.weight, data_.weight_dtype, tiling_.ci * all_taps, 1}.from(channels.begin, terms.begin);
     }

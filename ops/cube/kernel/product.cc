@@ -104,13 +104,14 @@ Product& Product::of_this_thread() {
   return product;
 }
 
+int64_t Product::run_length() const { return depth_ > kLongSum ? kRunOfLongSum : kRun; }
+
 void Product::start(int64_t rows, int64_t columns, int64_t depth) {
   rows_ = rows;
   columns_ = columns;
   depth_ = depth;
   terms_added_ = 0;
-  run_length_ = depth > kLongSum ? kRunOfLongSum : kRun;
-  right_.reshape(run_length_, columns);
+  right_.reshape(run_length(), columns);
   sums_.reshape(rows, columns);
   std::fill_n(sums_.row(0), rows * sums_.pitch(), 0.0F);
   totals_.assign(depth > kLongSum ? rows * columns : 0, 0.0);

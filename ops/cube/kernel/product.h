@@ -63,7 +63,7 @@ class Product {
 
   /// For operands that the caller gathers itself: it fills `right`, and perhaps `left`, for each of the `runs`, and
   /// then calls `add_run`. The tile is complete after the last.
-  Split runs() const { return Split::by_size(depth_, run_length_); }
+  Split runs() const { return Split::by_size(depth_, run_length()); }
   Scratch& left() { return left_; }
   Scratch& right() { return right_; }
   void add_run(const Matrix& left, int64_t length);
@@ -75,12 +75,12 @@ class Product {
   void store(Range columns, Dtype dtype, void* target, int64_t row_step, int64_t column_step = 1);
 
  private:
+  int64_t run_length() const;
   void add_to_totals(bool last);
 
   int64_t rows_ = 0;
   int64_t columns_ = 0;
   int64_t depth_ = 0;
-  int64_t run_length_ = 1;
   int64_t terms_added_ = 0;
   Scratch left_;
   Scratch right_;

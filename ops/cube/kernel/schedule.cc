@@ -1,7 +1,7 @@
 #include "ops/cube/kernel/schedule.h"
 
 #include <algorithm>
-#include <array>
+#include <optional>
 
 #include "ops/cube/kernel/product.h"
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "lib/exec/core.h"
 #include "ops/cube/tiling/tiling.h"

@@ -2,7 +2,6 @@
 #include <array>
 #include <bit>
 #include <functional>
-#include <limits>
 
 #include "lib/tiling/split.h"
 #include "ops/cube/tiling/divisors.h"
@@ -12,7 +11,6 @@ namespace tilecalc::cube {
 namespace {
 
 constexpr int64_t kLongestSide = 64;
-constexpr int64_t kNoCap = std::numeric_limits<int64_t>::max();
 
 /// The sizes that are tried along one axis, largest first: divisors of the extent, and of a power of two below it.
 class Sizes {

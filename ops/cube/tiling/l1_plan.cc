@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 
 #include "lib/base/numbers.h"
 #include "lib/tiling/split.h"
@@ -8,8 +7,6 @@
 
 namespace tilecalc::cube {
 namespace {
-
-constexpr int64_t kNoCap = std::numeric_limits<int64_t>::max();
 
 /// Draws up the plans that compete for L1: an operand is either resident, or streamed through it a panel at a time.
 class Planner {

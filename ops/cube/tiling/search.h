@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <variant>
 
@@ -9,6 +10,8 @@
 
 // The two steps of the search. Their extents count fractals, not elements.
 namespace tilecalc::cube {
+
+inline constexpr int64_t kNoCap = std::numeric_limits<int64_t>::max();
 
 /// CANN compares costs in 32 bits.
 class Costs {

@@ -91,7 +91,7 @@ std::optional<Refusal> finish(const Problem& problem, const L1Plan& plan, CubeTi
 
 }  // namespace
 
-std::variant<Tiled, Refusal> tile(const Problem& problem) {
+std::variant<CubeTiling, Refusal> tile(const Problem& problem, Warnings& warnings) {
   const Extents fractals{.rows = smoothed(ceil_div(problem.extents.rows, kFractalRows)),
                          .columns = smoothed(ceil_div(problem.extents.columns, kFractalRows)),
                          .depth = smoothed(ceil_div(problem.extents.depth, fractal_depth(problem.operands.dtype)))};
@@ -107,13 +107,11 @@ std::variant<Tiled, Refusal> tile(const Problem& problem) {
   const auto& plan = std::get<L1Plan>(choice);
   CubeTiling tiling = fields_of(problem, *block, plan, costs);
   if (const auto refusal = finish(problem, plan, tiling)) return *refusal;
-  return Tiled{.tiling = tiling, .wrapped_cost = costs.first_wrapped()};
-}
-
-void warn_of_wrapped_cost(const Tiled& tiled, Warnings& warnings) {
-  if (tiled.wrapped_cost == 0) return;
-  warn(warnings, Hazard::kIntegerWrap, "a cost of {} wraps in 32 bits, so the product's tiling is valid but arbitrary",
-       tiled.wrapped_cost);
+  if (costs.first_wrapped() != 0) {
+    warn(warnings, Hazard::kIntegerWrap,
+         "a cost of {} wraps in 32 bits, so the product's tiling is valid but arbitrary", costs.first_wrapped());
+  }
+  return tiling;
 }
 
 std::vector<Buffer> buffers_of(const CubeTiling& tiling, const Operands& operands) {

@@ -29,15 +29,8 @@ struct CubeTiling {
                   CLayoutInfoS1, CLayoutInfoN, CLayoutInfoG, CLayoutInfoS2, BatchNum, mxTypePara)
 };
 
-struct Tiled {
-  CubeTiling tiling;
-  int64_t wrapped_cost;  // the first cost of the search that did not fit 32 bits, or 0
-};
-
-/// The search of CANN's `MatmulApiTiling`. Each extent is from 1 to 2³¹ − 1.
-std::variant<Tiled, Refusal> tile(const Problem& problem);
-
-void warn_of_wrapped_cost(const Tiled& tiled, Warnings& warnings);
+/// The search of CANN's `MatmulApiTiling`. Each extent is from 1 to 2³¹ − 1. It warns if a cost wraps on the way.
+std::variant<CubeTiling, Refusal> tile(const Problem& problem, Warnings& warnings);
 
 /// The buffers of the cube core, in every memory.
 std::vector<Buffer> buffers_of(const CubeTiling& tiling, const Operands& operands);
