@@ -27,6 +27,7 @@ target_compile_options(tilecalc_options INTERFACE
   $<$<BOOL:${TILECALC_WERROR}>:-Werror>
   $<$<BOOL:${TILECALC_NATIVE}>:-march=native>)
 
+include(cmake/embed.cmake)
 add_subdirectory(lib)
 add_subdirectory(ops)
 add_subdirectory(app)

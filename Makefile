@@ -1,7 +1,7 @@
 # A thin layer over the CMake presets. `make test PRESET=sanitize` tests the sanitizer build.
 PRESET ?= release
 CMAKE_FLAGS ?=
-PACKAGES := g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev catch2
+PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev libedit-dev catch2
 
 .PHONY: all run test lint setup clean
 .NOTPARALLEL:

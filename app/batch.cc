@@ -9,11 +9,22 @@
 
 namespace tilecalc::app {
 
+json::Value entry_json(const CaseEntry& entry, const Result& result, const RunReport* run) {
+  return result_json(entry.request, result, run, entry.object.value().find("profile"));
+}
+
+Batch::Batch(const CaseOptions& options, Console& console)
+    : options_(options), console_(console), progress_(console), reader_(built_in_operators(), options.overrides) {}
+
 ExitCode Batch::for_each_case(const Work& work) {
+  return for_each_text(
+      {}, [&](const CaseText& text) { return work({text, reader_.read(text.object, text.origin, text.form)}); });
+}
+
+ExitCode Batch::for_each_text(Variables variables, const std::function<bool(const CaseText&)>& work) {
   if (options_.arguments.empty()) fail("no case is given: name a file, a folder, or - for standard input; see --help");
   work_ = work;
-  CaseReader reader(built_in_operators(), options_.overrides);
-  cases_ = read_cases(options_.arguments, reader, options_.shard, *this);
+  cases_ = read_cases(options_.arguments, built_in_operators(), variables, options_.shard, *this);
   progress_.waiting();
   if (unreadable_ > 0) return ExitCode::kError;
   if (cases_ == 0) {
@@ -24,22 +35,29 @@ ExitCode Batch::for_each_case(const Work& work) {
 }
 
 bool Batch::report(const CaseEntry& entry, const Result& result, const RunReport* run) {
+  if (options_.prints_rows()) {
+    print_row(entry_json(entry, result, run));
+  } else {
+    print_text(result_text(entry.request, result, run, console_));
+  }
+  return judge(entry, result, run);
+}
+
+bool Batch::judge(const CaseEntry& entry, const Result& result, const RunReport* run) {
   const std::vector<std::string> strict = strict_failures(result);
   std::vector<std::string> findings = strict;
   if (!result.accepted()) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
   if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
-
-  if (options_.prints_rows()) {
-    print_row(result_json(entry.request, result, run, entry.object.value().find("profile")));
-  } else {
-    if (reported_++ > 0) console_.print("\n");
-    console_.print(result_text(entry.request, result, run, console_));
-  }
   // Bare values do not say what went wrong, and a warning does not say that it is a failure.
   for (const std::string& finding : options_.get.empty() ? strict : findings) {
     console_.complain(message_prefix(entry.place) + finding);
   }
   return findings.empty();
+}
+
+void Batch::print_text(std::string_view text) {
+  if (reported_++ > 0) console_.print("\n");
+  console_.print(text);
 }
 
 void Batch::print_row(const json::Value& result) {
@@ -55,16 +73,16 @@ void Batch::print_row(const json::Value& result) {
 std::vector<std::string> Batch::strict_failures(const Result& result) const {
   std::vector<std::string> failures;
   for (const auto& [hazard, message] : result.warnings) {
-    if (options_.strict && std::ranges::count(options_.allowed, hazard) == 0) {
+    if (options_.fails_strict(hazard)) {
       failures.push_back(fmt::format("{} fails --strict: {}", hazard, message.text()));
     }
   }
   return failures;
 }
 
-void Batch::take(const CaseEntry& entry) {
-  progress_.working_on(entry.ordinal);
-  if (!work_(entry)) ++findings_;
+void Batch::take(const CaseText& text) {
+  progress_.working_on(text.ordinal);
+  if (!work_(text)) ++findings_;
 }
 
 void Batch::bad_case(const Place& place, std::string_view cause) {

@@ -12,18 +12,32 @@
 
 namespace tilecalc::app {
 
+/// The result with what it repeats of the case.
+json::Value entry_json(const CaseEntry& entry, const Result& result, const RunReport* run);
+
 /// What the commands that take cases share: the loop over them, the rows, the errors and the exit code.
 class Batch final : private CaseSink {
  public:
   /// Does one case, and returns whether it is fine. An `Error` that it throws costs no other case.
   using Work = std::function<bool(const CaseEntry&)>;
 
-  Batch(const CaseOptions& options, Console& console) : options_(options), console_(console), progress_(console) {}
+  Batch(const CaseOptions& options, Console& console);
 
   ExitCode for_each_case(const Work& work);
 
+  /// The same, for work that reads each case itself.
+  ExitCode for_each_text(Variables variables, const std::function<bool(const CaseText&)>& work);
+  CaseReader& reader() { return reader_; }
+  Progress& progress() { return progress_; }
+
   /// Prints a result as text, JSON or bare values, and returns whether it is fine. `run` may be null.
   bool report(const CaseEntry& entry, const Result& result, const RunReport* run);
+
+  /// Returns whether a result that has been printed is fine, and says why not where its row does not.
+  bool judge(const CaseEntry& entry, const Result& result, const RunReport* run);
+
+  /// With an empty line between two cases.
+  void print_text(std::string_view text);
 
   /// For `--json` and `--get`.
   void print_row(const json::Value& result);
@@ -38,7 +52,7 @@ class Batch final : private CaseSink {
   int64_t unreadable() const { return unreadable_; }
 
  private:
-  void take(const CaseEntry& entry) override;
+  void take(const CaseText& text) override;
   void bad_case(const Place& place, std::string_view cause) override;
   void bad_file(std::string_view message) override;
   void before_waiting() override;
@@ -46,7 +60,8 @@ class Batch final : private CaseSink {
   const CaseOptions& options_;
   Console& console_;
   Progress progress_;
-  Work work_;
+  CaseReader reader_;
+  std::function<bool(const CaseText&)> work_;
   int64_t cases_ = 0;
   int64_t reported_ = 0;
   int64_t findings_ = 0;

@@ -6,7 +6,7 @@
 #include "app/reproduce.h"
 #include "lib/json/write.h"
 #include "lib/results/expectation.h"
-#include "lib/results/result_json.h"
+#include "lib/results/explanation_json.h"
 #include "lib/results/result_keys.h"
 #include "lib/tiling/tile.h"
 #include "ops/operators.h"
@@ -88,8 +88,8 @@ class Checker {
     if (expect) keys_.require_keys_of(*expect);
     const Result result = tile(entry.request);
     const std::optional<RunReport> report = run_if_asked(entry.request, result);
-    json::Value row =
-        result_json(entry.request, result, report ? &*report : nullptr, entry.object.value().find("profile"));
+    json::Value row = entry_json(entry, result, report ? &*report : nullptr);
+    if (expect && expect->find("explain")) row.add("explain", explanation_json(result, explain(entry.request, result)));
 
     std::vector<std::string> failures;
     std::vector<Difference> found;

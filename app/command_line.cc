@@ -14,6 +14,8 @@ namespace {
 constexpr const char* kFooter = R"(Examples:
   tilecalc tile Round x=8x1024:fp16 decimals=2 -p 910B3
   tilecalc run Power x=@input.npy power=2.5 --save out/
+  tilecalc explain BatchNormGrad x=32,64,56,56:fp16:NCHW
+  tilecalc sweep Round x=N:T --vary N=1..1000000:x2 --vary T=fp16,fp32
   tilecalc check cases/
 
 Exit code: 0 if every case is fine, 1 for a finding, 2 for wrong usage or unreadable input.)";
@@ -36,8 +38,8 @@ CLI::Option* add_value(CLI::App& command, Text names, Text value_name, Text help
   return command.add_option(names, take_all, help)->type_name(value_name)->take_all();
 }
 
-void add_case_flags(CLI::App& command, CaseOptions& options, Text cases_help) {
-  command.add_option("cases", options.arguments, cases_help)->type_name("");
+void add_cases_and_platform(CLI::App& command, CaseOptions& options, Text cases_help) {
+  command.add_option("CASES", options.arguments, cases_help)->type_name("");
   add_value(command, "-p,--platform", "P", "A built-in part or a profile file, in place of each case's own",
             [&](Text text) {
               options.overrides.platform = find_profile(text);
@@ -48,20 +50,25 @@ void add_case_flags(CLI::App& command, CaseOptions& options, Text cases_help) {
               options.overrides.figures.set(text);
               options.override_words.insert(options.override_words.end(), {"--set", text});
             });
+}
+
+/// CLI11 reads flags in the order that they were added, so `axes` must come from an earlier one.
+void add_case_flags(CLI::App& command, CaseOptions& options, Text cases_help, const std::vector<AxisText>& axes) {
+  add_cases_and_platform(command, options, cases_help);
   auto* json = command.add_flag("--json", options.json, "Print one JSON result a line");
   add_value(command, "--get", "KEY,...", "Print these values of each result, tab-separated", [&](Text text) {
-    read_result_keys(text, options.get);
+    read_result_keys(text, axes, options.get);
   })->excludes(json);
   command.add_flag("--strict", options.strict, "Make warnings failures");
   add_value(command, "--allow", "CODE,...", "Let these warning codes fail neither --strict nor a run",
             [&](Text text) { read_hazards(text, options.allowed); });
-  add_value(command, "--shard", "I/N", "Take only every N-th case, from the I-th",
+  add_value(command, "--shard", "I/N", "Take only every N-th case or point, from the I-th",
             [&](Text text) { options.shard = read_shard(text); });
   add_value(command, "--threads", "N", "Host threads; by default all that the process may use",
             [&](Text text) { options.threads = static_cast<int>(read_count(text, 1, Threads::kMost)); });
 }
 
-/// Those that `run` and `check --run` share.
+/// Those that `run` shares with `--run`.
 std::vector<CLI::Option*> add_execution_flags(CLI::App& command, RunOptions& options) {
   return {
       add_value(command, "--seed", "N", "Seed of the generated inputs; default 0",
@@ -91,6 +98,38 @@ void add_run_flags(CLI::App& command, CaseOverrides& overrides, RunOptions& opti
             [&](Text text) { options.shown_values = lower_case(text) == "all" ? INT64_MAX : read_count(text, 0); });
   add_value(command, "--repeat", "N", "Execute N times, and report the fastest",
             [&](Text text) { options.repeat = read_count(text, 1); });
+}
+
+void add_optional_run(CLI::App& command, Text help, bool& runs, RunOptions& options) {
+  auto* flag = command.add_flag("--run", runs, help);
+  for (CLI::Option* option : add_execution_flags(command, options)) option->needs(flag);
+}
+
+void add_html_flag(CLI::App& command, std::string& path) {
+  add_value(command, "--html", "FILE", "Also write a self-contained page with pictures",
+            [&](Text text) { path = read_path(text); });
+}
+
+void add_sweep_flags(CLI::App& command, CaseOptions& cases, Text cases_help, SweepOptions& options) {
+  add_value(command, "--vary", "NAME=VALUES",
+            "An axis: a variable in the case, an attribute, platform or a platform figure, with values as in a,b,c or "
+            "1..512 or 16..4096:16 or 1..4096:x2; repeatable",
+            [&](Text text) { read_axis(text, options.axes); });
+  add_case_flags(command, cases, cases_help, options.axes);
+  add_value(command, "--where", "KEY=VALUE", "Keep only the points that match, as in warning=ub_overflow; repeatable",
+            [&](Text text) { options.conditions.push_back(read_condition(text, options.axes)); });
+  auto* csv = command.add_flag("--csv", options.csv, "Print a row for each point; --get chooses the columns")
+                  ->excludes("--json");
+  command.add_flag("--cases", options.cases, "Print each point as a case with its expect, for check")
+      ->excludes(csv, "--get");
+  command
+      .add_flag("--cover", options.cover, "The same, for the smallest case of each key and both sides of each boundary")
+      ->excludes(csv, "--get");
+  add_value(command, "--pin", "KEY,...", "Put these keys in each expect too, as in tiling_data",
+            [&](Text text) { read_pinned_keys(text, options.pinned); });
+  add_html_flag(command, options.html_path);
+  add_value(command, "--max-points", "N", "Refuse a larger sweep; default 1000000000",
+            [&](Text text) { options.max_points = read_count(text, 1); });
 }
 
 void add_list_flags(CLI::App& command, ListOptions& options, Text name_help) {
@@ -136,25 +175,42 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   RunOptions run{.max_memory = default_max_memory()};
   SaveOptions save;
   ListOptions list;
-  bool check_runs = false;
+  SweepOptions sweep;
+  std::string html_path;
+  bool runs = false;
+  const auto run_if_asked = [&] { return runs ? std::optional(run) : std::nullopt; };
   const std::string any_cases = "Files, folders, - for standard input, or one case in words";
 
   CLI::App& tile_flags = add_command("tile", "Print the tiling key, block dim, workspace and tiling data",
                                      [&] { return tile_command(cases, console); });
-  add_case_flags(tile_flags, cases, any_cases);
+  add_case_flags(tile_flags, cases, any_cases, sweep.axes);
 
   CLI::App& run_flags = add_command("run", "Tile, execute that tiling on CPU cores, and check the numbers",
                                     [&] { return run_command(cases, run, save, console); });
-  add_case_flags(run_flags, cases, any_cases);
+  add_case_flags(run_flags, cases, any_cases, sweep.axes);
   add_run_flags(run_flags, cases.overrides, run, save);
   add_execution_flags(run_flags, run);
 
-  CLI::App& check_flags = add_command("check", "Compare each case's result with its expect", [&] {
-    return check_command(cases, check_runs ? std::optional(run) : std::nullopt, console);
-  });
-  add_case_flags(check_flags, cases, "Files, folders, or - for standard input");
-  auto* runs = check_flags.add_flag("--run", check_runs, "Execute each case too");
-  for (CLI::Option* option : add_execution_flags(check_flags, run)) option->needs(runs);
+  CLI::App& explain_flags =
+      add_command("explain", "Say why this strategy, what each core does, and how full each memory is",
+                  [&] { return explain_command(cases, html_path, console); });
+  add_case_flags(explain_flags, cases, any_cases, sweep.axes);
+  add_html_flag(explain_flags, html_path);
+
+  CLI::App& sweep_flags =
+      add_command("sweep", "Find where the tiling changes, and where it is unsound, as a case varies",
+                  [&] { return sweep_command(cases, sweep, run_if_asked(), console); });
+  add_sweep_flags(sweep_flags, cases, any_cases, sweep);
+  add_optional_run(sweep_flags, "Execute each point too", runs, run);
+
+  CLI::App& check_flags = add_command("check", "Compare each case's result with its expect",
+                                      [&] { return check_command(cases, run_if_asked(), console); });
+  add_case_flags(check_flags, cases, "Files, folders, or - for standard input", sweep.axes);
+  add_optional_run(check_flags, "Execute each case too", runs, run);
+
+  add_cases_and_platform(add_command("shell", "Change one thing at a time at a prompt, and see what moves",
+                                     [&] { return shell_command(cases, console); }),
+                         cases, "A case in words to start with");
 
   add_list_flags(add_command("ops", "List the operators, or describe one", [&] { return ops_command(list, console); }),
                  list, "An operator");

@@ -4,17 +4,24 @@
 
 #include "app/console.h"
 #include "app/options.h"
+#include "app/sweep/options.h"
 
-// Each is in the file of its name.
+// Each is in the file or the folder of its name.
 namespace tilecalc::app {
 
 ExitCode tile_command(const CaseOptions& options, Console& console);
 ExitCode run_command(const CaseOptions& options, const RunOptions& run_options, const SaveOptions& save,
                      Console& console);
 
-/// With `run_options` it executes the cases too.
+/// `html_path` is empty if there is to be no page.
+ExitCode explain_command(const CaseOptions& options, const std::string& html_path, Console& console);
+
+/// With `run_options`, each executes the cases too.
+ExitCode sweep_command(const CaseOptions& options, const SweepOptions& sweep,
+                       const std::optional<RunOptions>& run_options, Console& console);
 ExitCode check_command(const CaseOptions& options, const std::optional<RunOptions>& run_options, Console& console);
 
+ExitCode shell_command(const CaseOptions& options, Console& console);
 ExitCode ops_command(const ListOptions& options, Console& console);
 ExitCode platforms_command(const ListOptions& options, Console& console);
 

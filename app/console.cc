@@ -15,11 +15,6 @@ namespace {
 
 constexpr std::string_view kEraseLine = "\r\033[K";
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 bool takes_escapes(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
 
 void write_to_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
@@ -31,6 +26,11 @@ void require_written() {
 }
 
 }  // namespace
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 Console::Console()
     : coloured_(takes_escapes(STDOUT_FILENO) && environment("NO_COLOR").empty()),

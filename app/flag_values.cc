@@ -1,11 +1,25 @@
 #include "app/flag_values.h"
 
+#include <algorithm>
+#include <cctype>
+
 #include "lib/base/error.h"
 #include "lib/base/numbers.h"
 #include "lib/results/result_keys.h"
 #include "ops/operators.h"
 
 namespace tilecalc::app {
+namespace {
+
+/// Neither side is empty.
+std::pair<std::string_view, std::string_view> read_assignment(std::string_view text, std::string_view expected) {
+  const size_t equals = text.find('=');
+  const std::string_view name = trim(text.substr(0, equals));
+  if (equals == std::string_view::npos || name.empty() || equals + 1 == text.size()) fail("expected {}", expected);
+  return {name, text.substr(equals + 1)};
+}
+
+}  // namespace
 
 int64_t read_count(std::string_view text, int64_t least, int64_t most) {
   const auto count = parse_integer(text);
@@ -28,9 +42,8 @@ Shard read_shard(std::string_view text) {
 }
 
 TensorFile read_named_file(std::string_view text) {
-  const size_t equals = text.find('=');
-  if (equals == std::string_view::npos || equals + 1 == text.size()) fail("expected NAME=FILE, as in x=input.npy");
-  return {.name = std::string(text.substr(0, equals)), .path = std::string(text.substr(equals + 1))};
+  const auto [name, path] = read_assignment(text, "NAME=FILE, as in x=input.npy");
+  return {.name = std::string(name), .path = std::string(path)};
 }
 
 Criterion read_criterion(std::string_view text) {
@@ -45,17 +58,50 @@ std::string read_save_format(std::string_view text) {
   return fmt::format(".{}", format);
 }
 
-void read_hazards(std::string_view text, std::vector<Hazard>& hazards) {
-  for (const std::string_view code : split(text, ",")) {
-    const auto hazard = parse_hazard(code);
-    if (!hazard) throw Error(unknown_name("warning code", code, hazard_codes()));
-    hazards.push_back(*hazard);
+std::string read_path(std::string_view text) {
+  if (text.empty()) fail("expected the name of a file");
+  return std::string(text);
+}
+
+void read_result_keys(std::string_view text, std::span<const AxisText> axes, std::vector<std::string>& keys) {
+  const ResultKeys known(built_in_operators(), names_of(axes));
+  for (const std::string_view typed : split(text, ",")) {
+    const std::string_view key = trim(typed);
+    keys.push_back(fmt::format("{}{}", index_of(axes, key) && !known.has(key) ? "point." : "", key));
+    known.require_path(keys.back());
   }
 }
 
-void read_result_keys(std::string_view text, std::vector<std::string>& keys) {
-  const ResultKeys known(built_in_operators());
-  for (const std::string_view key : split(text, ",")) known.require_path(keys.emplace_back(trim(key)));
+void read_pinned_keys(std::string_view text, std::vector<std::string>& keys) {
+  read_result_keys(text, {}, keys);
+  for (const std::string& key : keys) {
+    const std::string_view first = split(key, ".").front();
+    if (first == "name" || first == "assumed" || first == "passed" || first == "differences") {
+      fail("{} would not be the same when the case is checked", first);
+    }
+  }
+}
+
+void read_axis(std::string_view text, std::vector<AxisText>& axes) {
+  const auto [name, values] = read_assignment(text, "NAME=VALUES, as in N=1..512 or T=fp16,fp32");
+  const auto is_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  if (!std::ranges::all_of(name, is_word) || std::isdigit(static_cast<unsigned char>(name.front())) != 0) {
+    fail("a name has letters, digits and underscores, and starts with no digit");
+  }
+  if (index_of(axes, name)) fail("{} is an axis already; give all its values in one list, as in 1..8,16,32", name);
+  axes.push_back({.name = std::string(name), .values = std::string(values)});
+}
+
+Condition read_condition(std::string_view text, std::span<const AxisText> axes) {
+  const auto [key, value] = read_assignment(text, "KEY=VALUE, as in strategy=rar_full_load or warning=ub_overflow");
+  if (key == Condition::kWarningKey || key == "warnings") {
+    return {.key = std::string(Condition::kWarningKey), .value = std::string(value)};
+  }
+  if (key.find_first_of("!<>,") != std::string_view::npos)
+    fail("only KEY=VALUE is tested; give several values with commas");
+  std::vector<std::string> keys;
+  read_result_keys(key, axes, keys);
+  return {.key = keys.front(), .value = std::string(value)};
 }
 
 }  // namespace tilecalc::app

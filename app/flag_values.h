@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "lib/cases/case_source.h"
 #include "lib/run/compare.h"
+#include "lib/sweep/filter.h"
 
 // Each reads the value of a flag, or throws an error that gives the cause.
 namespace tilecalc::app {
@@ -21,8 +23,13 @@ Criterion read_criterion(std::string_view text);
 /// ".npy" or ".bin"
 std::string read_save_format(std::string_view text);
 
-/// Each appends the items of a list with commas.
-void read_hazards(std::string_view text, std::vector<Hazard>& hazards);
-void read_result_keys(std::string_view text, std::vector<std::string>& keys);
+std::string read_path(std::string_view text);
+
+/// Each appends the items of a list with commas. The name of one of the `axes` stands for its key under `point`.
+void read_result_keys(std::string_view text, std::span<const AxisText> axes, std::vector<std::string>& keys);
+void read_pinned_keys(std::string_view text, std::vector<std::string>& keys);
+
+void read_axis(std::string_view text, std::vector<AxisText>& axes);
+Condition read_condition(std::string_view text, std::span<const AxisText> axes);
 
 }  // namespace tilecalc::app

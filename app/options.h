@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,7 +11,7 @@
 
 namespace tilecalc::app {
 
-enum class ExitCode : uint8_t { kFine = 0, kFinding = 1, kError = 2 };
+enum class ExitCode : uint8_t { kFine = 0, kFinding = 1, kError = 2, kInterrupted = 130 };
 
 /// What every command that takes cases is told.
 struct CaseOptions {
@@ -26,6 +27,8 @@ struct CaseOptions {
 
   /// Whether standard output is for a program, a row to a case.
   bool prints_rows() const { return json || !get.empty(); }
+
+  bool fails_strict(Hazard hazard) const { return strict && std::ranges::count(allowed, hazard) == 0; }
 };
 
 struct SaveOptions {

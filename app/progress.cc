@@ -6,6 +6,8 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "lib/base/numbers.h"
+
 namespace tilecalc::app {
 
 Progress::Progress(Console& console) : console_(console) {
@@ -23,7 +25,11 @@ void Progress::tick_until(const std::stop_token& stop) {
     const int64_t ordinal = ordinal_;
     if (ordinal > 0) worked += kTick;
     if (ordinal > 0 && worked >= 2s) {
-      console_.show_status(fmt::format("case {}, {} s", ordinal, worked / 1s));
+      const int64_t done = done_;
+      const int64_t points = points_;
+      const std::string sweep =
+          points > 0 ? fmt::format(", {} of {} points ({})", done, points, percent_text(share_of(done, points))) : "";
+      console_.show_status(fmt::format("case {}{}, {} s", ordinal, sweep, worked / 1s));
     } else {
       console_.clear_status();
     }

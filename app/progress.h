@@ -16,6 +16,12 @@ class Progress {
   explicit Progress(Console& console);
 
   void working_on(int64_t ordinal) { ordinal_ = ordinal; }
+
+  /// Of the case's sweep.
+  void at_point(int64_t done, int64_t points) {
+    done_ = done;
+    points_ = points;
+  }
   void waiting() { ordinal_ = 0; }
 
  private:
@@ -23,6 +29,8 @@ class Progress {
 
   Console& console_;
   std::atomic<int64_t> ordinal_ = 0;
+  std::atomic<int64_t> done_ = 0;
+  std::atomic<int64_t> points_ = 0;
   std::jthread ticker_;  // last, so that it stops first
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "lib/cases/built_in.h"
 #include "lib/cases/case_writer.h"
 #include "lib/json/write.h"
 
@@ -21,10 +20,8 @@ bool words_suffice(const Case& request, bool runs) {
 }
 
 Words platform_words(const Platform& platform) {
-  const Platform* part = find_part(platform.name);
-  if (part == nullptr || part->soc != platform.soc || part->reserved_bytes != platform.reserved_bytes) {
-    return {"-p", json::to_line(profile_json(platform))};
-  }
+  const Platform* part = base_of(platform);
+  if (part == nullptr) return {"-p", json::to_line(profile_json(platform))};
   Words words = {"-p", part->name};
   for (const Figure& figure : kFigures) {
     if (part->*figure.member == platform.*figure.member) continue;
@@ -33,26 +30,34 @@ Words platform_words(const Platform& platform) {
   return words;
 }
 
+std::string quoted(const Words& words) {
+  std::string text;
+  for (const std::string& word : words) text += fmt::format(" {}", shell_word(word));
+  return text;
+}
+
+/// `cases` is quoted, and starts with a space.
+std::string command_for(std::string_view cases, const RunOptions* run) {
+  if (run == nullptr) return fmt::format("tilecalc tile{}", cases);
+  std::string command = fmt::format("tilecalc run{}", cases);
+  if (run->seed != 0) command += fmt::format(" --seed {}", run->seed);
+  if (run->criterion != Criterion::kDefault) command += fmt::format(" --criterion {}", run->criterion);
+  return command;
+}
+
 }  // namespace
 
+std::string reproducing_command(const Case& request, const RunOptions* run) {
+  if (words_suffice(request, run != nullptr)) {
+    return command_for(fmt::format(" {}{}", case_to_words(request), quoted(platform_words(request.platform))), run);
+  }
+  return fmt::format("printf %s {} | {}", shell_word(json::to_line(case_json(request))), command_for(" -", run));
+}
+
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run) {
-  std::string command = run != nullptr ? "tilecalc run" : "tilecalc tile";
-  const auto append = [&](const Words& words) {
-    for (const std::string& word : words) command += fmt::format(" {}", shell_word(word));
-  };
-  if (words_suffice(entry.request, run != nullptr)) {
-    command += fmt::format(" {}", case_to_words(entry.request));
-    append(platform_words(entry.request.platform));
-  } else {
-    append(options.arguments);
-    append(options.override_words);
-    append({"--shard", fmt::format("{}/{}", entry.ordinal, INT32_MAX)});  // this case alone
-  }
-  if (run != nullptr && run->seed != 0) append({"--seed", std::to_string(run->seed)});
-  if (run != nullptr && run->criterion != Criterion::kDefault) {
-    append({"--criterion", fmt::format("{}", run->criterion)});
-  }
-  return command;
+  if (words_suffice(entry.request, run != nullptr)) return reproducing_command(entry.request, run);
+  const Words this_case_alone = {"--shard", fmt::format("{}/{}", entry.ordinal, INT32_MAX)};
+  return command_for(quoted(options.arguments) + quoted(options.override_words) + quoted(this_case_alone), run);
 }
 
 }  // namespace tilecalc::app

@@ -7,6 +7,9 @@
 namespace tilecalc::app {
 
 /// A shell command that shows this case's result again; with `run`, its execution.
+std::string reproducing_command(const Case& request, const RunOptions* run);
+
+/// The same, but a case that words cannot hold is read from its file again.
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run);
 
 }  // namespace tilecalc::app

@@ -13,24 +13,6 @@
 namespace tilecalc::app {
 namespace {
 
-/// Lines of a label and a value.
-class Sheet {
- public:
-  explicit Sheet(const Console& console) : console_(console) {}
-
-  void add(std::string_view label, std::string_view value) { text_ += fmt::format("  {:<13}{}\n", label, value); }
-  void add(Style style, std::string_view label, std::string_view value) {
-    text_ += fmt::format("  {}{}\n", console_.styled(style, fmt::format("{:<13}", label)), value);
-  }
-  void add_lines(std::string_view lines) { text_ += lines; }
-  std::string styled(Style style, std::string_view text) const { return console_.styled(style, text); }
-  const std::string& text() const { return text_; }
-
- private:
-  const Console& console_;
-  std::string text_;
-};
-
 /// Those that differ from the part of the same name, or else all.
 std::string figures_text(const Platform& platform, CoreKind kind) {
   const Platform* namesake = find_part(platform.name);
@@ -79,13 +61,6 @@ void add_route(Sheet& sheet, const Route& route) {
   sheet.add_lines(fields_text(details));
 }
 
-std::string_view source_remark(const Result& result) {
-  if (!result.is_model) return "";
-  if (!result.plan) return " (nothing is launched)";
-  return result.route ? " (a model: this and the tiling below are tilecalc's own plan, not CANN's)"
-                      : " (a model: CANN's formulas at a block size that CANN never sees)";
-}
-
 void add_plan(Sheet& sheet, const Plan& plan) {
   sheet.add("tiling key", sheet.styled(Style::kHeading, std::to_string(plan.key)));
   sheet.add("block dim", sheet.styled(Style::kHeading, std::to_string(plan.block_dim)));
@@ -94,12 +69,6 @@ void add_plan(Sheet& sheet, const Plan& plan) {
   if (plan.schedule_mode) sheet.add("schedule", fmt::format("mode {}", *plan.schedule_mode));
   sheet.add("tiling data", fmt::format("{} bytes", plan.data.bytes().size()));
   sheet.add_lines(fields_text(tiling_json(plan.data.layout(), plan.data.bytes())));
-}
-
-void add_warnings(Sheet& sheet, std::string_view label, const Warnings& warnings) {
-  for (const auto& [hazard, message] : warnings) {
-    sheet.add(Style::kWarning, label, fmt::format("{}: {}", hazard, message.text()));
-  }
 }
 
 void add_output(Sheet& sheet, const OutputReport& output) {
@@ -134,7 +103,7 @@ void add_run(Sheet& sheet, const RunReport& run) {
   for (const OutputReport& output : run.outputs) {
     if (output.type.shape.elements() > 0) add_output(sheet, output);
   }
-  add_warnings(sheet, "tolerated", run.tolerated);
+  sheet.add(warning_facts("tolerated", run.tolerated));
   for (const std::string& failure : run.failures) sheet.add(Style::kBad, "failure", failure);
   std::string verdict = run.passed() ? sheet.styled(Style::kGood, "passed") : sheet.styled(Style::kBad, "FAILED");
   if (run.against() == "none") {
@@ -152,14 +121,38 @@ std::string bytes_text(int64_t bytes) {
   return bytes < kKiB ? std::to_string(bytes) : fmt::format("{} ({})", bytes, size_text(bytes));
 }
 
+std::string title_of(const Case& request) {
+  return printable(fmt::format("{}{}{} on {}", request.name, request.name.empty() ? "" : ": ", case_to_words(request),
+                               request.platform.name));
+}
+
+std::string_view source_remark(const Result& result) {
+  if (!result.is_model) return "";
+  if (!result.plan) return " (nothing is launched)";
+  return result.route ? " (a model: this and the tiling below are tilecalc's own plan, not CANN's)"
+                      : " (a model: CANN's formulas at a block size that CANN never sees)";
+}
+
+Facts assumption_facts(const Case& request, const Result& result) {
+  Facts facts;
+  if (!request.platform.built_in) facts.push_back({"platform", figures_text(request.platform, request.op->kind)});
+  for (const std::string& sentence : request.assumed) facts.push_back({"assumed", sentence, Style::kFaint});
+  for (const Message& sentence : result.assumed) facts.push_back({"assumed", sentence.text(), Style::kFaint});
+  return facts;
+}
+
+Facts warning_facts(std::string_view label, const Warnings& warnings) {
+  Facts facts;
+  for (const auto& [hazard, message] : warnings) {
+    facts.push_back({label, fmt::format("{}: {}", hazard, message.text()), Style::kWarning});
+  }
+  return facts;
+}
+
 std::string result_text(const Case& request, const Result& result, const RunReport* run, const Console& console) {
   Sheet sheet(console);
-  const std::string title = fmt::format("{}{}{} on {}", request.name, request.name.empty() ? "" : ": ",
-                                        case_to_words(request), request.platform.name);
-  sheet.add_lines(console.styled(Style::kHeading, printable(title)) + '\n');
-  if (!request.platform.built_in) sheet.add("platform", figures_text(request.platform, request.op->kind));
-  for (const std::string& sentence : request.assumed) sheet.add(Style::kFaint, "assumed", sentence);
-  for (const Message& sentence : result.assumed) sheet.add(Style::kFaint, "assumed", sentence.text());
+  sheet.add_heading(title_of(request));
+  sheet.add(assumption_facts(request, result));
   if (!result.accepted()) {
     sheet.add(Style::kBad, "rejected", result.reason.text());
     return sheet.text();
@@ -167,7 +160,7 @@ std::string result_text(const Case& request, const Result& result, const RunRepo
   if (result.route) add_route(sheet, *result.route);
   sheet.add("strategy", fmt::format("{}{}", result.strategy_name(), source_remark(result)));
   if (result.plan) add_plan(sheet, *result.plan);
-  add_warnings(sheet, "warning", result.warnings);
+  sheet.add(warning_facts("warning", result.warnings));
   if (run != nullptr) {
     for (const std::string& sentence : run->assumed) sheet.add(Style::kFaint, "assumed", sentence);
     add_run(sheet, *run);

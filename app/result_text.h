@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "app/console.h"
+#include "app/sheet.h"
 #include "lib/model/case.h"
 #include "lib/model/result.h"
 #include "lib/run/run.h"
@@ -12,6 +12,16 @@ namespace tilecalc::app {
 
 /// A result for a person: the case, the plan, the warnings, then the numbers. `run` may be null.
 std::string result_text(const Case& request, const Result& result, const RunReport* run, const Console& console);
+
+/// The name, the words and the platform.
+std::string title_of(const Case& request);
+
+/// What follows a strategy's name if the result is not CANN's.
+std::string_view source_remark(const Result& result);
+
+/// The platform's figures if it is not built in, and what was chosen because the input did not say.
+Facts assumption_facts(const Case& request, const Result& result);
+Facts warning_facts(std::string_view label, const Warnings& warnings);
 
 /// "196608 (192 KiB)"
 std::string bytes_text(int64_t bytes);

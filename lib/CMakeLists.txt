@@ -1,5 +1,4 @@
-include(${PROJECT_SOURCE_DIR}/cmake/embed_platforms.cmake)
-embed_platforms(${CMAKE_CURRENT_BINARY_DIR}/built_in_platforms.inc)
+embed(built_in_platforms.inc ${PROJECT_SOURCE_DIR}/platforms/ascend*.json)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cc)
 add_library(tilecalc_lib STATIC ${sources})

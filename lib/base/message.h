@@ -18,24 +18,30 @@ class Message {
   Message() : Message("") {}
 
   template <class... Args>
-  explicit Message(fmt::format_string<const Args&...> format, const Args&... args) {
-    const auto render = [pattern = fmt::string_view(format), args...] {
+  explicit Message(fmt::format_string<const Args&...> format, const Args&... args) : pattern_(format) {
+    const auto render = [args...](fmt::string_view pattern) {
       return fmt::vformat(pattern, fmt::make_format_args(args...));
     };
     using Render = decltype(render);
     static_assert(std::is_trivially_copyable_v<Render>, "pass numbers, shapes, enums and string views");
     static_assert(sizeof(Render) <= kCapacity);
     new (storage_.data()) Render(render);
-    render_ = [](const void* stored) { return (*std::launder(static_cast<Render*>(stored)))(); };
+    render_ = [](const void* stored, fmt::string_view pattern) {
+      return (*std::launder(static_cast<Render*>(stored)))(pattern);
+    };
   }
 
-  std::string text() const { return render_(storage_.data()); }
+  std::string text() const { return render_(storage_.data(), pattern_); }
+
+  /// The sentence without its arguments, which tells one kind of message from another.
+  std::string_view pattern() const { return {pattern_.data(), pattern_.size()}; }
 
  private:
-  static constexpr size_t kCapacity = 224;  // two shapes and a few names
+  static constexpr size_t kCapacity = 208;  // two shapes and a few names
 
   alignas(std::max_align_t) std::array<std::byte, kCapacity> storage_{};
-  std::string (*render_)(const void*) = nullptr;
+  fmt::string_view pattern_;
+  std::string (*render_)(const void*, fmt::string_view) = nullptr;
 };
 
 /// A type of ours that fmt prints through its `to_text`.

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "lib/base/text.h"
 
@@ -53,6 +55,21 @@ std::string size_text(int64_t bytes) {
   return fmt::format("{:.4g} {}", amount, kUnits.at(unit));
 }
 
+double share_of(int64_t part, int64_t whole) {
+  return static_cast<double>(part) / static_cast<double>(std::max<int64_t>(whole, 1));
+}
+
+std::string percent_text(double share) {
+  const double thousandths = std::round(share * 1000);
+  if (share == 1) return "100%";
+  return fmt::format("{:.1f}%", (share < 1 ? std::min(thousandths, 999.0) : std::max(thousandths, 1001.0)) / 10);
+}
+
+std::string ratio_text(int64_t part, int64_t whole) {
+  const double ratio = share_of(part, whole);
+  return ratio < 100 ? fmt::format("{:.3g}", ratio) : fmt::format("{:.0f}", ratio);
+}
+
 int64_t saturating_add(int64_t left, int64_t right) {
   int64_t sum = 0;
   return __builtin_add_overflow(left, right, &sum) ? kLargest : sum;
@@ -61,6 +78,10 @@ int64_t saturating_add(int64_t left, int64_t right) {
 int64_t saturating_multiply(int64_t left, int64_t right) {
   int64_t product = 0;
   return __builtin_mul_overflow(left, right, &product) ? kLargest : product;
+}
+
+int64_t saturating_product(std::initializer_list<int64_t> factors) {
+  return std::accumulate(factors.begin(), factors.end(), int64_t{1}, saturating_multiply);
 }
 
 }  // namespace tilecalc

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,9 +20,19 @@ std::optional<int64_t> parse_size(std::string_view text);
 /// "192 KiB", "1.5 GiB": for people, and rounded.
 std::string size_text(int64_t bytes);
 
+/// A `whole` of 0 counts as 1.
+double share_of(int64_t part, int64_t whole);
+
+/// "99.9%". Only a share of exactly 1 gives "100%".
+std::string percent_text(double share);
+
+/// "1.67", "250"
+std::string ratio_text(int64_t part, int64_t whole);
+
 /// Sums and products of sizes, which stop at the largest int64.
 int64_t saturating_add(int64_t left, int64_t right);
 int64_t saturating_multiply(int64_t left, int64_t right);
+int64_t saturating_product(std::initializer_list<int64_t> factors);
 
 /// A product modulo 2⁶⁴, for where CANN lets one wrap.
 constexpr int64_t wrapping_multiply(int64_t left, int64_t right) {

@@ -28,6 +28,11 @@ std::optional<size_t> index_of(const Table& table, std::string_view name) {
   return std::nullopt;
 }
 
+/// Empty if the list has no such position.
+inline std::string_view name_at(const Names& names, int64_t position) {
+  return position >= 0 && position < std::ssize(names) ? names[position] : "";
+}
+
 template <class Parts>
 std::string join(const Parts& parts, std::string_view separator) {
   std::string joined;

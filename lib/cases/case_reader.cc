@@ -26,18 +26,6 @@ auto read_list(const json::Node& object, std::string_view key, std::string_view 
   return given;
 }
 
-AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter) {
-  const AttributeValue& specimen = parameter.default_value;
-  if (std::holds_alternative<int64_t>(specimen)) return node.integer();
-  if (std::holds_alternative<float>(specimen)) return node.float32();
-  if (std::holds_alternative<bool>(specimen)) return node.boolean();
-  if (std::holds_alternative<Format>(specimen)) return read_format(node);
-  if (std::holds_alternative<Integers>(specimen)) return read_integers(node);
-  std::vector<bool> flags;
-  for (const json::Value& flag : node.array()) flags.push_back(node.at(flag).boolean());
-  return flags;
-}
-
 void attach_files(const std::vector<TensorFile>& files, std::string_view flag, std::string_view kind,
                   const std::vector<TensorParameter>& parameters, GivenTensors& tensors) {
   for (const auto& [name, path] : files) {
@@ -76,17 +64,33 @@ std::string unknown_operator(Operators operators, std::string_view name) {
 }
 
 Case CaseReader::read(const json::Node& object, const std::string& origin, CaseForm form) {
+  Case request = read_unfinished(object, origin);
+  try {
+    take_types_from_files(request);
+    if (form == CaseForm::kWords) fill_in_words(request);
+    require_types(request);
+  } catch (const Error& error) {
+    throw json::LineError(object.find("inputs").value_or(object).value().line(), error.what());
+  }
+  return request;
+}
+
+const Operator& CaseReader::operator_of(const json::Node& object) const {
   constexpr auto kKeys = std::to_array<std::string_view>(
       {"op", "inputs", "attrs", "platform", "outputs", "name", "note", "profile", "expect"});
   if (!object.value().is<json::Object>()) object.fail_expecting("a case, which is an object");
   object.require_unique_keys();
   object.allow_only(kKeys);
-  check_annotations(object);
+  const json::Node name = object.require("op");
+  const Operator* op = find_operator(operators_, name.string());
+  if (op == nullptr) name.fail(unknown_operator(operators_, name.string()));
+  return *op;
+}
 
+Case CaseReader::read_unfinished(const json::Node& object, const std::string& origin) {
   Case request;
-  const json::Node op = object.require("op");
-  request.op = find_operator(operators_, op.string());
-  if (request.op == nullptr) op.fail(unknown_operator(operators_, op.string()));
+  request.op = &operator_of(object);
+  check_annotations(object);
   if (const auto name = object.find("name")) request.name = name->string();
 
   const Signature& signature = request.op->signature;
@@ -101,35 +105,26 @@ Case CaseReader::read(const json::Node& object, const std::string& origin, CaseF
   attach_files(overrides_.inputs, "--input", "input", signature.inputs, request.inputs);
   attach_files(overrides_.goldens, "--golden", "output", signature.outputs, request.outputs);
 
-  request.platform = read_platform(object, origin, request);
+  const std::optional<Profile> profile = profile_of(object, origin);
   try {
-    take_types_from_files(request);
-    if (form == CaseForm::kWords) fill_in_words(request);
-    require_types(request);
+    request.platform =
+        resolve_platform(profile ? &*profile : nullptr, overrides_.figures, *request.op, request.assumed);
   } catch (const Error& error) {
-    throw json::LineError(object.find("inputs").value_or(object).value().line(), error.what());
+    if (const auto node = object.find("platform"); node && !overrides_.platform) node->fail(error.what());
+    throw;
   }
   return request;
 }
 
-Platform CaseReader::read_platform(const json::Node& object, const std::string& origin, Case& request) {
-  const auto resolve = [&](const Profile* profile) {
-    return resolve_platform(profile, overrides_.figures, *request.op, request.assumed);
-  };
-  if (overrides_.platform) return resolve(&*overrides_.platform);
+std::optional<Profile> CaseReader::profile_of(const json::Node& object, const std::string& origin) {
   const auto node = object.find("platform");
-  if (!node) return resolve(nullptr);
-  std::optional<Profile> in_place;
-  if (node->value().is<json::Object>()) {
-    in_place = read_profile(*node);
-  } else if (!node->value().is<std::string>()) {
-    node->fail_expecting("a platform's name in quotes, a path or an object");
-  }
+  if (overrides_.platform || !node) return overrides_.platform;
+  if (node->value().is<json::Object>()) return read_profile(*node);
+  if (!node->value().is<std::string>()) node->fail_expecting("a platform's name in quotes, a path or an object");
   try {
-    if (in_place) return resolve(&*in_place);
     const std::pair key(origin, node->string());
     if (!profiles_.contains(key)) profiles_.emplace(key, find_profile(node->string(), origin));
-    return resolve(&profiles_.at(key));
+    return profiles_.at(key);
   } catch (const Error& error) {
     node->fail(error.what());
   }

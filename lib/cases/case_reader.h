@@ -42,11 +42,19 @@ class CaseReader {
   /// `origin` is the file that holds the case, and its paths are relative to it.
   Case read(const json::Node& object, const std::string& origin = {}, CaseForm form = CaseForm::kJson);
 
-  Operators operators() const { return operators_; }
+  // The steps of `read`, for a sweep.
+
+  const Operator& operator_of(const json::Node& object) const;
+
+  /// Its inputs may still lack what `input_types.h` adds.
+  Case read_unfinished(const json::Node& object, const std::string& origin);
+
+  /// None if neither the case nor the overrides name a platform.
+  std::optional<Profile> profile_of(const json::Node& object, const std::string& origin);
+
+  const CaseOverrides& overrides() const { return overrides_; }
 
  private:
-  Platform read_platform(const json::Node& object, const std::string& origin, Case& request);
-
   Operators operators_;
   CaseOverrides overrides_;
   std::map<std::pair<std::string, std::string>, Profile> profiles_;  // by origin and name: a batch repeats them

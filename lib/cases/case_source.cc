@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "lib/cases/record_reader.h"
-#include "lib/cases/words.h"
 #include "lib/json/parse.h"
 
 namespace tilecalc {
@@ -36,12 +35,13 @@ std::vector<fs::path> case_files_in(const std::string& folder) {
 
 class Source {
  public:
-  Source(CaseReader& reader, Shard shard, CaseSink& sink) : reader_(reader), shard_(shard), sink_(sink) {}
+  Source(Operators operators, Variables variables, Shard shard, CaseSink& sink)
+      : operators_(operators), variables_(variables), shard_(shard), sink_(sink) {}
 
   int64_t count() const { return count_; }
 
   void read_words(const std::function<std::vector<std::string>()>& words, const Place& place) {
-    take_turn(place, [&] { deliver(words_to_json(words(), reader_.operators()), place, {}, CaseForm::kWords); });
+    take_turn(place, [&] { deliver(words_to_json(words(), operators_, variables_), place, {}, CaseForm::kWords); });
   }
 
   void read_argument(const std::string& argument) {
@@ -54,7 +54,7 @@ class Source {
           as_one_file([&] { read_file(InputFile::open_regular(path), path); });
         }
       } else if (!is_on_disk(argument) && argument.find_first_of("./") == std::string::npos) {
-        fail("no such file, and {}", unknown_operator(reader_.operators(), argument));
+        fail("no such file, and {}", unknown_operator(operators_, argument));
       } else {
         read_file(InputFile::open_stream(argument), argument);
       }
@@ -128,12 +128,11 @@ class Source {
   }
 
   void deliver(const json::Value& value, const Place& place, const std::string& origin, CaseForm form) {
-    const json::Node object(value);
-    const Case request = reader_.read(object, origin, form);
-    sink_.take({.request = request, .object = object, .place = place, .ordinal = count_});
+    sink_.take({.object = json::Node(value), .origin = origin, .form = form, .place = place, .ordinal = count_});
   }
 
-  CaseReader& reader_;
+  Operators operators_;
+  Variables variables_;
   Shard shard_;
   CaseSink& sink_;
   int64_t count_ = 0;
@@ -157,9 +156,10 @@ bool are_words(std::span<const std::string> arguments, Operators operators) {
   return assigns && !is_on_disk(first) && first.substr(0, first.find('=')).find_first_of("./") == std::string::npos;
 }
 
-int64_t read_cases(std::span<const std::string> arguments, CaseReader& reader, Shard shard, CaseSink& sink) {
-  Source source(reader, shard, sink);
-  if (are_words(arguments, reader.operators())) {
+int64_t read_cases(std::span<const std::string> arguments, Operators operators, Variables variables, Shard shard,
+                   CaseSink& sink) {
+  Source source(operators, variables, shard, sink);
+  if (are_words(arguments, operators)) {
     // One argument may hold all the words, as it does from xargs -I or GNU parallel.
     const auto words = [&] {
       return arguments.size() == 1 ? split_words(arguments.front()) : std::vector(arguments.begin(), arguments.end());

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "lib/cases/case_reader.h"
+#include "lib/cases/words.h"
 #include "lib/json/node.h"
 
 namespace tilecalc {
@@ -21,12 +22,18 @@ struct Place {
 /// "cases.json:12: case 3: ", to stand before a message.
 std::string message_prefix(const Place& place);
 
-/// Valid during the call that receives it.
-struct CaseEntry {
-  const Case& request;
+/// A case as it was given. Valid during the call that receives it.
+struct CaseText {
   json::Node object;
+  const std::string& origin;  // the file that its paths are relative to
+  CaseForm form;
   Place place;
   int64_t ordinal;  // in the whole input, from 1, whatever the shard
+};
+
+/// The same, once it has been read.
+struct CaseEntry : CaseText {
+  const Case& request;
 };
 
 /// Every `count`-th case, from the `index`-th.
@@ -40,7 +47,7 @@ class CaseSink {
   virtual ~CaseSink() = default;
 
   /// An `Error` that this throws belongs to the case, and comes back through `bad_case`.
-  virtual void take(const CaseEntry& entry) = 0;
+  virtual void take(const CaseText& text) = 0;
   virtual void bad_case(const Place& place, std::string_view cause) = 0;
 
   /// A file that cannot be read, or read on. The message names it.
@@ -54,6 +61,7 @@ class CaseSink {
 bool are_words(std::span<const std::string> arguments, Operators operators);
 
 /// Streams the cases of files, folders, `-` or words into `sink`, in order. Returns how many there were, in all shards.
-int64_t read_cases(std::span<const std::string> arguments, CaseReader& reader, Shard shard, CaseSink& sink);
+int64_t read_cases(std::span<const std::string> arguments, Operators operators, Variables variables, Shard shard,
+                   CaseSink& sink);
 
 }  // namespace tilecalc

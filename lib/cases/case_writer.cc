@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/cases/profile.h"
 #include "lib/json/write.h"
 #include "lib/model/operator.h"
 
@@ -74,7 +76,55 @@ void add_tensor_words(const std::vector<TensorParameter>& parameters, const Give
   }
 }
 
+json::Value tensor_json(const GivenTensor& tensor) {
+  json::Value object = json::Object();
+  if (tensor.shape) object.add("shape", json::array_of(*tensor.shape));
+  if (tensor.dtype) object.add("dtype", to_text(*tensor.dtype));
+  if (tensor.format) object.add("format", to_text(*tensor.format));
+  if (tensor.strides) object.add("strides", json::array_of(*tensor.strides));
+  if (tensor.offset) object.add("offset", *tensor.offset);
+  if (tensor.range) object.add("range", json::Array{tensor.range->low, tensor.range->high});
+  if (tensor.data) object.add("data", json::array_of(*tensor.data));
+  if (!tensor.file.empty()) object.add("file", std::filesystem::absolute(tensor.file).string());
+  return object;
+}
+
+/// Under `key`, unless none is given.
+template <class Parameters, class Given, class Write>
+void add_given(json::Value& object, std::string_view key, const Parameters& parameters, const Given& given,
+               Write write) {
+  json::Value list;
+  for (size_t index = 0; index < given.size(); ++index) {
+    if (const auto& value = given[index]) list.add(parameters[index].name, write(*value));
+  }
+  if (!list.is_null()) object.add(key, std::move(list));
+}
+
+json::Value platform_of_case(const Platform& platform) {
+  if (platform.built_in) return platform.name;
+  const Platform* base = base_of(platform);
+  if (base == nullptr || base->name != platform.name) return profile_json(platform);
+  json::Value profile;
+  profile.add("base", base->name);
+  for (const Figure& figure : kFigures) {
+    if (base->*figure.member != platform.*figure.member) profile.add(figure.name, platform.*figure.member);
+  }
+  return profile;
+}
+
 }  // namespace
+
+json::Value case_json(const Case& request) {
+  const Signature& signature = request.op->signature;
+  json::Value object;
+  if (!request.name.empty()) object.add("name", request.name);
+  object.add("op", request.op->name);
+  object.add("platform", platform_of_case(request.platform));
+  add_given(object, "inputs", signature.inputs, request.inputs, tensor_json);
+  add_given(object, "attrs", signature.attributes, request.attributes, attribute_json);
+  add_given(object, "outputs", signature.outputs, request.outputs, tensor_json);
+  return object;
+}
 
 json::Value attribute_json(const AttributeValue& value) {
   return std::visit(

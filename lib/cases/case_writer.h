@@ -14,6 +14,9 @@ std::string case_to_words(const Case& request);
 /// False if those words would be read as another case, as when they are filled in with an input that this one lacks.
 bool fits_in_words(const Case& request);
 
+/// The whole case with its platform, to be read again from any folder.
+json::Value case_json(const Case& request);
+
 json::Value attribute_json(const AttributeValue& value);
 
 }  // namespace tilecalc

@@ -14,12 +14,6 @@ namespace {
 
 constexpr Figure kCoreCount{.name = "core_count", .member = nullptr, .limit = kMaxCores, .is_size = false};
 
-Names setting_names() {
-  Names names = names_of(kFigures);
-  names.push_back(kCoreCount.name);
-  return names;
-}
-
 int64_t read_figure(const Figure& figure, const json::Node& node) {
   std::optional<int64_t> value;
   if (figure.is_size && node.value().is<std::string>()) {
@@ -114,13 +108,19 @@ json::Value figures_json(const Platform& platform, bool with_soc) {
 
 }  // namespace
 
+Names figure_names() {
+  Names names = names_of(kFigures);
+  names.push_back(kCoreCount.name);
+  return names;
+}
+
 void FigureSettings::set(std::string_view name, const json::Node& value) {
   if (name == kCoreCount.name) {
     core_count = read_figure(kCoreCount, value);
   } else if (const auto index = index_of(kFigures, name)) {
     figures.at(*index) = read_figure(kFigures.at(*index), value);
   } else {
-    value.fail(unknown_name("platform figure", name, setting_names()));
+    value.fail(unknown_name("platform figure", name, figure_names()));
   }
 }
 
@@ -134,7 +134,7 @@ void FigureSettings::set(std::string_view assignment) {
 }
 
 Profile read_profile(const json::Node& object) {
-  const Names settings = setting_names();
+  const Names settings = figure_names();
   Names keys = settings;
   keys.insert(keys.end(), {"name", "base", "soc"});
   object.allow_only(keys);
@@ -193,6 +193,12 @@ Platform resolve_platform(const Profile* profile, const FigureSettings& override
   const Platform* namesake = find_part(platform.name);
   platform.built_in = namesake != nullptr && *namesake == platform;
   return platform;
+}
+
+const Platform* base_of(const Platform& platform) {
+  const Platform* part = find_part(platform.name);
+  return part != nullptr && part->soc == platform.soc && part->reserved_bytes == platform.reserved_bytes ? part
+                                                                                                         : nullptr;
 }
 
 json::Value platform_json(const Platform& platform) { return figures_json(platform, true); }

@@ -14,6 +14,9 @@
 
 namespace tilecalc {
 
+/// Those of `kFigures`, and `core_count`.
+Names figure_names();
+
 /// Figures that replace a part's own.
 struct FigureSettings {
   std::array<std::optional<int64_t>, kFigures.size()> figures{};
@@ -43,6 +46,9 @@ Profile find_profile(const std::string& text, const std::string& origin = {});
 /// `profile` is null if the case names no platform. `overrides` are those of the command line.
 Platform resolve_platform(const Profile* profile, const FigureSettings& overrides, const Operator& op,
                           std::vector<std::string>& assumed);
+
+/// The built-in of the same name, if the platform differs from it in figures alone; else null.
+const Platform* base_of(const Platform& platform);
 
 /// The name, the soc and every figure.
 json::Value platform_json(const Platform& platform);

@@ -20,12 +20,6 @@ Shape read_shape(const json::Node& list) {
   return shape;
 }
 
-Dtype read_dtype(const json::Node& name) {
-  const auto dtype = parse_dtype(name.string());
-  if (!dtype) name.fail(unknown_name("type", name.string(), dtype_names()));
-  return *dtype;
-}
-
 /// The shape that the nesting shows along its first items.
 Shape nesting_of(const json::Node& data) {
   Shape shape;
@@ -74,6 +68,12 @@ ValueRange read_range(const json::Node& list) {
 
 }  // namespace
 
+Dtype read_dtype(const json::Node& name) {
+  const auto dtype = parse_dtype(name.string());
+  if (!dtype) name.fail(unknown_name("type", name.string(), dtype_names()));
+  return *dtype;
+}
+
 Format read_format(const json::Node& name) {
   const auto format = parse_format(name.string());
   if (!format) name.fail(unknown_name("format", name.string(), format_names()));
@@ -84,6 +84,18 @@ Integers read_integers(const json::Node& list) {
   Integers integers;
   for (const json::Value& item : list.array()) integers.push_back(list.at(item).integer());
   return integers;
+}
+
+AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter) {
+  const AttributeValue& specimen = parameter.default_value;
+  if (std::holds_alternative<int64_t>(specimen)) return node.integer();
+  if (std::holds_alternative<float>(specimen)) return node.float32();
+  if (std::holds_alternative<bool>(specimen)) return node.boolean();
+  if (std::holds_alternative<Format>(specimen)) return read_format(node);
+  if (std::holds_alternative<Integers>(specimen)) return read_integers(node);
+  std::vector<bool> flags;
+  for (const json::Value& flag : node.array()) flags.push_back(node.at(flag).boolean());
+  return flags;
 }
 
 GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,

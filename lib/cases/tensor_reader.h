@@ -13,6 +13,8 @@ enum class Direction : uint8_t { kInput, kOutput };
 GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
                         const std::string& origin);
 
+AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter);
+Dtype read_dtype(const json::Node& name);
 Format read_format(const json::Node& name);
 Integers read_integers(const json::Node& list);
 

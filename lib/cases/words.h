@@ -11,10 +11,24 @@
 // A case in words: `Round x=8x1024:fp16 decimals=2`.
 namespace tilecalc {
 
+/// A name that a sweep gives values.
+struct Variable {
+  std::string_view name;
+  std::string_view first_value;  // tells a type from a format
+};
+
+using Variables = std::span<const Variable>;
+
 /// Cuts a line at blanks. Single or double quotes keep blanks inside a word.
 std::vector<std::string> split_words(std::string_view line);
 
-/// The case as JSON, for the `CaseReader`.
-json::Value words_to_json(std::span<const std::string> words, Operators operators);
+/// The case as JSON, for the `CaseReader`. A variable stays in it as a string.
+json::Value words_to_json(std::span<const std::string> words, Operators operators, Variables variables = {});
+
+/// From what follows the attribute's equals sign.
+AttributeValue attribute_from_word(const std::string& text, const AttributeParameter& attribute);
+
+/// All that can stand before an equals sign.
+Names word_names(const Signature& signature);
 
 }  // namespace tilecalc

@@ -48,7 +48,7 @@ Launch::Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Thre
       list_tiles_(list_tiles),
       stages_(plan.strategy->stages(plan)) {
   check_cores(request, plan, execution_.problems);
-  execution_.cores = plan.block_dim * std::max<int64_t>(plan.strategy->vector_cores_of_block, 1);
+  execution_.cores = plan.cores();
   cores_.reserve(execution_.cores);
   for (int64_t index = 0; index < execution_.cores; ++index) cores_.push_back(new_core(index));
 }

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -16,7 +17,20 @@
 namespace tilecalc {
 namespace {
 
+namespace fs = std::filesystem;
+
 std::string last_error() { return std::generic_category().message(errno); }
+
+[[noreturn]] void fail_to_write(const fs::path& path, std::string_view cause) {
+  fail("{}: cannot write: {}", printable(path.string()), cause);
+}
+
+bool write_parts(std::FILE* file, std::initializer_list<std::span<const std::byte>> parts) {
+  const auto write = [&](auto part) {
+    return part.empty() || std::fwrite(part.data(), 1, part.size(), file) == part.size();
+  };
+  return file != nullptr && std::ranges::all_of(parts, write) && std::fflush(file) == 0;
+}
 
 }  // namespace
 
@@ -66,20 +80,40 @@ void InputFile::read_exactly(std::span<std::byte> target) {
   }
 }
 
-void replace_file(const std::filesystem::path& path, std::initializer_list<std::span<const std::byte>> parts) {
-  const std::string draft = fmt::format("{}.{}.tmp", path.string(), getpid());
+void replace_file(const fs::path& path, std::initializer_list<std::span<const std::byte>> parts) {
+  std::error_code ignored;
+  const fs::file_status old = fs::status(path, ignored);
+  const bool in_place = fs::is_other(old);
+  const fs::path target = fs::is_regular_file(old) ? fs::canonical(path, ignored) : path;
+  const std::string draft = in_place ? path.string() : fmt::format("{}.{}.tmp", target.string(), getpid());
   std::FILE* file = std::fopen(draft.c_str(), "wb");
-  bool written = file != nullptr;
-  for (const auto part : parts) {
-    written = written && (part.empty() || std::fwrite(part.data(), 1, part.size(), file) == part.size());
-  }
-  written =
-      written && std::fflush(file) == 0 && fsync(fileno(file)) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
+  if (fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), ignored);
+  const bool written = write_parts(file, parts) &&
+                       (in_place || (fsync(fileno(file)) == 0 && std::rename(draft.c_str(), target.c_str()) == 0));
   const std::string cause = last_error();
   if (file != nullptr) std::fclose(file);
   if (written) return;
-  std::remove(draft.c_str());
-  fail("{}: cannot write: {}", printable(path.string()), cause);
+  if (!in_place) std::remove(draft.c_str());
+  fail_to_write(path, cause);
+}
+
+void append_line(const std::string& path, std::string_view line) {
+  std::string text;
+  if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
+    InputFile file = InputFile::open_regular(path);
+    text.resize(file.size().value_or(0));
+    file.read_exactly(std::as_writable_bytes(std::span(text)));
+  }
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  text.append(line).push_back('\n');
+  replace_file(path, {std::as_bytes(std::span(text))});
+}
+
+void require_replaceable(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) fail_to_write(path, "it is a folder");
+  if (fs::exists(path, ignored)) return;
+  if (access((path.parent_path() / ".").c_str(), W_OK) != 0) fail_to_write(path, last_error());
 }
 
 std::string extension_of(const std::string& path) {

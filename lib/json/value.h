@@ -65,6 +65,7 @@ class Value {
 
   /// The member `key` of an object; null if there is none.
   const Value* find(std::string_view key) const;
+  Value* find(std::string_view key) { return const_cast<Value*>(std::as_const(*this).find(key)); }
 
   /// Follows a dotted path such as "outputs.y.shape.0"; null if it leads nowhere.
   const Value* find_path(std::string_view path) const;

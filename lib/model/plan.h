@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "lib/model/dtype.h"
 #include "lib/model/soc.h"
@@ -12,6 +14,8 @@
 namespace tilecalc {
 
 class Launch;
+struct KeyPart;
+struct Outline;
 struct Plan;
 
 /// One way to tile an operator: all of it that does not depend on the operator's own problem type.
@@ -23,6 +27,10 @@ struct Strategy {
   const Layout& (*layout)();
   Stages (*stages)(const Plan&);
   void (*kernel)(Launch&, const Plan&);
+  Outline (*outline)(const Plan&);
+
+  /// Null if the key is one number, and packs nothing. It takes any key.
+  std::vector<KeyPart> (*key_parts)(uint64_t key) = nullptr;
 
   /// Beside a block's cube core. If there are any, the kernel runs on them.
   int64_t vector_cores_of_block = 0;
@@ -52,6 +60,9 @@ struct Plan {
   const Strategy* strategy = nullptr;
   Dtype dtype = Dtype::kFloat32;
   int64_t block_size = 0;
+
+  /// That run the kernel.
+  int64_t cores() const { return block_dim * std::max<int64_t>(strategy->vector_cores_of_block, 1); }
 };
 
 }  // namespace tilecalc

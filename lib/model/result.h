@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,7 +32,10 @@ struct Output {
 /// The kernel that a front end of CANN picks for a case, and why.
 struct Route {
   std::string_view path;
-  std::function<json::Value()> details;  // built only if someone reads them
+
+  // Each is built only if someone reads it.
+  std::function<json::Value()> details;
+  std::function<std::vector<std::string>()> reasons;
 };
 
 /// What tiling a case gives: a plan, or the reason why the operator refuses it. A case with a route is accepted even
@@ -42,13 +46,17 @@ struct Result {
   std::optional<Plan> plan{};
   std::optional<Route> route{};
   Message reason{};
+  Message problem{};  // what the strategies were given, if the case came so far
   std::vector<Declined> declined{};
+  std::string_view rejected_by{};  // the strategy that ended the search without a plan
+  MemoryBytes peak{};              // the most that a stage reserves
   std::vector<Output> outputs{};
   Warnings warnings{};
   std::vector<Message> assumed{};  // where the operator read the case otherwise than it may have been meant
   bool is_model = false;           // tilecalc's own plan, or CANN's formulas on a platform that CANN could not describe
 
   bool accepted() const { return plan || route; }
+  std::string_view status() const { return accepted() ? "ok" : "rejected"; }
   std::string_view strategy_name() const { return plan ? plan->strategy->name : kNoStrategy; }
 };
 

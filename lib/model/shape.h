@@ -23,6 +23,7 @@ class Shape {
   void push_back(int64_t extent) { extents_.at(rank_++) = extent; }
   size_t rank() const { return rank_; }
   int64_t operator[](size_t axis) const { return extents_.at(axis); }
+  int64_t& operator[](size_t axis) { return extents_.at(axis); }
   const int64_t* begin() const { return extents_.data(); }
   const int64_t* end() const { return begin() + rank_; }
   bool operator==(const Shape&) const = default;

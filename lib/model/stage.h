@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,16 @@ inline constexpr int64_t kDoubleBuffer = 2;
 /// A core's on-chip memories: the vector unit's unified buffer (UB), and those that feed the cube unit.
 enum class Memory : uint8_t { kUb, kL1, kL0a, kL0b, kL0c, kBiasTable };
 
+inline constexpr std::array kMemories = {Memory::kUb,  Memory::kL1,  Memory::kL0a,
+                                         Memory::kL0b, Memory::kL0c, Memory::kBiasTable};
+
+/// "L0A" for a person, and "l0a" for a program.
+std::string_view to_text(Memory memory);
+std::string_view code_of(Memory memory);
+
+/// What tiling is offered of it.
+int64_t capacity_of(Memory memory, const Platform& platform);
+
 /// What it is called when this memory, or a buffer in it, is too small.
 Hazard overflow_of(Memory memory);
 
@@ -23,6 +34,9 @@ struct Buffer {
   int64_t bytes;  // of one copy, which is what a tile must fit
   int64_t copies = 1;
   Memory memory = Memory::kUb;
+
+  /// Of all copies. It stops at the largest int64.
+  int64_t total() const;
 };
 
 /// The buffers that a core holds at one time. The overflow warning and the run both read this one statement.
@@ -38,7 +52,10 @@ struct Stage {
 
 using Stages = std::vector<Stage>;
 
-/// Warns of each memory of which the stage reserves more than the platform offers.
-void check_capacity(const Stage& stage, const Platform& platform, Warnings& warnings);
+/// Bytes of each memory, in the order of `kMemories`.
+using MemoryBytes = std::array<int64_t, kMemories.size()>;
+
+/// Warns of each memory of which the stage reserves more than the platform offers, and returns what it reserves.
+MemoryBytes check_capacity(const Stage& stage, const Platform& platform, Warnings& warnings);
 
 }  // namespace tilecalc

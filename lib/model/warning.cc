@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "lib/base/error.h"
+
 namespace tilecalc {
 namespace {
 
@@ -42,5 +44,13 @@ std::optional<Hazard> parse_hazard(std::string_view code) {
 }
 
 Names hazard_codes() { return names_of(kHazards); }
+
+void read_hazards(std::string_view text, std::vector<Hazard>& hazards) {
+  for (const std::string_view code : split(text, ",")) {
+    const auto hazard = parse_hazard(code);
+    if (!hazard) throw Error(unknown_name("warning code", code, hazard_codes()));
+    hazards.push_back(*hazard);
+  }
+}
 
 }  // namespace tilecalc

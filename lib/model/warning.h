@@ -37,6 +37,9 @@ std::string_view meaning_of(Hazard hazard);
 std::optional<Hazard> parse_hazard(std::string_view code);
 Names hazard_codes();
 
+/// Appends the codes of a list with commas, or throws an error that gives the nearest known one.
+void read_hazards(std::string_view text, std::vector<Hazard>& hazards);
+
 struct Warning {
   Hazard hazard;
   Message message;

@@ -63,6 +63,21 @@ void collect(const json::Node& expected, const json::Value* found, const std::st
   }
 }
 
+/// An array is compared whole, so a path into one takes all of it.
+void copy_path(const json::Value& source, std::span<const std::string_view> path, json::Value& target) {
+  const json::Value* value = source.find(path.front());
+  if (value == nullptr) return;
+  json::Value* known = target.find(path.front());
+  json::Value copy = known != nullptr ? *known : json::Value();
+  if (path.size() > 1 && value->is<json::Object>()) {
+    copy_path(*value, path.subspan(1), copy);
+    if (copy.is_null()) return;
+  } else {
+    copy = path.front() == "warnings" || path.front() == "problems" ? code_set(json::Node(*value)) : *value;
+  }
+  (known != nullptr ? *known : target.add(path.front(), {})) = std::move(copy);
+}
+
 }  // namespace
 
 bool expects_something(const json::Value& expect) {
@@ -74,6 +89,16 @@ std::vector<Difference> differences(const json::Node& expect, const json::Value&
   std::vector<Difference> found;
   collect(expect, &result, "", found);
   return found;
+}
+
+json::Value new_expectation(const json::Value& result, std::span<const std::string> pinned) {
+  json::Value expect;
+  for (const char* key :
+       {"status", "strategy", "tiling_key", "block_dim", "workspace_size", "warnings", "route.path"}) {
+    copy_path(result, split(key, "."), expect);
+  }
+  for (const std::string& key : pinned) copy_path(result, split(key, "."), expect);
+  return expect;
 }
 
 }  // namespace tilecalc

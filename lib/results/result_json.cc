@@ -88,7 +88,7 @@ json::Value result_json(const Case& request, const Result& result, const RunRepo
   object.add("op", request.op->name);
   object.add("platform", request.platform.name);
   if (!request.platform.built_in) object.add("platform_figures", figures_json(request.platform));
-  object.add("status", result.accepted() ? "ok" : "rejected");
+  object.add("status", result.status());
   if (result.accepted()) {
     add_accepted(object, request, result);
   } else {

@@ -1,11 +1,10 @@
 #include "lib/results/result_keys.h"
 
-#include <algorithm>
-
 #include "lib/base/numbers.h"
 #include "lib/cases/profile.h"
 #include "lib/json/parse.h"
 #include "lib/results/tiling_json.h"
+#include "lib/tiling/outline.h"
 
 namespace tilecalc {
 namespace {
@@ -18,6 +17,14 @@ constexpr std::string_view kFixedKeys = R"({
   "warnings": [{"code": 0, "message": 0}],
   "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "sampled": 0,
           "problems": [{"code": 0, "message": 0}]},
+  "explain": {"problem": 0, "route": [0], "declined": [{"strategy": 0, "reason": 0}], "rejected_by": 0,
+              "cores": [{"first": 0, "count": 0, "work": 0, "tiles": 0}],
+              "passes": [{"name": 0, "dimensions": [{"name": 0, "extent": 0, "tile": 0}],
+                          "cores": [{"first": 0, "count": 0, "work": 0, "tiles": 0}]}],
+              "memory": [{"memory": 0, "stage": 0, "used": 0, "capacity": 0,
+                          "buffers": [{"name": 0, "bytes": 0, "copies": 0}]}],
+              "workspace": [{"name": 0, "bytes": 0}],
+              "traffic": {"moved": 0, "least": 0, "tensors": [{"name": 0, "moved": 0, "least": 0}]}, "remarks": [0]},
   "passed": 0, "differences": [{"key": 0, "expected": 0, "actual": 0}]})";
 constexpr std::string_view kOutputKeys = R"({"shape": [0], "dtype": 0})";
 constexpr std::string_view kRunOutputKeys =
@@ -27,11 +34,8 @@ constexpr std::string_view kRunOutputKeys =
 /// Adds the keys of `extra` at `path` below `target`.
 void merge(json::Value& target, std::span<const std::string_view> path, const json::Value& extra) {
   const auto member = [&](std::string_view key) -> json::Value& {
-    if (auto* members = target.get_if<json::Object>()) {
-      const auto found = std::ranges::find(*members, key, &json::Member::key);
-      if (found != members->end()) return found->value;
-    }
-    return target.add(key, {});
+    json::Value* found = target.find(key);
+    return found != nullptr ? *found : target.add(key, {});
   };
   if (!path.empty()) {
     merge(member(path.front()), path.subspan(1), extra);
@@ -72,13 +76,16 @@ void require_keys(const json::Node& node, const json::Value& specimen) {
 
 }  // namespace
 
-ResultKeys::ResultKeys(Operators operators) : specimen_(json::parse(kFixedKeys)) {
+ResultKeys::ResultKeys(Operators operators, const Names& axes) : specimen_(json::parse(kFixedKeys)) {
+  for (const std::string_view axis : axes) merge(specimen_, Names{"point", axis}, json::Array{0});
   merge(specimen_, Names{"platform_figures"}, platform_json({}));
   for (const Operator* op : operators) {
     if (op->route_keys) merge(specimen_, Names{"route"}, op->route_keys());
     for (const Strategy* strategy : op->strategies) {
       const Layout& layout = strategy->layout();
       merge(specimen_, Names{"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));
+      if (strategy->key_parts == nullptr) continue;
+      for (const KeyPart& part : strategy->key_parts(0)) merge(specimen_, Names{"explain", "key", part.name}, 0);
     }
     for (const TensorParameter& output : op->signature.outputs) {
       merge(specimen_, Names{"outputs", output.name}, json::parse(kOutputKeys));

@@ -10,7 +10,11 @@ namespace tilecalc {
 /// Every key that some result could have. A misspelt key would otherwise read as an absent one, and go unnoticed.
 class ResultKeys {
  public:
-  explicit ResultKeys(Operators operators);
+  /// `axes` are those of a sweep.
+  explicit ResultKeys(Operators operators, const Names& axes = {});
+
+  /// At the top level.
+  bool has(std::string_view key) const { return specimen_.find(key) != nullptr; }
 
   /// Each throws an error that gives the nearest known key.
   void require_path(std::string_view dotted) const;

@@ -56,6 +56,8 @@ struct Split {
   /// Equal pieces for at most `cores` cores. Rounding up can leave some of them without one.
   static constexpr Split among(int64_t extent, int64_t cores) { return by_size(extent, ceil_div(extent, cores)); }
 
+  constexpr int64_t extent() const { return ((outer - 1) * inner) + tail; }
+
   constexpr Range operator[](int64_t index) const {
     return {.begin = index * inner, .size = index + 1 == outer ? tail : inner};
   }

@@ -10,6 +10,7 @@
 #include "lib/base/message.h"
 #include "lib/model/platform.h"
 #include "lib/model/result.h"
+#include "lib/tiling/outline.h"
 
 namespace tilecalc {
 
@@ -34,7 +35,7 @@ Refusal reject(fmt::format_string<const Args&...> format, const Args&... args) {
 }
 
 /// A row of an operator's table, whose order is the priority. A `Problem` is a valid case, reduced to what tiling
-/// reads; it has a `dtype`.
+/// reads; it has a `dtype`, and a `summary()` for `explain`.
 template <class Problem>
 struct StrategyRow {
   Strategy strategy;
@@ -56,12 +57,15 @@ std::vector<const Strategy*> strategies_of(const Table& table) {
 template <class Table, class Problem>
 Result choose_strategy(const Table& table, const Problem& problem, const Platform& platform,
                        std::vector<Output> outputs) {
-  Result result{.reason = Message("no strategy takes the case"), .outputs = std::move(outputs)};
+  Result result{
+      .reason = Message("no strategy takes the case"), .problem = problem.summary(), .outputs = std::move(outputs)};
+  result.declined.reserve(table.size());
   for (const StrategyRow<Problem>& row : table) {
     Attempt attempt = row.attempt(problem, platform);
     if (const auto* refusal = std::get_if<Refusal>(&attempt)) {
       if (refusal->rejects_case) {
         result.reason = refusal->reason;
+        result.rejected_by = row.strategy.name;
         break;
       }
       result.declined.push_back({.strategy = row.strategy.name, .reason = refusal->reason});

@@ -1,5 +1,6 @@
 #include "lib/tiling/tile.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "lib/model/operator.h"
@@ -44,10 +45,12 @@ std::optional<Message> disagreement(const TensorParameter& parameter, const Give
   return std::nullopt;
 }
 
-void add_shared_warnings(const Case& request, const Plan& plan, Warnings& warnings) {
+void audit_shared(const Case& request, const Plan& plan, MemoryBytes& peak, Warnings& warnings) {
   const Platform& platform = request.platform;
   const Strategy& strategy = *plan.strategy;
-  for (const Stage& stage : strategy.stages(plan)) check_capacity(stage, platform, warnings);
+  for (const Stage& stage : strategy.stages(plan)) {
+    std::ranges::transform(peak, check_capacity(stage, platform, warnings), peak.begin(), std::ranges::max);
+  }
   check_cores(request, plan, warnings);
   if (strategy.shipped_for && platform.soc != strategy.shipped_for) {
     warn(warnings, Hazard::kNotShipped, "CANN ships this kernel for {}, not for {}", *strategy.shipped_for,
@@ -84,7 +87,7 @@ Result tile(const Case& request) {
     }
   }
   if (result.plan) {
-    add_shared_warnings(request, *result.plan, result.warnings);
+    audit_shared(request, *result.plan, result.peak, result.warnings);
     if (request.platform.block_size != kCannBlockSize && result.plan->strategy->reads_block_size) {
       result.is_model = true;
     }

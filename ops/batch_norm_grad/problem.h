@@ -16,6 +16,7 @@ struct View {
   int64_t columns;
 
   int64_t values_of_channel() const { return rows * columns; }
+  int64_t elements() const { return channels * values_of_channel(); }
 };
 
 struct Problem {
@@ -24,6 +25,12 @@ struct Problem {
   bool training;
   float epsilon;
   std::array<bool, 3> wanted;  // dx, dγ, dβ
+
+  Message summary() const {
+    return Message("{} in {}, folded to r1 {} x a {} x r0 {}, which is {} values to a channel",
+                   std::string_view(training ? "training" : "inference"), dtype, view.rows, view.channels, view.columns,
+                   view.values_of_channel());
+  }
 };
 
 /// The type of dy or x, whose format defaults to `data_format`.

@@ -4,6 +4,7 @@
 
 #include "lib/base/numbers.h"
 #include "ops/conv2d/kernel/kernel.h"
+#include "ops/conv2d/outline.h"
 #include "ops/conv2d/plan.h"
 #include "ops/conv2d/reference.h"
 #include "ops/conv2d/validation.h"
@@ -20,7 +21,9 @@ constexpr StrategyRow<Forward> row(std::string_view name, std::string_view summa
                    .reads_block_size = false,
                    .layout = layout_of<Tiling>,
                    .stages = stages,
-                   .kernel = kernel},
+                   .kernel = kernel,
+                   .outline = outline,
+                   .key_parts = key_parts},
       .attempt = [](const Forward& problem, const Platform& platform) { return attempt(kMode, problem, platform); }};
 }
 
@@ -50,7 +53,8 @@ Result tile(const Case& request) {
     if (!result.plan) warn_of_no_plan(result);
   }
   result.route = {.path = to_text(routing.path),
-                  .details = [routing, problem] { return route_json(routing, problem); }};
+                  .details = [routing, problem] { return route_json(routing, problem); },
+                  .reasons = [routing] { return route_reasons(routing); }};
   result.is_model = true;
   audit_route(routing, problem, request.platform, result.warnings);
   return result;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "lib/base/numbers.h"
-#include "ops/conv2d/blocks.h"
 #include "ops/cube/problem.h"
 
 namespace tilecalc::conv2d {
@@ -207,6 +207,17 @@ int64_t type_digit(Dtype dtype) {
 }
 
 }  // namespace
+
+BlockAxes<Range> Tiling::share_of(Mode mode, int64_t block) const {
+  const auto take = [&](int64_t blocks, int64_t single, int64_t extent) {
+    const int64_t index = std::exchange(block, block / blocks) % blocks;
+    return Range{.begin = index * single, .size = single}.within({.size = extent});
+  };
+  const Range columns = take(wDim, singleW, grid_columns(mode));
+  const Range rows = take(hDim, singleH, grid_rows(mode));
+  const Range channels = take(nDim, singleN, co);
+  return {.pairs = take(batchDim, singleBatch, batch * groups), .channels = channels, .rows = rows, .columns = columns};
+}
 
 Key Key::of(uint64_t number) {
   return {.transposed = number / 1000 != 0,

@@ -4,6 +4,7 @@
 
 #include "lib/tiling/split.h"
 #include "lib/tiling/strategy_table.h"
+#include "ops/conv2d/blocks.h"
 #include "ops/conv2d/problem.h"
 #include "ops/conv2d/route/route.h"
 
@@ -35,6 +36,9 @@ struct Tiling {
   int64_t grid_rows(Mode mode) const { return mode == Mode::kHw ? ho : 1; }
   int64_t grid_columns(Mode mode) const { return mode == Mode::kHw ? wo : ho * wo; }
 
+  /// The four counts of blocks are positive.
+  BlockAxes<Range> share_of(Mode mode, int64_t block) const;
+
   /// The inputs under these outputs, those of the padding included.
   Range rows_under(Range rows) const {
     return {.begin = (rows.begin * strideH) - padTop, .size = ((rows.size - 1) * strideH) + ((kh - 1) * dilationH) + 1};
@@ -62,6 +66,11 @@ struct Forward : Problem {
   int64_t column_spacing;
   bool splits_width;
   int64_t copied_bytes;  // of the inputs that the front end converts or makes dense
+
+  Message summary() const {
+    return Message("{} x {} planes of {} x {} in {}, each output summing {} x {} taps of {} channels", batch,
+                   out_channels, height.output, width.output, dtype, height.taps, width.taps, in_channels / groups);
+  }
 };
 
 /// For a case whose output is not empty.

@@ -5,6 +5,7 @@
 #include "lib/base/numbers.h"
 #include "ops/cube/reference.h"
 #include "ops/deformable_conv2d/kernel.h"
+#include "ops/deformable_conv2d/outline.h"
 #include "ops/deformable_conv2d/reference.h"
 #include "ops/deformable_conv2d/tiling.h"
 #include "ops/deformable_conv2d/words.h"
@@ -20,6 +21,7 @@ constexpr std::array kStrategies = {StrategyRow<Problem>{
                  .layout = layout_of<Tiling>,
                  .stages = stages,
                  .kernel = kernel,
+                 .outline = outline,
                  .vector_cores_of_block = kVectorCoresOfBlock},
     .attempt = attempt,
     .audit = audit}};

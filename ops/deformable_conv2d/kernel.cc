@@ -34,7 +34,7 @@ class RowWorker {
         sampled_channels_(core.positive(tiling.inC, "inC") /
                           core.positive(tiling.deformableGroups, "deformableGroups")),
         group_channels_(tiling.inC / core.positive(tiling.groups, "groups")),
-        packed_columns_(columns_if_packed()) {
+        packed_columns_(packed_columns(tiling, plan.dtype)) {
     core.positive(tiling.outH, "outH");
     if (tiling.inC % tiling.groups != 0) {
       core.stop(Hazard::kOutOfBounds,
@@ -58,14 +58,6 @@ class RowWorker {
   }
 
  private:
-  /// With few channels, all the samples of several columns are computed as one vector. 0 if they are not.
-  int64_t columns_if_packed() const {
-    const int64_t columns = std::min(kMostSamples / (taps_ * tiling_.inC), tiling_.slideSizeW);
-    const bool packs = tiling_.deformableGroups == 1 && tiling_.inC % block_elements_ == 0 && columns > 0 &&
-                       tiling_.groups * align_up(columns * taps_ * group_channels_, block_elements_) <= kMostSamples;
-    return packs ? columns : 0;
-  }
-
   void sample_row(int64_t row) {
     const int64_t image_size = tiling_.inH * tiling_.inW * tiling_.inC;
     const int64_t row_size = tiling_.outW * taps_ * tiling_.inC;
@@ -132,7 +124,7 @@ void kernel(Launch& launch, const Plan& plan) {
                         .out = launch.output(kOut),
                         .deform_out = launch.output(kDeformOut),
                         .workspace = launch.workspace(plan.dtype)};
-  const Shares shares{.big_count = tiling.tailVecNum, .big = tiling.singleVecNum + 1, .small = tiling.singleVecNum};
+  const Shares shares = tiling.row_shares();
   launch.run_in_parts(stage, [&](Core& core, Part part) {
     const Range share = shares[core.index()];
     const Range rows = part.of(share.size).shifted(share.begin);

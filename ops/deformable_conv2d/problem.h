@@ -68,6 +68,12 @@ struct Problem {
   Shape offset_shape() const;
   Shape out_shape() const { return {batch, height.output(), out_channels, width.output()}; }
   Shape deform_out_shape() const;
+
+  Message summary() const {
+    return Message(
+        "{} x {} output rows of {} columns in {}, each sampling {} taps of {} channels, for {} channels of out", batch,
+        height.output(), width.output(), dtype, taps(), in_channels, out_channels);
+  }
 };
 
 /// Whether the attributes and the ranks of x and weight are such that there is a `Problem`.

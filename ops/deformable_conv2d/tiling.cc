@@ -110,6 +110,16 @@ std::variant<cube::CubeTiling, Refusal> tile_product(const Problem& problem, War
 
 }  // namespace
 
+int64_t packed_columns(const Tiling& tiling, Dtype dtype) {
+  const int64_t taps = tiling.kH * tiling.kW;
+  const int64_t block_elements = kCannBlockSize / element_size(dtype);
+  const int64_t columns = std::min(kMostSamples / saturating_multiply(taps, tiling.inC), tiling.slideSizeW);
+  const bool packs =
+      tiling.deformableGroups == 1 && tiling.inC % block_elements == 0 && columns > 0 &&
+      tiling.groups * align_up(columns * taps * (tiling.inC / tiling.groups), block_elements) <= kMostSamples;
+  return packs ? columns : 0;
+}
+
 Attempt attempt(const Problem& problem, const Platform& platform) {
   Warnings warnings;
   const auto product = tile_product(problem, warnings);

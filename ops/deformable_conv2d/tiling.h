@@ -21,7 +21,12 @@ struct Tiling {
   cube::CubeTiling mmTilingData;
   TILECALC_FIELDS(n, inC, inH, inW, outC, outH, outW, kH, kW, padTop, padLeft, strideH, strideW, dilationH, dilationW,
                   deformableGroups, groups, hasBias, slideSizeW, groupLen, singleVecNum, tailVecNum, mmTilingData)
+
+  Shares row_shares() const { return {.big_count = tailVecNum, .big = singleVecNum + 1, .small = singleVecNum}; }
 };
+
+/// With few channels, all the samples of several columns are computed as one vector. 0 if they are not.
+int64_t packed_columns(const Tiling& tiling, Dtype dtype);
 
 Attempt attempt(const Problem& problem, const Platform& platform);
 void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings);

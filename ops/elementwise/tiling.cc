@@ -63,4 +63,14 @@ Stages stages(const Graph& graph, int64_t tile_elements) {
   return {stage};
 }
 
+Outline outline(int64_t elements, int64_t tile_elements, const Division::RangeOfCore& share_of, bool reads_x) {
+  return {.divisions = {Division::along("main", {{"elements", elements, tile_elements}}, 0, share_of)},
+          .traffic = {.inputs = {reads_x ? elements : 0}, .outputs = {elements}}};
+}
+
+Outline outline(const Graph& graph, const FullTiling& tiling) {
+  const Split shares = Split::by_size(tiling.dim0, tiling.blockFormer);
+  return outline(tiling.dim0, tiling.ubFormer, [=](int64_t core) { return shares[core]; }, graph.inputs > 0);
+}
+
 }  // namespace tilecalc::elementwise

@@ -48,4 +48,8 @@ FullTiling divide(int64_t elements, int32_t cores, int32_t tile_elements);
 
 Stages stages(const Graph& graph, int64_t tile_elements);
 
+/// Of a kernel that takes each core's range from x to y, or only to y.
+Outline outline(int64_t elements, int64_t tile_elements, const Division::RangeOfCore& share_of, bool reads_x);
+Outline outline(const Graph& graph, const FullTiling& tiling);
+
 }  // namespace tilecalc::elementwise

@@ -7,6 +7,7 @@
 #include "lib/exec/launch.h"
 #include "ops/cube/kernel/schedule.h"
 #include "ops/cube/reference.h"
+#include "ops/cube/tiling/traffic.h"
 #include "ops/matmul/problem.h"
 #include "ops/matmul/reference.h"
 
@@ -16,6 +17,10 @@ namespace {
 /// With the type where `choose_strategy` looks for it.
 struct Problem : cube::Problem {
   Dtype dtype;
+
+  Message summary() const {
+    return Message("M {} x N {} x K {} in {}", extents.rows, extents.columns, extents.depth, dtype);
+  }
 };
 
 Attempt attempt(const Problem& problem, const Platform& platform) {
@@ -60,13 +65,35 @@ void kernel(Launch& launch, const Plan& plan) {
   });
 }
 
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<cube::CubeTiling>();
+  const auto [a, b, bias] = cube::loads_of(tiling);
+  Outline outline{.divisions = {Division::along(
+                      "main", {{"M", tiling.singleCoreM, tiling.baseM}, {"N", tiling.singleCoreN, tiling.baseN}}, 0,
+                      [=](int64_t /*core*/) { return Range{.size = tiling.singleCoreM}; })},
+                  .traffic = {.inputs = {a, b, bias}, .outputs = {int64_t{tiling.singleCoreM} * tiling.singleCoreN}},
+                  .remarks = cube::schedule_remarks(tiling)};
+  if (const int64_t slots = stages(plan).front().bytes(Memory::kL1); tiling.shareL1Size < slots) {
+    outline.remarks.push_back(
+        fmt::format("shareL1Size says {} bytes, and the slots in L1 take {}", tiling.shareL1Size, slots));
+  }
+  if (tiling.depthB1 % (tiling.stepN * tiling.stepKb) != 0) {
+    outline.remarks.push_back(
+        fmt::format("the tiling is invalid for the MDL configuration: depthB1 {} is no multiple of stepN {} times "
+                    "stepKb {}",
+                    tiling.depthB1, tiling.stepN, tiling.stepKb));
+  }
+  return outline;
+}
+
 constexpr std::array kStrategies = {
     StrategyRow<Problem>{.strategy = {.name = "single_core",
                                       .summary = "one cube core multiplies base blocks, which pass through L1",
                                       .reads_block_size = false,
                                       .layout = layout_of<cube::CubeTiling>,
                                       .stages = stages,
-                                      .kernel = kernel},
+                                      .kernel = kernel,
+                                      .outline = outline},
                          .attempt = attempt,
                          .audit = audit}};
 

@@ -20,7 +20,9 @@ constexpr StrategyRow<Problem> row(std::string_view name, std::string_view summa
                    .reads_block_size = false,
                    .layout = layout_of<PowerTiling>,
                    .stages = stages,
-                   .kernel = kernel},
+                   .kernel = kernel,
+                   .outline = outline,
+                   .key_parts = key_parts},
       .attempt = [](const Problem& problem, const Platform& platform) { return attempt(kRecipe, problem, platform); },
       .audit = audit};
 }

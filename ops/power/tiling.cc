@@ -150,4 +150,15 @@ Stages stages(const Plan& plan) {
   return elementwise::stages(graph_of(recipe_in(plan), plan.dtype), plan.data.as<PowerTiling>().baseTiling.ubFormer);
 }
 
+Outline outline(const Plan& plan) {
+  return elementwise::outline(graph_of(recipe_in(plan), plan.dtype), plan.data.as<PowerTiling>().baseTiling);
+}
+
+std::vector<KeyPart> key_parts(uint64_t key) {
+  const auto type = static_cast<int64_t>(key / kDtypeUnit);
+  return {{"schMode", static_cast<int64_t>(key % kRecipeUnit)},
+          {"culType", static_cast<int64_t>(key % kDtypeUnit / kRecipeUnit)},
+          {"dType", type, name_at({"", "float16", "bfloat16", "float32"}, type)}};
+}
+
 }  // namespace tilecalc::power_op

@@ -18,6 +18,11 @@ struct Problem {
   Dtype dtype;
   int64_t elements;
   Attributes attributes;
+
+  Message summary() const {
+    return Message("one run of {} {} elements, each to ({} * x + {}) ^ {}", elements, dtype, attributes.scale,
+                   attributes.shift, attributes.power);
+  }
 };
 
 /// Each is a strategy. The values are CANN's `culType`.
@@ -36,6 +41,8 @@ Attempt attempt(Recipe recipe, const Problem& problem, const Platform& platform)
 
 void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
 Stages stages(const Plan& plan);
+Outline outline(const Plan& plan);
+std::vector<KeyPart> key_parts(uint64_t key);
 
 /// As the key selects it.
 Recipe recipe_in(const Plan& plan);

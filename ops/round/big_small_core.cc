@@ -94,10 +94,22 @@ Stages stages(const Plan& plan) {
   return {stage};
 }
 
+Shares shares_in(const BigSmallTiling& tiling) {
+  return {.big_count = static_cast<int64_t>(tiling.tailBlockNum),
+          .big = static_cast<int64_t>(tiling.bigCoreDataNum),
+          .small = static_cast<int64_t>(tiling.smallCoreDataNum)};
+}
+
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<BigSmallTiling>();
+  const Shares shares = shares_in(tiling);
+  return elementwise::outline(
+      shares[plan.block_dim - 1].end(), static_cast<int64_t>(tiling.tileDataNum),
+      [=](int64_t core) { return shares[core]; }, /*reads_x=*/true);
+}
+
 elementwise::TileRun tile_run(const BigSmallTiling& tiling, int64_t core) {
-  const Shares shares{.big_count = static_cast<int64_t>(tiling.tailBlockNum),
-                      .big = static_cast<int64_t>(tiling.bigCoreDataNum),
-                      .small = static_cast<int64_t>(tiling.smallCoreDataNum)};
+  const Shares shares = shares_in(tiling);
   const bool is_big = shares.is_big(core);
   return {.first = shares[core].begin,
           .tiles = {.inner = static_cast<int64_t>(tiling.tileDataNum),
@@ -126,7 +138,8 @@ constinit const StrategyRow<Problem> kBigSmallCore{
                  .reads_block_size = true,
                  .layout = layout_of<BigSmallTiling>,
                  .stages = stages,
-                 .kernel = kernel},
+                 .kernel = kernel,
+                 .outline = outline},
     .attempt = attempt,
     .audit = audit};
 

@@ -112,6 +112,19 @@ Stages stages(const Plan& plan) {
   return elementwise::stages(graph_of(recipe_in(plan), plan.dtype), plan.data.as<CompactTiling>().ubFormer);
 }
 
+std::vector<KeyPart> key_parts(uint64_t key) {
+  const auto code = static_cast<int64_t>(key / 2);
+  const Names graphs = {"",         "int_copy", "nearest",  "scale_up", "scale_down",
+                        "nan_fill", "int_fill", "int_even", "int_odd",  "int_nine"};
+  return {{"schMode", static_cast<int64_t>(key % 2)}, {"dType", code, name_at(graphs, code)}};
+}
+
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<CompactTiling>();
+  return elementwise::outline(graph_of(recipe_in(plan), plan.dtype),
+                              elementwise::divide(tiling.dim0, tiling.coreNum, tiling.ubFormer));
+}
+
 elementwise::TileFunction tile_function(Recipe recipe, Dtype dtype, const Scalars& scalars) {
   switch (recipe) {
     case Recipe::kNearest: return round_to_nearest(dtype);
@@ -143,7 +156,9 @@ constinit const StrategyRow<Problem> kElementwise{
                  .reads_block_size = false,
                  .layout = layout_of<CompactTiling>,
                  .stages = stages,
-                 .kernel = kernel},
+                 .kernel = kernel,
+                 .outline = outline,
+                 .key_parts = key_parts},
     .attempt = attempt,
     .audit = audit};
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "lib/base/message.h"
 #include "lib/model/dtype.h"
 
 namespace tilecalc::round_op {
@@ -10,6 +11,8 @@ struct Problem {
   Dtype dtype;
   int64_t elements;
   int64_t decimals;
+
+  Message summary() const { return Message("one run of {} {} elements, to {} decimals", elements, dtype, decimals); }
 };
 
 /// Exact up to 10^22, and beyond that near enough to round to the right float32.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ops/batch_norm_grad/tiling/buffers.h"
+#include "ops/batch_norm_grad/tiling/outlines.h"
 
 namespace tilecalc::batch_norm_grad {
 namespace {
@@ -123,6 +124,32 @@ void run_three_stages(Launch& launch, const ThreeStages& tiling) {
       pass.write_training_dx(tiles.rows_of(tile), tiles.columns_of(tile), sums);
     }
   });
+}
+
+Outline outline_three_stages(const ThreeStages& tiling) {
+  const View& view = tiling.recipe.view;
+  const bool by_rows = tiling.row_step > 0;
+  const int64_t step = by_rows ? tiling.row_step : tiling.column_step;
+  const auto spread = [&](std::string_view name, const Grid& tiles, const Split& channels) {
+    return Division::along(name, dimensions_of(view, {tiles.rows.inner, channels.inner, tiles.columns.inner}),
+                           by_rows ? kRowAxis : kColumnAxis,
+                           [=](int64_t core) { return Range{.begin = core * step, .size = step}; });
+  };
+  const Division merge = Division::along(
+      "merge", {{"partial sums", tiling.cores, tiling.cores}, {"a", view.channels, tiling.merge_channels.inner}}, 1,
+      [=](int64_t core) { return core == 0 ? Range{.size = view.channels} : Range(); });
+  const int64_t elements = view.elements();
+  const int64_t partials = tiling.cores * view.channels;
+  const int64_t array_bytes = kFloatBytes * tiling.cores * tiling.pitch;
+  return {.divisions = {spread("sums", tiling.full.sum_tiles, tiling.sum_channels), merge,
+                        spread("dx", tiling.full.dx_tiles, tiling.dx_channels)},
+          .principal = 2,
+          // The partial sums are written and read, and the totals are written once and read by every core.
+          .traffic = {.inputs = {2 * elements, 2 * elements, partials, 2 * partials, 2 * partials},
+                      .outputs = {elements, view.channels, view.channels},
+                      .workspace_bytes = 2 * kFloatBytes * ((3 * partials) + view.channels)},
+          .workspace = {{"partial sums of dbeta", array_bytes}, {"partial sums of dgamma", array_bytes}},
+          .remarks = {"all cores meet at a barrier between the passes"}};
 }
 
 }  // namespace tilecalc::batch_norm_grad

@@ -4,6 +4,7 @@
 
 #include "lib/model/plan.h"
 #include "lib/model/platform.h"
+#include "lib/tiling/outline.h"
 #include "ops/batch_norm_grad/kernel/cache_tree.h"
 
 // The kernel of the strategies that spread each channel's values over the cores. Every core writes its partial sums to
@@ -40,5 +41,6 @@ Stage dx_stage(const Units& units, int64_t channels, int64_t tile_elements);
 
 /// The stages are "sums", and those two.
 void run_three_stages(Launch& launch, const ThreeStages& tiling);
+Outline outline_three_stages(const ThreeStages& tiling);
 
 }  // namespace tilecalc::batch_norm_grad

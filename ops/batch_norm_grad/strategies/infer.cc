@@ -116,11 +116,23 @@ void kernel(Launch& launch, const Plan& plan) {
   });
 }
 
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<InferTiling>();
+  const InferDx& dx = tiling.baseTilingData;
+  const View view{dx.r1Dim, dx.aDim, dx.r0Dim};
+  const Chunks chunks = tiling.chunks(plan.key);
+  const Division sums = Division::along("sums", dimensions_of(view, chunks.tile_in(view)), kChannelAxis,
+                                        [=](int64_t core) { return tiling.shares.of_core(core); });
+  Outline outline = inference_outline(view, dx.tiles(), sums, tiling.flags);
+  outline.remarks.push_back(chunks.remark());
+  return outline;
+}
+
 }  // namespace
 
 constinit const Row kInfer{
     .strategy = strategy<InferTiling>("infer", "inference: dx in tiles, then the sums a channel at a time in chunks",
-                                      stages, kernel),
+                                      stages, kernel, outline),
     .attempt = attempt,
     .audit = audit};
 

@@ -176,12 +176,26 @@ void kernel(Launch& launch, const Plan& plan) {
   });
 }
 
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<ChannelLastTiling>();
+  const DxTiles tiles = tiling.dxTilingData.tiles();
+  const View view{tiles.grid.rows.extent(), tiling.dxTilingData.aDim, 1};
+  const SumPieces channels = tiling.channels_Stg1;
+  const Division sums =
+      Division::along("sums", dimensions_of(view, {tiling.rows_Stg1.binAddRFactor, channels.aInner, 1}), kChannelAxis,
+                      [=](int64_t core) {
+                        const Range pieces = channels.shares().of_core(core);
+                        return Range{.begin = pieces.begin * channels.aInner, .size = pieces.size * channels.aInner};
+                      });
+  return inference_outline(view, tiles, sums, tiling.flags);
+}
+
 }  // namespace
 
 constinit const Row kInferChannelLast{
     .strategy = strategy<ChannelLastTiling>(
         "infer_channel_last", "inference, channels last: dx in tiles, then the sums in blocks of 128 rows", stages,
-        kernel, /*reads_block_size=*/false),
+        kernel, outline, /*reads_block_size=*/false),
     .attempt = attempt,
     .audit = audit};
 

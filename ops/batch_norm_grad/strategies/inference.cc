@@ -75,4 +75,29 @@ void run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles
   });
 }
 
+Outline inference_outline(const View& view, const DxTiles& tiles, const Division& sums, const EnableFlags& flags) {
+  Outline outline;
+  int64_t dx_channels = 0;  // a core loads the values of each piece of channels that it comes to
+  if (flags.dx()) {
+    const Division dx = Division::by_tiles("dx",
+                                           {{"a", view.channels, tiles.channels.inner},
+                                            {"r1", view.rows, tiles.grid.rows.inner},
+                                            {"r0", view.columns, tiles.grid.columns.inner}},
+                                           [=](int64_t core) { return tiles.shares.of_core(core); });
+    for (int64_t core = 0; core < tiles.shares.usedCoreNums; ++core) {
+      const std::vector<Box> share = dx.share_of(core);
+      dx_channels += share.back().front().end() - share.front().front().begin;
+    }
+    outline.divisions.push_back(dx);
+  }
+  if (flags.sums()) outline.divisions.push_back(sums);
+  const int64_t dx_elements = flags.dx() ? view.elements() : 0;
+  const int64_t summed = flags.sums() ? view.elements() : 0;
+  const int64_t summed_channels = flags.sums() ? view.channels : 0;
+  outline.traffic = {
+      .inputs = {dx_elements + summed, summed, dx_channels, summed_channels, dx_channels + summed_channels},
+      .outputs = {dx_elements, flags.enableDgamma * view.channels, flags.enableDbeta * view.channels}};
+  return outline;
+}
+
 }  // namespace tilecalc::batch_norm_grad

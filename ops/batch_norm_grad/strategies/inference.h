@@ -43,4 +43,7 @@ Stage inference_dx_stage(const DxTiles& tiles, const Units& units);
 Recipe inference_recipe(Dtype dtype, const View& view, float epsilon, const EnableFlags& flags);
 void run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles);
 
+/// `sums` is the pass that computes dβ and dγ, if the flags ask for one.
+Outline inference_outline(const View& view, const DxTiles& tiles, const Division& sums, const EnableFlags& flags);
+
 }  // namespace tilecalc::batch_norm_grad

@@ -105,11 +105,19 @@ void kernel(Launch& launch, const Plan& plan) {
   });
 }
 
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<FullLoadTiling>();
+  const View view = tiling.baseTilingData.view();
+  return outline_by_channels(
+      view, {view.rows, tiling.mainALoopFactor, 1}, [=](int64_t core) { return tiling.blocks.of_core(core); },
+      /*reads=*/1);
+}
+
 }  // namespace
 
 constinit const Row kRaFullLoad{
     .strategy = strategy<FullLoadTiling>("ra_full_load", "channels last, few rows: all fit UB, and are read once",
-                                         stages, kernel),
+                                         stages, kernel, outline),
     .attempt = attempt,
     .audit = audit};
 

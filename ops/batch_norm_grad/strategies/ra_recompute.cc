@@ -79,11 +79,18 @@ void kernel(Launch& launch, const Plan& plan) {
   });
 }
 
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<RecomputeTiling>();
+  return outline_by_channels(
+      tiling.baseTilingData.view(), {tiling.rLoopFactor, tiling.aLoopFactor, 1},
+      [=](int64_t core) { return tiling.blocks.of_core(core); }, /*reads=*/2);
+}
+
 }  // namespace
 
 constinit const Row kRaRecompute{
     .strategy = strategy<RecomputeTiling>("ra_recompute", "channels last: tiles of 64 by 64, read again for dx", stages,
-                                          kernel),
+                                          kernel, outline),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

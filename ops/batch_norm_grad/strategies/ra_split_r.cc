@@ -98,7 +98,7 @@ Stages stages(const Plan& plan) {
           merge_stage(units, pitch, tiling.usedCoreNum), dx_stage(units, pitch, pitch * tiling.dxLoopFactor)};
 }
 
-void kernel(Launch& launch, const Plan& plan) {
+ThreeStages three_stages_in(const Plan& plan) {
   const auto tiling = plan.data.as<SplitRowsTiling>();
   const auto work = [&](int64_t blocks, int64_t block_tail, int64_t basic, const Split& dx_rows) -> CoreWork {
     return {.sum_tiles = {.rows = {.inner = tiling.rLoopFactor, .outer = blocks, .tail = block_tail}},
@@ -110,26 +110,29 @@ void kernel(Launch& launch, const Plan& plan) {
   };
   // CANN steps by aFactor, which is the same but for 512-byte blocks, where it would skip channels.
   const Split channels{.inner = tiling.aFactorAlign, .outer = tiling.aLoopTimes, .tail = tiling.aFactorTail};
-  run_three_stages(launch, {.recipe = {.dtype = plan.dtype, .view = {tiling.rDim, tiling.aDim, 1}},
-                            .cores = tiling.usedCoreNum,
-                            .row_step = tiling.blockFactor,
-                            .full = work(tiling.binaryBlockCnt, tiling.binaryBlockTail, tiling.binaryFoldPoint,
-                                         {tiling.dxLoopFactor, tiling.dxLoopTimes, tiling.dxLoopTail}),
-                            .last = work(tiling.lastCoreBlockCnt, tiling.lastCoreLoopTail, tiling.lastCoreFoldPoint,
-                                         {tiling.dxLastCoreFactor, tiling.dxLastCoreTimes, tiling.dxLastCoreTail}),
-                            .sum_channels = channels,
-                            .merge_channels = channels,
-                            .dx_channels = channels,
-                            .pitch = tiling.aDim,
-                            .dgamma_offset = tiling.usedCoreNum * tiling.aDim,
-                            .stale_up_to = tiling.stale_up_to()});
+  return {.recipe = {.dtype = plan.dtype, .view = {tiling.rDim, tiling.aDim, 1}},
+          .cores = tiling.usedCoreNum,
+          .row_step = tiling.blockFactor,
+          .full = work(tiling.binaryBlockCnt, tiling.binaryBlockTail, tiling.binaryFoldPoint,
+                       {tiling.dxLoopFactor, tiling.dxLoopTimes, tiling.dxLoopTail}),
+          .last = work(tiling.lastCoreBlockCnt, tiling.lastCoreLoopTail, tiling.lastCoreFoldPoint,
+                       {tiling.dxLastCoreFactor, tiling.dxLastCoreTimes, tiling.dxLastCoreTail}),
+          .sum_channels = channels,
+          .merge_channels = channels,
+          .dx_channels = channels,
+          .pitch = tiling.aDim,
+          .dgamma_offset = tiling.usedCoreNum * tiling.aDim,
+          .stale_up_to = tiling.stale_up_to()};
 }
+
+void kernel(Launch& launch, const Plan& plan) { run_three_stages(launch, three_stages_in(plan)); }
+Outline outline(const Plan& plan) { return outline_three_stages(three_stages_in(plan)); }
 
 }  // namespace
 
 constinit const Row kRaSplitR{
     .strategy = strategy<SplitRowsTiling>("ra_split_r", "channels last, many rows: the cores share out the rows",
-                                          stages, kernel),
+                                          stages, kernel, outline),
     .attempt = attempt,
     .audit = audit};
 

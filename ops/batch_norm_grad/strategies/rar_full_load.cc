@@ -83,10 +83,20 @@ void kernel(Launch& launch, const Plan& plan) {
   });
 }
 
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<FullLoadTiling>();
+  const BaseTiling base = tiling.baseTilingData;
+  return outline_by_channels(
+      base.view(), {base.r1Dim, tiling.formerUbDim, base.r0Dim},
+      [=](int64_t core) { return base.shares.of_core(core); },
+      /*reads=*/1);
+}
+
 }  // namespace
 
 constinit const Row kRarFullLoad{
-    .strategy = strategy<FullLoadTiling>("rar_full_load", "whole channels fit UB, and are read once", stages, kernel),
+    .strategy =
+        strategy<FullLoadTiling>("rar_full_load", "whole channels fit UB, and are read once", stages, kernel, outline),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

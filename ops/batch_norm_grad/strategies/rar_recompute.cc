@@ -64,11 +64,20 @@ void kernel(Launch& launch, const Plan& plan) {
   });
 }
 
+Outline outline(const Plan& plan) {
+  const BaseTiling base = plan.data.as<RecomputeTiling>().baseTilingData;
+  const Chunks chunks = chunks_in(plan);
+  Outline outline = outline_by_channels(
+      base.view(), chunks.tile_in(base.view()), [=](int64_t core) { return base.shares.of_core(core); }, /*reads=*/2);
+  outline.remarks.push_back(chunks.remark());
+  return outline;
+}
+
 }  // namespace
 
 constinit const Row kRarRecompute{
-    .strategy =
-        strategy<RecomputeTiling>("rar_recompute", "a channel at a time in chunks, read again for dx", stages, kernel),
+    .strategy = strategy<RecomputeTiling>("rar_recompute", "a channel at a time in chunks, read again for dx", stages,
+                                          kernel, outline),
     .attempt = attempt,
     .audit = audit};
 

@@ -212,33 +212,39 @@ Stages stages(const Plan& plan) {
 }
 
 template <class Tiling>
-void kernel(Launch& launch, const Plan& plan) {
+ThreeStages three_stages_in(const Plan& plan) {
   const auto tiling = plan.data.as<Tiling>();
   const SpreadExtents& extents = tiling.extents;
-  run_three_stages(launch, {.recipe = {.dtype = plan.dtype, .view = {extents.r1Dim, extents.aDim, extents.r0Dim}},
-                            .cores = extents.usedCoreNums,
-                            .row_step = tiling.row_step(),
-                            .column_step = tiling.column_step(),
-                            .full = tiling.work(false),
-                            .last = tiling.work(true),
-                            .sum_channels = tiling.channels_Stg0.split(),
-                            .merge_channels = tiling.channels_Stg1.split(),
-                            .dx_channels = tiling.channels_Stg2.split(),
-                            .pitch = extents.aDimAligned,
-                            .dgamma_offset = tiling.dgamma_offset()});
+  return {.recipe = {.dtype = plan.dtype, .view = {extents.r1Dim, extents.aDim, extents.r0Dim}},
+          .cores = extents.usedCoreNums,
+          .row_step = tiling.row_step(),
+          .column_step = tiling.column_step(),
+          .full = tiling.work(false),
+          .last = tiling.work(true),
+          .sum_channels = tiling.channels_Stg0.split(),
+          .merge_channels = tiling.channels_Stg1.split(),
+          .dx_channels = tiling.channels_Stg2.split(),
+          .pitch = extents.aDimAligned,
+          .dgamma_offset = tiling.dgamma_offset()};
+}
+
+template <class Tiling>
+constexpr Strategy spreading(std::string_view name, std::string_view summary) {
+  return strategy<Tiling>(
+      name, summary, stages<Tiling>,
+      [](Launch& launch, const Plan& plan) { run_three_stages(launch, three_stages_in<Tiling>(plan)); },
+      [](const Plan& plan) { return outline_three_stages(three_stages_in<Tiling>(plan)); });
 }
 
 }  // namespace
 
 constinit const Row kRarSplitCoreR1{
-    .strategy = strategy<SplitRowsTiling>("rar_split_core_r1", "few, large channels: the cores share out the batch",
-                                          stages<SplitRowsTiling>, kernel<SplitRowsTiling>),
+    .strategy = spreading<SplitRowsTiling>("rar_split_core_r1", "few, large channels: the cores share out the batch"),
     .attempt = attempt_rows,
     .audit = audit<SplitRowsTiling>};
 
 constinit const Row kRarSplitCoreR0{
-    .strategy = strategy<SplitColumnsTiling>("rar_split_core_r0", "one long row: the cores share out its columns",
-                                             stages<SplitColumnsTiling>, kernel<SplitColumnsTiling>),
+    .strategy = spreading<SplitColumnsTiling>("rar_split_core_r0", "one long row: the cores share out its columns"),
     .attempt = attempt_columns,
     .audit = audit<SplitColumnsTiling>};
 

@@ -4,6 +4,7 @@
 
 #include "lib/tiling/strategy_table.h"
 #include "ops/batch_norm_grad/problem.h"
+#include "ops/batch_norm_grad/tiling/outlines.h"
 
 // In the names, "r" is an axis that is summed over and "a" that of the channels: "rar" has columns and "ra" has none.
 namespace tilecalc::batch_norm_grad {
@@ -35,14 +36,16 @@ inline std::optional<Refusal> unless_problem_is(Mode mode, Axes axes, const Prob
 
 template <class Tiling>
 constexpr Strategy strategy(std::string_view name, std::string_view summary, Stages (*stages)(const Plan&),
-                            void (*kernel)(Launch&, const Plan&), bool reads_block_size = true) {
+                            void (*kernel)(Launch&, const Plan&), Outline (*outline)(const Plan&),
+                            bool reads_block_size = true) {
   return {.name = name,
           .summary = summary,
           .shipped_for = Soc::kAscend950,
           .reads_block_size = reads_block_size,
           .layout = layout_of<Tiling>,
           .stages = stages,
-          .kernel = kernel};
+          .kernel = kernel,
+          .outline = outline};
 }
 
 }  // namespace tilecalc::batch_norm_grad

@@ -38,6 +38,17 @@ struct Chunks {
 
   /// One chunk holds the channel.
   bool is_whole() const { return sizes.ubRDimTailFactor == 0; }
+
+  /// A chunk's extents.
+  View tile_in(const View& view) const {
+    if (mode == ChunkMode::kByColumns) return {.rows = 1, .channels = 1, .columns = sizes.ubRDimFactor};
+    return {.rows = sizes.ubRDimFactor / view.columns, .channels = 1, .columns = view.columns};
+  }
+
+  std::string remark() const {
+    return mode == ChunkMode::kByRows ? "this key cuts a channel into chunks of whole rows"
+                                      : "this key cuts each row into chunks, as two rows do not fit a buffer";
+  }
 };
 
 std::variant<Chunks, Refusal> cut_into_chunks(const View& view, const Units& units, int64_t ub);

@@ -111,21 +111,18 @@ class TileWalker {
 
  private:
   BlockAxes<Walk> share() {
-    int64_t block = core_.index();
-    const auto walk = [&](int64_t blocks, int64_t single, int64_t extent, int64_t tile) {
-      const Range mine = Range{.begin = block % blocks * single, .size = single}.within({.size = extent});
-      block /= blocks;
+    core_.positive(tiling_.wDim, "wDim");
+    core_.positive(tiling_.hDim, "hDim");
+    core_.positive(tiling_.nDim, "nDim");
+    core_.positive(tiling_.batchDim, "batchDim");
+    const auto [pairs, channels, rows, columns] = tiling_.share_of(key_.mode, core_.index());
+    const auto walk = [](Range mine, int64_t tile) {
       return Walk{.first = mine.begin, .tiles = Split::by_size(mine.size, tile)};
     };
-    const Walk columns = walk(core_.positive(tiling_.wDim, "wDim"), tiling_.singleW, tiling_.grid_columns(key_.mode),
-                              core_.positive(tiling_.wL1, "wL1"));
-    const Walk rows = walk(core_.positive(tiling_.hDim, "hDim"), tiling_.singleH, tiling_.grid_rows(key_.mode),
-                           core_.positive(tiling_.hL1, "hL1"));
-    const Walk channels =
-        walk(core_.positive(tiling_.nDim, "nDim"), tiling_.singleN, tiling_.co, core_.positive(tiling_.nL1, "nL1"));
-    const Walk pairs =
-        walk(core_.positive(tiling_.batchDim, "batchDim"), tiling_.singleBatch, tiling_.batch * tiling_.groups, 1);
-    return {.pairs = pairs, .channels = channels, .rows = rows, .columns = columns};
+    return {.pairs = walk(pairs, 1),
+            .channels = walk(channels, core_.positive(tiling_.nL1, "nL1")),
+            .rows = walk(rows, core_.positive(tiling_.hL1, "hL1")),
+            .columns = walk(columns, core_.positive(tiling_.wL1, "wL1"))};
   }
 
   /// From a rectangle of the grid to rows of the output.

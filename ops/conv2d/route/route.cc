@@ -12,14 +12,6 @@ namespace {
 using cube::kFractalRowBytes;
 using cube::kFractalRows;
 
-// The front end has these as constants, whatever the platform.
-constexpr int64_t kAssumedL1 = 524288;
-constexpr int64_t kAssumedL1Offered = 524032;
-constexpr int64_t kUbSetAside = 8192;
-
-constexpr std::string_view kFitsMMode = "fits_m_mode";
-constexpr std::string_view kExceedsHwMode = "exceeds_hw_mode";
-
 /// The input rows under a fractal's 16 positions of the flattened output, which may start and end inside a row.
 int64_t m_mode_rows(const Problem& problem) { return problem.height.span((kFractalRows / problem.width.output) + 2); }
 

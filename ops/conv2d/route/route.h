@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "lib/json/value.h"
 #include "lib/model/warning.h"
@@ -11,6 +13,14 @@
 
 // What CANN's aclnnConvolution front end does with a valid case.
 namespace tilecalc::conv2d {
+
+// The front end has these as constants, whatever the platform.
+inline constexpr int64_t kAssumedL1 = 524288;
+inline constexpr int64_t kAssumedL1Offered = 524032;
+inline constexpr int64_t kUbSetAside = 8192;
+
+inline constexpr std::string_view kFitsMMode = "fits_m_mode";
+inline constexpr std::string_view kExceedsHwMode = "exceeds_hw_mode";
 
 enum class Path : uint8_t {
   kEmpty,
@@ -59,6 +69,9 @@ struct Routing {
 std::variant<Routing, Message> route(const Case& request, const Problem& problem);
 
 void audit_route(const Routing& routing, const Problem& problem, const Platform& platform, Warnings& warnings);
+
+/// Why the case takes its path, for a person.
+std::vector<std::string> route_reasons(const Routing& routing);
 
 /// The `route` object of a result.
 json::Value route_json(const Routing& routing, const Problem& problem);

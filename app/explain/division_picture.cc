@@ -1,0 +1,226 @@
+#include "app/explain/division_picture.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <set>
+
+#include "app/html/markup.h"
+#include "lib/base/numbers.h"
+#include "lib/base/text.h"
+
+namespace tilecalc::app {
+namespace {
+
+constexpr double kPageWidth = 960;
+constexpr double kMargin = 18;  // for the names of the axes
+constexpr double kStripHeight = 48;
+constexpr double kLeastTile = 4;  // pixels
+constexpr size_t kMostPanels = 12;
+
+struct Piece {
+  int64_t core;
+  Box box;
+};
+
+struct Projection {
+  size_t across;
+  std::optional<size_t> down;
+
+  bool shows(size_t axis) const { return axis == across || axis == down; }
+};
+
+/// The two dimensions that score most, the outer one down. One that scores 0 has a single element.
+Projection project(const std::vector<int64_t>& scores) {
+  std::vector<size_t> axes(scores.size());
+  std::iota(axes.rbegin(), axes.rend(), 0);
+  std::ranges::stable_sort(axes, std::greater(), [&](size_t axis) { return scores[axis]; });
+  if (axes.size() == 1 || scores[axes[1]] == 0) return {.across = axes[0], .down = std::nullopt};
+  return {.across = std::max(axes[0], axes[1]), .down = std::min(axes[0], axes[1])};
+}
+
+std::string range_text(std::string_view name, Range range) {
+  return range.size == 1 ? fmt::format("{} {}", name, range.begin)
+                         : fmt::format("{} {}..{}", name, range.begin, range.end() - 1);
+}
+
+/// A range of a dimension, laid along one side of a figure.
+struct Ruler {
+  Range window;
+  double pixels;
+  double grain;  // edges snap to this, and a box that is thinner may vanish
+
+  double at(int64_t position) const {
+    return std::round(pixels * share_of(position - window.begin, window.size) / grain) * grain;
+  }
+
+  /// How many tiles lie between two lines that can be told apart.
+  int64_t tiles_to_line(int64_t tile) const {
+    return tile > 0 ? static_cast<int64_t>(std::ceil(kLeastTile / pixels / share_of(tile, window.size))) : 1;
+  }
+};
+
+class Figure {
+ public:
+  Figure(const Division& division, Projection projection, const Box& window, double width, double height, double grain)
+      : division_(division),
+        projection_(projection),
+        across_{window[projection.across], width - kMargin, grain},
+        down_{projection.down ? window[*projection.down] : Range{.size = 1}, projection.down ? height : kStripHeight,
+              grain} {}
+
+  /// Where tiles are too fine to draw, `thinned` draws every so many lines, and otherwise there are none.
+  void draw(const Piece& piece, bool thinned) {
+    const Range columns = piece.box[projection_.across];
+    const Range rows = projection_.down ? piece.box[*projection_.down] : down_.window;
+    const double left = across_.at(columns.begin);
+    const double top = down_.at(rows.begin);
+    const double width = across_.at(columns.end()) - left;
+    const double height = down_.at(rows.end()) - top;
+    if (width <= 0 || height <= 0) return;
+    shapes_ += fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}"><title>{}</title></rect>)",
+                           colour_class(piece.core), left, top, width, height, html_text(description(piece)));
+    std::string lines;
+    const auto rule = [&](size_t axis, const Ruler& ruler, Range range, const auto& line_at) {
+      const auto [name, extent, tile] = division_.dimensions[axis];
+      const int64_t every = ruler.tiles_to_line(tile);
+      if (tile == 0 || tile >= range.size || (every > 1 && !thinned)) return;
+      if (every > 1) notes_ += fmt::format("; a line every {} tiles of {}", every, name);
+      for (const Range part : pieces_of(range, saturating_multiply(every, tile))) {
+        if (part.begin > range.begin) lines += line_at(ruler.at(part.begin));
+      }
+    };
+    if (std::min(width, height) < 2) return;
+    rule(projection_.across, across_, columns, [&](double x) { return fmt::format("M{} {}v{}", x, top, height); });
+    if (projection_.down) {
+      rule(*projection_.down, down_, rows, [&](double y) { return fmt::format("M{} {}h{}", left, y, width); });
+    }
+    shapes_ += fmt::format(R"(<path d="{}"/>)", lines);
+    const std::string number = std::to_string(piece.core);
+    if (!thinned && height >= 11 && width >= 6.0 * static_cast<double>(number.size())) {
+      shapes_ +=
+          fmt::format(R"(<text class="core" x="{}" y="{}">{}</text>)", left + (width / 2), top + (height / 2), number);
+    }
+  }
+
+  std::string html(std::string_view caption) const {
+    const auto name = [&](size_t axis, const Ruler& ruler) {
+      return html_text(range_text(division_.dimensions[axis].name, ruler.window));
+    };
+    std::string names = fmt::format(R"(<text x="{}" y="{}">{}</text>)", across_.pixels / 2, -kMargin / 2,
+                                    name(projection_.across, across_));
+    if (projection_.down) {
+      names += fmt::format(R"svg(<text transform="rotate(-90)" x="{}" y="{}">{}</text>)svg", -down_.pixels / 2,
+                           -kMargin / 2, name(*projection_.down, down_));
+    }
+    const double width = across_.pixels + kMargin;
+    return fmt::format(R"(<figure style="width:{0}px"><svg role="img" viewBox="{1} {1} {0} {2}">{3}{4}</svg>)"
+                       "<figcaption>{5}{6}</figcaption></figure>",
+                       width, -kMargin, down_.pixels + kMargin, names, shapes_, html_text(caption), html_text(notes_));
+  }
+
+ private:
+  std::string description(const Piece& piece) const {
+    std::vector<std::string> parts;
+    for (size_t axis = 0; axis < piece.box.size(); ++axis) {
+      const Dimension& dimension = division_.dimensions[axis];
+      if (dimension.extent > 1) parts.push_back(range_text(dimension.name, piece.box[axis]));
+    }
+    parts.push_back(count_of(division_.tiles_in(piece.box), "tile"));
+    return fmt::format("core {}: {}", piece.core, join(parts, ", "));
+  }
+
+  const Division& division_;
+  Projection projection_;
+  Ruler across_;
+  Ruler down_;
+  std::string shapes_;
+  std::string notes_;
+};
+
+/// 0 for one element, 1 for one tile, and more for more.
+int64_t tiles_score(const Dimension& dimension, int64_t size) {
+  if (size <= 1) return 0;
+  return dimension.tile > 0 ? ceil_div(size, dimension.tile) : 1;
+}
+
+/// A dimension that cores divide outranks any that only tiles do.
+Projection overview_of(const Division& division, const std::vector<Piece>& pieces) {
+  std::vector<int64_t> scores;
+  for (size_t axis = 0; axis < division.dimensions.size(); ++axis) {
+    std::set<int64_t> starts;
+    for (const Piece& piece : pieces) starts.insert(piece.box[axis].begin);
+    const Dimension& dimension = division.dimensions[axis];
+    scores.push_back(starts.size() > 1 ? 1 + std::ssize(starts)
+                                       : std::min<int64_t>(2, tiles_score(dimension, dimension.extent)));
+  }
+  return project(scores);
+}
+
+/// A position along each dimension; 0 along those that are shown.
+using Slice = std::vector<int64_t>;
+
+bool crosses(const Box& box, const Slice& slice, Projection projection) {
+  for (size_t axis = 0; axis < box.size(); ++axis) {
+    if (!projection.shows(axis) && box[axis].within({.begin = slice[axis], .size = 1}).size == 0) return false;
+  }
+  return true;
+}
+
+std::string slice_text(const Division& division, const Slice& slice, Projection projection) {
+  std::vector<std::string> parts;
+  for (size_t axis = 0; axis < slice.size(); ++axis) {
+    const Dimension& dimension = division.dimensions[axis];
+    if (!projection.shows(axis) && dimension.extent > 1)
+      parts.push_back(fmt::format("{} {}", dimension.name, slice[axis]));
+  }
+  return parts.empty() ? "" : fmt::format(", at {}", join(parts, ", "));
+}
+
+}  // namespace
+
+std::string division_picture(const Division& division, int64_t cores) {
+  constexpr size_t kMostFinePieces = 2048;
+  std::vector<Piece> pieces;
+  for (int64_t core = 0; core < cores; ++core) {
+    for (Box& box : division.share_of(core)) pieces.push_back({.core = core, .box = std::move(box)});
+  }
+  if (pieces.empty()) return "<p>No core has any work.</p>";
+  const Projection projection = overview_of(division, pieces);
+  std::set<Slice> slices;
+  for (const Piece& piece : pieces) {
+    Slice slice;
+    for (const Range& range : piece.box) slice.push_back(projection.shows(slice.size()) ? 0 : range.begin);
+    slices.insert(slice);
+  }
+  const double side_by_side = std::min<double>(3, static_cast<double>(slices.size()));
+  std::string panels;
+  size_t count = 0;
+  for (const Slice& slice : slices) {
+    if (count++ == kMostPanels) break;
+    Figure figure(division, projection, division.whole(), (kPageWidth / side_by_side) - 16,
+                  slices.size() > 1 ? 150 : 216, pieces.size() > kMostFinePieces ? 6 : 0.25);
+    for (const Piece& piece : pieces) {
+      if (crosses(piece.box, slice, projection)) figure.draw(piece, /*thinned=*/false);
+    }
+    panels += figure.html(fmt::format("the cores' shares{}", slice_text(division, slice, projection)));
+  }
+  const std::string more =
+      slices.size() > kMostPanels ? fmt::format("<p>These are {} of {} slices.</p>", kMostPanels, slices.size()) : "";
+  return fmt::format(R"(<div class="panels">{}</div>{})", panels, more);
+}
+
+std::string share_picture(const Division& division, int64_t core, std::string_view caption) {
+  const std::vector<Box> share = division.share_of(core);
+  const Box box = std::ranges::max(share, {}, Division::elements_in);
+  std::vector<int64_t> scores;
+  for (const Range& range : box) scores.push_back(tiles_score(division.dimensions[scores.size()], range.size));
+  Figure figure(division, project(scores), box, (kPageWidth / 3) - 16, 96, 0.25);
+  figure.draw({.core = core, .box = box}, /*thinned=*/true);
+  return figure.html(fmt::format("{}{}", caption, share.size() > 1 ? "; the largest part is shown" : ""));
+}
+
+}  // namespace tilecalc::app

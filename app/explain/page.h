@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "lib/explain/explanation.h"
+
+namespace tilecalc::app {
+
+/// The content of one case's section of the page. It needs no script.
+std::string explanation_html(const Case& request, const Result& result, const Explanation& explanation);
+
+}  // namespace tilecalc::app

@@ -1,0 +1,73 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <new>
+
+#include "app/commands.h"
+#include "app/interruption.h"
+#include "app/shell/completion.h"
+#include "app/shell/line_editor.h"
+#include "app/shell/session.h"
+#include "lib/cases/words.h"
+#include "lib/files/line_reader.h"
+
+namespace tilecalc::app {
+namespace {
+
+/// An error ends the line, and not the session.
+ExitCode attempt(Session& session, const std::function<Session::Words()>& words, const Place& place, Console& console) {
+  try {
+    return session.execute(words());
+  } catch (const Error& error) {
+    console.complain(message_prefix(place) + error.what());
+  } catch (const std::bad_alloc&) {
+    console.complain(message_prefix(place) + "out of memory");
+  }
+  return ExitCode::kError;
+}
+
+Session::Words words_of(std::string_view line) {
+  return trim(line).starts_with('#') || trim(line).starts_with("//") ? Session::Words() : split_words(line);
+}
+
+void converse(Session& session, Console& console) {
+  LineEditor editor(
+      [&](std::string_view before, std::string_view typed) { return completions(before, typed, session.op()); },
+      kCompletionBreaks);
+  console.print("Type a case, such as `Round x=8x1024:fp16`, or `help`.\n");
+  while (!session.has_ended()) {
+    console.flush();
+    const auto line = editor.read(fmt::format("{}> ", session.op() != nullptr ? session.op()->name : "tilecalc"));
+    if (!line) return;
+    const Interruption interruption;
+    attempt(session, [&] { return words_of(*line); }, {}, console);
+  }
+}
+
+/// Returns the worst of the lines' exit codes.
+ExitCode follow_script(Session& session, Console& console) {
+  LineReader lines(InputFile::standard_input(), [&] { console.flush(); });
+  ExitCode worst = ExitCode::kFine;
+  while (!session.has_ended() && worst != ExitCode::kInterrupted) {
+    const auto line = lines.next();
+    if (!line) break;
+    const Place place{.file = lines.name(), .line = lines.line_number()};
+    worst = std::max(worst, attempt(session, [&] { return words_of(*line); }, place, console));
+  }
+  return worst;
+}
+
+}  // namespace
+
+ExitCode shell_command(const CaseOptions& options, Console& console) {
+  Session session(options.override_words, console);
+  const auto first_case = [&] {
+    return options.arguments.size() == 1 ? split_words(options.arguments.front()) : options.arguments;
+  };
+  const ExitCode first = attempt(session, first_case, {}, console);
+  if (isatty(STDIN_FILENO) == 0) return std::max(first, follow_script(session, console));
+  converse(session, console);
+  return ExitCode::kFine;
+}
+
+}  // namespace tilecalc::app

@@ -1,0 +1,117 @@
+#include "app/shell/current_case.h"
+
+#include <algorithm>
+
+#include "lib/base/error.h"
+#include "lib/base/numbers.h"
+#include "lib/cases/case_reader.h"
+#include "lib/cases/words.h"
+#include "ops/operators.h"
+
+namespace tilecalc::app {
+namespace {
+
+bool is_dtype(std::string_view text) { return parse_dtype(text).has_value(); }
+bool is_format(std::string_view text) { return parse_format(text).has_value(); }
+bool is_figure(std::string_view name) { return std::ranges::count(figure_names(), name) > 0; }
+
+std::string merged_tensor(std::string_view old_word, std::string_view new_word) {
+  if (new_word.starts_with('@') || old_word.starts_with('@')) return std::string(new_word);
+  const Names old_parts = split(old_word, ":");
+  Names parts = split(new_word, ":");
+  if (is_dtype(parts.front()) || is_format(parts.front())) parts.insert(parts.begin(), "");
+  if (parts.front().empty()) parts.front() = old_parts.front();
+  const auto suffixes = Names(parts.begin() + 1, parts.end());
+  // Any other suffix is a variable of a sweep, which may stand for either.
+  const auto is_known = [](auto part) {
+    return is_dtype(part) || is_format(part) || part.find('=') != std::string_view::npos;
+  };
+  if (!std::ranges::all_of(suffixes, is_known)) return join(parts, ":");
+  for (const auto is_kind : {is_dtype, is_format}) {
+    const auto old = std::find_if(old_parts.begin() + 1, old_parts.end(), is_kind);
+    if (old != old_parts.end() && std::ranges::none_of(suffixes, is_kind)) parts.push_back(*old);
+  }
+  return join(parts, ":");
+}
+
+}  // namespace
+
+bool is_tensor_of(const Operator& op, std::string_view name) {
+  return index_of(op.signature.inputs, name) || index_of(op.signature.outputs, name);
+}
+
+Names changeable_names(const Operator& op) {
+  Names names = word_names(op.signature);
+  std::ranges::copy(figure_names(), std::back_inserter(names));
+  return names;
+}
+
+void CurrentCase::change(std::string_view word) {
+  const size_t equals = word.find('=');
+  if (equals == std::string_view::npos) fail("{}: expected NAME=VALUE, without spaces", in_quotes(word));
+  const std::string_view name = word.substr(0, equals);
+  const std::string_view value = word.substr(equals + 1);
+  if (const size_t bracket = name.find('['); bracket != std::string_view::npos) {
+    return change_extent(name.substr(0, bracket), without_brackets(name.substr(bracket)), value);
+  }
+  if (const Names known = changeable_names(*op_); std::ranges::count(known, name) == 0) {
+    fail("{} has an {}", op_->name, unknown_name("input, attribute or figure", name, known));
+  }
+  std::string* old = find(name);
+  if (value.empty()) {
+    std::erase_if(settings_, [&](const auto& setting) { return setting.first == name; });
+  } else if (old == nullptr) {
+    settings_.emplace_back(name, value);
+  } else {
+    *old = is_tensor_of(*op_, name) ? merged_tensor(*old, value) : value;
+  }
+}
+
+void CurrentCase::change_extent(std::string_view name, std::string_view axis, std::string_view extent) {
+  std::string* word = is_tensor_of(*op_, name) ? find(name) : nullptr;
+  if (word == nullptr || word->starts_with('@')) fail("the case gives no dims for a tensor {}", in_quotes(name));
+  const size_t colon = std::min(word->find(':'), word->size());
+  Names extents =
+      split(without_brackets(std::string_view(*word).substr(0, colon)), word->find(',') < colon ? "," : "xX");
+  const int64_t rank = std::ssize(extents);
+  const int64_t index = parse_integer(axis).value_or(rank);
+  if (index < -rank || index >= rank) fail("{} has the axes 0 to {}, and no axis {}", name, rank - 1, in_quotes(axis));
+  extents[index < 0 ? index + rank : index] = extent;
+  *word = join(extents, ",") + word->substr(colon);
+}
+
+std::vector<std::string> CurrentCase::arguments() const {
+  std::vector<std::string> arguments = words(/*figures=*/false);
+  for (const std::string& figure : words(/*figures=*/true)) arguments.insert(arguments.end(), {"--set", figure});
+  return arguments;
+}
+
+Case CurrentCase::read() const {
+  CaseOverrides overrides;
+  for (const std::string& figure : words(/*figures=*/true)) {
+    try {
+      overrides.figures.set(figure);
+    } catch (const Error& error) {
+      fail("{}: {}", in_quotes(figure), error.what());
+    }
+  }
+  const json::Value object = words_to_json(words(/*figures=*/false), built_in_operators());
+  return CaseReader(built_in_operators(), overrides).read(json::Node(object), {}, CaseForm::kWords);
+}
+
+std::vector<std::string> CurrentCase::words(bool figures) const {
+  std::vector<std::string> words;
+  if (!figures) words.emplace_back(op_->name);
+  for (const auto& [name, value] : settings_) {
+    if (is_figure(name) == figures) words.push_back(fmt::format("{}={}", name, value));
+  }
+  return words;
+}
+
+std::string* CurrentCase::find(std::string_view name) {
+  const auto found =
+      std::ranges::find(settings_, name, [](const auto& setting) { return std::string_view(setting.first); });
+  return found == settings_.end() ? nullptr : &found->second;
+}
+
+}  // namespace tilecalc::app

@@ -1,0 +1,217 @@
+#include <algorithm>
+
+#include "app/batch.h"
+#include "app/commands.h"
+#include "app/interruption.h"
+#include "app/sweep/page.h"
+#include "app/sweep/rows.h"
+#include "app/sweep/summary.h"
+#include "lib/base/numbers.h"
+#include "lib/sweep/cover.h"
+#include "lib/sweep/stream.h"
+
+namespace tilecalc::app {
+namespace {
+
+/// Ends the command, once the sweep that was interrupted has given what it has.
+struct Interrupted {};
+
+/// Shards take points, so each of them needs every case.
+CaseOptions without_shard(CaseOptions options) {
+  options.shard = {};
+  return options;
+}
+
+std::vector<Variable> variables_of(const std::vector<AxisText>& axes) {
+  std::vector<Variable> variables;
+  variables.reserve(axes.size());
+  for (const auto& [name, values] : axes)
+    variables.push_back({.name = name, .first_value = trim(split(values, ",").front())});
+  return variables;
+}
+
+/// Makes the rows of the points: of all, or under `--cover` of those at a boundary.
+class Producer {
+ public:
+  Producer(const Prober& prober, const RowFormat& format, bool covers)
+      : prober_(prober), format_(format), covers_(covers) {}
+
+  void operator()(int64_t ordinal, Visit& visit, Yield& yield) const {
+    Surroundings around{.is_at_boundary = true};
+    if (covers_) {
+      Prober::glance(visit, yield.sample);
+      around = look_around(ordinal, yield.sample, visit);
+      for (const Point& point : around.between) {
+        visit.point = point;
+        yield.rows += probe(visit, yield.between.emplace_back(), true);
+      }
+      visit.point = yield.sample.point;
+    }
+    const std::string own = probe(visit, yield.sample, around.is_at_boundary);
+    yield.has_own_row = !own.empty();
+    yield.rows += own;
+  }
+
+  /// Returns the point's row, if it is wanted and kept.
+  std::string probe(Visit& visit, Sample& sample, bool wants_row) const {
+    prober_.probe(visit, sample);
+    return wants_row && sample.kept && format_.row ? format_.row(visit) : "";
+  }
+
+ private:
+  const Prober& prober_;
+  const RowFormat& format_;
+  bool covers_;
+};
+
+class Sweeper {
+ public:
+  Sweeper(const CaseOptions& options, const SweepOptions& sweep, const std::optional<RunOptions>& run_options,
+          Console& console)
+      : options_(options),
+        sweep_(sweep),
+        run_options_(run_options),
+        console_(console),
+        batch_options_(without_shard(options)),
+        batch_(batch_options_, console),
+        threads_(options.threads) {
+    if (!sweep.html_path.empty()) page_.emplace(sweep.html_path, sweep_script());
+  }
+
+  ExitCode sweep_all() {
+    ExitCode code = ExitCode::kFine;
+    try {
+      code = batch_.for_each_text(variables_of(sweep_.axes), [&](const CaseText& text) { return sweep(text); });
+    } catch (const Interrupted&) {
+      code = ExitCode::kInterrupted;
+    }
+    if (page_) page_->write();
+    return code;
+  }
+
+ private:
+  bool sweep(const CaseText& text) {
+    const Space space(text, batch_.reader(), sweep_.axes);
+    require_sweepable(space);
+    const Prober prober(Filter(sweep_.conditions, space), run_options_, threads_);
+    const RowFormat format = row_format(options_, sweep_, space, prober.runs());
+    const bool is_first = earlier_points_ == 0;
+    const Stream stream = Stream::of(space, options_.shard, earlier_points_);
+    earlier_points_ = saturating_add(earlier_points_, space.size());
+
+    const Interruption interruption;
+    console_.print(is_first ? format.header : (format.row ? "" : "\n"));
+    Summary summary(space, prober, sweep_title(space, sweep_.axes), format.row ? nullptr : &console_,
+                    page_ ? &*page_ : nullptr);
+    const int64_t done = flow(stream, Producer(prober, format, sweep_.cover), summary);
+
+    const std::vector<std::string> notes = notes_on(stream, done, summary.tally());
+    summary.finish(notes, run_options_ ? &*run_options_ : nullptr);
+    if (format.row) {
+      for (const std::string& note : notes) console_.complain(message_prefix(text.place) + note);
+    }
+    const bool is_fine = judge(summary.tally(), text.place);
+    if (Interruption::requested()) throw Interrupted();
+    return is_fine;
+  }
+
+  void require_sweepable(const Space& space) const {
+    if (space.size() > sweep_.max_points || space.size() == INT64_MAX) {
+      fail("the sweep has {}{} points, which is above the limit of {}; --max-points raises it",
+           space.size() == INT64_MAX ? "at least " : "", space.size(), sweep_.max_points);
+    }
+    // What is wrong with every point is reported before anything is printed.
+    Visit first{.space = space};
+    space.locate(0, first.point);
+    first.arrive();
+  }
+
+  /// Returns how many points were done.
+  int64_t flow(const Stream& stream, const Producer& producer, Summary& summary) {
+    SmallestOfKeys smallest;
+    int64_t done = 0;
+    const auto consume = [&](std::span<const Yield> yields) {
+      std::string rows;
+      for (const Yield& yield : yields) {
+        for (const Sample& sample : yield.between) {
+          smallest.offer(sample, true);
+          summary.add_between(sample);
+        }
+        if (sweep_.cover) smallest.offer(yield.sample, yield.has_own_row);
+        summary.add(stream.first + (done++ * stream.step), yield.sample);
+        rows += yield.rows;
+      }
+      if (!rows.empty()) console_.print(rows);
+      console_.flush();
+      batch_.progress().at_point(done, stream.size());
+    };
+    batch_.progress().at_point(0, stream.size());
+    stream.flow(run_options_ ? nullptr : &threads_, producer, consume, Interruption::requested);
+    for (const Point& point : smallest.unprinted()) {
+      Visit visit{.space = stream.space, .point = point};
+      Sample sample;
+      console_.print(producer.probe(visit, sample, true));
+    }
+    batch_.progress().waiting();
+    return done;
+  }
+
+  std::vector<std::string> notes_on(const Stream& stream, int64_t done, const Tally& tally) const {
+    const bool is_text = !options_.prints_rows() && !sweep_.csv && !sweep_.prints_cases();
+    std::vector<std::string> notes;
+    if (done < stream.size()) notes.push_back(fmt::format("Interrupted after {} of {} points.", done, stream.size()));
+    if (is_text && stream.step > 1) {
+      notes.push_back(fmt::format("Shard {}/{} has {}.", options_.shard.index, options_.shard.count,
+                                  count_of(stream.size(), "point")));
+    }
+    if (!sweep_.conditions.empty() && (is_text || tally.all().points == 0)) {
+      notes.push_back(fmt::format("--where keeps {} of {}.", tally.all().points, count_of(done, "point")));
+    }
+    const int64_t failed = tally.in_state(RunState::kFailed);
+    const int64_t too_large = tally.in_state(RunState::kTooLarge);
+    if (run_options_ && (is_text || failed > 0 || too_large > 0)) {
+      notes.push_back(
+          fmt::format("Runs: {} passed, {} failed{}.", tally.in_state(RunState::kPassed), failed,
+                      too_large > 0 ? fmt::format(", {} not run, being larger than --max-memory", too_large) : ""));
+    }
+    return notes;
+  }
+
+  /// Returns whether there is no finding.
+  bool judge(const Tally& tally, const Place& place) {
+    bool is_fine = tally.failed_runs().empty();
+    for (const auto& [kind, entry] : tally.warnings()) {
+      if (!options_.fails_strict(kind.first) || entry->points == 0) continue;
+      console_.complain(fmt::format("{}{} in {} fails --strict at {}", message_prefix(place), kind.first, kind.second,
+                                    count_of(entry->points, "point")));
+      is_fine = false;
+    }
+    return is_fine;
+  }
+
+  const CaseOptions& options_;
+  const SweepOptions& sweep_;
+  const std::optional<RunOptions>& run_options_;
+  Console& console_;
+  CaseOptions batch_options_;
+  Batch batch_;
+  Threads threads_;
+  std::optional<Page> page_;
+  int64_t earlier_points_ = 0;
+};
+
+}  // namespace
+
+ExitCode sweep_command(const CaseOptions& options, const SweepOptions& sweep,
+                       const std::optional<RunOptions>& run_options, Console& console) {
+  if (sweep.axes.empty()) fail("nothing varies: add --vary NAME=VALUES, as in `sweep Round x=N --vary N=1..100000`");
+  if (!sweep.pinned.empty() && !sweep.prints_cases()) fail("--pin needs --cases or --cover");
+  const auto require_run = [&](std::string_view flag, const std::string& key) {
+    if (!run_options && split(key, ".").front() == "run") fail("{} {} needs --run", flag, key);
+  };
+  for (const std::string& key : sweep.pinned) require_run("--pin", key);
+  for (const Condition& condition : sweep.conditions) require_run("--where", condition.key);
+  return Sweeper(options, sweep, run_options, console).sweep_all();
+}
+
+}  // namespace tilecalc::app

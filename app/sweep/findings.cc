@@ -1,0 +1,87 @@
+#include "app/sweep/findings.h"
+
+#include <algorithm>
+
+#include "app/reproduce.h"
+#include "lib/base/numbers.h"
+
+namespace tilecalc::app {
+namespace {
+
+Visit visit_to(const Point& point, const Space& space) {
+  Visit visit{.space = space, .point = point};
+  visit.arrive();
+  return visit;
+}
+
+}  // namespace
+
+std::vector<FindingList> findings_of(const Tally& tally, const Space& space, const RunOptions* run) {
+  std::vector<FindingList> lists;
+  const auto add = [&](std::string_view heading, bool is_bad, const auto& listing, const RunOptions* run_again,
+                       const auto& describe) {
+    if (!listing.empty()) lists.push_back({.heading = heading, .is_bad = is_bad, .findings = {}});
+    for (const auto& [kind, entry] : listing) {
+      const Visit visit = visit_to(entry->smallest.point, space);
+      const auto [label, message] = describe(kind, entry->smallest, visit.result);
+      const std::string count = entry->points > 0 ? count_of(entry->points, "point") : "only between the points";
+      lists.back().findings.push_back(
+          {.title = fmt::format("{}: {}; smallest at {}", label, count, space.text_of(visit.point)),
+           .message = message,
+           .command = reproducing_command(visit.request, run_again)});
+    }
+  };
+  using Words = std::pair<std::string, std::string>;
+  add("Strategies", false, tally.zones(), nullptr,
+      [](const Zone& zone, const Sample& /*sample*/, const Result& /*result*/) { return Words(to_text(zone), ""); });
+  add("Warnings", true, tally.warnings(), nullptr,
+      [](Tally::WarningKind kind, const Sample& /*sample*/, const Result& result) {
+        return Words(fmt::format("{} in {}", kind.first, kind.second),
+                     std::ranges::find(result.warnings, kind.first, &Warning::hazard)->message.text());
+      });
+  add("Failed runs", true, tally.failed_runs(), run,
+      [](std::string_view strategy, const Sample& sample, const Result& /*result*/) {
+        return Words(strategy, sample.failure);
+      });
+  add("Rejections", false, tally.rejections(), nullptr,
+      [](std::string_view /*pattern*/, const Sample& /*sample*/, const Result& result) {
+        return Words("rejected", result.reason.text());
+      });
+  return lists;
+}
+
+std::string sweep_title(const Space& space, std::span<const AxisText> axes) {
+  const Case& specimen = space.specimen();
+  std::vector<std::string> ranges;
+  for (const auto& [name, values] : axes) ranges.push_back(fmt::format("{}={}", name, values));
+  return printable(fmt::format("{}{}{}{}: {} of {}", specimen.name, specimen.name.empty() ? "" : ": ",
+                               specimen.op->name, index_of(axes, "platform") ? "" : " on " + specimen.platform.name,
+                               count_of(space.size(), "point"), join(ranges, " ")));
+}
+
+Row interval_header(const Axis& axis) { return {axis.name(), "strategy", "block dim", "fullest memory", "warnings"}; }
+
+Row interval_row(const Interval& interval, const Axis& axis) {
+  const Digest& digest = interval.digest;
+  Row row = {range_text(axis.text_of(interval.first), axis.text_of(interval.last)), to_text(interval.zone), "", "",
+             faults_text(digest)};
+  if (digest.unsound > 0 && digest.unsound < digest.points)
+    row[4] += fmt::format(" ({} of {})", digest.unsound, digest.points);
+  if (digest.block_dim.is_empty()) return row;
+  row[2] = range_text(std::to_string(digest.block_dim.least), std::to_string(digest.block_dim.most));
+  row[3] =
+      fmt::format("{} {}", digest.fullest, range_text(percent_text(digest.fill.least), percent_text(digest.fill.most)));
+  return row;
+}
+
+std::string faults_text(const Digest& digest) {
+  Names faults = hazard_names(digest.hazards);
+  if (digest.has_failed_run) faults.emplace_back("failed run");
+  return join(faults, ", ");
+}
+
+std::string range_text(const std::string& first, const std::string& last) {
+  return first == last ? first : fmt::format("{}..{}", first, last);
+}
+
+}  // namespace tilecalc::app

@@ -1,0 +1,85 @@
+#include "app/sweep/summary.h"
+
+#include "app/sweep/page.h"
+
+namespace tilecalc::app {
+namespace {
+
+constexpr int64_t kMostListedPoints = 24;
+
+/// So that a what-if over a few values shows each answer, and not only their range.
+std::string points_text(const std::vector<Sample>& samples, size_t axis, const Space& space) {
+  std::vector<Row> rows = {interval_header(space.axes()[axis])};
+  for (const Sample& sample : samples) {
+    Interval alone{.first = sample.point[axis], .last = sample.point[axis], .zone = sample.zone};
+    alone.digest.count(sample);
+    rows.push_back(interval_row(alone, space.axes()[axis]));
+  }
+  return table_text(rows, "  ");
+}
+
+}  // namespace
+
+Summary::Summary(const Space& space, const Prober& prober, std::string title, Console* console, Page* page)
+    : space_(space), prober_(prober), title_(std::move(title)), console_(console), page_(page) {
+  if (page != nullptr) page_map_.emplace(space, kPageMapLimits);
+  const std::vector<size_t> moving = space.moving_axes();
+  const size_t axis = moving.empty() ? 0 : moving.front();
+  if (moving.size() <= 1 && (console != nullptr || page != nullptr)) {
+    finder_.emplace(
+        space, axis, [this](const Point& point) { return sample_between(point); },
+        [this](const Interval& interval) { take(interval); });
+  }
+  if (console == nullptr) return;
+  console->print(console->styled(Style::kHeading, title_) + '\n');
+  if (finder_) {
+    table_.emplace(space.axes()[axis], *console);
+  } else {
+    text_map_.emplace(space, kTextMapLimits);
+  }
+}
+
+void Summary::add(int64_t ordinal, const Sample& sample) {
+  if (finder_) finder_->add(sample);
+  if (!sample.kept) return;
+  tally_.count(sample);
+  if (table_ && space_.size() <= kMostListedPoints) few_points_.push_back(sample);
+  if (text_map_) text_map_->count(ordinal, sample);
+  if (page_map_) page_map_->count(ordinal, sample);
+}
+
+void Summary::add_between(const Sample& sample) {
+  if (sample.kept) tally_.offer(sample);
+}
+
+void Summary::finish(const std::vector<std::string>& notes, const RunOptions* run) {
+  if (console_ == nullptr && page_ == nullptr) return;
+  if (finder_) finder_->close();
+  const std::vector<FindingList> findings = findings_of(tally_, space_, run);
+  if (page_map_) page_->add_section(title_, sweep_html(*page_map_, first_intervals_, interval_count_, findings, notes));
+  if (console_ == nullptr) return;
+  if (table_) table_->flush();
+  const std::vector<size_t> moving = space_.moving_axes();
+  if (!few_points_.empty() && moving.size() == 1 && space_.axes()[moving.front()].is_continuous()) {
+    console_->print(fmt::format("\n{}\n{}", console_->styled(Style::kHeading, "Points"),
+                                points_text(few_points_, moving.front(), space_)));
+  }
+  if (text_map_ && tally_.all().points > 0) console_->print(map_text(*text_map_, *console_));
+  console_->print(findings_text(findings, *console_));
+  if (!notes.empty()) console_->print(fmt::format("\n{}\n", join(notes, "\n")));
+}
+
+Sample Summary::sample_between(const Point& point) {
+  Visit visit{.space = space_, .point = point};
+  Sample sample;
+  prober_.place(visit, sample);
+  add_between(sample);
+  return sample;
+}
+
+void Summary::take(const Interval& interval) {
+  if (table_) table_->add(interval);
+  if (++interval_count_ <= static_cast<int64_t>(kMostIntervalsOnPage)) first_intervals_.push_back(interval);
+}
+
+}  // namespace tilecalc::app

@@ -1,0 +1,94 @@
+#include "app/sweep/text.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace tilecalc::app {
+namespace {
+
+std::string letters_for(const std::vector<Grid::Seen>& zones) {
+  std::string letters;
+  char next = 'a';
+  for (const Grid::Seen& seen : zones) {
+    if (seen.zone.is_rejected()) {
+      letters += '.';
+    } else {
+      letters += next > 'z' ? '?' : next++;
+    }
+  }
+  return letters;
+}
+
+/// The value at which a column starts, for as many columns as have room, and under each a mark.
+std::pair<std::string, std::string> ruler_of(const Grid& grid, size_t cell_width) {
+  std::string values;
+  std::string marks;
+  for (int64_t column = 0; column < grid.columns(); ++column) {
+    const size_t place = column * cell_width;
+    const size_t gap = cell_width == 1 ? 3 : 1;
+    if (column > 0 && place < values.size() + gap) continue;
+    values.append(place - values.size(), ' ').append(grid.column_values(column).first);
+    marks.append(place - marks.size(), ' ').append("|");
+  }
+  return {values, marks};
+}
+
+}  // namespace
+
+void IntervalTable::add(const Interval& interval) {
+  constexpr size_t kMostHeld = 64;
+  if (rows_.empty()) rows_.push_back(interval_header(axis_));
+  rows_.push_back(interval_row(interval, axis_));
+  if (rows_.size() > kMostHeld) flush();
+}
+
+void IntervalTable::flush() {
+  if (!rows_.empty()) console_.print(fmt::format("\n{}", table_text(rows_, "  ")));
+  rows_.clear();
+}
+
+std::string map_text(const Grid& grid, const Console& console) {
+  const std::string letters = letters_for(grid.zones());
+  const size_t cell_width = std::min<size_t>(kTextMapLimits.columns / grid.columns(), 18);
+  const auto [values, marks] = ruler_of(grid, cell_width);
+  std::vector<Row> rows = {{fmt::format("across: {}", grid.across().name()), values},
+                           {fmt::format("down: {}", grid.row_names()), marks}};
+  bool has_unsound = false;
+  for (int64_t row = 0; row < grid.rows(); ++row) {
+    std::string line;
+    for (int64_t column = 0; column < grid.columns(); ++column) {
+      const Grid::Cell& cell = grid.at(row, column);
+      const char letter = cell.digest.points > 0 ? letters[grid.shown_zone(cell)] : ' ';
+      const bool is_unsound = cell.digest.unsound > 0;
+      has_unsound = has_unsound || is_unsound;
+      line += is_unsound
+                  ? console.styled(Style::kWarning, std::string(cell_width, static_cast<char>(std::toupper(letter))))
+                  : std::string(cell_width, letter);
+    }
+    const auto [first, last] = grid.row_values(row);
+    rows.push_back({range_text(first, last), line});
+  }
+  std::vector<Row> legend;
+  for (const Grid::Seen& seen : grid.zones())
+    legend.push_back({std::string(1, letters[legend.size()]), to_text(seen.zone)});
+  std::string text = fmt::format("\n{}\n{}", table_text(rows, "  "), table_text(legend, "  "));
+  if (has_unsound) text += "  A capital marks a cell with a warning or a failed run.\n";
+  if (grid.merges_points())
+    text += "  A cell holds several points, and shows the rarest of their strategies and keys.\n";
+  return text;
+}
+
+std::string findings_text(const std::vector<FindingList>& lists, const Console& console) {
+  std::string text;
+  for (const auto& [heading, is_bad, findings] : lists) {
+    text += fmt::format("\n{}\n", console.styled(is_bad ? Style::kWarning : Style::kHeading, heading));
+    for (const auto& [title, message, command] : findings) {
+      text += fmt::format("  {}\n", title);
+      if (!message.empty()) text += fmt::format("    {}\n", message);
+      text += fmt::format("    {}\n", console.styled(Style::kFaint, command));
+    }
+  }
+  return text;
+}
+
+}  // namespace tilecalc::app

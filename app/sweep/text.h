@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/console.h"
+#include "app/sweep/findings.h"
+#include "lib/sweep/grid.h"
+
+namespace tilecalc::app {
+
+inline constexpr Grid::Limits kTextMapLimits{.columns = 72, .rows = 24, .cells = int64_t{72} * 24};
+
+/// Prints intervals in aligned columns. It holds a screenful at most, so a longer table is aligned in parts.
+class IntervalTable {
+ public:
+  IntervalTable(const Axis& axis, Console& console) : axis_(axis), console_(console) {}
+
+  void add(const Interval& interval);
+  void flush();
+
+ private:
+  const Axis& axis_;
+  Console& console_;
+  std::vector<Row> rows_;
+};
+
+/// A letter for each cell, and a legend.
+std::string map_text(const Grid& grid, const Console& console);
+
+std::string findings_text(const std::vector<FindingList>& lists, const Console& console);
+
+}  // namespace tilecalc::app

@@ -1,0 +1,80 @@
+#include "lib/sweep/filter.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "lib/base/numbers.h"
+#include "lib/cases/built_in.h"
+#include "lib/json/write.h"
+
+namespace tilecalc {
+namespace {
+
+/// How a result would write the value, under each reading of it, in lower case.
+void add_spellings(std::string_view typed, std::vector<std::string>& spellings) {
+  const auto add = [&](const json::Value& value) { spellings.push_back(lower_case(json::to_bare_text(value))); };
+  add(typed);
+  add(fmt::format("[{}]", join(split(typed, "x,"), ",")));
+  if (const auto dtype = parse_dtype(typed)) add(to_text(*dtype));
+  if (const auto format = parse_format(typed)) add(to_text(*format));
+  if (const auto soc = parse_soc(typed)) add(default_part(*soc).name);
+  if (const Platform* part = find_part(typed)) add(part->name);
+  if (const auto size = parse_integer(typed) ? parse_integer(typed) : parse_size(typed)) add(*size);
+  const std::string terminated(typed);
+  char* end = nullptr;
+  if (const float real = std::strtof(terminated.c_str(), &end); *end == '\0' && !typed.empty()) add(real);
+}
+
+void require_possible(const Condition& condition, const Operator& op) {
+  Names known;
+  if (condition.key == "status") known = {"ok", "rejected"};
+  if (condition.key == "strategy") {
+    for (const Strategy* strategy : op.strategies) known.push_back(strategy->name);
+    known.push_back(Result::kNoStrategy);
+  }
+  for (const std::string_view value : split(condition.value, ",")) {
+    if (!known.empty() && std::ranges::count(known, lower_case(trim(value))) == 0) {
+      throw Error(unknown_name(condition.key, value, known));
+    }
+  }
+}
+
+std::function<bool(const Visit&)> test_of(const Condition& condition, const Space& space) {
+  if (condition.key == Condition::kWarningKey) {
+    std::vector<Hazard> hazards;
+    read_hazards(condition.value, hazards);
+    return [hazards](const Visit& visit) {
+      const Warnings& warnings = visit.result.warnings;
+      return std::ranges::find_first_of(warnings, hazards, {}, &Warning::hazard) != warnings.end();
+    };
+  }
+  require_possible(condition, *space.specimen().op);
+  std::vector<std::string> spellings;
+  add_spellings(condition.value, spellings);
+  for (const std::string_view value : split(condition.value, ",")) add_spellings(trim(value), spellings);
+  return [spellings, column = column_at(condition.key, space)](const Visit& visit) {
+    return std::ranges::count(spellings, lower_case(json::to_bare_text(column.read(visit)))) > 0;
+  };
+}
+
+}  // namespace
+
+Filter::Filter(std::span<const Condition> conditions, const Space& space) {
+  for (const Condition& condition : conditions) {
+    try {
+      (condition.key.starts_with("run.") ? on_run_ : on_tiling_).push_back(test_of(condition, space));
+    } catch (const Error& error) {
+      fail("--where {}: {}", in_quotes(fmt::format("{}={}", condition.key, condition.value)), error.what());
+    }
+  }
+}
+
+bool Filter::keeps_tiling(const Visit& visit) const {
+  return std::ranges::all_of(on_tiling_, [&](const Test& test) { return test(visit); });
+}
+
+bool Filter::keeps_run(const Visit& visit) const {
+  return std::ranges::all_of(on_run_, [&](const Test& test) { return test(visit); });
+}
+
+}  // namespace tilecalc

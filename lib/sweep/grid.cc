@@ -1,0 +1,70 @@
+#include "lib/sweep/grid.h"
+
+#include <algorithm>
+
+namespace tilecalc {
+namespace {
+
+/// Of equally long ones, the last.
+size_t longest_axis(const std::vector<Axis>& axes) {
+  size_t longest = 0;
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    if (axes[axis].size() >= axes[longest].size()) longest = axis;
+  }
+  return longest;
+}
+
+}  // namespace
+
+Grid::Grid(const Space& space, Limits limits) : space_(space), across_(longest_axis(space.axes())) {
+  rows_ = Split::among(space.size() / across().size(), limits.rows);
+  columns_ = Split::among(across().size(), std::min(limits.columns, limits.cells / rows()));
+  cells_.resize(rows() * columns());
+}
+
+void Grid::count(int64_t ordinal, const Sample& sample) {
+  auto seen = std::ranges::find(zones_, sample.zone, &Seen::zone);
+  if (seen == zones_.end()) seen = zones_.insert(seen, {.zone = sample.zone, .points = 0});
+  ++seen->points;
+
+  const int64_t stride = space_.stride(across_);
+  const int64_t down = (ordinal / stride / across().size() * stride) + (ordinal % stride);
+  Cell& cell = cells_[(down / rows_.inner * columns()) + (space_.index_on(across_, ordinal) / columns_.inner)];
+  cell.digest.count(sample);
+  const auto place = static_cast<uint16_t>(seen - zones_.begin());
+  if (std::ranges::count(cell.zones, place) == 0) cell.zones.push_back(place);
+}
+
+uint16_t Grid::shown_zone(const Cell& cell) const {
+  return std::ranges::min(cell.zones, {}, [&](uint16_t place) { return zones_[place].points; });
+}
+
+std::string Grid::row_names() const {
+  Names names;
+  for (const size_t axis : space_.moving_axes()) {
+    if (axis != across_) names.emplace_back(space_.axes()[axis].name());
+  }
+  return join(names, ", ");
+}
+
+std::pair<std::string, std::string> Grid::column_values(int64_t column) const {
+  const auto value_at = [&](int64_t index) { return across().text_of(across().code_at(index)); };
+  return {value_at(columns_[column].begin), value_at(columns_[column].end() - 1)};
+}
+
+std::pair<std::string, std::string> Grid::row_values(int64_t row) const {
+  return {values_down(rows_[row].begin), values_down(rows_[row].end() - 1)};
+}
+
+std::string Grid::values_down(int64_t index) const {
+  const int64_t stride = space_.stride(across_);
+  Point point;
+  space_.locate((index / stride * stride * across().size()) + (index % stride), point);
+  std::vector<std::string> values;
+  for (const size_t axis : space_.moving_axes()) {
+    if (axis != across_) values.push_back(space_.axes()[axis].text_of(point[axis]));
+  }
+  return join(values, ", ");
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/sweep/visit.h"
+
+namespace tilecalc {
+
+/// What stays the same between two boundaries.
+struct Zone {
+  std::string_view strategy{};  // empty if the case is rejected
+  std::optional<uint64_t> key{};
+  std::string_view path{};
+
+  bool is_rejected() const { return strategy.empty(); }
+  auto operator<=>(const Zone&) const = default;
+};
+
+/// "hw_mode, key 11, route split_w", or "rejected"
+std::string to_text(const Zone& zone);
+
+enum class RunState : uint8_t { kNotRun, kPassed, kFailed, kTooLarge };
+
+/// What the summaries need of a point.
+struct Sample {
+  Point point{};
+  Zone zone{};
+  int64_t size = 0;  // elements of the inputs
+  int64_t block_dim = 0;
+  Memory fullest = Memory::kUb;
+  double fill = 0;  // of that memory; above 1 if it overflows
+  uint32_t hazards = 0;
+  std::string_view rejection{};  // the pattern of the reason
+  bool kept = true;              // by the filter
+  RunState run = RunState::kNotRun;
+  std::string failure{};  // of the run
+
+  /// Overwrites all but the last three.
+  void measure(const Visit& visit);
+};
+
+// A set of hazards as a bit for each.
+uint32_t hazard_bits(const Warnings& warnings);
+std::vector<Hazard> hazards_in(uint32_t bits);
+Names hazard_names(uint32_t bits);
+
+template <class T>
+struct Extremes {
+  T least = std::numeric_limits<T>::max();
+  T most = std::numeric_limits<T>::lowest();
+
+  bool is_empty() const { return most < least; }
+  void include(T value) {
+    least = std::min(least, value);
+    most = std::max(most, value);
+  }
+};
+
+/// The figures of several points.
+struct Digest {
+  int64_t points = 0;
+  int64_t unsound = 0;  // points that warn, or whose run fails
+  uint32_t hazards = 0;
+  bool has_failed_run = false;
+  Extremes<int64_t> block_dim{};
+  Extremes<double> fill{};
+  Memory fullest = Memory::kUb;  // at the point that is fullest
+
+  /// For a point that bisection found, and that is not one of the sweep's.
+  void widen(const Sample& sample);
+  void count(const Sample& sample);
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,51 @@
+#include "lib/sweep/stream.h"
+
+#include <algorithm>
+
+namespace tilecalc {
+namespace {
+
+// A round is long enough to hide the wait at its end, and its rows take a few megabytes.
+constexpr int64_t kPointsOfTask = 128;
+constexpr int64_t kTasksOfThread = 16;
+constexpr int64_t kMostTasks = 256;
+
+}  // namespace
+
+Stream Stream::of(const Space& space, Shard shard, int64_t earlier) {
+  const int64_t ahead = shard.index - 1 - (earlier % shard.count);
+  return {.space = space, .first = ahead < 0 ? ahead + shard.count : ahead, .step = shard.count};
+}
+
+int64_t Stream::size() const { return ceil_div(std::max<int64_t>(space.size() - first, 0), step); }
+
+void Stream::flow(Threads* threads, const Produce& produce, const Consume& consume,
+                  const std::function<bool()>& stop) const {
+  Threads caller(1);
+  const int64_t round_size =
+      threads != nullptr ? kPointsOfTask * std::min(kTasksOfThread * threads->count(), kMostTasks) : 1;
+  std::vector<Yield> yields(std::min(round_size, size()));
+  for (const Range round : Split::by_size(size(), round_size)) {
+    const Split tasks = Split::by_size(round.size, kPointsOfTask);
+    std::vector<int64_t> done(tasks.outer);
+    (threads != nullptr ? *threads : caller).for_each(tasks.outer, [&](int64_t task) {
+      Visit visit{.space = space};
+      int64_t index = tasks[task].begin;
+      for (; index < tasks[task].end() && !stop(); ++index) {
+        const int64_t ordinal = first + ((round.begin + index) * step);
+        Yield& yield = yields[index];
+        yield.rows.clear();
+        yield.between.clear();
+        space.locate(ordinal, visit.point);
+        produce(ordinal, visit, yield);
+      }
+      done[task] = index;
+    });
+    int64_t whole = 0;
+    for (int64_t task = 0; task < tasks.outer && whole == tasks[task].begin; ++task) whole = done[task];
+    consume(std::span(yields).first(whole));
+    if (whole < round.size) return;
+  }
+}
+
+}  // namespace tilecalc

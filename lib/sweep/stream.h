@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lib/cases/case_source.h"
+#include "lib/sweep/sample.h"
+
+namespace tilecalc {
+
+/// What a thread makes of one point.
+struct Yield {
+  Sample sample;
+  std::string rows;  // to print
+  bool has_own_row = false;
+  std::vector<Sample> between;  // that bisection found on the way from the point before
+};
+
+/// The points of a space that are one shard's.
+struct Stream {
+  const Space& space;
+  int64_t first;
+  int64_t step;
+
+  /// The shards count on from the `earlier` points of other spaces.
+  static Stream of(const Space& space, Shard shard, int64_t earlier);
+
+  int64_t size() const;
+
+  /// Is given `visit.point`, and a `Yield` with no rows and nothing between.
+  using Produce = std::function<void(int64_t ordinal, Visit& visit, Yield& yield)>;
+  using Consume = std::function<void(std::span<const Yield> yields)>;
+
+  /// Has the threads, or the caller alone if there are none, produce a round of points, and the caller consume them in
+  /// order; then the next. Once `stop` holds, it consumes the points that have no gap before them, and returns.
+  void flow(Threads* threads, const Produce& produce, const Consume& consume, const std::function<bool()>& stop) const;
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lib/sweep/sample.h"
+
+namespace tilecalc {
+
+/// Counts the points of each kind, and keeps the smallest: that with the fewest input elements, and then the first.
+class Tally {
+ public:
+  struct Entry {
+    int64_t points = 0;
+    Sample smallest{};
+    int64_t rank = 0;  // by first appearance
+  };
+
+  /// Entries in the order of their first appearance.
+  template <class Kind>
+  using Listing = std::vector<std::pair<Kind, const Entry*>>;
+
+  using WarningKind = std::pair<Hazard, std::string_view>;  // with the strategy
+
+  void count(const Sample& sample);
+
+  /// For a point that bisection found: it is not counted, and may be the smallest.
+  void offer(const Sample& sample) { add(sample, 0); }
+
+  Listing<Zone> zones() const { return listing(zones_); }  // that are not rejected
+  Listing<WarningKind> warnings() const { return listing(warnings_); }
+  Listing<std::string_view> rejections() const { return listing(rejections_); }
+  Listing<std::string_view> failed_runs() const { return listing(failed_runs_); }  // by strategy
+
+  const Digest& all() const { return all_; }
+  int64_t in_state(RunState state) const { return runs_[static_cast<size_t>(state)]; }
+
+ private:
+  void add(const Sample& sample, int64_t weight);
+
+  template <class Kind>
+  static Listing<Kind> listing(const std::map<Kind, Entry>& entries) {
+    Listing<Kind> listed(entries.size());
+    for (const auto& [kind, entry] : entries) listed[entry.rank] = {kind, &entry};
+    return listed;
+  }
+
+  Digest all_;
+  std::array<int64_t, 4> runs_{};
+  std::map<Zone, Entry> zones_;
+  std::map<WarningKind, Entry> warnings_;
+  std::map<std::string_view, Entry> rejections_;
+  std::map<std::string_view, Entry> failed_runs_;
+};
+
+}  // namespace tilecalc

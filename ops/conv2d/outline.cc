@@ -1,0 +1,110 @@
+#include "ops/conv2d/outline.h"
+
+#include <algorithm>
+#include <array>
+
+#include "lib/base/numbers.h"
+#include "ops/conv2d/plan.h"
+#include "ops/cube/problem.h"
+
+namespace tilecalc::conv2d {
+namespace {
+
+constexpr int64_t kMostVisitedTiles = 4096;
+
+/// The tiles along one axis, through all the cores' shares of it.
+class AxisTiles {
+ public:
+  AxisTiles(int64_t extent, int64_t share, int64_t tile)
+      : shares_(Split::by_size(extent, share)), tile_(tile), tiles_of_share_(ceil_div(share, tile)) {}
+
+  int64_t count() const { return ((shares_.outer - 1) * tiles_of_share_) + ceil_div(shares_.tail, tile_); }
+  bool is_sampled() const { return count() > kMostVisitedTiles; }
+
+  /// Of very many tiles, one stands for each run of them.
+  template <class Measure>
+  int64_t sum(Measure measure) const {
+    int64_t total = 0;
+    for (const Range run : Split::among(count(), kMostVisitedTiles)) {
+      const int64_t index = run.begin + (run.size / 2);
+      const Range share = shares_[index / tiles_of_share_];
+      const Range tile = Split::by_size(share.size, tile_)[index % tiles_of_share_].shifted(share.begin);
+      total = saturating_add(total, saturating_multiply(measure(tile), run.size));
+    }
+    return total;
+  }
+
+ private:
+  Split shares_;
+  int64_t tile_;
+  int64_t tiles_of_share_;
+};
+
+/// How many of a range of the spread input are stored: neither padding nor inserted zeros.
+int64_t stored_in(Range range, int64_t extent, int64_t spacing) {
+  const Range inside = range.within({.size = extent});
+  return ceil_div(inside.end(), spacing) - ceil_div(inside.begin, spacing);
+}
+
+/// Of one input channel, for one tile of output channels over the whole grid.
+int64_t pixels_loaded(const Tiling& tiling, Mode mode, const AxisTiles& rows, const AxisTiles& columns) {
+  const auto height = [&](Range outputs) { return stored_in(tiling.rows_under(outputs), tiling.hi, tiling.insertH); };
+  const auto width = [&](Range outputs) { return stored_in(tiling.columns_under(outputs), tiling.wi, tiling.insertW); };
+  const auto height_of_run = [&](Range positions) {
+    const int64_t first = positions.begin / tiling.wo;
+    return height({.begin = first, .size = ceil_div(positions.end(), tiling.wo) - first});
+  };
+  if (mode == Mode::kDma) return saturating_multiply(tiling.ho * tiling.wo, tiling.taps());
+  if (mode == Mode::kHw) return saturating_multiply(rows.sum(height), columns.sum(width));
+  return saturating_multiply(columns.sum(height_of_run), tiling.stored_width());
+}
+
+Division division_of(const Tiling& tiling, Mode mode) {
+  return {.name = "main",
+          .dimensions = {{tiling.groups > 1 ? "batch*groups" : "batch", tiling.batch * tiling.groups, 1},
+                         {"co", tiling.co, tiling.nL1},
+                         {"ho", tiling.grid_rows(mode), tiling.hL1},
+                         {mode == Mode::kHw ? "wo" : "ho*wo", tiling.grid_columns(mode), tiling.wL1}},
+          .share_of = [=](int64_t core) {
+            const auto [pairs, channels, rows, columns] = tiling.share_of(mode, core);
+            return std::vector<Box>{Box{pairs, channels, rows, columns}};
+          }};
+}
+
+}  // namespace
+
+std::vector<KeyPart> key_parts(uint64_t number) {
+  const Key key = Key::of(number);
+  const auto mode = static_cast<int64_t>(key.mode);
+  return {{"mode", mode, name_at({"m_mode", "hw_mode", "dma_mode"}, mode)},
+          {"type", key.type, name_at({"float16", "bfloat16", "float32"}, key.type)},
+          {"bias", key.has_bias ? 1 : 0},
+          {"transposed", key.transposed ? 1 : 0}};
+}
+
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<Tiling>();
+  const Mode mode = Key::of(plan.key).mode;
+  const AxisTiles channels(tiling.co, tiling.singleN, tiling.nL1);
+  const AxisTiles rows(tiling.grid_rows(mode), tiling.singleH, tiling.hL1);
+  const AxisTiles columns(tiling.grid_columns(mode), tiling.singleW, tiling.wL1);
+  const int64_t pairs = tiling.batch * tiling.groups;
+  const int64_t biases = saturating_product({pairs, tiling.co, rows.count(), columns.count()});
+  const int64_t steps = ceil_div(tiling.ci, cube::fractal_depth(plan.dtype)) * tiling.taps();
+  Outline outline{.divisions = {division_of(tiling, mode)},
+                  .traffic = {.inputs = {saturating_product({pairs, channels.count(), tiling.ci,
+                                                             pixels_loaded(tiling, mode, rows, columns)}),
+                                         saturating_product({biases, tiling.ci, tiling.taps()}), biases},
+                              .outputs = {saturating_product({pairs, tiling.co, tiling.ho, tiling.wo})}},
+                  .rest_of_workspace = "converted or dense copies of inputs",
+                  .remarks = {fmt::format("each tile sums {}, of which L1 holds {} at a time and L0 holds {}",
+                                          count_of(steps, "step"), tiling.kL1, tiling.kL0)}};
+  if (mode == Mode::kDma) {
+    outline.remarks.emplace_back("x is counted at every tap of every position, though a zero is not read");
+  } else if (rows.is_sampled() || columns.is_sampled()) {
+    outline.remarks.push_back(fmt::format("the bytes of x are estimated from {} tiles of an axis", kMostVisitedTiles));
+  }
+  return outline;
+}
+
+}  // namespace tilecalc::conv2d

@@ -1,0 +1,56 @@
+#include "ops/deformable_conv2d/outline.h"
+
+#include <algorithm>
+
+#include "lib/base/numbers.h"
+#include "ops/cube/tiling/traffic.h"
+#include "ops/deformable_conv2d/tiling.h"
+
+namespace tilecalc::deformable_conv2d {
+
+Outline outline(const Plan& plan) {
+  constexpr int64_t kCorners = 4;
+  const auto tiling = plan.data.as<Tiling>();
+  const cube::CubeTiling& product = tiling.mmTilingData;
+  // Their count can wrap, and then there may be none.
+  const int64_t rows = std::max<int64_t>(0, (tiling.singleVecNum * plan.cores()) + tiling.tailVecNum);
+  const auto rows_of = [rows, shares = tiling.row_shares()](int64_t core) { return rows > 0 ? shares[core] : Range(); };
+  const int64_t taps = tiling.kH * tiling.kW;
+  const int64_t channels = tiling.inC / tiling.deformableGroups;
+  const int64_t packed = packed_columns(tiling, plan.dtype);
+
+  const int64_t points = saturating_product({rows, tiling.outW, tiling.deformableGroups, taps});
+  const int64_t samples = saturating_multiply(points, channels);
+  const int64_t products = saturating_multiply(rows, tiling.groups);
+  const cube::Loads loads = cube::loads_of(product);
+  const int64_t through_workspace = saturating_add(samples, saturating_multiply(products, loads.b));
+
+  Outline outline{
+      .divisions = {Division::along("samples",
+                                    {{"rows", rows, 1},
+                                     {"outW", tiling.outW, packed > 0 ? packed : tiling.slideSizeW},
+                                     {"deformable groups", tiling.deformableGroups, tiling.groupLen},
+                                     {"taps", taps, taps},
+                                     {"channels", channels, channels}},
+                                    0, rows_of),
+                    Division::along("product",
+                                    {{"rows", rows, 1},
+                                     {"groups", tiling.groups, 1},
+                                     {"M", product.singleCoreM, product.baseM},
+                                     {"N", product.singleCoreN, product.baseN}},
+                                    0, rows_of)},
+      .principal = 1,
+      .traffic = {.inputs = {saturating_multiply(samples, kCorners), saturating_multiply(products, loads.a),
+                             saturating_multiply(points, kOffsetPlanes), saturating_multiply(products, product.M)},
+                  .outputs = {saturating_product({products, product.M, product.N}), samples},
+                  .workspace_bytes = saturating_multiply(through_workspace, element_size(plan.dtype))},
+      .workspace = {{"samples", plan.kernel_workspace}},
+      .remarks = {fmt::format("a vector core samples each row {}, and its cube core multiplies the weights (a) by the "
+                              "samples (b)",
+                              packed > 0 ? "in packed mode" : "point by point"),
+                  "x is counted at four corners for each sample, though one outside the image is not read"}};
+  std::ranges::move(cube::schedule_remarks(product), std::back_inserter(outline.remarks));
+  return outline;
+}
+
+}  // namespace tilecalc::deformable_conv2d
