@@ -33,13 +33,13 @@ struct Projection {
   bool shows(size_t axis) const { return axis == across || axis == down; }
 };
 
-/// The two dimensions that score most, the outer one down. One that scores 0 has a single element.
+/// The two dimensions that score most, the higher across. One that scores 0 has a single element.
 Projection project(const std::vector<int64_t>& scores) {
   std::vector<size_t> axes(scores.size());
   std::iota(axes.rbegin(), axes.rend(), 0);
   std::ranges::stable_sort(axes, std::greater(), [&](size_t axis) { return scores[axis]; });
-  if (axes.size() == 1 || scores[axes[1]] == 0) return {.across = axes[0], .down = std::nullopt};
-  return {.across = std::max(axes[0], axes[1]), .down = std::min(axes[0], axes[1])};
+  const bool is_flat = axes.size() == 1 || scores[axes[1]] == 0;
+  return {.across = axes[0], .down = is_flat ? std::nullopt : std::optional(axes[1])};
 }
 
 std::string range_text(std::string_view name, Range range) {
@@ -170,14 +170,15 @@ bool crosses(const Box& box, const Slice& slice, Projection projection) {
   return true;
 }
 
-std::string slice_text(const Division& division, const Slice& slice, Projection projection) {
-  std::vector<std::string> parts;
+/// Only the dimensions that tell it from other slices.
+std::string slice_text(const Division& division, const Slice& slice, const std::set<Slice>& all) {
+  std::string text;
   for (size_t axis = 0; axis < slice.size(); ++axis) {
-    const Dimension& dimension = division.dimensions[axis];
-    if (!projection.shows(axis) && dimension.extent > 1)
-      parts.push_back(fmt::format("{} {}", dimension.name, slice[axis]));
+    if (std::ranges::any_of(all, [&](const Slice& other) { return other[axis] != slice[axis]; })) {
+      text += fmt::format(", at {} = {}", division.dimensions[axis].name, slice[axis]);
+    }
   }
-  return parts.empty() ? "" : fmt::format(", at {}", join(parts, ", "));
+  return text;
 }
 
 }  // namespace
@@ -202,23 +203,23 @@ std::string division_picture(const Division& division, int64_t cores) {
   for (const Slice& slice : slices) {
     if (count++ == kMostPanels) break;
     Figure figure(division, projection, division.whole(), (kPageWidth / side_by_side) - 16,
-                  slices.size() > 1 ? 150 : 216, pieces.size() > kMostFinePieces ? 6 : 0.25);
+                  slices.size() > 1 ? 150 : 144, pieces.size() > kMostFinePieces ? 6 : 0.25);
     for (const Piece& piece : pieces) {
       if (crosses(piece.box, slice, projection)) figure.draw(piece, /*thinned=*/false);
     }
-    panels += figure.html(fmt::format("the cores' shares{}", slice_text(division, slice, projection)));
+    panels += figure.html(fmt::format("the cores' shares{}", slice_text(division, slice, slices)));
   }
   const std::string more =
       slices.size() > kMostPanels ? fmt::format("<p>These are {} of {} slices.</p>", kMostPanels, slices.size()) : "";
   return fmt::format(R"(<div class="panels">{}</div>{})", panels, more);
 }
 
-std::string share_picture(const Division& division, int64_t core, std::string_view caption) {
+std::string share_picture(const Division& division, int64_t core, std::string_view caption, bool fills_page) {
   const std::vector<Box> share = division.share_of(core);
   const Box box = std::ranges::max(share, {}, Division::elements_in);
   std::vector<int64_t> scores;
   for (const Range& range : box) scores.push_back(tiles_score(division.dimensions[scores.size()], range.size));
-  Figure figure(division, project(scores), box, (kPageWidth / 3) - 16, 96, 0.25);
+  Figure figure(division, project(scores), box, (kPageWidth / (fills_page ? 1 : 3)) - 16, fills_page ? 180 : 96, 0.25);
   figure.draw({.core = core, .box = box}, /*thinned=*/true);
   return figure.html(fmt::format("{}{}", caption, share.size() > 1 ? "; the largest part is shown" : ""));
 }

@@ -13,6 +13,6 @@ namespace tilecalc::app {
 std::string division_picture(const Division& division, int64_t cores);
 
 /// The share of one core that is not idle, magnified to show its tiles.
-std::string share_picture(const Division& division, int64_t core, std::string_view caption);
+std::string share_picture(const Division& division, int64_t core, std::string_view caption, bool fills_page);
 
 }  // namespace tilecalc::app

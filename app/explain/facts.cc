@@ -111,8 +111,8 @@ Facts decision_facts(const Case& request, const Result& result, const Explanatio
     return facts;
   }
   const std::string summary = result.plan ? fmt::format(": {}", result.plan->strategy->summary) : "";
-  facts.push_back(
-      {"strategy", fmt::format("{}{}{}", result.strategy_name(), summary, source_remark(result)), Style::kGood});
+  facts.push_back({"strategy", fmt::format("{}{}", result.strategy_name(), summary), Style::kGood});
+  if (result.is_model) facts.push_back({"", std::string(trim(source_remark(result)))});
   if (result.plan) {
     facts.push_back({"tiling key", key_text(result.plan->key, explanation.key)});
     facts.push_back({"block dim", block_dim_text(request, *result.plan)});

@@ -28,16 +28,20 @@ std::string headline(const Result& result) {
 std::string sharing_html(const Sharing& sharing, int64_t cores) {
   constexpr size_t kMostMagnified = 3;
   const Division& division = sharing.division;
+  // The share of a core that works alone is the whole tensor.
+  const bool is_alone =
+      sharing.groups.front().count == 1 && sharing.groups.front().work > 0 &&
+      std::ranges::count_if(sharing.groups, [](const CoreGroup& group) { return group.work > 0; }) == 1;
   std::string magnified;
   size_t count = 0;
   for (const auto& [first, numbers, share] : like_cores(sharing)) {
     if (first.work == 0 || count++ >= kMostMagnified) continue;
     const std::string caption =
         fmt::format("{} {}: {}", numbers == std::to_string(first.first) ? "core" : "cores", numbers, share);
-    magnified += share_picture(division, first.first, caption);
+    magnified += share_picture(division, first.first, caption, is_alone && first.tiles > 1);
   }
   return fmt::format(R"(<h3>{} <span>{}</span></h3>{}<div class="panels">{}</div>)", html_text(division.name),
-                     html_text(division_text(division)), division_picture(division, cores), magnified);
+                     html_text(division_text(division)), is_alone ? "" : division_picture(division, cores), magnified);
 }
 
 /// `scale` is the bytes that the page's width stands for.

@@ -48,7 +48,7 @@ std::vector<std::span<const Buffer>> like_buffers(std::span<const Buffer> buffer
   return runs;
 }
 
-void add_memory(Sheet& sheet, std::string_view label, const MemoryUse& use) {
+void add_memory(Sheet& sheet, std::string_view label, const MemoryUse& use, bool names_stage) {
   const int64_t whole = std::max(use.used, use.capacity);
   std::string bar;
   std::vector<Row> rows;
@@ -65,7 +65,8 @@ void add_memory(Sheet& sheet, std::string_view label, const MemoryUse& use) {
   const bool overflows = use.used > use.capacity;
   bar.insert(std::min(scaled(use.capacity, whole, kMemoryBarWidth), kMemoryBarWidth - (overflows ? 1 : 0)), 1, ']');
   const std::string fill = overflows ? sheet.styled(Style::kBad, fill_text(use)) : fill_text(use);
-  sheet.add(label, fmt::format("{}: {:<3} [{} {}", use.stage, to_text(use.memory), bar, fill));
+  sheet.add(label, fmt::format("{:<3} [{} {}{}", to_text(use.memory), bar, fill,
+                               names_stage ? fmt::format(" in {}", use.stage) : ""));
   sheet.add_lines(table_text(rows, Sheet::kUnderValues));
 }
 
@@ -79,7 +80,9 @@ std::string explanation_text(const Case& request, const Result& result, const Ex
   std::string_view label = "cores";
   for (const Sharing& sharing : explanation.sharings) add_sharing(sheet, std::exchange(label, ""), sharing);
   label = "memory";
-  for (const MemoryUse& use : explanation.memory) add_memory(sheet, std::exchange(label, ""), use);
+  for (const MemoryUse& use : explanation.memory) {
+    add_memory(sheet, std::exchange(label, ""), use, use.stage != "main");
+  }
   sheet.add(cost_facts(result, explanation));
   return sheet.text();
 }

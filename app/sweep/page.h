@@ -11,7 +11,7 @@
 namespace tilecalc::app {
 
 /// A cell takes about 50 bytes of the page, so these keep it under 5 MB however many points there are.
-inline constexpr Grid::Limits kPageMapLimits{.columns = 840, .rows = 128, .cells = 48000};
+inline constexpr Grid::Limits kPageMapLimits{.columns = 1024, .rows = 128, .cells = 50000};
 inline constexpr size_t kMostIntervalsOnPage = 200;
 
 /// Draws every section's pictures.

@@ -46,8 +46,14 @@ function colourZones(zones) {
   probe.remove();
 }
 
-// From dark violet through teal to yellow, so that it reads on either paper.
-const heat = (share) => `hsl(${270 - 215 * share} ${50 + 35 * share}% ${32 + 28 * share}%)`;
+// From pale to deep blue, which leaves red for an overflow.
+const heat = (share) => `hsl(${185 + 35 * share} 62% ${88 - 52 * share}%)`;
+
+// The least of 1, 2, 5, 10, 20 and so on that is at least `least`.
+function roundStep(least) {
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(least)));
+  return power * [1, 2, 5, 10].find((digit) => digit * power >= least);
+}
 
 function describe(sweep, row, column) {
   const lines = [`${sweep.across} = ${range(...sweep.columns[column])}`];
@@ -108,7 +114,7 @@ class Chart {
   labelColumns() {
     const { columns, across } = this.sweep;
     const widest = Math.max(...columns.map(([first]) => this.pen.measureText(first).width));
-    const step = Math.ceil(((widest + (columns.length > 32 ? 40 : 10)) * columns.length) / this.width);
+    const step = roundStep(((widest + (columns.length > 32 ? 40 : 10)) * columns.length) / this.width);
     for (let column = 0; column < columns.length; column += step) {
       const x = (this.x(column) + this.x(column + 1)) / 2;
       if (x + widest / 2 > WIDTH) break;
@@ -120,7 +126,7 @@ class Chart {
 
   labelRows() {
     const { rows, down } = this.sweep;
-    const step = Math.ceil((16 * rows.length) / this.height);
+    const step = roundStep((16 * rows.length) / this.height);
     for (let row = 0; row < rows.length; row += step) {
       this.text(rows[row][0], this.left - 6, (this.y(row) + this.y(row + 1)) / 2, "right");
     }

@@ -25,8 +25,8 @@ std::pair<std::string, std::string> ruler_of(const Grid& grid, size_t cell_width
   std::string marks;
   for (int64_t column = 0; column < grid.columns(); ++column) {
     const size_t place = column * cell_width;
-    const size_t gap = cell_width == 1 ? 3 : 1;
-    if (column > 0 && place < values.size() + gap) continue;
+    const bool is_round = cell_width > 2 || column % 5 == 0;
+    if (column > 0 && (place <= values.size() || !is_round)) continue;
     values.append(place - values.size(), ' ').append(grid.column_values(column).first);
     marks.append(place - marks.size(), ' ').append("|");
   }

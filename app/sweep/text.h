@@ -9,7 +9,7 @@
 
 namespace tilecalc::app {
 
-inline constexpr Grid::Limits kTextMapLimits{.columns = 72, .rows = 24, .cells = int64_t{72} * 24};
+inline constexpr Grid::Limits kTextMapLimits{.columns = 80, .rows = 25, .cells = 2000};
 
 /// Prints intervals in aligned columns. It holds a screenful at most, so a longer table is aligned in parts.
 class IntervalTable {

@@ -45,15 +45,14 @@ Surroundings look_around(int64_t ordinal, const Sample& sample, Visit& visit) {
 void SmallestOfKeys::offer(const Sample& sample, bool is_printed) {
   if (!sample.kept || !sample.zone.key) return;
   const auto [place, is_new] = entries_.try_emplace({sample.zone.strategy, *sample.zone.key});
-  if (is_new || sample.size < place->second.size) {
-    place->second = {.point = sample.point, .size = sample.size, .is_printed = is_printed};
-  }
+  if (is_new || sample.is_smaller_than(place->second.sample))
+    place->second = {.sample = sample, .is_printed = is_printed};
 }
 
 std::vector<Point> SmallestOfKeys::unprinted() const {
   std::vector<Point> points;
   for (const auto& [key, entry] : entries_) {
-    if (!entry.is_printed) points.push_back(entry.point);
+    if (!entry.is_printed) points.push_back(entry.sample.point);
   }
   return points;
 }

@@ -28,8 +28,7 @@ class SmallestOfKeys {
 
  private:
   struct Entry {
-    Point point;
-    int64_t size;
+    Sample sample;
     bool is_printed;
   };
 

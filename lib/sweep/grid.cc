@@ -14,11 +14,21 @@ size_t longest_axis(const std::vector<Axis>& axes) {
   return longest;
 }
 
+/// In at most `cells` pieces of 1, 2 or 5 times a power of ten, so that labels are easy to read.
+Split round_pieces(int64_t extent, int64_t cells) {
+  const int64_t least = ceil_div(extent, cells);
+  for (int64_t power = 1;; power *= 10) {
+    for (const int64_t digit : {1, 2, 5}) {
+      if (digit * power >= least) return Split::by_size(extent, digit * power);
+    }
+  }
+}
+
 }  // namespace
 
 Grid::Grid(const Space& space, Limits limits) : space_(space), across_(longest_axis(space.axes())) {
-  rows_ = Split::among(space.size() / across().size(), limits.rows);
-  columns_ = Split::among(across().size(), std::min(limits.columns, limits.cells / rows()));
+  rows_ = round_pieces(space.size() / across().size(), limits.rows);
+  columns_ = round_pieces(across().size(), std::min(limits.columns, limits.cells / rows()));
   cells_.resize(rows() * columns());
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "lib/sweep/visit.h"
@@ -40,6 +41,9 @@ struct Sample {
   bool kept = true;              // by the filter
   RunState run = RunState::kNotRun;
   std::string failure{};  // of the run
+
+  /// By the elements of the inputs, and then by the codes.
+  bool is_smaller_than(const Sample& other) const { return std::tie(size, point) < std::tie(other.size, other.point); }
 
   /// Overwrites all but the last three.
   void measure(const Visit& visit);

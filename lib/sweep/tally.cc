@@ -13,7 +13,7 @@ void Tally::add(const Sample& sample, int64_t weight) {
     const auto [place, is_new] = entries.try_emplace(kind);
     Entry& entry = place->second;
     if (is_new) entry.rank = std::ssize(entries) - 1;
-    if (is_new || sample.size < entry.smallest.size) entry.smallest = sample;
+    if (is_new || sample.is_smaller_than(entry.smallest)) entry.smallest = sample;
     entry.points += weight;
   };
   sample.zone.is_rejected() ? enter(rejections_, sample.rejection) : enter(zones_, sample.zone);

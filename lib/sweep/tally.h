@@ -10,7 +10,7 @@
 
 namespace tilecalc {
 
-/// Counts the points of each kind, and keeps the smallest: that with the fewest input elements, and then the first.
+/// Counts the points of each kind, and keeps the smallest.
 class Tally {
  public:
   struct Entry {
