@@ -15,6 +15,7 @@ run: setup all
 	$(if $(filter release,$(PRESET)),build,build-$(PRESET))/tilecalc run examples/round.json
 
 test: setup all
+	@scripts/packages.sh install parallel
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $$(nproc)
 

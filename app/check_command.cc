@@ -3,6 +3,7 @@
 
 #include "app/batch.h"
 #include "app/commands.h"
+#include "app/interruption.h"
 #include "app/reproduce.h"
 #include "lib/json/write.h"
 #include "lib/results/expectation.h"
@@ -70,7 +71,7 @@ class Checker {
         run_options_(run_options),
         console_(console),
         batch_(options, console),
-        threads_(options.threads) {}
+        threads_(options.threads, Interruption::requested) {}
 
   ExitCode check_all() {
     const ExitCode code = batch_.for_each_case([&](const CaseEntry& entry) { return check(entry); });

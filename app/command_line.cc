@@ -17,6 +17,7 @@ constexpr const char* kFooter = R"(Examples:
   tilecalc explain BatchNormGrad x=32,64,56,56:fp16:NCHW
   tilecalc sweep Round x=N:T --vary N=1..1000000:x2 --vary T=fp16,fp32
   tilecalc check cases/
+  tilecalc shell
 
 Exit code: 0 if every case is fine, 1 for a finding, 2 for wrong usage or unreadable input.)";
 
@@ -107,7 +108,7 @@ void add_optional_run(CLI::App& command, Text help, bool& runs, RunOptions& opti
 
 void add_html_flag(CLI::App& command, std::string& path) {
   add_value(command, "--html", "FILE", "Also write a self-contained page with pictures",
-            [&](Text text) { path = read_path(text); });
+            [&](Text text) { path = read_page_path(text); });
 }
 
 void add_sweep_flags(CLI::App& command, CaseOptions& cases, Text cases_help, SweepOptions& options) {

@@ -5,6 +5,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/numbers.h"
+#include "lib/files/file.h"
 #include "lib/results/result_keys.h"
 #include "ops/operators.h"
 
@@ -58,9 +59,11 @@ std::string read_save_format(std::string_view text) {
   return fmt::format(".{}", format);
 }
 
-std::string read_path(std::string_view text) {
-  if (text.empty()) fail("expected the name of a file");
-  return std::string(text);
+std::string read_page_path(std::string_view text) {
+  std::string path(text);
+  if (path.empty() || path.starts_with('-')) fail("expected the name of a file, such as page.html");
+  if (extension_of(path).starts_with(".json")) fail("this is the name of a case file, which the page would replace");
+  return path;
 }
 
 void read_result_keys(std::string_view text, std::span<const AxisText> axes, std::vector<std::string>& keys) {

@@ -23,7 +23,7 @@ Criterion read_criterion(std::string_view text);
 /// ".npy" or ".bin"
 std::string read_save_format(std::string_view text);
 
-std::string read_path(std::string_view text);
+std::string read_page_path(std::string_view text);
 
 /// Each appends the items of a list with commas. The name of one of the `axes` stands for its key under `point`.
 void read_result_keys(std::string_view text, std::span<const AxisText> axes, std::vector<std::string>& keys);

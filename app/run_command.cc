@@ -1,5 +1,6 @@
 #include "app/batch.h"
 #include "app/commands.h"
+#include "app/interruption.h"
 #include "app/tensor_saver.h"
 #include "lib/tiling/tile.h"
 
@@ -7,7 +8,7 @@ namespace tilecalc::app {
 
 ExitCode run_command(const CaseOptions& options, const RunOptions& run_options, const SaveOptions& save,
                      Console& console) {
-  Threads threads(options.threads);
+  Threads threads(options.threads, Interruption::requested);
   std::optional<TensorSaver> saver;
   if (!save.folder.empty()) saver.emplace(save, options.shard);
   Batch batch(options, console);

@@ -17,6 +17,12 @@ if(TILECALC_TORCH_PYTHON)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/torchvision_case.sh $<TARGET_FILE:tilecalc> ${TILECALC_TORCH_PYTHON})
 endif()
 
+set(TILECALC_CHROMIUM "" CACHE FILEPATH "Chromium, to test the HTML pages in")
+if(TILECALC_CHROMIUM)
+  add_test(NAME "the pages work in a browser" COMMAND tilecalc_tests [browser])
+  set_tests_properties("the pages work in a browser" PROPERTIES ENVIRONMENT CHROMIUM=${TILECALC_CHROMIUM} TIMEOUT 600)
+endif()
+
 # The whole sets of vectors are too large to commit, and some may not be. They are run where they are at hand.
 set(TILECALC_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "The folder that holds the whole sets of vectors")
 if(EXISTS ${TILECALC_SHARED}/vectors)

@@ -51,6 +51,7 @@ TEST_CASE("the examples in the README and the manual print what they show") {
   pages.push_back(root / "README.md");
   int count = 0;
   for (const fs::path& path : pages) {
+    if (path.extension() != ".md") continue;
     const std::string page = read_file(path);
     const Sandbox box;
     for (const auto& [command, output] : examples_in(page)) {

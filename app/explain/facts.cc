@@ -47,8 +47,9 @@ std::string workspace_text(const Plan& plan, const std::vector<WorkspacePart>& p
 }
 
 std::string transfer_text(const Transfer& transfer) {
-  const std::string text = fmt::format("{} {}", transfer.tensor, total_text(transfer.moved));
-  if (transfer.least == 0 || transfer.moved == transfer.least || transfer.moved == INT64_MAX) return text;
+  std::string text = fmt::format("{} {}", transfer.tensor, total_text(transfer.moved));
+  if (transfer.least == 0 || ratio_text(transfer.moved, transfer.least) == "1" || transfer.moved == INT64_MAX)
+    return text;
   return fmt::format("{} ({} times)", text, ratio_text(transfer.moved, transfer.least));
 }
 
@@ -60,6 +61,8 @@ std::vector<std::string> traffic_lines(const Explanation& explanation) {
     total += ", the least possible";
   } else if (moved == INT64_MAX) {
     total += fmt::format(", and the least possible is {}", total_text(least));
+  } else if (ratio_text(moved, least) == "1") {
+    total += fmt::format(", {} more than the least possible", size_text(moved - least));
   } else {
     total += fmt::format(", {} times the least possible, {}", ratio_text(moved, least), total_text(least));
   }

@@ -14,6 +14,7 @@ namespace {
 constexpr size_t kShareBarWidth = 20;
 constexpr size_t kMemoryBarWidth = 50;
 constexpr size_t kMostRowsOfCores = 8;
+constexpr std::string_view kMarks = "#=+*%~o@";
 
 size_t scaled(int64_t part, int64_t whole, size_t width) {
   return std::lround(share_of(part, whole) * static_cast<double>(width));
@@ -35,7 +36,7 @@ void add_sharing(Sheet& sheet, std::string_view label, const Sharing& sharing) {
     sheet.add("", fmt::format("  and {} more; --json has all", kinds.size() - rows.size()));
 }
 
-/// Adjacent buffers of one size share a letter in the bar, and a line under it.
+/// Adjacent buffers of one size share a mark in the bar, and a line under it.
 std::vector<std::span<const Buffer>> like_buffers(std::span<const Buffer> buffers) {
   std::vector<std::span<const Buffer>> runs;
   while (!buffers.empty()) {
@@ -54,10 +55,10 @@ void add_memory(Sheet& sheet, std::string_view label, const MemoryUse& use, bool
   std::vector<Row> rows;
   int64_t end = 0;
   for (const auto run : like_buffers(use.buffers)) {
-    const auto letter = static_cast<char>('a' + rows.size());
+    const char mark = kMarks[rows.size() % kMarks.size()];
     end = saturating_add(end, saturating_multiply(run.front().total(), std::ssize(run)));
-    bar.resize(scaled(end, whole, kMemoryBarWidth), letter);
-    rows.push_back({"", std::string(1, letter), copies_text(run.front()),
+    bar.resize(scaled(end, whole, kMemoryBarWidth), mark);
+    rows.push_back({"", std::string(1, mark), copies_text(run.front()),
                     fmt::format("{}{}", run.size() > 1 ? "each of " : "", join(names_of(run), ", "))});
   }
   bar.resize(kMemoryBarWidth, '.');

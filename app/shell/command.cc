@@ -20,14 +20,26 @@ ExitCode attempt(Session& session, const std::function<Session::Words()>& words,
     return session.execute(words());
   } catch (const Error& error) {
     console.complain(message_prefix(place) + error.what());
+  } catch (const Interrupted&) {
+    console.complain("interrupted");
+    return ExitCode::kInterrupted;
   } catch (const std::bad_alloc&) {
     console.complain(message_prefix(place) + "out of memory");
   }
   return ExitCode::kError;
 }
 
+/// Forgives blanks around an equals sign and after a comma, and reads ~/ as a shell would.
 Session::Words words_of(std::string_view line) {
-  return trim(line).starts_with('#') || trim(line).starts_with("//") ? Session::Words() : split_words(line);
+  if (trim(line).starts_with('#') || trim(line).starts_with("//")) return {};
+  Session::Words words;
+  bool goes_on = false;
+  for (const std::string& word : split_words(line)) {
+    if (!goes_on && (words.empty() || !word.starts_with('='))) words.emplace_back();
+    words.back() += word.starts_with("~/") ? fmt::format("{}{}", environment("HOME"), word.substr(1)) : word;
+    goes_on = word == "=" || word.ends_with(',');
+  }
+  return words;
 }
 
 void converse(Session& session, Console& console) {

@@ -57,6 +57,12 @@ void CurrentCase::change(std::string_view word) {
   if (const Names known = changeable_names(*op_); std::ranges::count(known, name) == 0) {
     fail("{} has an {}", op_->name, unknown_name("input, attribute or figure", name, known));
   }
+  // `core_count` stands for the two counts, so the later word wins.
+  if (name == "core_count" || name.ends_with("_cores")) {
+    std::erase_if(settings_, [&](const auto& setting) {
+      return name == "core_count" ? setting.first.ends_with("_cores") : setting.first == "core_count";
+    });
+  }
   std::string* old = find(name);
   if (value.empty()) {
     std::erase_if(settings_, [&](const auto& setting) { return setting.first == name; });
@@ -84,6 +90,14 @@ std::vector<std::string> CurrentCase::arguments() const {
   std::vector<std::string> arguments = words(/*figures=*/false);
   for (const std::string& figure : words(/*figures=*/true)) arguments.insert(arguments.end(), {"--set", figure});
   return arguments;
+}
+
+std::vector<std::string> CurrentCase::platform_words() const {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : settings_) {
+    if (name == "platform" || is_figure(name)) words.push_back(fmt::format("{}={}", name, value));
+  }
+  return words;
 }
 
 Case CurrentCase::read() const {

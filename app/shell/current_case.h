@@ -24,6 +24,9 @@ class CurrentCase {
   /// As a command takes them, with `--set` for the figures.
   std::vector<std::string> arguments() const;
 
+  /// The platform and its figures, as they were typed.
+  std::vector<std::string> platform_words() const;
+
   /// Throws an error that names the word that is amiss.
   Case read() const;
 

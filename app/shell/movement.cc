@@ -60,8 +60,9 @@ std::string movement_text(const Case& before, const Case& after, const Console& 
 
   Sheet sheet(console);
   sheet.add_heading(title_of(after));
+  const Facts old_facts = assumption_facts(before, old_result);
   for (const Fact& fact : assumption_facts(after, new_result)) {
-    if (std::ranges::count(assumption_facts(before, old_result), fact.text, &Fact::text) == 0) sheet.add({fact});
+    if (fact.label == "platform" || std::ranges::count(old_facts, fact.text, &Fact::text) == 0) sheet.add({fact});
   }
   const bool have_plans = old_result.plan && new_result.plan;
   const bool same_struct = have_plans && &old_result.plan->data.layout() == &new_result.plan->data.layout();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/command_line.h"
+#include "app/flag_values.h"
 #include "app/result_text.h"
 #include "app/shell/movement.h"
 #include "lib/cases/case_writer.h"
@@ -10,6 +11,7 @@
 #include "lib/files/file.h"
 #include "lib/json/write.h"
 #include "lib/results/expectation.h"
+#include "lib/results/explanation_json.h"
 #include "lib/results/result_json.h"
 #include "lib/tiling/tile.h"
 #include "ops/operators.h"
@@ -32,12 +34,13 @@ Ask:
   tile                             the tiling key, block dim, workspace and tiling data
   explain                          why this strategy, each core's share, and how full each memory is
   run                              execute the tiling on this machine, and check the numbers
-  sweep x[0]=N N=1..512            where the tiling changes; or `sweep ub_size=64K..256K:32K`
-  save FILE                        append the case to FILE, with its result as what to expect
+  sweep x[0]=1..512                where the tiling changes; or `sweep x=N,N N=1..4096:x2 platform=910B1,950`
+  save FILE [--pin tiling_data]    append the case to FILE, with its result as what to expect
   check FILE                       whether the saved cases still give those results
   ops [OP]   platforms [NAME]      the operators and their inputs; the chips and their figures
   help [COMMAND]   quit
-Commands take their usual flags, as in `explain --html page.html`. Tab completes, and the arrow keys recall lines.
+Words after a command count for it alone, and it takes its usual flags: `explain decimals=0 --html page.html`.
+Tab completes, and the arrow keys recall lines.
 )";
 
 struct Line {
@@ -59,6 +62,10 @@ Line parted(std::span<const std::string> words) {
   return line;
 }
 
+bool starts_case(std::span<const std::string> changes) {
+  return !changes.empty() && changes.front().find('=') == std::string::npos;
+}
+
 ExitCode dispatch(const std::string& command, const Words& arguments, const Words& flags, Console& console) {
   std::vector<const char*> argv = {"tilecalc", command.c_str()};
   for (const Words* words : {&arguments, &flags}) {
@@ -76,12 +83,14 @@ ExitCode dispatch(const std::string& command, const Words& arguments, const Word
 }  // namespace
 
 ExitCode Session::execute(Words words) {
-  // So that a line which tilecalc printed can be pasted.
-  if (!words.empty() && words.front() == "tilecalc") words.erase(words.begin());
+  // So that a line which tilecalc printed can be pasted. And some people say `set`.
+  if (!words.empty() && (words.front() == "tilecalc" || words.front() == "set")) words.erase(words.begin());
   if (words.empty()) return ExitCode::kFine;
   const std::string command = lower_case(words.front());
   const Words rest(words.begin() + 1, words.end());
   if (command == "tile" || command == "run" || command == "explain") return on_case(command, rest);
+  if (command == "show") return on_case("tile", rest);
+  if (command == "check" && rest.empty() && !saved_path_.empty()) return dispatch(command, {saved_path_}, {}, console_);
   if (command == "sweep") return sweep(rest);
   if (command == "check" || command == "ops" || command == "platforms") return dispatch(command, rest, {}, console_);
   if (command == "help" || command == "?") {
@@ -109,9 +118,8 @@ const CurrentCase& Session::current() const {
 }
 
 CurrentCase Session::changed(std::span<const std::string> words) const {
-  const bool names_operator = !words.empty() && words.front().find('=') == std::string::npos;
-  const Operator* op = names_operator ? find_operator(built_in_operators(), words.front()) : nullptr;
-  if (names_operator && op == nullptr && (words.size() == 1 || !words[1].starts_with('='))) fail_unknown(words.front());
+  const Operator* op = starts_case(words) ? find_operator(built_in_operators(), words.front()) : nullptr;
+  if (starts_case(words) && op == nullptr) fail_unknown(words.front());
   CurrentCase request = op != nullptr ? CurrentCase(*op) : current();
   if (op != nullptr) {
     for (const std::string& word : parted(defaults_).changes) request.change(word);
@@ -129,10 +137,17 @@ void Session::show_change(std::span<const std::string> words) {
   if (!flags.empty()) fail("{} needs a command before it, such as tile or run", in_quotes(flags.front()));
   const CurrentCase next = changed(changes);
   const Case request = next.read();
-  const bool is_new = changes.front().find('=') == std::string::npos;
+  const bool is_new = starts_case(changes);
   console_.print(is_new ? result_text(request, tile(request), nullptr, console_)
                         : movement_text(current().read(), request, console_));
-  cases_.push_back(next);
+  is_new ? start(next) : cases_.push_back(next);
+}
+
+void Session::start(const CurrentCase& request) {
+  if (!cases_.empty() && !current().platform_words().empty() && request.platform_words().empty()) {
+    console_.print(fmt::format("This is a new case, without {}.\n", printable(join(current().platform_words(), " "))));
+  }
+  cases_.push_back(request);
 }
 
 ExitCode Session::on_case(const std::string& command, std::span<const std::string> words) {
@@ -140,7 +155,7 @@ ExitCode Session::on_case(const std::string& command, std::span<const std::strin
   const CurrentCase next = changed(changes);
   next.read();
   const ExitCode code = dispatch(command, next.arguments(), flags, console_);
-  if (!changes.empty()) cases_.push_back(next);
+  if (starts_case(changes)) start(next);
   return code;
 }
 
@@ -155,25 +170,40 @@ ExitCode Session::sweep(std::span<const std::string> words) {
   for (const std::string& word : changes) {
     const bool shapes_case = word.find('=') == std::string::npos || word.starts_with("name=") ||
                              is_tensor_of(op, word.substr(0, word.find_first_of("[=")));
-    if (!shapes_case && (!names_axes || word.find("..") != std::string::npos)) {
+    const size_t equals = word.find('=');
+    if (word.find("]=") + 1 == equals &&
+        (word.find("..") != std::string::npos || word.find(',') != std::string::npos)) {
+      const std::string variable = join(split(word.substr(0, equals - 1), "[-"), "_");
+      own.push_back(word.substr(0, equals + 1) + variable);
+      flags.insert(flags.end(), {"--vary", variable + word.substr(equals)});
+    } else if (!shapes_case && (!names_axes || word.find("..") != std::string::npos)) {
       flags.insert(flags.end(), {"--vary", word});
     } else {
       own.push_back(word);
     }
   }
-  if (flags.empty() && !names_axes)
-    fail("say what varies, as in `sweep x[0]=N N=1..512` or `sweep core_count=8,16,32`");
+  if (flags.empty() && !names_axes) fail("say what varies, as in `sweep x[0]=1..512` or `sweep core_count=8,16,32`");
   std::ranges::copy(given_flags, std::back_inserter(flags));
   return dispatch("sweep", changed(own).arguments(), flags, console_);
 }
 
 void Session::save(std::span<const std::string> words) {
-  if (words.size() != 1) fail("save takes the name of one file, as in `save cases.jsonl`");
+  const bool pins = words.size() == 3 && words[1] == "--pin";
+  if ((words.size() != 1 && !pins) || words.front().starts_with('-'))
+    fail("expected `save FILE` or `save FILE --pin KEY,...`");
+  Words pinned;
+  if (pins) read_pinned_keys(words.back(), pinned);
   const Case request = current().read();
+  const Result result = tile(request);
+  json::Value row = result_json(request, result);
+  row.add("explain", explanation_json(result, explain(request, result)));
   json::Value object = case_json(request);
-  object.add("expect", new_expectation(result_json(request, tile(request)), {}));
+  object.add("expect", new_expectation(row, pinned));
   append_line(words.front(), json::to_line(object));
-  console_.print(fmt::format("saved; `check {}` compares it again\n", printable(shell_word(words.front()))));
+  saved_path_ = words.front();
+  console_.print(fmt::format("saved, expecting {}; `check {}` compares it again\n",
+                             result.accepted() ? result.strategy_name() : "that it is rejected",
+                             printable(shell_word(saved_path_))));
 }
 
 void Session::undo() {

@@ -38,6 +38,7 @@ class Session {
   const CurrentCase& current() const;
 
   void show_change(std::span<const std::string> words);
+  void start(const CurrentCase& request);
   ExitCode on_case(const std::string& command, std::span<const std::string> words);
   ExitCode sweep(std::span<const std::string> words);
   void save(std::span<const std::string> words);
@@ -46,6 +47,7 @@ class Session {
   Words defaults_;
   Console& console_;
   std::vector<CurrentCase> cases_;  // the last is current, and the others are for `undo`
+  std::string saved_path_;
   bool has_ended_ = false;
 };
 

@@ -13,12 +13,11 @@
 namespace tilecalc::app {
 namespace {
 
-/// Ends the command, once the sweep that was interrupted has given what it has.
-struct Interrupted {};
-
-/// Shards take points, so each of them needs every case.
-CaseOptions without_shard(CaseOptions options) {
+/// Shards take points, so each of them needs every case. And CSV and cases have no row for one that is unreadable.
+CaseOptions options_of_batch(CaseOptions options, const SweepOptions& sweep) {
   options.shard = {};
+  if (sweep.csv) options.get.clear();
+  if (sweep.prints_cases()) options.json = false;
   return options;
 }
 
@@ -72,9 +71,9 @@ class Sweeper {
         sweep_(sweep),
         run_options_(run_options),
         console_(console),
-        batch_options_(without_shard(options)),
+        batch_options_(options_of_batch(options, sweep)),
         batch_(batch_options_, console),
-        threads_(options.threads) {
+        threads_(options.threads, Interruption::requested) {
     if (!sweep.html_path.empty()) page_.emplace(sweep.html_path, sweep_script());
   }
 
@@ -146,7 +145,7 @@ class Sweeper {
       batch_.progress().at_point(done, stream.size());
     };
     batch_.progress().at_point(0, stream.size());
-    stream.flow(run_options_ ? nullptr : &threads_, producer, consume, Interruption::requested);
+    stream.flow(threads_, run_options_.has_value(), producer, consume);
     for (const Point& point : smallest.unprinted()) {
       Visit visit{.space = stream.space, .point = point};
       Sample sample;

@@ -52,15 +52,19 @@ void Summary::add_between(const Sample& sample) {
   if (sample.kept) tally_.offer(sample);
 }
 
-void Summary::finish(const std::vector<std::string>& notes, const RunOptions* run) {
+void Summary::finish(std::vector<std::string> notes, const RunOptions* run) {
   if (console_ == nullptr && page_ == nullptr) return;
   if (finder_) finder_->close();
+  const std::vector<size_t> moving = space_.moving_axes();
+  const Axis* lone_axis = moving.size() == 1 ? &space_.axes()[moving.front()] : nullptr;
+  if (lone_axis != nullptr && lone_axis->has_gaps()) {
+    notes.emplace_back("Between the given values, only a boundary that their two results reveal is looked for.");
+  }
   const std::vector<FindingList> findings = findings_of(tally_, space_, run);
   if (page_map_) page_->add_section(title_, sweep_html(*page_map_, first_intervals_, interval_count_, findings, notes));
   if (console_ == nullptr) return;
   if (table_) table_->flush();
-  const std::vector<size_t> moving = space_.moving_axes();
-  if (!few_points_.empty() && moving.size() == 1 && space_.axes()[moving.front()].is_continuous()) {
+  if (!few_points_.empty() && lone_axis != nullptr && lone_axis->is_continuous()) {
     console_->print(fmt::format("\n{}\n{}", console_->styled(Style::kHeading, "Points"),
                                 points_text(few_points_, moving.front(), space_)));
   }

@@ -25,7 +25,7 @@ class Summary {
   void add_between(const Sample& sample);
 
   /// `notes` are sentences on the sweep as a whole. `run` is null unless the points were run.
-  void finish(const std::vector<std::string>& notes, const RunOptions* run);
+  void finish(std::vector<std::string> notes, const RunOptions* run);
 
   const Tally& tally() const { return tally_; }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <numeric>
 
@@ -34,6 +35,14 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   int64_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc() || end != text.end()) return std::nullopt;
+  return value;
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  const std::string terminated(trim(text));
+  char* end = nullptr;
+  const double value = std::strtod(terminated.c_str(), &end);
+  if (terminated.empty() || end != terminated.data() + terminated.size()) return std::nullopt;
   return value;
 }
 

@@ -14,6 +14,9 @@ inline constexpr int64_t kMiB = 1024 * kKiB;
 /// Decimal digits with an optional sign, and nothing else.
 std::optional<int64_t> parse_integer(std::string_view text);
 
+/// As C reads a number, "inf" and "nan" included. Blanks around it do not count.
+std::optional<double> parse_real(std::string_view text);
+
 /// A byte count such as "196608", "192K", "192KB", "192 KiB" or "1.5MiB". Every unit is 1024-based.
 std::optional<int64_t> parse_size(std::string_view text);
 

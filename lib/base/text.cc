@@ -131,12 +131,14 @@ std::string shell_word(std::string_view text) {
   return fmt::format("'{}'", join(split(text, "'"), "'\\''"));
 }
 
+std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known) {
+  const std::string typed = lower_case(name.substr(0, kLongestQuote));
+  return std::ranges::min(known, {}, [&](std::string_view other) { return remoteness(typed, lower_case(other)); });
+}
+
 std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known) {
   if (known.empty()) return fmt::format("unknown {} {}; there are none", kind, in_quotes(name));
-  const std::string typed = lower_case(name.substr(0, kLongestQuote));
-  const auto nearest =
-      std::ranges::min_element(known, {}, [&](std::string_view other) { return remoteness(typed, lower_case(other)); });
-  return fmt::format("unknown {} {}; the nearest is '{}'", kind, in_quotes(name), *nearest);
+  return fmt::format("unknown {} {}; the nearest is '{}'", kind, in_quotes(name), nearest_name(name, known));
 }
 
 std::string count_of(int64_t count, std::string_view noun) {

@@ -71,6 +71,9 @@ std::string in_quotes(std::string_view text);
 /// One word of a POSIX shell command.
 std::string shell_word(std::string_view text);
 
+/// `known` is not empty.
+std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known);
+
 /// "unknown type 'flaot16'; the nearest is 'float16'"
 std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
 

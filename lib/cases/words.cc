@@ -118,13 +118,11 @@ json::Value read_attribute_word(const std::string& text, const AttributeValue& s
     return flags;
   }
   if (std::holds_alternative<Integers>(specimen)) return read_integer_list(text, "item", variables);
-  if (std::holds_alternative<Format>(specimen) || text.empty()) return text;
-  char* end = nullptr;
-  const double number = std::strtod(text.c_str(), &end);
-  if (end != text.data() + text.size()) return text;
+  const auto number = parse_real(text);
+  if (std::holds_alternative<Format>(specimen) || !number) return text;
   if (std::holds_alternative<float>(specimen)) return std::strtof(text.c_str(), nullptr);
   const auto integer = parse_integer(text);
-  return integer ? json::Value(*integer) : json::Value(number);
+  return integer ? json::Value(*integer) : json::Value(*number);
 }
 
 struct Lists {

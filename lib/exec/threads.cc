@@ -18,13 +18,17 @@ int Threads::available() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::min(CPU_COUNT(&allowed), kMost) : kMost;
 }
 
-Threads::Threads(int count) : count_(count) {}
+Threads::Threads(int count, bool (*stop_test)()) : count_(count), stop_test_(stop_test) {}
 Threads::~Threads() = default;
 
 void Threads::for_each(int64_t tasks, const std::function<void(int64_t)>& task) {
+  const auto start = [&](int64_t index) {
+    if (must_stop()) throw Interrupted();
+    task(index);
+  };
   const int64_t helpers = std::min<int64_t>(count_, tasks) - 1;
   if (helpers <= 0) {
-    for (int64_t index = 0; index < tasks; ++index) task(index);
+    for (int64_t index = 0; index < tasks; ++index) start(index);
     return;
   }
   if (!pool_) pool_ = std::make_unique<Pool>(count_ - 1);
@@ -34,7 +38,7 @@ void Threads::for_each(int64_t tasks, const std::function<void(int64_t)>& task) 
   std::exception_ptr failure;
   const auto work = [&] {
     try {
-      for (int64_t index = next++; index < tasks; index = next++) task(index);
+      for (int64_t index = next++; index < tasks; index = next++) start(index);
     } catch (...) {
       next = tasks;
       std::call_once(failed, [&] { failure = std::current_exception(); });

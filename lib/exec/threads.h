@@ -8,6 +8,9 @@
 
 namespace tilecalc {
 
+/// Thrown out of a parallel loop that was told to stop.
+struct Interrupted {};
+
 /// The host's threads, the caller's among them.
 class Threads {
  public:
@@ -16,12 +19,14 @@ class Threads {
   /// How many processors this process may use.
   static int available();
 
-  explicit Threads(int count);
+  /// Once `stop_test` holds, no further task starts, and each loop throws `Interrupted`.
+  explicit Threads(int count, bool (*stop_test)() = nullptr);
   ~Threads();
   Threads(const Threads&) = delete;
   Threads& operator=(const Threads&) = delete;
 
   int count() const { return count_; }
+  bool must_stop() const { return stop_test_ != nullptr && stop_test_(); }
 
   /// Equals `for (i = 0; i < tasks; ++i) task(i)`, in any order. It throws what a task throws. Calls do not nest.
   void for_each(int64_t tasks, const std::function<void(int64_t)>& task);
@@ -33,6 +38,7 @@ class Threads {
   struct Pool;
 
   int count_;
+  bool (*stop_test_)();
   std::unique_ptr<Pool> pool_;  // started on first use
 };
 

@@ -39,7 +39,7 @@ struct Buffer {
   int64_t total() const;
 };
 
-/// The buffers that a core holds at one time. The overflow warning and the run both read this one statement.
+/// The buffers that a core holds at one time. The overflow warning, `explain` and the run all read this statement.
 struct Stage {
   std::string_view name;
   std::vector<Buffer> buffers;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <optional>
 
 #include "lib/base/error.h"
@@ -60,7 +59,8 @@ std::optional<Progression<Number>> read_range(std::string_view item, Number (*re
 }
 
 int64_t read_whole(std::string_view text) {
-  const auto value = parse_integer(trim(text));
+  auto value = parse_integer(trim(text));
+  if (const auto real = parse_real(text); !value && real) value = json::to_integer(*real);  // as in 1e6
   if (!value) fail("{} is not an integer that fits 64 bits", in_quotes(text));
   return *value;
 }
@@ -73,11 +73,9 @@ int64_t read_bytes(std::string_view text) {
 }
 
 double read_finite(std::string_view text) {
-  const std::string terminated(trim(text));
-  char* end = nullptr;
-  const double value = std::strtod(terminated.c_str(), &end);
-  if (terminated.empty() || *end != '\0' || !std::isfinite(value)) fail("{} is not a finite number", in_quotes(text));
-  return value;
+  const auto value = parse_real(text);
+  if (!value || !std::isfinite(*value)) fail("{} is not a finite number", in_quotes(text));
+  return *value;
 }
 
 }  // namespace
@@ -93,7 +91,11 @@ Axis Axis::of_integers(const AxisText& text, ReadInteger read) {
   Axis axis(text.name);
   for (const std::string_view item : items_of(text)) axis.add_item(item, read);
   const auto falls = [](const Run& run, const Run& next) { return next.first <= run.at(run.count - 1); };
-  axis.continuous_ = std::ranges::adjacent_find(axis.runs_, falls) == axis.runs_.end();
+  const bool only_rises = std::ranges::adjacent_find(axis.runs_, falls) == axis.runs_.end();
+  const bool only_falls = axis.size_ == std::ssize(axis.runs_) &&
+                          std::ranges::adjacent_find(axis.runs_, std::less_equal(), &Run::first) == axis.runs_.end();
+  axis.is_monotonic_ = only_rises || only_falls;
+  axis.can_bisect_ = true;
   return axis;
 }
 
@@ -142,7 +144,7 @@ Axis Axis::of_figure(const AxisText& text) {
   const auto index = index_of(kFigures, text.name);
   Axis axis = of_integers(text, index && kFigures.at(*index).is_size ? read_bytes : read_whole);
   const bool has_holes = index && kFigures.at(*index).member == &Platform::block_size;
-  if (has_holes) axis.continuous_ = false;
+  if (has_holes) axis.can_bisect_ = false;
   FigureSettings trial;
   for (const Run& run : axis.runs_) {
     trial.set(text.name, json::Node(run.at(run.count - 1)));
@@ -161,6 +163,12 @@ Axis Axis::of_platforms(const AxisText& text) {
     axis.add(Listed{.value = profile, .json = is_built_in ? std::string_view(profile.base->name) : item});
   }
   return axis;
+}
+
+bool Axis::has_gaps() const {
+  if (!is_continuous()) return false;
+  const auto [least, most] = std::minmax({code_at(0), code_at(size_ - 1)});
+  return least + (size_ - 1) < most;
 }
 
 int64_t Axis::code_at(int64_t index) const {

@@ -38,8 +38,14 @@ class Axis {
 
   bool has_integers() const { return listed_.empty(); }
 
-  /// Whether the values are rising integers, and every integer between two of them is valid too.
-  bool is_continuous() const { return continuous_; }
+  /// Whether every integer between two of the values is valid too.
+  bool can_bisect() const { return can_bisect_; }
+
+  /// Whether, besides, the values only rise or only fall.
+  bool is_continuous() const { return can_bisect_ && is_monotonic_; }
+
+  /// Whether it is continuous, and steps over integers.
+  bool has_gaps() const;
 
   template <class T>
   const T& listed(int64_t code) const {
@@ -82,7 +88,8 @@ class Axis {
   std::vector<Run> runs_;
   std::vector<Listed> listed_;
   int64_t size_ = 0;
-  bool continuous_ = false;
+  bool can_bisect_ = false;
+  bool is_monotonic_ = false;
 };
 
 }  // namespace tilecalc

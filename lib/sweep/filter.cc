@@ -1,7 +1,6 @@
 #include "lib/sweep/filter.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "lib/base/numbers.h"
 #include "lib/cases/built_in.h"
@@ -20,9 +19,7 @@ void add_spellings(std::string_view typed, std::vector<std::string>& spellings) 
   if (const auto soc = parse_soc(typed)) add(default_part(*soc).name);
   if (const Platform* part = find_part(typed)) add(part->name);
   if (const auto size = parse_integer(typed) ? parse_integer(typed) : parse_size(typed)) add(*size);
-  const std::string terminated(typed);
-  char* end = nullptr;
-  if (const float real = std::strtof(terminated.c_str(), &end); *end == '\0' && !typed.empty()) add(real);
+  if (const auto real = parse_real(typed)) add(static_cast<float>(*real));
 }
 
 void require_possible(const Condition& condition, const Operator& op) {
@@ -32,7 +29,10 @@ void require_possible(const Condition& condition, const Operator& op) {
     for (const Strategy* strategy : op.strategies) known.push_back(strategy->name);
     known.push_back(Result::kNoStrategy);
   }
+  const bool is_number =
+      condition.key == "tiling_key" || condition.key == "block_dim" || condition.key == "workspace_size";
   for (const std::string_view value : split(condition.value, ",")) {
+    if (is_number && !parse_real(value) && !parse_size(value)) fail("{} is not a number", in_quotes(value));
     if (!known.empty() && std::ranges::count(known, lower_case(trim(value))) == 0) {
       throw Error(unknown_name(condition.key, value, known));
     }

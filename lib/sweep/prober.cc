@@ -42,7 +42,7 @@ void find_boundaries(const Sample& low, const Sample& high, size_t axis, const S
   if (low.kept == high.kept && (!low.kept || low.zone == high.zone)) return;
   Point point = low.point;
   point[axis] = std::midpoint(low.point[axis], high.point[axis]);
-  if (!space.axes()[axis].is_continuous() || point == low.point) return report(low, high);
+  if (!space.axes()[axis].can_bisect() || point == low.point) return report(low, high);
   const Sample middle = sample_at(point);
   find_boundaries(low, middle, axis, space, sample_at, report);
   find_boundaries(middle, high, axis, space, sample_at, report);

@@ -40,7 +40,7 @@ using SampleAt = std::function<Sample(const Point&)>;
 using OnBoundary = std::function<void(const Sample& before, const Sample& after)>;
 
 /// Reports, in order, the boundaries between two samples that differ on one axis only. A change in `kept` is one too.
-/// A continuous axis is bisected down to adjacent integers.
+/// An axis of integers is bisected down to adjacent integers.
 void find_boundaries(const Sample& low, const Sample& high, size_t axis, const Space& space, const SampleAt& sample_at,
                      const OnBoundary& report);
 

@@ -16,8 +16,8 @@ constexpr std::string_view kPlatformAxis = "platform";
   Names known = names_of(signature.attributes);
   std::ranges::copy(figure_names(), std::back_inserter(known));
   known.push_back(kPlatformAxis);
-  fail("the case has no variable {} in a shape, a type or a format, and it is an {}", name,
-       unknown_name("attribute or platform figure", name, known));
+  fail("the case has no variable {}, and there is no such attribute or platform figure; the nearest is '{}'", name,
+       nearest_name(name, known));
 }
 
 void erase_member(json::Value* object, std::string_view key) {

@@ -19,19 +19,16 @@ Stream Stream::of(const Space& space, Shard shard, int64_t earlier) {
 
 int64_t Stream::size() const { return ceil_div(std::max<int64_t>(space.size() - first, 0), step); }
 
-void Stream::flow(Threads* threads, const Produce& produce, const Consume& consume,
-                  const std::function<bool()>& stop) const {
-  Threads caller(1);
-  const int64_t round_size =
-      threads != nullptr ? kPointsOfTask * std::min(kTasksOfThread * threads->count(), kMostTasks) : 1;
+void Stream::flow(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const {
+  const int64_t round_size = one_by_one ? 1 : kPointsOfTask * std::min(kTasksOfThread * threads.count(), kMostTasks);
   std::vector<Yield> yields(std::min(round_size, size()));
   for (const Range round : Split::by_size(size(), round_size)) {
     const Split tasks = Split::by_size(round.size, kPointsOfTask);
     std::vector<int64_t> done(tasks.outer);
-    (threads != nullptr ? *threads : caller).for_each(tasks.outer, [&](int64_t task) {
+    const auto work = [&](int64_t task) {
       Visit visit{.space = space};
       int64_t index = tasks[task].begin;
-      for (; index < tasks[task].end() && !stop(); ++index) {
+      for (; index < tasks[task].end() && !threads.must_stop(); ++index) {
         const int64_t ordinal = first + ((round.begin + index) * step);
         Yield& yield = yields[index];
         yield.rows.clear();
@@ -40,11 +37,17 @@ void Stream::flow(Threads* threads, const Produce& produce, const Consume& consu
         produce(ordinal, visit, yield);
       }
       done[task] = index;
-    });
+    };
+    bool is_cut_short = false;
+    try {
+      threads.for_each(tasks.outer, work);
+    } catch (const Interrupted&) {
+      is_cut_short = true;
+    }
     int64_t whole = 0;
     for (int64_t task = 0; task < tasks.outer && whole == tasks[task].begin; ++task) whole = done[task];
     consume(std::span(yields).first(whole));
-    if (whole < round.size) return;
+    if (is_cut_short || whole < round.size) return;
   }
 }
 

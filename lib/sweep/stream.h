@@ -34,9 +34,10 @@ struct Stream {
   using Produce = std::function<void(int64_t ordinal, Visit& visit, Yield& yield)>;
   using Consume = std::function<void(std::span<const Yield> yields)>;
 
-  /// Has the threads, or the caller alone if there are none, produce a round of points, and the caller consume them in
-  /// order; then the next. Once `stop` holds, it consumes the points that have no gap before them, and returns.
-  void flow(Threads* threads, const Produce& produce, const Consume& consume, const std::function<bool()>& stop) const;
+  /// Has the threads produce a round of points, and the caller consume them in order; then the next. With `one_by_one`
+  /// the caller produces each, and may use the threads for it. If they must stop, it consumes the points that have no
+  /// gap before them, and returns.
+  void flow(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const;
 };
 
 }  // namespace tilecalc

@@ -123,7 +123,7 @@ std::optional<Refusal> unless_mode_suits(Mode mode, const Forward& problem, cons
       return decline("gathering takes {} bytes of UB, and {} are offered", cube::kFractalBytes, platform.ub_offered());
     }
   } else if (problem.exceeds_load3d_limits()) {
-    return decline("the window loader takes strides up to 63, dilations and pads up to 255, and 511 taps each way");
+    return decline("{}", kLoad3dLimits);
   } else if (problem.exceeds_kernel_area()) {
     return decline("{} taps of {} channels exceed the window loader's 65535", problem.taps(),
                    cube::fractal_depth(problem.dtype));

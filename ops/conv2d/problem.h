@@ -20,6 +20,9 @@ inline constexpr size_t kGroups = 3;
 inline constexpr size_t kIsTransposed = 4;
 inline constexpr size_t kOutputPadding = 5;
 
+inline constexpr std::string_view kLoad3dLimits =
+    "the window loader takes strides up to 63, dilations and pads up to 255, and 511 taps each way";
+
 /// The height or the width.
 struct Axis {
   int64_t input;

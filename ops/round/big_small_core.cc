@@ -103,9 +103,11 @@ Shares shares_in(const BigSmallTiling& tiling) {
 Outline outline(const Plan& plan) {
   const auto tiling = plan.data.as<BigSmallTiling>();
   const Shares shares = shares_in(tiling);
-  return elementwise::outline(
+  Outline outline = elementwise::outline(
       shares[plan.block_dim - 1].end(), static_cast<int64_t>(tiling.tileDataNum),
       [=](int64_t core) { return shares[core]; }, /*reads_x=*/true);
+  outline.remarks.push_back(fmt::format("the elements are counted in whole blocks of {} bytes", plan.block_size));
+  return outline;
 }
 
 elementwise::TileRun tile_run(const BigSmallTiling& tiling, int64_t core) {

@@ -31,11 +31,14 @@ Sandbox::~Sandbox() {
 
 Outcome Sandbox::run(std::string_view script) const {
   write("../script", script);
-  const std::string command = fmt::format(
-      R"(cd {} && PATH={}:"$PATH" SOURCE={} timeout 300 bash -eo pipefail ../script </dev/null >../out 2>../err)",
-      shell_word((root_ / "work").string()), shell_word(TILECALC_BINARY_DIR), shell_word(TILECALC_SOURCE_DIR));
+  const std::string command = shell_line("timeout 300 bash -eo pipefail ../script </dev/null >../out 2>../err");
   const int status = std::system(command.c_str());
   return {.code = WEXITSTATUS(status), .out = read("../out"), .err = read("../err")};
+}
+
+std::string Sandbox::shell_line(std::string_view command) const {
+  return fmt::format(R"(cd {} && export PATH={}:"$PATH" SOURCE={} && {})", shell_word((root_ / "work").string()),
+                     shell_word(TILECALC_BINARY_DIR), shell_word(TILECALC_SOURCE_DIR), command);
 }
 
 std::string Sandbox::output_of(std::string_view script) const {

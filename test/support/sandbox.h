@@ -22,6 +22,9 @@ class Sandbox {
 
   Outcome run(std::string_view script) const;
 
+  /// A line for a shell, which runs `command` in the sandbox.
+  std::string shell_line(std::string_view command) const;
+
   /// The standard output of a script that must succeed.
   std::string output_of(std::string_view script) const;
 

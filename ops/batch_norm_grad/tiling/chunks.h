@@ -46,6 +46,7 @@ struct Chunks {
   }
 
   std::string remark() const {
+    if (is_whole()) return "one chunk holds a whole channel";
     return mode == ChunkMode::kByRows ? "this key cuts a channel into chunks of whole rows"
                                       : "this key cuts each row into chunks, as two rows do not fit a buffer";
   }

@@ -12,6 +12,21 @@ namespace {
 using cube::kFractalRowBytes;
 using cube::kFractalRows;
 
+// The front end has these as constants, whatever the platform.
+constexpr int64_t kAssumedL1 = 524288;
+constexpr int64_t kAssumedL1Offered = 524032;
+constexpr int64_t kUbSetAside = 8192;
+
+constexpr std::string_view kFitsMMode = "fits_m_mode";
+constexpr std::string_view kExceedsHwMode = "exceeds_hw_mode";
+
+template <class... Args>
+Blocker blocked(std::string_view code, fmt::format_string<const Args&...> format, const Args&... args) {
+  return {.code = code, .reason = Message(format, args...)};
+}
+
+Blocker beyond_window_loader() { return blocked("load3d_limits", "{}", kLoad3dLimits); }
+
 /// The input rows under a fractal's 16 positions of the flattened output, which may start and end inside a row.
 int64_t m_mode_rows(const Problem& problem) { return problem.height.span((kFractalRows / problem.width.output) + 2); }
 
@@ -26,21 +41,38 @@ bool is_one_dimensional(const Problem& problem) {
 }
 
 /// What keeps a case from the 3-D kernel, which has an HW mode for images too wide for M mode.
-std::string_view split_w_blocker(const Problem& problem, Soc soc) {
+Blocker split_w_blocker(const Problem& problem, Soc soc) {
   const Axis& height = problem.height;
   const Axis& width = problem.width;
-  if (problem.groups != 1) return "groups";
-  if (!cube::is_a2_or_a3(soc)) return "soc";
-  if (height.pad_before != height.pad_after || width.pad_before != width.pad_after) return "asymmetric_padding";
-  if (height.stride >= 2 * height.taps) return "stride_h";
+  if (problem.groups != 1) return blocked("groups", "groups is {}, and must be 1", problem.groups);
+  if (!cube::is_a2_or_a3(soc)) return blocked("soc", "the soc is {}, which is neither A2 nor A3", soc);
+  if (height.pad_before != height.pad_after || width.pad_before != width.pad_after) {
+    return blocked("asymmetric_padding", "the padding [{}, {}, {}, {}] is not symmetric", height.pad_before,
+                   height.pad_after, width.pad_before, width.pad_after);
+  }
+  if (height.stride >= 2 * height.taps) {
+    return blocked("stride_h", "the stride of {} rows is at least twice the window's {}", height.stride, height.taps);
+  }
   const bool pointwise = problem.taps() == 1 && height.stride == 1 && width.stride == 1 && !problem.padded();
-  if (problem.dtype == Dtype::kBfloat16 && pointwise && height.input != 1) return "load2d";
-  if (is_one_dimensional(problem)) return "conv1d";
-  if (problem.exceeds_load3d_limits()) return "load3d_limits";
-  if (problem.exceeds_kernel_area()) return "kernel_area";
+  if (problem.dtype == Dtype::kBfloat16 && pointwise && height.input != 1) {
+    return blocked("load2d", "a pointwise convolution in bfloat16 needs no windows");
+  }
+  if (is_one_dimensional(problem)) return blocked("conv1d", "x and the window are one row high");
+  if (problem.exceeds_load3d_limits()) return beyond_window_loader();
+  if (problem.exceeds_kernel_area())
+    return blocked("kernel_area", "{} taps are too many for the window loader", problem.taps());
   const LeastTiles bytes = least_tiles(problem);
-  if (bytes.m_mode <= kAssumedL1) return kFitsMMode;
-  return bytes.hw_mode > kAssumedL1Offered ? kExceedsHwMode : "";
+  if (bytes.m_mode <= kAssumedL1) {
+    return blocked(kFitsMMode, "the least tile of whole rows takes {} bytes, and CANN assumes {} of L1", bytes.m_mode,
+                   kAssumedL1);
+  }
+  if (bytes.hw_mode > kAssumedL1Offered) {
+    return blocked(kExceedsHwMode, "even the least window takes {} bytes, and CANN assumes {} of L1", bytes.hw_mode,
+                   kAssumedL1Offered);
+  }
+  return {.reason =
+              Message("the least tile takes {} bytes with whole rows and {} with a window, and CANN assumes {} of L1",
+                      bytes.m_mode, bytes.hw_mode, kAssumedL1)};
 }
 
 bool is_matmul(const Problem& problem, Soc soc) {
@@ -85,25 +117,35 @@ DmaLimits dma_limits(const Problem& problem, const Platform& platform) {
 }
 
 /// What keeps the kernel from reading x where it lies, stored as height, width, batch, channels.
-std::string_view discontinuous_blocker(const Case& request, const Problem& problem,
-                                       const std::optional<DmaLimits>& limits) {
-  if (request.platform.soc != Soc::kAscend950) return "soc";
-  if (is_matmul(problem, request.platform.soc)) return "matmul";
+Blocker discontinuous_blocker(const Case& request, const Problem& problem, const std::optional<DmaLimits>& limits) {
+  const Soc soc = request.platform.soc;
+  if (soc != Soc::kAscend950) return blocked("soc", "the soc is {}, and must be Ascend950", soc);
+  if (is_matmul(problem, soc)) return {.code = "matmul"};
   const int64_t pixel = problem.batch * problem.in_channels;
-  if (strides_of(request, kX) != Integers{problem.in_channels, 1, pixel * problem.width.input, pixel}) return "strides";
-  if (const auto& x = request.inputs[kX]; x && x->offset.value_or(0) != 0) return "offset";
-  if (problem.groups > 1) return "groups";
-  if (pixel > 65535) return "batch_channels";
-  if (problem.exceeds_load3d_limits()) return "load3d_limits";
-  return limits && !limits->cause.empty() ? "dma_limits" : "";
+  const int64_t row = pixel * problem.width.input;
+  if (strides_of(request, kX) != Integers{problem.in_channels, 1, row, pixel}) {
+    return blocked("strides", "the strides of x are not [{}, 1, {}, {}]", problem.in_channels, row, pixel);
+  }
+  if (const auto& x = request.inputs[kX]; x && x->offset.value_or(0) != 0) {
+    return blocked("offset", "the offset of x is {}, and must be 0", x->offset.value_or(0));
+  }
+  if (problem.groups > 1) return blocked("groups", "groups is {}, and must be 1", problem.groups);
+  if (pixel > 65535)
+    return blocked("batch_channels", "the batch times the channels is {}, which is above 65535", pixel);
+  if (problem.exceeds_load3d_limits()) return beyond_window_loader();
+  if (limits && !limits->cause.empty()) {
+    return blocked("dma_limits", "the DMA limit '{}' is exceeded: the least tile takes {} bytes, L1 has {} and UB {}",
+                   limits->cause, limits->total(), request.platform.l1_size, request.platform.ub_size);
+  }
+  return {};
 }
 
 std::variant<Routing, Message> route_forward(const Case& request, const Problem& problem) {
   const Soc soc = request.platform.soc;
   const bool is_950 = soc == Soc::kAscend950;
   const auto limits = is_950 ? std::optional(dma_limits(problem, request.platform)) : std::nullopt;
-  const std::string_view view_blocker = discontinuous_blocker(request, problem, limits);
-  const auto take = [&](Path path, std::string_view kernel, std::string_view blocker) {
+  const Blocker view_blocker = discontinuous_blocker(request, problem, limits);
+  const auto take = [&](Path path, std::string_view kernel, const Blocker& blocker) {
     return Routing{.path = path,
                    .kernel = kernel,
                    .split_w_blocker = blocker,
@@ -111,22 +153,23 @@ std::variant<Routing, Message> route_forward(const Case& request, const Problem&
                    .least_tiles = least_tiles(problem),
                    .dma_limits = limits};
   };
-  if (is_matmul(problem, soc)) return take(Path::kMatmul, "", "matmul");
+  if (is_matmul(problem, soc)) return take(Path::kMatmul, "", {.code = "matmul"});
   if (!is_950 && is_whitelisted(problem)) {
     if (soc == Soc::kAscend310B) {
       return Message("the shape is on CANN's whitelist for Conv3DV2, and {} lacks that kernel", soc);
     }
-    return take(Path::kWhitelist, "Conv3DV2", "");
+    return take(Path::kWhitelist, "Conv3DV2", {});
   }
   if (has_small_channels(problem, soc)) {
     if (is_950) {
       return Message("CANN crashes on {}: its small-channel test takes this shape, and then lacks the types", soc);
     }
-    if (small_channels_fit(problem)) return take(Path::kC04, "Conv2D", "c04");
+    if (small_channels_fit(problem)) return take(Path::kC04, "Conv2D", {.code = "c04"});
   }
-  const std::string_view blocker = split_w_blocker(problem, soc);
-  if (blocker.empty()) return take(Path::kSplitW, "Conv3DV2", blocker);
-  return take(view_blocker.empty() ? Path::kDiscontinuous : Path::kDirect, is_950 ? "Conv2DV2" : "Conv2D", blocker);
+  const Blocker blocker = split_w_blocker(problem, soc);
+  if (blocker.code.empty()) return take(Path::kSplitW, "Conv3DV2", blocker);
+  return take(view_blocker.code.empty() ? Path::kDiscontinuous : Path::kDirect, is_950 ? "Conv2DV2" : "Conv2D",
+              blocker);
 }
 
 /// CANN names this one layer.
@@ -145,8 +188,10 @@ bool is_one_long_row(const Problem& problem) {
 
 std::variant<Routing, Message> route_transposed(const Problem& problem, Soc soc) {
   const auto take = [](Path path, std::string_view kernel) {
-    return Routing{
-        .path = path, .kernel = kernel, .split_w_blocker = "transposed", .discontinuous_blocker = "transposed"};
+    return Routing{.path = path,
+                   .kernel = kernel,
+                   .split_w_blocker = {.code = "transposed"},
+                   .discontinuous_blocker = {.code = "transposed"}};
   };
   if (soc == Soc::kAscend950 || (cube::is_a2_or_a3(soc) && is_the_3d_layer(problem))) {
     return take(Path::kTransposed3d, "Conv3DTransposeV2");
@@ -159,7 +204,7 @@ std::variant<Routing, Message> route_transposed(const Problem& problem, Soc soc)
     }
     return take(Path::kTransposedSwapHw, "Conv2DTranspose");
   }
-  if (problem.has_four_pads && (is_whitelisted(problem) || split_w_blocker(problem, soc).empty())) {
+  if (problem.has_four_pads && (is_whitelisted(problem) || split_w_blocker(problem, soc).code.empty())) {
     return Message("with a padding of length 4, CANN sends x {} to the forward 3-D kernel, which cannot transpose",
                    problem.x_shape());
   }
@@ -185,14 +230,15 @@ std::string_view to_text(Path path) {
 
 std::variant<Routing, Message> route(const Case& request, const Problem& problem) {
   if (problem.y_shape().elements() == 0) {
-    return Routing{.path = Path::kEmpty, .split_w_blocker = "empty", .discontinuous_blocker = "empty"};
+    return Routing{
+        .path = Path::kEmpty, .split_w_blocker = {.code = "empty"}, .discontinuous_blocker = {.code = "empty"}};
   }
   return problem.transposed ? route_transposed(problem, request.platform.soc) : route_forward(request, problem);
 }
 
 void audit_route(const Routing& routing, const Problem& problem, const Platform& platform, Warnings& warnings) {
-  const bool decided_by_l1 = routing.path == Path::kSplitW || routing.split_w_blocker == kFitsMMode ||
-                             routing.split_w_blocker == kExceedsHwMode;
+  const bool decided_by_l1 = routing.path == Path::kSplitW || routing.split_w_blocker.code == kFitsMMode ||
+                             routing.split_w_blocker.code == kExceedsHwMode;
   if (decided_by_l1 && platform.l1_size != kAssumedL1) {
     warn(warnings, Hazard::kL1SizeIgnored, "the split-W test assumes {} bytes of L1, and the platform has {}",
          kAssumedL1, platform.l1_size);
@@ -202,7 +248,7 @@ void audit_route(const Routing& routing, const Problem& problem, const Platform&
          kUbSetAside, platform.ub_size);
   }
   if (routing.path == Path::kTransposed && !problem.has_four_pads &&
-      split_w_blocker(with_overread_pads(problem), platform.soc).empty()) {
+      split_w_blocker(with_overread_pads(problem), platform.soc).code.empty()) {
     warn(warnings, Hazard::kPaddingOverread,
          "the split-W test reads 4 items of a padding that has 2, and for an input {} wide, what lies beyond decides "
          "whether CANN refuses",

@@ -14,14 +14,6 @@
 // What CANN's aclnnConvolution front end does with a valid case.
 namespace tilecalc::conv2d {
 
-// The front end has these as constants, whatever the platform.
-inline constexpr int64_t kAssumedL1 = 524288;
-inline constexpr int64_t kAssumedL1Offered = 524032;
-inline constexpr int64_t kUbSetAside = 8192;
-
-inline constexpr std::string_view kFitsMMode = "fits_m_mode";
-inline constexpr std::string_view kExceedsHwMode = "exceeds_hw_mode";
-
 enum class Path : uint8_t {
   kEmpty,
   kMatmul,
@@ -53,12 +45,17 @@ struct DmaLimits {
   int64_t total() const { return input + weight + bias; }
 };
 
-/// A blocker is empty if there is none.
+/// The first condition that keeps a case from a path.
+struct Blocker {
+  std::string_view code{};  // empty if there is none
+  Message reason{};
+};
+
 struct Routing {
   Path path;
   std::string_view kernel{};
-  std::string_view split_w_blocker{};
-  std::string_view discontinuous_blocker{};
+  Blocker split_w_blocker{};
+  Blocker discontinuous_blocker{};
   std::optional<LeastTiles> least_tiles{};
   std::optional<DmaLimits> dma_limits{};
 

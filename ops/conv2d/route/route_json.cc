@@ -61,14 +61,14 @@ json::Value route_json(const Routing& routing, const Problem& problem) {
   object.add("compute_dtype", to_text(problem.dtype));
   object.add("bias_dtype", text_or_null(problem.bias ? to_text(*problem.bias) : ""));
   object.add("split_w", routing.splits_width());
-  object.add("split_w_blocker", text_or_null(routing.split_w_blocker));
+  object.add("split_w_blocker", text_or_null(routing.split_w_blocker.code));
   object.add("l1_m_mode", tiles ? tiles->m_mode : json::Value());
   object.add("l1_hw_mode", tiles ? tiles->hw_mode : json::Value());
   object.add("exceeds_dma_limits", limits ? !limits->cause.empty() : json::Value());
   object.add("dma_cause", text_or_null(limits ? limits->cause : ""));
   object.add("dma_l1", limits ? dma_l1_json(*limits) : json::Value());
   object.add("discontinuous", routing.path == Path::kDiscontinuous);
-  object.add("discontinuous_blocker", text_or_null(routing.discontinuous_blocker));
+  object.add("discontinuous_blocker", text_or_null(routing.discontinuous_blocker.code));
   object.add("view", view_json(routing, problem));
   return object;
 }

@@ -17,36 +17,17 @@ std::string_view cause_of(Path path) {
   return kCauses.at(static_cast<size_t>(path));
 }
 
-std::string split_w_reason(const Routing& routing, const LeastTiles& tiles) {
-  const std::string_view blocker = routing.split_w_blocker;
-  if (blocker == kFitsMMode) {
-    return fmt::format(
-        "not split_w: the least tile of whole rows takes {} bytes, within the {} that CANN assumes of L1", tiles.m_mode,
-        kAssumedL1);
-  }
-  if (blocker == kExceedsHwMode) {
-    return fmt::format("not split_w: even the least window takes {} bytes, above the {} that CANN assumes of L1",
-                       tiles.hw_mode, kAssumedL1Offered);
-  }
-  if (!blocker.empty()) return fmt::format("not split_w: its test stops at '{}'", blocker);
-  return fmt::format("the least tile takes {} bytes with whole rows and {} with a window, and CANN assumes {} of L1",
-                     tiles.m_mode, tiles.hw_mode, kAssumedL1);
-}
-
 }  // namespace
 
 std::vector<std::string> route_reasons(const Routing& routing) {
-  std::vector<std::string> reasons = {std::string(cause_of(routing.path))};
-  const bool tested_split =
-      routing.path == Path::kSplitW || routing.path == Path::kDiscontinuous || routing.path == Path::kDirect;
-  if (tested_split && routing.least_tiles) reasons.push_back(split_w_reason(routing, *routing.least_tiles));
-  if (routing.path == Path::kDirect) {
-    reasons.push_back(fmt::format("not discontinuous: its test stops at '{}'", routing.discontinuous_blocker));
+  const Path path = routing.path;
+  std::vector<std::string> reasons = {std::string(cause_of(path))};
+  if (path == Path::kSplitW) reasons.push_back(routing.split_w_blocker.reason.text());
+  if (path == Path::kDiscontinuous || path == Path::kDirect) {
+    reasons.push_back(fmt::format("not split_w: {}", routing.split_w_blocker.reason.text()));
   }
-  if (const auto& limits = routing.dma_limits; limits && !limits->cause.empty()) {
-    reasons.push_back(fmt::format("the DMA limits are exceeded for '{}'; the least tile takes {} bytes of L1",
-                                  limits->cause, limits->total()));
-  }
+  if (path == Path::kDirect)
+    reasons.push_back(fmt::format("not discontinuous: {}", routing.discontinuous_blocker.reason.text()));
   return reasons;
 }
 
