@@ -100,8 +100,9 @@ Condition read_condition(std::string_view text, std::span<const AxisText> axes) 
   if (key == Condition::kWarningKey || key == "warnings") {
     return {.key = std::string(Condition::kWarningKey), .value = std::string(value)};
   }
-  if (key.find_first_of("!<>,") != std::string_view::npos)
+  if (key.find_first_of("!<>,") != std::string_view::npos) {
     fail("only KEY=VALUE is tested; give several values with commas");
+  }
   std::vector<std::string> keys;
   read_result_keys(key, axes, keys);
   return {.key = keys.front(), .value = std::string(value)};

@@ -23,8 +23,9 @@ std::vector<Case> committed_vectors() {
   for (const auto& entry : std::filesystem::directory_iterator(TILECALC_SOURCE_DIR "/test/vectors")) {
     if (entry.is_directory()) continue;
     const std::string text = read_file(entry.path());
-    for (const std::string_view line : split(trim(text), "\n"))
+    for (const std::string_view line : split(trim(text), "\n")) {
       cases.push_back(reader.read(json::Node(json::parse(line))));
+    }
   }
   return cases;
 }
@@ -36,8 +37,9 @@ std::optional<std::vector<Region>> stored_tiles(const Case& request, const Resul
   Threads threads(2);
   try {
     RunReport report = run(request, result, {.verify = false, .max_memory = 24 * kMiB}, threads);
-    if (report.execution.stopped || codes_of(report.execution.problems).find("unwritten") != std::string::npos)
+    if (report.execution.stopped || codes_of(report.execution.problems).find("unwritten") != std::string::npos) {
       return std::nullopt;
+    }
     return execute(request, result, report.memory, threads, ListTiles::kYes).tiles;
   } catch (const TooLargeToRun&) {
     return std::nullopt;

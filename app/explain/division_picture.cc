@@ -36,8 +36,8 @@ struct Projection {
 /// The two dimensions that score most, the higher across. One that scores 0 has a single element.
 Projection project(const std::vector<int64_t>& scores) {
   std::vector<size_t> axes(scores.size());
-  std::iota(axes.rbegin(), axes.rend(), 0);
-  std::ranges::stable_sort(axes, std::greater(), [&](size_t axis) { return scores[axis]; });
+  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::sort(axes, std::greater(), [&](size_t axis) { return std::pair(scores[axis], axis); });
   const bool is_flat = axes.size() == 1 || scores[axes[1]] == 0;
   return {.across = axes[0], .down = is_flat ? std::nullopt : std::optional(axes[1])};
 }

@@ -33,8 +33,9 @@ std::string block_dim_text(const Case& request, const Plan& plan) {
   std::string text = fmt::format(
       "{}, of {}", plan.block_dim,
       count_of(is_cube ? platform.cube_cores : platform.vector_cores, is_cube ? "cube core" : "vector core"));
-  if (plan.cores() != plan.block_dim)
+  if (plan.cores() != plan.block_dim) {
     text += fmt::format("; the shares are those of their {} vector cores", plan.cores());
+  }
   return text;
 }
 
@@ -48,8 +49,9 @@ std::string workspace_text(const Plan& plan, const std::vector<WorkspacePart>& p
 
 std::string transfer_text(const Transfer& transfer) {
   std::string text = fmt::format("{} {}", transfer.tensor, total_text(transfer.moved));
-  if (transfer.least == 0 || ratio_text(transfer.moved, transfer.least) == "1" || transfer.moved == INT64_MAX)
+  if (transfer.least == 0 || ratio_text(transfer.moved, transfer.least) == "1" || transfer.moved == INT64_MAX) {
     return text;
+  }
   return fmt::format("{} ({} times)", text, ratio_text(transfer.moved, transfer.least));
 }
 
@@ -102,8 +104,9 @@ Facts decision_facts(const Case& request, const Result& result, const Explanatio
   if (const std::string problem = result.problem.text(); !problem.empty()) facts.push_back({"problem", problem});
   std::vector<std::string> declined;
   declined.reserve(result.declined.size());
-  for (const auto& [strategy, reason] : result.declined)
+  for (const auto& [strategy, reason] : result.declined) {
     declined.push_back(fmt::format("{}: {}", strategy, reason.text()));
+  }
   add_all(facts, "declined", declined);
   if (!result.accepted()) {
     facts.push_back({"rejected", result.reason.text(), Style::kBad});

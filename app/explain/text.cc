@@ -32,8 +32,9 @@ void add_sharing(Sheet& sheet, std::string_view label, const Sharing& sharing) {
     rows.push_back({"", numbers, bar, share});
   }
   sheet.add_lines(table_text(rows, Sheet::kUnderValues));
-  if (kinds.size() > rows.size())
+  if (kinds.size() > rows.size()) {
     sheet.add("", fmt::format("  and {} more; --json has all", kinds.size() - rows.size()));
+  }
 }
 
 /// Adjacent buffers of one size share a mark in the bar, and a line under it.

@@ -77,7 +77,8 @@ char** LineEditor::attempt_completion(const char* typed, int start, int /*end*/)
   if (!candidates) return nullptr;
   unoffered = *candidates;
   rl_attempted_completion_over = 1;
-  rl_completion_append_character = unoffered.size() == 1 && unoffered.front().ends_with('=') ? '\0' : ' ';
+  const bool awaits_value = unoffered.size() == 1 && unoffered.front().ends_with('=');
+  rl_completion_append_character = awaits_value ? 0 : int{' '};
   return rl_completion_matches(typed, next_candidate);
 }
 

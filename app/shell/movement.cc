@@ -42,8 +42,9 @@ std::vector<Row> moved_rows(const std::vector<Leaf>& before, const std::vector<L
   std::vector<Row> rows;
   for (const auto& [name, value] : after) {
     const auto old = index_of(before, name);
-    if (!old || before[*old].value != value)
+    if (!old || before[*old].value != value) {
       rows.push_back({name, fmt::format("{} -> {}", old ? before[*old].value : "none", value)});
+    }
   }
   for (const auto& [name, value] : before) {
     if (!index_of(after, name)) rows.push_back({name, fmt::format("{} -> none", value)});

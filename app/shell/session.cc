@@ -74,6 +74,15 @@ ExitCode dispatch(const std::string& command, const Words& arguments, const Word
   return run_command_line(static_cast<int>(argv.size()), argv.data(), console);
 }
 
+ExitCode help(const std::string& topic, Console& console) {
+  if (find_operator(built_in_operators(), topic) != nullptr) return dispatch("ops", {topic}, {}, console);
+  for (const char* flagged : {"tile", "run", "explain", "sweep", "check"}) {
+    if (topic == flagged) return dispatch(topic, {}, {"--help"}, console);
+  }
+  console.print(kHelp);
+  return ExitCode::kFine;
+}
+
 [[noreturn]] void fail_unknown(const std::string& word) {
   Names known(kShellCommands.begin(), kShellCommands.end());
   for (const Operator* op : built_in_operators()) known.push_back(op->name);
@@ -93,14 +102,8 @@ ExitCode Session::execute(Words words) {
   if (command == "check" && rest.empty() && !saved_path_.empty()) return dispatch(command, {saved_path_}, {}, console_);
   if (command == "sweep") return sweep(rest);
   if (command == "check" || command == "ops" || command == "platforms") return dispatch(command, rest, {}, console_);
-  if (command == "help" || command == "?") {
-    const std::string topic = rest.empty() ? "" : lower_case(rest.front());
-    if (find_operator(built_in_operators(), topic) != nullptr) return dispatch("ops", {topic}, {}, console_);
-    for (const char* flagged : {"tile", "run", "explain", "sweep", "check"}) {
-      if (topic == flagged) return dispatch(topic, {}, {"--help"}, console_);
-    }
-    console_.print(kHelp);
-  } else if (command == "quit" || command == "exit") {
+  if (command == "help" || command == "?") return help(rest.empty() ? "" : lower_case(rest.front()), console_);
+  if (command == "quit" || command == "exit") {
     has_ended_ = true;
   } else if (command == "save") {
     save(rest);
@@ -124,8 +127,9 @@ CurrentCase Session::changed(std::span<const std::string> words) const {
   if (op != nullptr) {
     for (const std::string& word : parted(defaults_).changes) request.change(word);
     const Words example = split_words(op->example);
-    if (words.size() == 1)
+    if (words.size() == 1) {
       std::for_each(example.begin() + 1, example.end(), [&](const auto& word) { request.change(word); });
+    }
     words = words.subspan(1);
   }
   for (const std::string& word : words) request.change(word);
@@ -189,8 +193,9 @@ ExitCode Session::sweep(std::span<const std::string> words) {
 
 void Session::save(std::span<const std::string> words) {
   const bool pins = words.size() == 3 && words[1] == "--pin";
-  if ((words.size() != 1 && !pins) || words.front().starts_with('-'))
+  if ((words.size() != 1 && !pins) || words.front().starts_with('-')) {
     fail("expected `save FILE` or `save FILE --pin KEY,...`");
+  }
   Words pinned;
   if (pins) read_pinned_keys(words.back(), pinned);
   const Case request = current().read();

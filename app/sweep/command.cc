@@ -24,8 +24,9 @@ CaseOptions options_of_batch(CaseOptions options, const SweepOptions& sweep) {
 std::vector<Variable> variables_of(const std::vector<AxisText>& axes) {
   std::vector<Variable> variables;
   variables.reserve(axes.size());
-  for (const auto& [name, values] : axes)
+  for (const auto& [name, values] : axes) {
     variables.push_back({.name = name, .first_value = trim(split(values, ",").front())});
+  }
   return variables;
 }
 
@@ -99,7 +100,8 @@ class Sweeper {
     earlier_points_ = saturating_add(earlier_points_, space.size());
 
     const Interruption interruption;
-    console_.print(is_first ? format.header : (format.row ? "" : "\n"));
+    if (is_first) console_.print(format.header);
+    if (!is_first && !format.row) console_.print("\n");
     Summary summary(space, prober, sweep_title(space, sweep_.axes), format.row ? nullptr : &console_,
                     page_ ? &*page_ : nullptr);
     const int64_t done = flow(stream, Producer(prober, format, sweep_.cover), summary);

@@ -65,8 +65,9 @@ Row interval_row(const Interval& interval, const Axis& axis) {
   const Digest& digest = interval.digest;
   Row row = {range_text(axis.text_of(interval.first), axis.text_of(interval.last)), to_text(interval.zone), "", "",
              faults_text(digest)};
-  if (digest.unsound > 0 && digest.unsound < digest.points)
+  if (digest.unsound > 0 && digest.unsound < digest.points) {
     row[4] += fmt::format(" ({} of {})", digest.unsound, digest.points);
+  }
   if (digest.block_dim.is_empty()) return row;
   row[2] = range_text(std::to_string(digest.block_dim.least), std::to_string(digest.block_dim.most));
   row[3] =

@@ -39,15 +39,17 @@ json::Value cell_json(const Grid& grid, const Grid::Cell& cell, std::vector<std:
 json::Value grid_json(const Grid& grid) {
   const auto pair_json = [](const auto& values) { return json::Array{values.first, values.second}; };
   json::Array columns;
-  for (int64_t column = 0; column < grid.columns(); ++column)
+  for (int64_t column = 0; column < grid.columns(); ++column) {
     columns.emplace_back(pair_json(grid.column_values(column)));
+  }
   json::Array rows;
   json::Array cells;
   std::vector<std::string> faults;
   for (int64_t row = 0; row < grid.rows(); ++row) {
     rows.emplace_back(pair_json(grid.row_values(row)));
-    for (int64_t column = 0; column < grid.columns(); ++column)
+    for (int64_t column = 0; column < grid.columns(); ++column) {
       cells.push_back(cell_json(grid, grid.at(row, column), faults));
+    }
   }
   json::Array zones;
   for (const auto& [zone, points] : grid.zones()) {

@@ -78,8 +78,9 @@ std::string case_line(const Visit& visit, const std::vector<std::string>& pinned
 }  // namespace
 
 RowFormat row_format(const CaseOptions& options, const SweepOptions& sweep, const Space& space, bool runs) {
-  if (sweep.prints_cases())
+  if (sweep.prints_cases()) {
     return {.header = "", .row = [&](const Visit& visit) { return case_line(visit, sweep.pinned); }};
+  }
   if (options.json) return {.header = "", .row = [](const Visit& visit) { return json::to_line(visit.row()) + '\n'; }};
   Columns columns;
   for (const std::string& key : options.get) columns.push_back(column_at(key, space));

@@ -69,12 +69,14 @@ std::string map_text(const Grid& grid, const Console& console) {
     rows.push_back({range_text(first, last), line});
   }
   std::vector<Row> legend;
-  for (const Grid::Seen& seen : grid.zones())
+  for (const Grid::Seen& seen : grid.zones()) {
     legend.push_back({std::string(1, letters[legend.size()]), to_text(seen.zone)});
+  }
   std::string text = fmt::format("\n{}\n{}", table_text(rows, "  "), table_text(legend, "  "));
   if (has_unsound) text += "  A capital marks a cell with a warning or a failed run.\n";
-  if (grid.merges_points())
+  if (grid.merges_points()) {
     text += "  A cell holds several points, and shows the rarest of their strategies and keys.\n";
+  }
   return text;
 }
 

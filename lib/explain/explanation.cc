@@ -59,8 +59,9 @@ std::vector<Transfer> transfers_of(const Traffic& traffic, const Case& request, 
   const auto add = [&](const TensorParameter& parameter, const TensorType& type, int64_t elements) {
     const int64_t moved = saturating_multiply(elements, element_size(type.dtype));
     // A stride can step over a part of a tensor.
-    if (moved > 0)
+    if (moved > 0) {
       transfers.push_back({.tensor = parameter.name, .moved = moved, .least = std::min(moved, type.bytes())});
+    }
   };
   const Signature& signature = request.op->signature;
   for (size_t index = 0; index < traffic.inputs.size(); ++index) {

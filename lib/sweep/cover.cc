@@ -45,8 +45,9 @@ Surroundings look_around(int64_t ordinal, const Sample& sample, Visit& visit) {
 void SmallestOfKeys::offer(const Sample& sample, bool is_printed) {
   if (!sample.kept || !sample.zone.key) return;
   const auto [place, is_new] = entries_.try_emplace({sample.zone.strategy, *sample.zone.key});
-  if (is_new || sample.is_smaller_than(place->second.sample))
+  if (is_new || sample.is_smaller_than(place->second.sample)) {
     place->second = {.sample = sample, .is_printed = is_printed};
+  }
 }
 
 std::vector<Point> SmallestOfKeys::unprinted() const {

@@ -24,8 +24,9 @@ void Sample::measure(const Visit& visit) {
   rejection = result.accepted() ? "" : result.reason.pattern();
   size = 0;
   for (const auto& input : visit.request.inputs) {
-    if (input && input->shape && !input->shape->has_negative_extent())
+    if (input && input->shape && !input->shape->has_negative_extent()) {
       size = saturating_add(size, input->shape->elements());
+    }
   }
   fill = 0;
   for (size_t index = 0; index < kMemories.size(); ++index) {

@@ -57,8 +57,8 @@ std::vector<const Strategy*> strategies_of(const Table& table) {
 template <class Table, class Problem>
 Result choose_strategy(const Table& table, const Problem& problem, const Platform& platform,
                        std::vector<Output> outputs) {
-  Result result{
-      .reason = Message("no strategy takes the case"), .problem = problem.summary(), .outputs = std::move(outputs)};
+  Result result{.reason = Message("no strategy takes the case"), .outputs = std::move(outputs)};
+  result.problem = problem.summary();
   result.declined.reserve(table.size());
   for (const StrategyRow<Problem>& row : table) {
     Attempt attempt = row.attempt(problem, platform);

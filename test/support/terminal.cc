@@ -69,8 +69,9 @@ int Terminal::finish() {
 
 bool Terminal::read_more() {
   pollfd request{.fd = descriptor_, .events = POLLIN, .revents = 0};
-  if (poll(&request, 1, kPatience) <= 0)
+  if (poll(&request, 1, kPatience) <= 0) {
     throw std::runtime_error(fmt::format("the terminal is silent after:\n{}", unseen_));
+  }
   std::array<char, 4096> chunk{};
   const ssize_t count = read(descriptor_, chunk.data(), chunk.size());
   if (count > 0) unseen_.append(chunk.data(), count);

@@ -59,8 +59,9 @@ Blocker split_w_blocker(const Problem& problem, Soc soc) {
   }
   if (is_one_dimensional(problem)) return blocked("conv1d", "x and the window are one row high");
   if (problem.exceeds_load3d_limits()) return beyond_window_loader();
-  if (problem.exceeds_kernel_area())
+  if (problem.exceeds_kernel_area()) {
     return blocked("kernel_area", "{} taps are too many for the window loader", problem.taps());
+  }
   const LeastTiles bytes = least_tiles(problem);
   if (bytes.m_mode <= kAssumedL1) {
     return blocked(kFitsMMode, "the least tile of whole rows takes {} bytes, and CANN assumes {} of L1", bytes.m_mode,
@@ -130,8 +131,9 @@ Blocker discontinuous_blocker(const Case& request, const Problem& problem, const
     return blocked("offset", "the offset of x is {}, and must be 0", x->offset.value_or(0));
   }
   if (problem.groups > 1) return blocked("groups", "groups is {}, and must be 1", problem.groups);
-  if (pixel > 65535)
+  if (pixel > 65535) {
     return blocked("batch_channels", "the batch times the channels is {}, which is above 65535", pixel);
+  }
   if (problem.exceeds_load3d_limits()) return beyond_window_loader();
   if (limits && !limits->cause.empty()) {
     return blocked("dma_limits", "the DMA limit '{}' is exceeded: the least tile takes {} bytes, L1 has {} and UB {}",

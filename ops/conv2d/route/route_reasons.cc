@@ -26,8 +26,9 @@ std::vector<std::string> route_reasons(const Routing& routing) {
   if (path == Path::kDiscontinuous || path == Path::kDirect) {
     reasons.push_back(fmt::format("not split_w: {}", routing.split_w_blocker.reason.text()));
   }
-  if (path == Path::kDirect)
+  if (path == Path::kDirect) {
     reasons.push_back(fmt::format("not discontinuous: {}", routing.discontinuous_blocker.reason.text()));
+  }
   return reasons;
 }
 
