@@ -132,7 +132,6 @@ class Sweeper {
     SmallestOfKeys smallest;
     int64_t done = 0;
     const auto consume = [&](std::span<const Yield> yields) {
-      std::string rows;
       for (const Yield& yield : yields) {
         for (const Sample& sample : yield.between) {
           smallest.offer(sample, true);
@@ -140,9 +139,8 @@ class Sweeper {
         }
         if (sweep_.cover) smallest.offer(yield.sample, yield.has_own_row);
         summary.add(stream.first + (done++ * stream.step), yield.sample);
-        rows += yield.rows;
+        if (!yield.rows.empty()) console_.print(yield.rows);
       }
-      if (!rows.empty()) console_.print(rows);
       console_.flush();
       batch_.progress().at_point(done, stream.size());
     };

@@ -68,6 +68,7 @@ Row interval_row(const Interval& interval, const Axis& axis) {
   if (digest.unsound > 0 && digest.unsound < digest.points) {
     row[4] += fmt::format(" ({} of {})", digest.unsound, digest.points);
   }
+  if (digest.unsound == 0 && digest.points > 0 && !row[4].empty()) row[4] += " (at an end)";
   if (digest.block_dim.is_empty()) return row;
   row[2] = range_text(std::to_string(digest.block_dim.least), std::to_string(digest.block_dim.most));
   row[3] =

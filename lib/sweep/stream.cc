@@ -31,7 +31,7 @@ void Stream::flow(Threads& threads, bool one_by_one, const Produce& produce, con
       for (; index < tasks[task].end() && !threads.must_stop(); ++index) {
         const int64_t ordinal = first + ((round.begin + index) * step);
         Yield& yield = yields[index];
-        yield.rows.clear();
+        std::string().swap(yield.rows);  // or each slot would come to keep the room of the longest row
         yield.between.clear();
         space.locate(ordinal, visit.point);
         produce(ordinal, visit, yield);
