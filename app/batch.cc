@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/interruption.h"
 #include "app/result_text.h"
 #include "lib/json/write.h"
 #include "lib/results/result_json.h"
@@ -81,6 +82,7 @@ std::vector<std::string> Batch::strict_failures(const Result& result) const {
 }
 
 void Batch::take(const CaseText& text) {
+  if (Interruption::requested()) throw Interrupted();
   progress_.working_on(text.ordinal);
   if (!work_(text)) ++findings_;
 }

@@ -79,8 +79,9 @@ void read_pinned_keys(std::string_view text, std::vector<std::string>& keys) {
   read_result_keys(text, {}, keys);
   for (const std::string& key : keys) {
     const std::string_view first = split(key, ".").front();
-    if (first == "name" || first == "assumed" || first == "passed" || first == "differences") {
-      fail("{} would not be the same when the case is checked", first);
+    if (first == "name" || first == "assumed" || first == "passed" || first == "differences" || key == "run" ||
+        key == "run.seconds" || key == "run.threads") {
+      fail("{} would not be the same when the case is checked", key);
     }
   }
 }
@@ -104,7 +105,7 @@ Condition read_condition(std::string_view text, std::span<const AxisText> axes) 
     fail("only KEY=VALUE is tested; give several values with commas");
   }
   std::vector<std::string> keys;
-  read_result_keys(key, axes, keys);
+  read_result_keys(index_of(axes, key) ? fmt::format("point.{}", key) : std::string(key), axes, keys);
   return {.key = keys.front(), .value = std::string(value)};
 }
 

@@ -23,9 +23,8 @@ Words platform_words(const Platform& platform) {
   const Platform* part = base_of(platform);
   if (part == nullptr) return {"-p", json::to_line(profile_json(platform))};
   Words words = {"-p", part->name};
-  for (const Figure& figure : kFigures) {
-    if (part->*figure.member == platform.*figure.member) continue;
-    words.insert(words.end(), {"--set", fmt::format("{}={}", figure.name, platform.*figure.member)});
+  for (const auto& [name, value] : changed_figures(platform, *part)) {
+    words.insert(words.end(), {"--set", fmt::format("{}={}", name, json::to_line(value))});
   }
   return words;
 }

@@ -95,6 +95,7 @@ TEST_CASE("a page stays under 5 MB") {
 TEST_CASE("a page can go to a pipe, and a command that fails leaves an old page") {
   const Sandbox box;
   CHECK(box.output_of("tilecalc explain Round x=8 --html >(tail -c 8) --get op | sort") == "</html>\nRound\n");
+  CHECK(box.output_of("echo old >log; tilecalc explain Round x=8 --html /dev/stdout >>log; head -1 log") == "old\n");
   box.write("page.html", "old");
   CHECK(box.run("tilecalc explain Rund x=8 --html page.html").code == 2);
   CHECK(box.read("page.html") == "old");

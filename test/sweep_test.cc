@@ -115,6 +115,9 @@ TEST_CASE("a sweep that is amiss gets one line that names the cause") {
       {"Round x=N --vary N=1 --where stratgy=x", "the nearest is 'strategy'"},
       {"Round x=N --vary N=1 --where strategy=elementwse", "the nearest is 'elementwise'"},
       {"Round x=N --vary N=1 --where warning=overflow", "unknown warning code"},
+      {"Round x=8:T --vary T=fp16 --where T=fp61", "unknown type 'fp61'"},
+      {"Round x=N --vary N=0x1", "'0x1' is not an integer"},
+      {"Round x=N --vary N=1 --run --cases --pin run", "would not be the same"},
       {"Round x=N --vary N=1 --where block_dim=abc", "'abc' is not a number"},
       {"Round x=N --vary N=1 --html examples/round.json", "which the page would replace"},
       {"Round x=N --vary N=1 --where run.passed=false", "needs --run"},
@@ -153,6 +156,19 @@ TEST_CASE("a sweep finds an overflow, and gives a line that shows it again") {
   const Names lines = split(report, "\n");
   CHECK_THAT(std::string(lines.at(0)), has_text("smallest at " + smallest));
   CHECK_THAT(box.output_of("tail -1 found | bash"), has_text(std::string(trim(lines.at(1)))));
+}
+
+TEST_CASE("an axis may shorten a list, and fills in nothing else of a case in JSON") {
+  const Sandbox box;
+  box.output_of(R"(tilecalc sweep DeformableConv2d x=1x4x4x4 weight=4x1x1x4 --vary groups=1 --cases >whole.json
+                   sed 's/,"offset":{[^}]*}//' whole.json >lacking.json)");
+  CHECK(box.output_of("tilecalc sweep whole.json lacking.json --vary stride=1 --get status,reason") ==
+        "ok\t\nrejected\tthe required input offset is missing\n");
+}
+
+TEST_CASE("the cases of a sweep can be read again with as many cores as core_count gives") {
+  CHECK(Sandbox().run("tilecalc sweep Matmul a=8x8 b=8x8 --vary core_count=1,65536 --cases | tilecalc check -").code ==
+        0);
 }
 
 TEST_CASE("a case that words cannot hold is reproduced from JSON") {
@@ -199,6 +215,7 @@ TEST_CASE("the flag --where keeps the points that match, in any spelling") {
       {"--where warning=tail_overrun --where point.T=FP32", "9"},
       {"--where tiling_key=5,7 --where outputs.y.shape=9 --where T=float16", "9"},
       {"--where tiling_data.dim0=16 --where explain.key.dType=2", "16 16"},
+      {"--where N=1..1e1 --where T=half --where platform=950", "9"},
       {"--run --where run.passed=true --where strategy=big_small_core --where N=16", "16 16"},
   }));
   CAPTURE(conditions);
@@ -259,10 +276,12 @@ TEST_CASE("ten times the points take no more memory") {
 
 TEST_CASE("a long sweep shows progress, and on Ctrl-C gives what it has") {
   const Sandbox box;
-  Terminal terminal(box, "tilecalc sweep Round x=N --vary N=1..1000000000 --html page.html");
+  const std::string flags = GENERATE("", "--cover --run");
+  Terminal terminal(box, "tilecalc sweep Round x=N --vary N=1..1000000000 --html page.html " + flags);
   terminal.await(" of 1000000000 points (");
   terminal.interrupt();
-  CHECK_THAT(terminal.await("Interrupted after "), has_text("smallest at N=1"));
+  const std::string shown = terminal.await("Interrupted after ");
+  if (flags.empty()) CHECK_THAT(shown, has_text("smallest at N=1"));
   CHECK(terminal.finish() == 130);
   CHECK_THAT(box.read("page.html"), has_text("Interrupted after "));
 }

@@ -17,7 +17,7 @@ constexpr std::string_view kStyle =
 }  // namespace
 
 Page::Page(std::string path, std::string_view script) : path_(std::move(path)), script_(script) {
-  require_replaceable(path_);
+  require_writable(path_);
 }
 
 void Page::add_section(std::string_view title, std::string_view html) {
@@ -39,7 +39,7 @@ void Page::write() const {
       fmt::format("<footer>Made by tilecalc. Nothing here was checked on a device.</footer>\n{}</body></html>\n",
                   script_.empty() ? "" : fmt::format("<script>{}</script>", script_));
   const auto bytes = [](const std::string& text) { return std::as_bytes(std::span(text)); };
-  replace_file(path_, {bytes(head), bytes(sections_), bytes(foot)});
+  write_named_file(path_, {bytes(head), bytes(sections_), bytes(foot)});
 }
 
 }  // namespace tilecalc::app

@@ -13,6 +13,8 @@ namespace {
 
 bool is_dtype(std::string_view text) { return parse_dtype(text).has_value(); }
 bool is_format(std::string_view text) { return parse_format(text).has_value(); }
+bool is_strides(std::string_view text) { return text.starts_with("strides="); }
+bool is_offset(std::string_view text) { return text.starts_with("offset="); }
 bool is_figure(std::string_view name) { return std::ranges::count(figure_names(), name) > 0; }
 
 std::string merged_tensor(std::string_view old_word, std::string_view new_word) {
@@ -20,14 +22,17 @@ std::string merged_tensor(std::string_view old_word, std::string_view new_word) 
   const Names old_parts = split(old_word, ":");
   Names parts = split(new_word, ":");
   if (is_dtype(parts.front()) || is_format(parts.front())) parts.insert(parts.begin(), "");
-  if (parts.front().empty()) parts.front() = old_parts.front();
+  const bool keeps_dims = parts.front().empty();
+  if (keeps_dims) parts.front() = old_parts.front();
   const auto suffixes = Names(parts.begin() + 1, parts.end());
   // Any other suffix is a variable of a sweep, which may stand for either.
   const auto is_known = [](auto part) {
-    return is_dtype(part) || is_format(part) || part.find('=') != std::string_view::npos;
+    return is_dtype(part) || is_format(part) || is_strides(part) || is_offset(part);
   };
   if (!std::ranges::all_of(suffixes, is_known)) return join(parts, ":");
-  for (const auto is_kind : {is_dtype, is_format}) {
+  std::vector kinds = {is_dtype, is_format};
+  if (keeps_dims) kinds.insert(kinds.end(), {is_strides, is_offset});
+  for (const auto is_kind : kinds) {
     const auto old = std::find_if(old_parts.begin() + 1, old_parts.end(), is_kind);
     if (old != old_parts.end() && std::ranges::none_of(suffixes, is_kind)) parts.push_back(*old);
   }
@@ -57,12 +62,7 @@ void CurrentCase::change(std::string_view word) {
   if (const Names known = changeable_names(*op_); std::ranges::count(known, name) == 0) {
     fail("{} has an {}", op_->name, unknown_name("input, attribute or figure", name, known));
   }
-  // `core_count` stands for the two counts, so the later word wins.
-  if (name == "core_count" || name.ends_with("_cores")) {
-    std::erase_if(settings_, [&](const auto& setting) {
-      return name == "core_count" ? setting.first.ends_with("_cores") : setting.first == "core_count";
-    });
-  }
+  if (!value.empty()) yield_core_counts_to(name);
   std::string* old = find(name);
   if (value.empty()) {
     std::erase_if(settings_, [&](const auto& setting) { return setting.first == name; });
@@ -73,12 +73,25 @@ void CurrentCase::change(std::string_view word) {
   }
 }
 
+// `core_count` stands for the two counts, so the later word wins. The count that it does not name stays.
+void CurrentCase::yield_core_counts_to(std::string_view name) {
+  if (name == "core_count") {
+    std::erase_if(settings_, [](const auto& setting) { return setting.first.ends_with("_cores"); });
+  }
+  if (!name.ends_with("_cores") || find("core_count") == nullptr) return;
+  const Platform platform = read().platform;
+  change("core_count=");
+  change(fmt::format("cube_cores={}", platform.cube_cores));
+  change(fmt::format("vector_cores={}", platform.vector_cores));
+}
+
 void CurrentCase::change_extent(std::string_view name, std::string_view axis, std::string_view extent) {
   std::string* word = is_tensor_of(*op_, name) ? find(name) : nullptr;
   if (word == nullptr || word->starts_with('@')) fail("the case gives no dims for a tensor {}", in_quotes(name));
   const size_t colon = std::min(word->find(':'), word->size());
   Names extents =
       split(without_brackets(std::string_view(*word).substr(0, colon)), word->find(',') < colon ? "," : "xX");
+  if (extent.empty()) fail("the extent of {}[{}] is missing", name, printable(axis));
   const int64_t rank = std::ssize(extents);
   const int64_t index = parse_integer(axis).value_or(rank);
   if (index < -rank || index >= rank) fail("{} has the axes 0 to {}, and no axis {}", name, rank - 1, in_quotes(axis));

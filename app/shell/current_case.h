@@ -33,6 +33,7 @@ class CurrentCase {
  private:
   std::vector<std::string> words(bool figures) const;
   std::string* find(std::string_view name);
+  void yield_core_counts_to(std::string_view name);
   void change_extent(std::string_view name, std::string_view axis, std::string_view extent);
 
   const Operator* op_;

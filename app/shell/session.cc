@@ -48,7 +48,11 @@ struct Line {
   Words flags;
 };
 
-/// `-p` and `--set` become changes, wherever they are. From the first other flag on, words are the command's.
+bool takes_assignment(const std::string& flag) {
+  return flag == "--vary" || flag == "--where" || flag == "--input" || flag == "--golden";
+}
+
+/// `-p` and `--set` become changes. After any other flag, so does only an assignment that is not a flag's value.
 Line parted(std::span<const std::string> words) {
   Line line;
   for (size_t index = 0; index < words.size(); ++index) {
@@ -56,7 +60,9 @@ Line parted(std::span<const std::string> words) {
     if ((word == "-p" || word == "--platform" || word == "--set") && index + 1 < words.size()) {
       line.changes.push_back(fmt::format("{}{}", word == "--set" ? "" : "platform=", words[++index]));
     } else {
-      (word.starts_with('-') || !line.flags.empty() ? line.flags : line.changes).push_back(word);
+      const bool may_change =
+          line.flags.empty() || (word.find('=') != std::string::npos && !takes_assignment(words[index - 1]));
+      (may_change && !word.starts_with('-') ? line.changes : line.flags).push_back(word);
     }
   }
   return line;
@@ -198,6 +204,9 @@ void Session::save(std::span<const std::string> words) {
   }
   Words pinned;
   if (pins) read_pinned_keys(words.back(), pinned);
+  if (std::ranges::any_of(pinned, [](const std::string& key) { return key.starts_with("run."); })) {
+    fail("save does not run the case, so it cannot pin a key of run");
+  }
   const Case request = current().read();
   const Result result = tile(request);
   json::Value row = result_json(request, result);

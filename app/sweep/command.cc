@@ -79,6 +79,7 @@ class Sweeper {
   }
 
   ExitCode sweep_all() {
+    const Interruption interruption;
     ExitCode code = ExitCode::kFine;
     try {
       code = batch_.for_each_text(variables_of(sweep_.axes), [&](const CaseText& text) { return sweep(text); });
@@ -99,7 +100,6 @@ class Sweeper {
     const Stream stream = Stream::of(space, options_.shard, earlier_points_);
     earlier_points_ = saturating_add(earlier_points_, space.size());
 
-    const Interruption interruption;
     if (is_first) console_.print(format.header);
     if (!is_first && !format.row) console_.print("\n");
     Summary summary(space, prober, sweep_title(space, sweep_.axes), format.row ? nullptr : &console_,
@@ -145,11 +145,15 @@ class Sweeper {
       batch_.progress().at_point(done, stream.size());
     };
     batch_.progress().at_point(0, stream.size());
-    stream.flow(threads_, run_options_.has_value(), producer, consume);
-    for (const Point& point : smallest.unprinted()) {
-      Visit visit{.space = stream.space, .point = point};
-      Sample sample;
-      console_.print(producer.probe(visit, sample, true));
+    try {
+      stream.flow(threads_, run_options_.has_value(), producer, consume);
+      for (const Point& point : smallest.unprinted()) {
+        Visit visit{.space = stream.space, .point = point};
+        Sample sample;
+        console_.print(producer.probe(visit, sample, true));
+      }
+    } catch (const Interrupted&) {
+      console_.flush();  // a run outside the stream was stopped, and what came before it stands
     }
     batch_.progress().waiting();
     return done;

@@ -104,11 +104,8 @@ json::Value platform_of_case(const Platform& platform) {
   if (platform.built_in) return platform.name;
   const Platform* base = base_of(platform);
   if (base == nullptr || base->name != platform.name) return profile_json(platform);
-  json::Value profile;
-  profile.add("base", base->name);
-  for (const Figure& figure : kFigures) {
-    if (base->*figure.member != platform.*figure.member) profile.add(figure.name, platform.*figure.member);
-  }
+  json::Object profile = changed_figures(platform, *base);
+  profile.insert(profile.begin(), {"base", base->name});
   return profile;
 }
 

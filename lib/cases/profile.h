@@ -50,6 +50,9 @@ Platform resolve_platform(const Profile* profile, const FigureSettings& override
 /// The built-in of the same name, if the platform differs from it in figures alone; else null.
 const Platform* base_of(const Platform& platform);
 
+/// The settings that make `base` into `platform`, as an object.
+json::Object changed_figures(const Platform& platform, const Platform& base);
+
 /// The name, the soc and every figure.
 json::Value platform_json(const Platform& platform);
 

@@ -25,11 +25,30 @@ std::string last_error() { return std::generic_category().message(errno); }
   fail("{}: cannot write: {}", printable(path.string()), cause);
 }
 
-bool write_parts(std::FILE* file, std::initializer_list<std::span<const std::byte>> parts) {
+bool write_parts(std::FILE* file, FileParts parts) {
   const auto write = [&](auto part) {
     return part.empty() || std::fwrite(part.data(), 1, part.size(), file) == part.size();
   };
   return file != nullptr && std::ranges::all_of(parts, write) && std::fflush(file) == 0;
+}
+
+void replace(const fs::path& path, FileParts parts, std::optional<fs::perms> permissions) {
+  const std::string draft = fmt::format("{}.{}.tmp", path.string(), getpid());
+  std::FILE* file = std::fopen(draft.c_str(), "wb");
+  if (std::error_code ignored; permissions) fs::permissions(draft, *permissions, ignored);
+  const bool written =
+      write_parts(file, parts) && fsync(fileno(file)) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
+  const std::string cause = last_error();
+  if (file != nullptr) std::fclose(file);
+  if (written) return;
+  std::remove(draft.c_str());
+  fail_to_write(path, cause);
+}
+
+/// A regular file that is not where standard output goes.
+bool is_replaceable(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && !fs::equivalent(path, "/dev/stdout", ignored);
 }
 
 }  // namespace
@@ -80,36 +99,33 @@ void InputFile::read_exactly(std::span<std::byte> target) {
   }
 }
 
-void replace_file(const fs::path& path, std::initializer_list<std::span<const std::byte>> parts) {
+void replace_file(const fs::path& path, FileParts parts) { replace(path, parts, std::nullopt); }
+
+void write_named_file(const fs::path& path, FileParts parts) {
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);
-  const bool in_place = fs::is_other(old);
-  const fs::path target = fs::is_regular_file(old) ? fs::canonical(path, ignored) : path;
-  const std::string draft = in_place ? path.string() : fmt::format("{}.{}.tmp", target.string(), getpid());
-  std::FILE* file = std::fopen(draft.c_str(), "wb");
-  if (fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), ignored);
-  const bool written = write_parts(file, parts) &&
-                       (in_place || (fsync(fileno(file)) == 0 && std::rename(draft.c_str(), target.c_str()) == 0));
+  if (!fs::exists(old)) return replace_file(path, parts);
+  if (is_replaceable(path)) return replace(fs::canonical(path, ignored), parts, old.permissions());
+  std::FILE* file = std::fopen(path.c_str(), "ab");
+  const bool written = write_parts(file, parts);
   const std::string cause = last_error();
   if (file != nullptr) std::fclose(file);
-  if (written) return;
-  if (!in_place) std::remove(draft.c_str());
-  fail_to_write(path, cause);
+  if (!written) fail_to_write(path, cause);
 }
 
 void append_line(const std::string& path, std::string_view line) {
   std::string text;
-  if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
+  if (is_replaceable(path)) {
     InputFile file = InputFile::open_regular(path);
     text.resize(file.size().value_or(0));
     file.read_exactly(std::as_writable_bytes(std::span(text)));
   }
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   text.append(line).push_back('\n');
-  replace_file(path, {std::as_bytes(std::span(text))});
+  write_named_file(path, {std::as_bytes(std::span(text))});
 }
 
-void require_replaceable(const fs::path& path) {
+void require_writable(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) fail_to_write(path, "it is a folder");
   if (fs::exists(path, ignored)) return;

@@ -45,15 +45,20 @@ class InputFile {
   std::optional<int64_t> size_;
 };
 
-/// Writes `parts` beside `path` and then renames them over it, so that a failure leaves the old file whole. A link
-/// is followed, the permissions stay, and a pipe or a device is written as it is.
-void replace_file(const std::filesystem::path& path, std::initializer_list<std::span<const std::byte>> parts);
+using FileParts = std::initializer_list<std::span<const std::byte>>;
 
-/// Adds a line to a text file, or to a new one, by way of `replace_file`.
+/// Writes `parts` beside `path` and then renames them over it, so that a failure leaves the old file whole.
+void replace_file(const std::filesystem::path& path, FileParts parts);
+
+/// The same for a file that the user named: a link is followed, the permissions stay, and a pipe, a device or
+/// /dev/stdout is written as it is.
+void write_named_file(const std::filesystem::path& path, FileParts parts);
+
+/// Fails as `write_named_file` would if the folder is missing or closed.
+void require_writable(const std::filesystem::path& path);
+
+/// Adds a line to a text file, or to a new one, by way of `write_named_file`.
 void append_line(const std::string& path, std::string_view line);
-
-/// Fails as `replace_file` would if the folder is missing or closed.
-void require_replaceable(const std::filesystem::path& path);
 
 /// In lower case, with its dot.
 std::string extension_of(const std::string& path);

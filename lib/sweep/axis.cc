@@ -60,7 +60,9 @@ std::optional<Progression<Number>> read_range(std::string_view item, Number (*re
 
 int64_t read_whole(std::string_view text) {
   auto value = parse_integer(trim(text));
-  if (const auto real = parse_real(text); !value && real) value = json::to_integer(*real);  // as in 1e6
+  const bool has_exponent =
+      !value && trim(text).find_first_not_of("0123456789e") == std::string_view::npos;  // as in 1e6
+  if (const auto real = parse_real(text); has_exponent && real) value = json::to_integer(*real);
   if (!value) fail("{} is not an integer that fits 64 bits", in_quotes(text));
   return *value;
 }
@@ -85,9 +87,9 @@ int64_t Axis::Run::at(int64_t position) const {
   return static_cast<int64_t>(static_cast<uint64_t>(first) + static_cast<uint64_t>(wrapping_multiply(position, step)));
 }
 
-Axis Axis::of_integers(const AxisText& text) { return of_integers(text, read_whole); }
+Axis Axis::of_integers(const AxisText& text) { return from_items(text, read_whole); }
 
-Axis Axis::of_integers(const AxisText& text, ReadInteger read) {
+Axis Axis::from_items(const AxisText& text, ReadInteger read) {
   Axis axis(text.name);
   for (const std::string_view item : items_of(text)) axis.add_item(item, read);
   const auto falls = [](const Run& run, const Run& next) { return next.first <= run.at(run.count - 1); };
@@ -142,7 +144,7 @@ Axis Axis::of_attribute(const AxisText& text, const AttributeParameter& attribut
 
 Axis Axis::of_figure(const AxisText& text) {
   const auto index = index_of(kFigures, text.name);
-  Axis axis = of_integers(text, index && kFigures.at(*index).is_size ? read_bytes : read_whole);
+  Axis axis = from_items(text, index && kFigures.at(*index).is_size ? read_bytes : read_whole);
   const bool has_holes = index && kFigures.at(*index).member == &Platform::block_size;
   if (has_holes) axis.can_bisect_ = false;
   FigureSettings trial;
@@ -163,6 +165,16 @@ Axis Axis::of_platforms(const AxisText& text) {
     axis.add(Listed{.value = profile, .json = is_built_in ? std::string_view(profile.base->name) : item});
   }
   return axis;
+}
+
+bool Axis::has_value_of(const Axis& other, int64_t code) const {
+  const auto holds = [&](const Run& run) {
+    const uint64_t distance = static_cast<uint64_t>(code) - static_cast<uint64_t>(run.first);
+    return code >= run.first && code <= run.at(run.count - 1) && distance % static_cast<uint64_t>(run.step) == 0;
+  };
+  if (has_integers()) return std::ranges::any_of(runs_, holds);
+  const std::string wanted = json::to_line(other.json_of(code));
+  return std::ranges::any_of(listed_, [&](const Listed& own) { return json::to_line(own.json) == wanted; });
 }
 
 bool Axis::has_gaps() const {

@@ -36,6 +36,9 @@ class Axis {
   int64_t size() const { return size_; }
   int64_t code_at(int64_t index) const;
 
+  /// Whether it has the value that `other`, an axis of the same kind, has under this code.
+  bool has_value_of(const Axis& other, int64_t code) const;
+
   bool has_integers() const { return listed_.empty(); }
 
   /// Whether every integer between two of the values is valid too.
@@ -77,7 +80,7 @@ class Axis {
   using ReadInteger = int64_t (*)(std::string_view);
 
   explicit Axis(std::string name) : name_(std::move(name)) {}
-  static Axis of_integers(const AxisText& text, ReadInteger read);
+  static Axis from_items(const AxisText& text, ReadInteger read);
 
   void add_item(std::string_view item, ReadInteger read);
   void add(Run run);

@@ -14,6 +14,7 @@ void add_spellings(std::string_view typed, std::vector<std::string>& spellings) 
   const auto add = [&](const json::Value& value) { spellings.push_back(lower_case(json::to_bare_text(value))); };
   add(typed);
   add(fmt::format("[{}]", join(split(typed, "x,"), ",")));
+  if (typed == "0" || typed == "1") add(typed == "1");
   if (const auto dtype = parse_dtype(typed)) add(to_text(*dtype));
   if (const auto format = parse_format(typed)) add(to_text(*format));
   if (const auto soc = parse_soc(typed)) add(default_part(*soc).name);
@@ -46,6 +47,11 @@ std::function<bool(const Visit&)> test_of(const Condition& condition, const Spac
     return [hazards](const Visit& visit) {
       const Warnings& warnings = visit.result.warnings;
       return std::ranges::find_first_of(warnings, hazards, {}, &Warning::hazard) != warnings.end();
+    };
+  }
+  if (const auto found = space.axis_at(condition.key)) {
+    return [axis = *found, wanted = space.read_like(*found, condition.value)](const Visit& visit) {
+      return wanted.has_value_of(visit.space.axes()[axis], visit.point[axis]);
     };
   }
   require_possible(condition, *space.specimen().op);

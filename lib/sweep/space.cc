@@ -56,7 +56,7 @@ Space::Space(const CaseText& text, CaseReader& reader, std::span<const AxisText>
 
 void Space::add_axis(const AxisText& text, json::Value& object, const Signature& signature) {
   const std::vector<Mention> mentions = find_mentions(object, signature, text.name);
-  const Axis axis = read_axis(text, signature, mentions);
+  const Axis axis = readers_.emplace_back(bind(text.name, signature, mentions))(text);
   for (const Mention& mention : mentions) {
     if (mention.kind != mentions.front().kind || axis.has_integers() != (mention.kind == ValueKind::kInteger)) {
       fail("the case uses {} for values of two kinds", text.name);
@@ -69,30 +69,35 @@ void Space::add_axis(const AxisText& text, json::Value& object, const Signature&
   axes_.push_back(axis);
 }
 
-Axis Space::read_axis(const AxisText& text, const Signature& signature, const std::vector<Mention>& mentions) {
+Space::ReadAxis Space::bind(const std::string& name, const Signature& signature, const std::vector<Mention>& mentions) {
   const bool stands_for_name = !mentions.empty() && mentions.front().kind != ValueKind::kInteger;
-  const auto attribute = index_of(signature.attributes, text.name);
-  const bool is_figure = std::ranges::count(figure_names(), text.name) > 0;
-  if (stands_for_name && (attribute || is_figure || text.name == kPlatformAxis)) {
+  const auto attribute = index_of(signature.attributes, name);
+  const bool is_figure = std::ranges::count(figure_names(), name) > 0;
+  if (stands_for_name && (attribute || is_figure || name == kPlatformAxis)) {
     fail("this name is taken; give the variable for a type or a format another");
   }
   if (attribute) {
     const AttributeParameter& parameter = signature.attributes[*attribute];
     bindings_.push_back({.axis = axes_.size(), .set = attribute_setter(signature, *attribute)});
-    lengthens_lists_ = lengthens_lists_ || std::holds_alternative<Integers>(parameter.default_value);
-    return Axis::of_attribute(text, parameter);
+    if (std::holds_alternative<Integers>(parameter.default_value)) list_attributes_.push_back(*attribute);
+    return [&parameter](const AxisText& text) { return Axis::of_attribute(text, parameter); };
   }
-  if (text.name == kPlatformAxis) {
+  if (name == kPlatformAxis) {
     platform_axis_ = axes_.size();
-    return Axis::of_platforms(text);
+    return Axis::of_platforms;
   }
   if (is_figure) {
     figure_axes_.push_back(axes_.size());
-    return Axis::of_figure(text);
+    return Axis::of_figure;
   }
-  if (mentions.empty()) fail_unused(text.name, signature);
-  if (!stands_for_name) return Axis::of_integers(text);
-  return mentions.front().kind == ValueKind::kDtype ? Axis::of_dtypes(text) : Axis::of_formats(text);
+  if (mentions.empty()) fail_unused(name, signature);
+  if (!stands_for_name) return Axis::of_integers;
+  return mentions.front().kind == ValueKind::kDtype ? Axis::of_dtypes : Axis::of_formats;
+}
+
+std::optional<size_t> Space::axis_at(std::string_view key) const {
+  const auto found = drop_prefix(key, "point.") ? std::ranges::find(axes_, key, &Axis::name) : axes_.end();
+  return found == axes_.end() ? std::nullopt : std::optional<size_t>(found - axes_.begin());
 }
 
 std::vector<size_t> Space::moving_axes() const {
@@ -115,9 +120,17 @@ void Space::fill(const Point& point, Case& request) const {
   if (form_ == CaseForm::kWords) {
     fill_in_words(request);
     require_types(request);
-  } else if (lengthens_lists_ && request.op->complete_words) {
-    request.op->complete_words(request);  // the axis is in words, where one number may stand for a list
+  } else {
+    lengthen_lists(request);
   }
+}
+
+// An axis is in words, where one number may stand for a list. The rest of a case in JSON is not filled in.
+void Space::lengthen_lists(Case& request) const {
+  if (list_attributes_.empty() || !request.op->complete_words) return;
+  Case completed = request;
+  request.op->complete_words(completed);
+  for (const size_t index : list_attributes_) request.attributes[index] = completed.attributes[index];
 }
 
 void Space::choose_platform(const Point& point, Case& request) const {

@@ -25,6 +25,12 @@ class Space {
   const Case& specimen() const { return unfinished_; }
   const std::vector<Axis>& axes() const { return axes_; }
 
+  /// Other values, read as those of this axis were.
+  Axis read_like(size_t axis, const std::string& values) const { return readers_[axis]({axes_[axis].name(), values}); }
+
+  /// The axis that a key such as "point.N" stands for.
+  std::optional<size_t> axis_at(std::string_view key) const;
+
   /// Those with more than one value.
   std::vector<size_t> moving_axes() const;
 
@@ -43,22 +49,26 @@ class Space {
   std::string text_of(const Point& point) const;
 
  private:
+  using ReadAxis = std::function<Axis(const AxisText&)>;
+
   struct Binding {
     size_t axis;
     Setter set;
   };
 
   void add_axis(const AxisText& text, json::Value& object, const Signature& signature);
-  Axis read_axis(const AxisText& text, const Signature& signature, const std::vector<Mention>& mentions);
+  ReadAxis bind(const std::string& name, const Signature& signature, const std::vector<Mention>& mentions);
+  void lengthen_lists(Case& request) const;
   void choose_platform(const Point& point, Case& request) const;
 
   std::vector<Axis> axes_;
+  std::vector<ReadAxis> readers_;
   std::vector<int64_t> strides_;
   int64_t size_ = 1;
   std::vector<Binding> bindings_;
   std::optional<size_t> platform_axis_;
   std::vector<size_t> figure_axes_;
-  bool lengthens_lists_ = false;
+  std::vector<size_t> list_attributes_;  // that are axes
 
   Case unfinished_;
   CaseForm form_;

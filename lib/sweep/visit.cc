@@ -53,10 +53,11 @@ json::Value Visit::row(bool with_explanation) const {
 
 Column column_at(const std::string& key, const Space& space) {
   if (const auto index = index_of(kShortcuts, key)) return {.name = key, .read = kShortcuts.at(*index).read};
-  for (size_t axis = 0; axis < space.axes().size(); ++axis) {
-    if (key != "point." + space.axes()[axis].name()) continue;
-    return {.name = key,
-            .read = [axis](const Visit& visit) { return visit.space.axes()[axis].json_of(visit.point[axis]); }};
+  if (const auto found = space.axis_at(key)) {
+    const auto read = [axis = *found](const Visit& visit) {
+      return visit.space.axes()[axis].json_of(visit.point[axis]);
+    };
+    return {.name = key, .read = read};
   }
   return {.name = key, .read = [key](const Visit& visit) {
             const json::Value row = visit.row(key.starts_with("explain"));
