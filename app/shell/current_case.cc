@@ -15,7 +15,6 @@ bool is_dtype(std::string_view text) { return parse_dtype(text).has_value(); }
 bool is_format(std::string_view text) { return parse_format(text).has_value(); }
 bool is_strides(std::string_view text) { return text.starts_with("strides="); }
 bool is_offset(std::string_view text) { return text.starts_with("offset="); }
-bool is_figure(std::string_view name) { return std::ranges::count(figure_names(), name) > 0; }
 
 std::string merged_tensor(std::string_view old_word, std::string_view new_word) {
   if (new_word.starts_with('@') || old_word.starts_with('@')) return std::string(new_word);

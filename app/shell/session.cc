@@ -6,13 +6,10 @@
 #include "app/flag_values.h"
 #include "app/result_text.h"
 #include "app/shell/movement.h"
-#include "lib/cases/case_writer.h"
 #include "lib/cases/words.h"
 #include "lib/files/file.h"
 #include "lib/json/write.h"
-#include "lib/results/expectation.h"
-#include "lib/results/explanation_json.h"
-#include "lib/results/result_json.h"
+#include "lib/results/recorded_case.h"
 #include "lib/tiling/tile.h"
 #include "ops/operators.h"
 
@@ -209,11 +206,7 @@ void Session::save(std::span<const std::string> words) {
   }
   const Case request = current().read();
   const Result result = tile(request);
-  json::Value row = result_json(request, result);
-  row.add("explain", explanation_json(result, explain(request, result)));
-  json::Value object = case_json(request);
-  object.add("expect", new_expectation(row, pinned));
-  append_line(words.front(), json::to_line(object));
+  append_line(words.front(), json::to_line(recorded_case(request, result, nullptr, pinned)));
   saved_path_ = words.front();
   console_.print(fmt::format("saved, expecting {}; `check {}` compares it again\n",
                              result.accepted() ? result.strategy_name() : "that it is rejected",

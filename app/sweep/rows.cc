@@ -1,12 +1,10 @@
 #include "app/sweep/rows.h"
 
-#include <algorithm>
 #include <iomanip>
 #include <sstream>
 
-#include "lib/cases/case_writer.h"
 #include "lib/json/write.h"
-#include "lib/results/expectation.h"
+#include "lib/results/recorded_case.h"
 #include "lib/sweep/sample.h"
 
 namespace tilecalc::app {
@@ -69,10 +67,7 @@ std::string case_line(const Visit& visit, const std::vector<std::string>& pinned
   Case request = visit.request;
   request.name =
       fmt::format("{} {}", request.name.empty() ? request.op->name : request.name, visit.space.text_of(visit.point));
-  const bool explains = std::ranges::any_of(pinned, [](const std::string& key) { return key.starts_with("explain"); });
-  json::Value object = case_json(request);
-  object.add("expect", new_expectation(visit.row(explains), pinned));
-  return json::to_line(object) + '\n';
+  return json::to_line(recorded_case(request, visit.result, visit.run ? &*visit.run : nullptr, pinned)) + '\n';
 }
 
 }  // namespace

@@ -114,6 +114,8 @@ Names figure_names() {
   return names;
 }
 
+bool is_figure(std::string_view name) { return name == kCoreCount.name || index_of(kFigures, name); }
+
 void FigureSettings::set(std::string_view name, const json::Node& value) {
   if (name == kCoreCount.name) {
     core_count = read_figure(kCoreCount, value);

@@ -16,6 +16,7 @@ namespace tilecalc {
 
 /// Those of `kFigures`, and `core_count`.
 Names figure_names();
+bool is_figure(std::string_view name);
 
 /// Figures that replace a part's own.
 struct FigureSettings {

@@ -145,7 +145,7 @@ void read_word(std::string_view word, const Signature& signature, Variables vari
     lists.outputs.add(name, read_tensor_word(text, variables));
   } else if (name == "platform" || name == "name") {
     object.add(name, text);
-  } else if (std::ranges::count(figure_names(), name) > 0) {
+  } else if (is_figure(name)) {
     fail("{} is a figure of the platform; give it after --set", name);
   } else {
     throw Error(unknown_name("input or attribute", name, word_names(signature)));

@@ -72,8 +72,7 @@ void Space::add_axis(const AxisText& text, json::Value& object, const Signature&
 Space::ReadAxis Space::bind(const std::string& name, const Signature& signature, const std::vector<Mention>& mentions) {
   const bool stands_for_name = !mentions.empty() && mentions.front().kind != ValueKind::kInteger;
   const auto attribute = index_of(signature.attributes, name);
-  const bool is_figure = std::ranges::count(figure_names(), name) > 0;
-  if (stands_for_name && (attribute || is_figure || name == kPlatformAxis)) {
+  if (stands_for_name && (attribute || is_figure(name) || name == kPlatformAxis)) {
     fail("this name is taken; give the variable for a type or a format another");
   }
   if (attribute) {
@@ -86,7 +85,7 @@ Space::ReadAxis Space::bind(const std::string& name, const Signature& signature,
     platform_axis_ = axes_.size();
     return Axis::of_platforms;
   }
-  if (is_figure) {
+  if (is_figure(name)) {
     figure_axes_.push_back(axes_.size());
     return Axis::of_figure;
   }

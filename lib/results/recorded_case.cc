@@ -1,0 +1,23 @@
+#include "lib/results/recorded_case.h"
+
+#include <algorithm>
+
+#include "lib/cases/case_writer.h"
+#include "lib/results/expectation.h"
+#include "lib/results/explanation_json.h"
+#include "lib/results/result_json.h"
+
+namespace tilecalc {
+
+json::Value recorded_case(const Case& request, const Result& result, const RunReport* run,
+                          std::span<const std::string> pinned) {
+  json::Value row = result_json(request, result, run);
+  if (std::ranges::any_of(pinned, [](const std::string& key) { return key.starts_with("explain"); })) {
+    row.add("explain", explanation_json(result, explain(request, result)));
+  }
+  json::Value object = case_json(request);
+  object.add("expect", new_expectation(row, pinned));
+  return object;
+}
+
+}  // namespace tilecalc
