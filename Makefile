@@ -1,7 +1,8 @@
 # A thin layer over the CMake presets. `make test PRESET=sanitize` tests the sanitizer build.
 PRESET ?= release
 CMAKE_FLAGS ?=
-PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev libedit-dev catch2
+PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev libedit-dev \
+  libcsv-dev libinih-dev libpugixml-dev catch2
 
 .PHONY: all run test lint setup clean
 .NOTPARALLEL:
@@ -15,7 +16,7 @@ run: setup all
 	$(if $(filter release,$(PRESET)),build,build-$(PRESET))/tilecalc run examples/round.json
 
 test: setup all
-	@scripts/packages.sh install parallel
+	@scripts/packages.sh install parallel libxml2-utils zsh
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $$(nproc)
 

@@ -36,7 +36,9 @@ ExitCode Batch::for_each_text(Variables variables, const std::function<bool(cons
 }
 
 bool Batch::report(const CaseEntry& entry, const Result& result, const RunReport* run) {
-  if (options_.prints_rows()) {
+  if (options_.words) {
+    console_.print((result.plan ? unit_test_string(result.plan->data.bytes(), *options_.words) : "") + '\n');
+  } else if (options_.prints_rows()) {
     print_row(entry_json(entry, result, run));
   } else {
     print_text(result_text(entry.request, result, run, console_));
@@ -50,7 +52,7 @@ bool Batch::judge(const CaseEntry& entry, const Result& result, const RunReport*
   if (!result.accepted()) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
   if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
   // Bare values do not say what went wrong, and a warning does not say that it is a failure.
-  for (const std::string& finding : options_.get.empty() ? strict : findings) {
+  for (const std::string& finding : options_.prints_bare_values() ? findings : strict) {
     console_.complain(message_prefix(entry.place) + finding);
   }
   return findings.empty();
@@ -90,6 +92,7 @@ void Batch::take(const CaseText& text) {
 void Batch::bad_case(const Place& place, std::string_view cause) {
   ++unreadable_;
   console_.complain(message_prefix(place).append(cause));
+  if (listener_.unreadable) listener_.unreadable(place, cause);
   if (options_.prints_rows() && !place.file.empty()) {
     print_row(options_.json ? error_json(place.line, cause) : json::Value());
   }
@@ -98,6 +101,11 @@ void Batch::bad_case(const Place& place, std::string_view cause) {
 void Batch::bad_file(std::string_view message) {
   ++unreadable_;
   console_.complain(message);
+  if (listener_.unreadable) listener_.unreadable({}, message);
+}
+
+void Batch::file_done() {
+  if (listener_.file_done) listener_.file_done();
 }
 
 void Batch::before_waiting() {

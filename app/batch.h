@@ -21,7 +21,15 @@ class Batch final : private CaseSink {
   /// Does one case, and returns whether it is fine. An `Error` that it throws costs no other case.
   using Work = std::function<bool(const CaseEntry&)>;
 
+  /// For a command that keeps an account of its own.
+  struct Listener {
+    std::function<void(const Place&, std::string_view cause)> unreadable;  // the place is empty for a whole file
+    std::function<void()> file_done;
+  };
+
   Batch(const CaseOptions& options, Console& console);
+
+  void listen(Listener listener) { listener_ = std::move(listener); }
 
   ExitCode for_each_case(const Work& work);
 
@@ -30,7 +38,7 @@ class Batch final : private CaseSink {
   CaseReader& reader() { return reader_; }
   Progress& progress() { return progress_; }
 
-  /// Prints a result as text, JSON or bare values, and returns whether it is fine. `run` may be null.
+  /// Prints a result as text, JSON, bare values or words, and returns whether it is fine. `run` may be null.
   bool report(const CaseEntry& entry, const Result& result, const RunReport* run);
 
   /// Returns whether a result that has been printed is fine, and says why not where its row does not.
@@ -55,6 +63,7 @@ class Batch final : private CaseSink {
   void take(const CaseText& text) override;
   void bad_case(const Place& place, std::string_view cause) override;
   void bad_file(std::string_view message) override;
+  void file_done() override;
   void before_waiting() override;
 
   const CaseOptions& options_;
@@ -62,6 +71,7 @@ class Batch final : private CaseSink {
   Progress progress_;
   CaseReader reader_;
   std::function<bool(const CaseText&)> work_;
+  Listener listener_;
   int64_t cases_ = 0;
   int64_t reported_ = 0;
   int64_t findings_ = 0;

@@ -17,6 +17,8 @@ constexpr const char* kFooter = R"(Examples:
   tilecalc explain BatchNormGrad x=32,64,56,56:fp16:NCHW
   tilecalc sweep Round x=N:T --vary N=1..1000000:x2 --vary T=fp16,fp32
   tilecalc check cases/
+  tilecalc import op_summary.csv -p 910B3 > cases.jsonl
+  tilecalc decode plog.txt
   tilecalc shell
 
 Exit code: 0 if every case is fine, 1 for a finding, 2 for wrong usage or unreadable input.)";
@@ -39,18 +41,32 @@ CLI::Option* add_value(CLI::App& command, Text names, Text value_name, Text help
   return command.add_option(names, take_all, help)->type_name(value_name)->take_all();
 }
 
-void add_cases_and_platform(CLI::App& command, CaseOptions& options, Text cases_help) {
-  command.add_option("CASES", options.arguments, cases_help)->type_name("");
-  add_value(command, "-p,--platform", "P", "A built-in part or a profile file, in place of each case's own",
-            [&](Text text) {
-              options.overrides.platform = find_profile(text);
-              options.override_words.insert(options.override_words.end(), {"--platform", text});
-            });
+/// `choices` are the names of an enum's values, in order.
+template <class Enum>
+CLI::Option* add_choice(CLI::App& command, Text name, const Names& choices, Text help, std::optional<Enum>& chosen) {
+  return add_value(command, name, join(choices, "|"), help,
+                   [&chosen, choices](Text text) { chosen = static_cast<Enum>(read_choice(text, choices)); });
+}
+
+void add_platform_flag(CLI::App& command, CaseOptions& options, Text help) {
+  add_value(command, "-p,--platform", "P", help, [&](Text text) {
+    options.overrides.platform = find_profile(text);
+    options.override_words.insert(options.override_words.end(), {"--platform", text});
+  });
+}
+
+void add_platform_and_figures(CLI::App& command, CaseOptions& options) {
+  add_platform_flag(command, options, "A built-in part, or a JSON or .ini file, in place of each case's own");
   add_value(command, "--set", "FIELD=VALUE", "Replace a platform figure, as in ub_size=128KiB; repeatable",
             [&](Text text) {
               options.overrides.figures.set(text);
               options.override_words.insert(options.override_words.end(), {"--set", text});
             });
+}
+
+void add_cases_and_platform(CLI::App& command, CaseOptions& options, Text cases_help) {
+  command.add_option("CASES", options.arguments, cases_help)->type_name("");
+  add_platform_and_figures(command, options);
 }
 
 /// CLI11 reads flags in the order that they were added, so `axes` must come from an earlier one.
@@ -108,7 +124,22 @@ void add_optional_run(CLI::App& command, Text help, bool& runs, RunOptions& opti
 
 void add_html_flag(CLI::App& command, std::string& path) {
   add_value(command, "--html", "FILE", "Also write a self-contained page with pictures",
-            [&](Text text) { path = read_page_path(text); });
+            [&](Text text) { path = read_output_path(text, "page.html"); });
+}
+
+CLI::Option* add_pin_flag(CLI::App& command, std::vector<std::string>& pinned) {
+  return add_value(command, "--pin", "KEY,...", "Put these keys in each new expect too, as in tiling_data",
+                   [&](Text text) { read_pinned_keys(text, pinned); });
+}
+
+void add_check_flags(CLI::App& command, CheckOptions& options) {
+  // With any of these, what is written would not be what the file's own cases give.
+  auto* update =
+      command.add_flag("--update", options.update, "Rewrite each expect that differs, and add those that are missing")
+          ->excludes("--shard", "--platform", "--set");
+  add_pin_flag(command, options.pinned)->needs(update);
+  add_value(command, "--junit", "FILE", "Also write a JUnit XML report",
+            [&](Text text) { options.junit_path = read_output_path(text, "report.xml"); });
 }
 
 void add_sweep_flags(CLI::App& command, CaseOptions& cases, Text cases_help, SweepOptions& options) {
@@ -126,11 +157,34 @@ void add_sweep_flags(CLI::App& command, CaseOptions& cases, Text cases_help, Swe
   command
       .add_flag("--cover", options.cover, "The same, for the smallest case of each key and both sides of each boundary")
       ->excludes(csv, "--get");
-  add_value(command, "--pin", "KEY,...", "Put these keys in each expect too, as in tiling_data",
-            [&](Text text) { read_pinned_keys(text, options.pinned); });
+  add_pin_flag(command, options.pinned);
   add_html_flag(command, options.html_path);
   add_value(command, "--max-points", "N", "Refuse a larger sweep; default 1000000000",
             [&](Text text) { options.max_points = read_count(text, 1); });
+}
+
+void add_import_flags(CLI::App& command, CaseOptions& options, std::optional<ImportSource>& source) {
+  command.add_option("FILES", options.arguments, "TTK or profiler CSV, msOpST JSON or logs; - for standard input")
+      ->type_name("");
+  add_choice(command, "--from", import_source_names(), "The kind of the files; by default their first lines tell",
+             source);
+  add_platform_flag(command, options, "The platform that the files were recorded on; their keys then become expect");
+  command.add_flag("--json", options.json, "Changes nothing: the cases are JSON Lines");
+}
+
+void add_decode_flags(CLI::App& command, CaseOptions& cases, DecodeOptions& options) {
+  command
+      .add_option("DATA", cases.arguments,
+                  "The operator, unless a log names it; then hex, words, a file, or - for standard input")
+      ->type_name("");
+  add_value(command, "--key", "K", "The tiling key, which chooses the struct",
+            [&](Text text) { options.key = read_key(text); });
+  add_choice(command, "--words", word_form_names(), "The data is decimal words of this size, and not hex", cases.words);
+  auto* against = add_value(command, "--against", "CASE", "Compare with this case: a file, or words in one argument",
+                            [&](Text text) { options.against = text; });
+  add_platform_and_figures(command, cases);
+  for (const char* name : {"--platform", "--set"}) command.get_option(name)->needs(against);
+  command.add_flag("--json", cases.json, "Print one JSON object a line");
 }
 
 void add_list_flags(CLI::App& command, ListOptions& options, Text name_help) {
@@ -177,6 +231,9 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   SaveOptions save;
   ListOptions list;
   SweepOptions sweep;
+  CheckOptions check;
+  DecodeOptions decode;
+  std::optional<ImportSource> source;
   std::string html_path;
   bool runs = false;
   const auto run_if_asked = [&] { return runs ? std::optional(run) : std::nullopt; };
@@ -185,6 +242,9 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   CLI::App& tile_flags = add_command("tile", "Print the tiling key, block dim, workspace and tiling data",
                                      [&] { return tile_command(cases, console); });
   add_case_flags(tile_flags, cases, any_cases, sweep.axes);
+  add_choice(tile_flags, "--words", word_form_names(), "Print the tiling data as the string of CANN's unit tests",
+             cases.words)
+      ->excludes("--json", "--get");
 
   CLI::App& run_flags = add_command("run", "Tile, execute that tiling on CPU cores, and check the numbers",
                                     [&] { return run_command(cases, run, save, console); });
@@ -205,13 +265,21 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   add_optional_run(sweep_flags, "Execute each point too", runs, run);
 
   CLI::App& check_flags = add_command("check", "Compare each case's result with its expect",
-                                      [&] { return check_command(cases, run_if_asked(), console); });
+                                      [&] { return check_command(cases, check, run_if_asked(), console); });
   add_case_flags(check_flags, cases, "Files, folders, or - for standard input", sweep.axes);
+  add_check_flags(check_flags, check);
   add_optional_run(check_flags, "Execute each case too", runs, run);
 
   add_cases_and_platform(add_command("shell", "Change one thing at a time at a prompt, and see what moves",
                                      [&] { return shell_command(cases, console); }),
                          cases, "A case in words to start with");
+
+  add_import_flags(add_command("import", "Print the cases in TTK, msOpST, profiler and log files",
+                               [&] { return import_command(cases, source, console); }),
+                   cases, source);
+  add_decode_flags(add_command("decode", "Name the fields of raw tiling data, and the parts of a key",
+                               [&] { return decode_command(cases, decode, console); }),
+                   cases, decode);
 
   add_list_flags(add_command("ops", "List the operators, or describe one", [&] { return ops_command(list, console); }),
                  list, "An operator");

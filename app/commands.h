@@ -2,9 +2,12 @@
 
 #include <optional>
 
+#include "app/check/options.h"
 #include "app/console.h"
+#include "app/decode/options.h"
 #include "app/options.h"
 #include "app/sweep/options.h"
+#include "lib/import/source.h"
 
 // Each is in the file or the folder of its name.
 namespace tilecalc::app {
@@ -19,7 +22,12 @@ ExitCode explain_command(const CaseOptions& options, const std::string& html_pat
 /// With `run_options`, each executes the cases too.
 ExitCode sweep_command(const CaseOptions& options, const SweepOptions& sweep,
                        const std::optional<RunOptions>& run_options, Console& console);
-ExitCode check_command(const CaseOptions& options, const std::optional<RunOptions>& run_options, Console& console);
+ExitCode check_command(const CaseOptions& options, const CheckOptions& check,
+                       const std::optional<RunOptions>& run_options, Console& console);
+
+/// Without a `source`, each file tells its own.
+ExitCode import_command(const CaseOptions& options, std::optional<ImportSource> source, Console& console);
+ExitCode decode_command(const CaseOptions& options, const DecodeOptions& decode, Console& console);
 
 ExitCode shell_command(const CaseOptions& options, Console& console);
 ExitCode ops_command(const ListOptions& options, Console& console);

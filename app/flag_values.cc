@@ -53,16 +53,28 @@ Criterion read_criterion(std::string_view text) {
   return *criterion;
 }
 
+uint64_t read_key(std::string_view text) {
+  const auto key = parse_unsigned(trim(text));
+  if (!key) fail("expected an unsigned integer of 64 bits, in decimal or after 0x");
+  return *key;
+}
+
+size_t read_choice(std::string_view text, const Names& choices) {
+  const auto found = std::ranges::find(choices, lower_case(trim(text)));
+  if (found == choices.end()) fail("expected one of {}", join(choices, ", "));
+  return found - choices.begin();
+}
+
 std::string read_save_format(std::string_view text) {
   const std::string format = lower_case(text);
   if (format != "npy" && format != "bin") fail("expected npy or bin");
   return fmt::format(".{}", format);
 }
 
-std::string read_page_path(std::string_view text) {
+std::string read_output_path(std::string_view text, std::string_view example) {
   std::string path(text);
-  if (path.empty() || path.starts_with('-')) fail("expected the name of a file, such as page.html");
-  if (extension_of(path).starts_with(".json")) fail("this is the name of a case file, which the page would replace");
+  if (path.empty() || path.starts_with('-')) fail("expected the name of a file, such as {}", example);
+  if (extension_of(path).starts_with(".json")) fail("this is the name of a case file, which would be replaced");
   return path;
 }
 

@@ -20,10 +20,16 @@ Shard read_shard(std::string_view text);
 TensorFile read_named_file(std::string_view text);
 Criterion read_criterion(std::string_view text);
 
+uint64_t read_key(std::string_view text);
+
+/// The position of a name among the `choices`, in any letter case.
+size_t read_choice(std::string_view text, const Names& choices);
+
 /// ".npy" or ".bin"
 std::string read_save_format(std::string_view text);
 
-std::string read_page_path(std::string_view text);
+/// Of a page or a report, such as `example`.
+std::string read_output_path(std::string_view text, std::string_view example);
 
 /// Each appends the items of a list with commas. The name of one of the `axes` stands for its key under `point`.
 void read_result_keys(std::string_view text, std::span<const AxisText> axes, std::vector<std::string>& keys);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lib/cases/case_source.h"
+#include "lib/decode/raw_text.h"
 #include "lib/run/run.h"
 
 namespace tilecalc::app {
@@ -21,12 +22,14 @@ struct CaseOptions {
   Shard shard;
   bool json = false;
   std::vector<std::string> get;
+  std::optional<WordForm> words;
   bool strict = false;
   std::vector<Hazard> allowed;
   int threads = Threads::available();
 
   /// Whether standard output is for a program, a row to a case.
-  bool prints_rows() const { return json || !get.empty(); }
+  bool prints_rows() const { return json || prints_bare_values(); }
+  bool prints_bare_values() const { return !get.empty() || words; }
 
   bool fails_strict(Hazard hazard) const { return strict && std::ranges::count(allowed, hazard) == 0; }
 };

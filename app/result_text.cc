@@ -39,21 +39,6 @@ void add_fields(const json::Object& fields, const std::string& indent, std::vect
   }
 }
 
-/// A long struct goes in two columns, to fit a screen.
-std::string fields_text(const json::Value& fields) {
-  constexpr size_t kMostInOneColumn = 20;
-  std::vector<Row> rows;
-  add_fields(json::Node(fields).object(), "", rows);
-  if (rows.size() > kMostInOneColumn) {
-    const size_t height = (rows.size() + 1) / 2;
-    for (size_t index = height; index < rows.size(); ++index) {
-      rows[index - height].insert(rows[index - height].end(), {"", rows[index][0], rows[index][1]});
-    }
-    rows.resize(height);
-  }
-  return table_text(rows, "    ");
-}
-
 void add_route(Sheet& sheet, const Route& route) {
   sheet.add("route", fmt::format("{} (CANN's own choice)", sheet.styled(Style::kHeading, route.path)));
   json::Object details = json::Node(route.details()).object();
@@ -116,6 +101,30 @@ void add_run(Sheet& sheet, const RunReport& run) {
 }
 
 }  // namespace
+
+std::string fields_text(const json::Value& fields) {
+  constexpr size_t kMostInOneColumn = 20;
+  std::vector<Row> rows;
+  add_fields(json::Node(fields).object(), "", rows);
+  if (rows.size() > kMostInOneColumn) {
+    const size_t height = (rows.size() + 1) / 2;
+    for (size_t index = height; index < rows.size(); ++index) {
+      rows[index - height].insert(rows[index - height].end(), {"", rows[index][0], rows[index][1]});
+    }
+    rows.resize(height);
+  }
+  return table_text(rows, "    ");
+}
+
+std::string key_text(uint64_t key, const std::vector<KeyPart>& parts) {
+  std::vector<std::string> texts;
+  texts.reserve(parts.size());
+  for (const auto& [name, value, meaning] : parts) {
+    texts.push_back(meaning.empty() ? fmt::format("{} {}", name, value)
+                                    : fmt::format("{} {} ({})", name, value, meaning));
+  }
+  return fmt::format("{}: {}", key, parts.empty() ? "a plain number, with no template parameters" : join(texts, ", "));
+}
 
 std::string bytes_text(int64_t bytes) {
   return bytes < kKiB ? std::to_string(bytes) : fmt::format("{} ({})", bytes, size_text(bytes));

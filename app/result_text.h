@@ -7,6 +7,7 @@
 #include "lib/model/case.h"
 #include "lib/model/result.h"
 #include "lib/run/run.h"
+#include "lib/tiling/outline.h"
 
 namespace tilecalc::app {
 
@@ -22,6 +23,12 @@ std::string_view source_remark(const Result& result);
 /// The platform's figures if it is not built in, and what was chosen because the input did not say.
 Facts assumption_facts(const Case& request, const Result& result);
 Facts warning_facts(std::string_view label, const Warnings& warnings);
+
+/// A line for each field that is not null. A long struct goes in two columns, to fit a screen.
+std::string fields_text(const json::Value& fields);
+
+/// The key, taken apart.
+std::string key_text(uint64_t key, const std::vector<KeyPart>& parts);
 
 /// "196608 (192 KiB)"
 std::string bytes_text(int64_t bytes);

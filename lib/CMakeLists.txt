@@ -2,7 +2,7 @@ embed(built_in_platforms.inc ${PROJECT_SOURCE_DIR}/platforms/ascend*.json)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cc)
 add_library(tilecalc_lib STATIC ${sources})
-target_include_directories(tilecalc_lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(tilecalc_lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(tilecalc_lib
   PUBLIC tilecalc_options fmt::fmt Threads::Threads
-  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
+  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::inih ${LIBCSV_LIBRARY})

@@ -119,7 +119,7 @@ TEST_CASE("a sweep that is amiss gets one line that names the cause") {
       {"Round x=N --vary N=0x1", "'0x1' is not an integer"},
       {"Round x=N --vary N=1 --run --cases --pin run", "would not be the same"},
       {"Round x=N --vary N=1 --where block_dim=abc", "'abc' is not a number"},
-      {"Round x=N --vary N=1 --html examples/round.json", "which the page would replace"},
+      {"Round x=N --vary N=1 --html examples/round.json", "which would be replaced"},
       {"Round x=N --vary N=1 --where run.passed=false", "needs --run"},
       {"Round x=N --vary N=1 --get point.M", "unknown result key 'M'"},
       {"Round x=N --vary N=1 --pin tiling_data", "--pin needs --cases"},

@@ -17,16 +17,6 @@ void add_all(Facts& facts, std::string_view label, const std::vector<std::string
 
 std::string total_text(int64_t bytes) { return bytes == INT64_MAX ? "8 EiB or more" : size_text(bytes); }
 
-std::string key_text(uint64_t key, const std::vector<KeyPart>& parts) {
-  std::vector<std::string> texts;
-  texts.reserve(parts.size());
-  for (const auto& [name, value, meaning] : parts) {
-    texts.push_back(meaning.empty() ? fmt::format("{} {}", name, value)
-                                    : fmt::format("{} {} ({})", name, value, meaning));
-  }
-  return fmt::format("{}: {}", key, parts.empty() ? "a plain number, with no template parameters" : join(texts, ", "));
-}
-
 std::string block_dim_text(const Case& request, const Plan& plan) {
   const Platform& platform = request.platform;
   const bool is_cube = request.op->kind == CoreKind::kCube;

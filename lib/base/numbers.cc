@@ -38,6 +38,21 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   return value;
 }
 
+std::optional<uint64_t> take_unsigned(std::string_view& text) {
+  std::string_view digits = text;
+  const int base = drop_prefix(digits, "0x") || drop_prefix(digits, "0X") ? 16 : 10;
+  uint64_t value = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base);
+  if (error != std::errc()) return std::nullopt;
+  text = {end, text.end()};
+  return value;
+}
+
+std::optional<uint64_t> parse_unsigned(std::string_view text) {
+  const auto value = take_unsigned(text);
+  return text.empty() ? value : std::nullopt;
+}
+
 std::optional<double> parse_real(std::string_view text) {
   const std::string terminated(trim(text));
   char* end = nullptr;

@@ -14,6 +14,10 @@ inline constexpr int64_t kMiB = 1024 * kKiB;
 /// Decimal digits with an optional sign, and nothing else.
 std::optional<int64_t> parse_integer(std::string_view text);
 
+/// In decimal, or in hex after "0x". `take_unsigned` removes it from the start of a longer text.
+std::optional<uint64_t> parse_unsigned(std::string_view text);
+std::optional<uint64_t> take_unsigned(std::string_view& text);
+
 /// As C reads a number, "inf" and "nan" included. Blanks around it do not count.
 std::optional<double> parse_real(std::string_view text);
 

@@ -13,11 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_on_disk(const std::string& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
 std::vector<fs::path> case_files_in(const std::string& folder) {
   std::vector<fs::path> files;
   try {
@@ -41,7 +36,7 @@ class Source {
   int64_t count() const { return count_; }
 
   void read_words(const std::function<std::vector<std::string>()>& words, const Place& place) {
-    take_turn(place, [&] { deliver(words_to_json(words(), operators_, variables_), place, {}, CaseForm::kWords); });
+    take_turn(place, [&] { deliver(words_to_json(words(), operators_, variables_), {}, place, {}, CaseForm::kWords); });
   }
 
   void read_argument(const std::string& argument) {
@@ -68,6 +63,7 @@ class Source {
     } catch (const Error& error) {
       sink_.bad_file(error.what());
     }
+    sink_.file_done();
   }
 
   void read_file(InputFile file, const std::string& path) {
@@ -90,9 +86,10 @@ class Source {
   }
 
   void read_json(std::string_view text, const Place& place, const std::string& origin) {
+    const Excerpt source{.text = text, .first_line = place.line};
     // Plainly one case, so another shard's need not be parsed.
     if (text.starts_with('{')) {
-      return take_turn(place, [&] { deliver(json::parse(text, place.line), place, origin, CaseForm::kJson); });
+      return take_turn(place, [&] { deliver(json::parse(text, place.line), source, place, origin, CaseForm::kJson); });
     }
     json::Value document;
     try {
@@ -103,12 +100,12 @@ class Source {
     const auto* items = document.get_if<json::Array>();
     if (items == nullptr) {
       const Place own{.file = place.file, .line = document.line()};
-      return take_turn(own, [&] { deliver(document, own, origin, CaseForm::kJson); });
+      return take_turn(own, [&] { deliver(document, source, own, origin, CaseForm::kJson); });
     }
     int64_t number = 0;
     for (const json::Value& item : *items) {
       const Place own{.file = place.file, .line = item.line(), .array_item = ++number};
-      take_turn(own, [&] { deliver(item, own, origin, CaseForm::kJson); });
+      take_turn(own, [&] { deliver(item, source, own, origin, CaseForm::kJson); });
     }
   }
 
@@ -127,8 +124,13 @@ class Source {
     }
   }
 
-  void deliver(const json::Value& value, const Place& place, const std::string& origin, CaseForm form) {
-    sink_.take({.object = json::Node(value), .origin = origin, .form = form, .place = place, .ordinal = count_});
+  void deliver(const json::Value& value, Excerpt source, const Place& place, const std::string& origin, CaseForm form) {
+    sink_.take({.object = json::Node(value),
+                .source = source,
+                .origin = origin,
+                .form = form,
+                .place = place,
+                .ordinal = count_});
   }
 
   Operators operators_;

@@ -22,9 +22,16 @@ struct Place {
 /// "cases.json:12: case 3: ", to stand before a message.
 std::string message_prefix(const Place& place);
 
+/// Whole lines of the input, ended by line feeds.
+struct Excerpt {
+  std::string_view text{};
+  int64_t first_line = 0;
+};
+
 /// A case as it was given. Valid during the call that receives it.
 struct CaseText {
   json::Node object;
+  Excerpt source;             // in which the spans of `object` count; empty for words
   const std::string& origin;  // the file that its paths are relative to
   CaseForm form;
   Place place;
@@ -52,6 +59,9 @@ class CaseSink {
 
   /// A file that cannot be read, or read on. The message names it.
   virtual void bad_file(std::string_view message) = 0;
+
+  /// All of a file has been given, or has been reported as bad.
+  virtual void file_done() = 0;
 
   /// The input is about to be awaited, so the answers so far must go out.
   virtual void before_waiting() = 0;

@@ -6,6 +6,7 @@
 
 #include "lib/base/numbers.h"
 #include "lib/cases/built_in.h"
+#include "lib/cases/cann_profile.h"
 #include "lib/files/line_reader.h"
 #include "lib/json/parse.h"
 
@@ -136,6 +137,7 @@ void FigureSettings::set(std::string_view assignment) {
 }
 
 Profile read_profile(const json::Node& object) {
+  if (auto profile = read_hardware_info(object)) return *std::move(profile);
   const Names settings = figure_names();
   Names keys = settings;
   keys.insert(keys.end(), {"name", "base", "soc"});
@@ -169,7 +171,8 @@ Profile find_profile(const std::string& text, const std::string& origin) {
   // A case's file must not make the tool wait on a pipe; the command line may, as with <(jq ...).
   LineReader lines(origin.empty() ? InputFile::open_stream(path) : InputFile::open_regular(path));
   try {
-    return parse_profile(read_document(lines));
+    const std::string document = read_document(lines);
+    return is_platform_config(document) ? read_platform_config(document) : parse_profile(document);
   } catch (const json::LineError& error) {
     fail("{}:{}: {}", lines.name(), error.line(), error.what());
   }

@@ -41,7 +41,8 @@ struct Profile {
 
 Profile read_profile(const json::Node& object);
 
-/// From the name of a part or a family, a JSON object's text, or a path as seen from the file `origin`.
+/// From the name of a part or a family, a JSON object's text, or the path of a JSON or .ini file as seen from the file
+/// `origin`.
 Profile find_profile(const std::string& text, const std::string& origin = {});
 
 /// `profile` is null if the case names no platform. `overrides` are those of the command line.

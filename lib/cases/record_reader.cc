@@ -5,16 +5,10 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/json/parse.h"
 
 namespace tilecalc {
 namespace {
-
-/// The position of the quote that closes the string opened at `start`, or else the line's end.
-size_t string_end(std::string_view line, size_t start) {
-  size_t at = start + 1;
-  while (at < line.size() && line[at] != '"') at += line[at] == '\\' ? 2 : 1;
-  return at;
-}
 
 bool starts_with_letter(std::string_view line) {
   line = trim(line);
@@ -37,7 +31,7 @@ void RecordReader::Scanner::scan(std::string_view line) {
       ++at;
     } else if (letter != ' ' && letter != '\t') {
       last = letter == '\0' ? '?' : letter;
-      if (letter == '"') at = string_end(line, at);
+      if (letter == '"') at = json::string_end(line, at);
       if (letter == '{' || letter == '[') open += letter;
       if ((letter == '}' || letter == ']') && !open.empty()) open.pop_back();
     }

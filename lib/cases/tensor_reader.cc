@@ -41,20 +41,6 @@ void flatten(const json::Node& node, const Shape& nesting, size_t axis, std::vec
   for (const json::Value& item : items) flatten(node.at(item), nesting, axis + 1, values);
 }
 
-void read_data(const json::Node& data, Direction direction, GivenTensor& tensor) {
-  const Shape nesting = nesting_of(data);
-  flatten(data, nesting, 0, tensor.data.emplace());
-  const bool is_flat = nesting.rank() <= 1;
-  if (!tensor.shape) {
-    if (direction == Direction::kInput || !is_flat) tensor.shape = nesting;
-  } else if (!is_flat && nesting != *tensor.shape) {
-    data.fail(fmt::format("the values are nested as {}, and the shape is {}", nesting, *tensor.shape));
-  } else if (!tensor.shape->has_negative_extent() && nesting.elements() != tensor.shape->elements()) {
-    data.fail(fmt::format("found {}, and shape {} needs {}", count_of(nesting.elements(), "value"), *tensor.shape,
-                          tensor.shape->elements()));
-  }
-}
-
 ValueRange read_range(const json::Node& list) {
   const json::Array& bounds = list.array();
   if (bounds.size() != 2) list.fail("expected two numbers, [low, high]");
@@ -68,8 +54,23 @@ ValueRange read_range(const json::Node& list) {
 
 }  // namespace
 
+void read_values(const json::Node& data, Direction direction, GivenTensor& tensor) {
+  const Shape nesting = nesting_of(data);
+  flatten(data, nesting, 0, tensor.data.emplace());
+  const bool is_flat = nesting.rank() <= 1;
+  if (!tensor.shape) {
+    if (direction == Direction::kInput || !is_flat) tensor.shape = nesting;
+  } else if (!is_flat && nesting != *tensor.shape) {
+    data.fail(fmt::format("the values are nested as {}, and the shape is {}", nesting, *tensor.shape));
+  } else if (!tensor.shape->has_negative_extent() && nesting.elements() != tensor.shape->elements()) {
+    data.fail(fmt::format("found {}, and shape {} needs {}", count_of(nesting.elements(), "value"), *tensor.shape,
+                          tensor.shape->elements()));
+  }
+}
+
 Dtype read_dtype(const json::Node& name) {
-  const auto dtype = parse_dtype(name.string());
+  const auto* number = name.value().get_if<int64_t>();
+  const auto dtype = parse_dtype(number != nullptr ? std::to_string(*number) : name.string());
   if (!dtype) name.fail(unknown_name("type", name.string(), dtype_names()));
   return *dtype;
 }
@@ -113,7 +114,7 @@ GivenTensor read_tensor(const json::Node& object, const TensorParameter& paramet
   if (const auto format = object.find("format")) tensor.format = read_format(*format);
   if (const auto strides = object.find("strides")) tensor.strides = read_integers(*strides);
   if (const auto offset = object.find("offset")) tensor.offset = offset->integer();
-  if (const auto data = object.find("data")) read_data(*data, direction, tensor);
+  if (const auto data = object.find("data")) read_values(*data, direction, tensor);
   if (const auto file = object.find("file")) {
     if (tensor.data) file->fail("the values are also given as data; keep one of the two");
     if (file->string().empty()) file->fail("the file's name is empty");

@@ -13,6 +13,9 @@ enum class Direction : uint8_t { kInput, kOutput };
 GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
                         const std::string& origin);
 
+/// Flat or nested. They must fill the tensor's shape, if it has one.
+void read_values(const json::Node& data, Direction direction, GivenTensor& tensor);
+
 AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter);
 Dtype read_dtype(const json::Node& name);
 Format read_format(const json::Node& name);

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "lib/base/error.h"
+#include "lib/base/numbers.h"
 #include "lib/base/text.h"
 
 namespace tilecalc {
@@ -59,7 +60,11 @@ InputFile::InputFile(int descriptor, std::string name) : descriptor_(descriptor)
 }
 
 InputFile::InputFile(InputFile&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)), size_(other.size_) {}
+    : descriptor_(std::exchange(other.descriptor_, -1)),
+      name_(std::move(other.name_)),
+      size_(other.size_),
+      head_(std::move(other.head_)),
+      head_given_(other.head_given_) {}
 
 InputFile::~InputFile() {
   if (descriptor_ > STDIN_FILENO) close(descriptor_);
@@ -85,7 +90,27 @@ InputFile InputFile::open_regular(const std::string& path) {
 
 InputFile InputFile::standard_input() { return {STDIN_FILENO, "<stdin>"}; }
 
+InputFile InputFile::open_argument(const std::string& argument) {
+  return argument == "-" ? standard_input() : open_stream(argument);
+}
+
+std::string_view InputFile::head() {
+  if (!head_.empty()) return head_;
+  head_.resize(64 * kKiB);
+  std::span<std::byte> room = std::as_writable_bytes(std::span(head_));
+  while (const size_t count = room.empty() ? 0 : read_descriptor(room)) room = room.subspan(count);
+  head_.resize(head_.size() - room.size());
+  return head_;
+}
+
 size_t InputFile::read_some(std::span<std::byte> target) {
+  if (head_given_ == head_.size()) return read_descriptor(target);
+  const size_t count = head_.copy(reinterpret_cast<char*>(target.data()), target.size(), head_given_);
+  head_given_ += count;
+  return count;
+}
+
+size_t InputFile::read_descriptor(std::span<std::byte> target) {
   const ssize_t count = read(descriptor_, target.data(), target.size());
   if (count < 0) fail("{}: cannot read: {}", name_, last_error());
   return static_cast<size_t>(count);
@@ -114,12 +139,7 @@ void write_named_file(const fs::path& path, FileParts parts) {
 }
 
 void append_line(const std::string& path, std::string_view line) {
-  std::string text;
-  if (is_replaceable(path)) {
-    InputFile file = InputFile::open_regular(path);
-    text.resize(file.size().value_or(0));
-    file.read_exactly(std::as_writable_bytes(std::span(text)));
-  }
+  std::string text = is_replaceable(path) ? read_bytes(path) : "";
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   text.append(line).push_back('\n');
   write_named_file(path, {std::as_bytes(std::span(text))});
@@ -130,6 +150,18 @@ void require_writable(const fs::path& path) {
   if (fs::is_directory(path, ignored)) fail_to_write(path, "it is a folder");
   if (fs::exists(path, ignored)) return;
   if (access((path.parent_path() / ".").c_str(), W_OK) != 0) fail_to_write(path, last_error());
+}
+
+std::string read_bytes(const std::string& path) {
+  InputFile file = InputFile::open_regular(path);
+  std::string bytes(file.size().value_or(0), '\0');
+  file.read_exactly(std::as_writable_bytes(std::span(bytes)));
+  return bytes;
+}
+
+bool is_on_disk(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
 }
 
 std::string extension_of(const std::string& path) {

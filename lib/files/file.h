@@ -22,6 +22,9 @@ class InputFile {
 
   static InputFile standard_input();
 
+  /// A stream, or standard input for "-".
+  static InputFile open_argument(const std::string& argument);
+
   InputFile(InputFile&& other) noexcept;
   InputFile& operator=(InputFile&&) = delete;
   ~InputFile();
@@ -32,6 +35,9 @@ class InputFile {
   /// Only a regular file has one.
   std::optional<int64_t> size() const { return size_; }
 
+  /// The first 64 KiB, or all if there is less, to tell a format by. Reading still starts at the first byte.
+  std::string_view head();
+
   /// Waits for at least one byte, and returns 0 at the end.
   size_t read_some(std::span<std::byte> target);
   void read_exactly(std::span<std::byte> target);
@@ -39,10 +45,13 @@ class InputFile {
  private:
   InputFile(int descriptor, std::string name);
   static InputFile open(const std::string& path, int flags);
+  size_t read_descriptor(std::span<std::byte> target);
 
   int descriptor_;
   std::string name_;
   std::optional<int64_t> size_;
+  std::string head_;
+  size_t head_given_ = 0;
 };
 
 using FileParts = std::initializer_list<std::span<const std::byte>>;
@@ -59,6 +68,11 @@ void require_writable(const std::filesystem::path& path);
 
 /// Adds a line to a text file, or to a new one, by way of `write_named_file`.
 void append_line(const std::string& path, std::string_view line);
+
+/// Of a regular file.
+std::string read_bytes(const std::string& path);
+
+bool is_on_disk(const std::string& path);
 
 /// In lower case, with its dot.
 std::string extension_of(const std::string& path);

@@ -45,7 +45,7 @@ std::optional<std::string_view> LineReader::next() {
   if (!ended && line_.empty()) return std::nullopt;
   ++line_number_;
   std::string_view line = line_;
-  drop_prefix(line, "\xEF\xBB\xBF");  // on any line, since files get concatenated
+  drop_prefix(line, kByteOrderMark);  // on any line, since files get concatenated
   return line;
 }
 

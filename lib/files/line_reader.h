@@ -14,6 +14,8 @@ namespace tilecalc {
 /// The limit on one line, and on one JSON document.
 inline constexpr size_t kMaxTextSize = 256 * kMiB;
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 /// Streams the lines of a UTF-8 file, ended in any of the three ways. It never waits for more than the line asked for.
 class LineReader {
  public:

@@ -69,6 +69,7 @@ class TreeBuilder {
   bool end_array() { return close(); }
   bool key(std::string& key) {
     key_ = std::move(key);
+    token_end_ = offset();
     return true;
   }
 
@@ -95,8 +96,20 @@ class TreeBuilder {
     return line_;
   }
 
+  uint32_t offset() const { return static_cast<uint32_t>(reached_ - text_.begin()); }
+
+  /// Of the scalar or the bracket that was read last.
+  Span last_token() {
+    const auto begin = static_cast<uint32_t>(skip_separators(text_, token_end_));
+    const bool is_number = text_[begin] == '-' || (text_[begin] >= '0' && text_[begin] <= '9');
+    const char last = *(reached_ - 1);
+    token_end_ = is_number && (last < '0' || last > '9') ? offset() - 1 : offset();
+    return {.begin = begin, .end = token_end_};
+  }
+
   Value& place(Value value) {
     value.set_line(line());
+    value.set_span(last_token());
     if (open_.empty()) return root_ = std::move(value);
     if (auto* array = open_.back()->get_if<Array>()) return array->emplace_back(std::move(value));
     return open_.back()->add(key_, std::move(value));
@@ -116,6 +129,8 @@ class TreeBuilder {
   }
 
   bool close() {
+    token_end_ = offset();
+    open_.back()->set_span({.begin = open_.back()->span().begin, .end = token_end_});
     open_.pop_back();
     return true;
   }
@@ -124,6 +139,7 @@ class TreeBuilder {
   const char* reached_;
   const char* counted_;
   int64_t line_;
+  uint32_t token_end_ = 0;
   Value root_;
   std::vector<Value*> open_;
   std::string key_;
@@ -132,5 +148,32 @@ class TreeBuilder {
 }  // namespace
 
 Value parse(std::string_view text, int64_t first_line) { return TreeBuilder(text, first_line).build(); }
+
+size_t string_end(std::string_view text, size_t start) {
+  size_t at = start + 1;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+  return at;
+}
+
+std::string_view leading_comment(std::string_view text) {
+  if (text.starts_with("//")) return text.substr(0, text.find_first_of("\r\n"));
+  if (!text.starts_with("/*")) return {};
+  const size_t close = text.find("*/", 2);
+  return close == std::string_view::npos ? text : text.substr(0, close + 2);
+}
+
+size_t skip_separators(std::string_view text, size_t at) {
+  while (at < text.size()) {
+    const char letter = text[at];
+    if (letter == '/') {
+      at += std::max<size_t>(leading_comment(text.substr(at)).size(), 1);
+    } else if (letter == ',' || letter == ':' || letter == ' ' || letter == '\t' || letter == '\n' || letter == '\r') {
+      ++at;
+    } else {
+      break;
+    }
+  }
+  return at;
+}
 
 }  // namespace tilecalc::json

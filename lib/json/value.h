@@ -17,6 +17,12 @@ struct Keyed {
   T value;
 };
 
+/// Offsets in a text.
+struct Span {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+};
+
 class Value;
 using Member = Keyed<Value>;
 using Array = std::vector<Value>;
@@ -77,9 +83,14 @@ class Value {
   int64_t line() const { return line_; }
   void set_line(int64_t line) { line_ = line; }
 
+  /// Where the value stands in the text that was parsed.
+  Span span() const { return span_; }
+  void set_span(Span span) { span_ = span; }
+
  private:
   Content content_;
   int64_t line_ = 0;
+  Span span_;
 };
 
 template <class Items>

@@ -14,7 +14,7 @@ namespace {
 
 class Writer {
  public:
-  explicit Writer(std::string& out) : out_(out) {}
+  Writer(std::string& out, Spacing spacing) : out_(out), spacing_(spacing) {}
 
   void operator()(std::monostate /*null*/) { out_ += "null"; }
   void operator()(bool value) { out_ += value ? "true" : "false"; }
@@ -48,7 +48,7 @@ class Writer {
   void operator()(const Array& array) {
     out_ += '[';
     for (const Value& item : array) {
-      if (&item != array.data()) out_ += ',';
+      if (&item != array.data()) separate(',');
       std::visit(*this, item.content());
     }
     out_ += ']';
@@ -57,15 +57,20 @@ class Writer {
   void operator()(const Object& object) {
     out_ += '{';
     for (const Member& member : object) {
-      if (&member != object.data()) out_ += ',';
+      if (&member != object.data()) separate(',');
       (*this)(member.key);
-      out_ += ':';
+      separate(':');
       std::visit(*this, member.value.content());
     }
     out_ += '}';
   }
 
  private:
+  void separate(char mark) {
+    out_ += mark;
+    if (spacing_ == Spacing::kWide) out_ += ' ';
+  }
+
   /// Writes the first character of `text`, and returns its length.
   size_t write_special(std::string_view text) {
     const auto byte = static_cast<unsigned char>(text.front());
@@ -83,13 +88,14 @@ class Writer {
   }
 
   std::string& out_;
+  Spacing spacing_;
 };
 
 }  // namespace
 
-std::string to_line(const Value& value) {
+std::string to_line(const Value& value, Spacing spacing) {
   std::string line;
-  std::visit(Writer(line), value.content());
+  std::visit(Writer(line, spacing), value.content());
   return line;
 }
 

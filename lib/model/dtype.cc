@@ -10,24 +10,24 @@ namespace {
 struct DtypeFacts {
   std::string_view name;
   int64_t size;
-  std::array<std::string_view, 3> aliases;
+  std::array<std::string_view, 4> aliases;  // with its number in CANN
 };
 
 // In the order of the enum.
 constexpr auto kDtypes = std::to_array<DtypeFacts>({
-    {"float32", 4, {"fp32", "f32", "float"}},
-    {"float16", 2, {"fp16", "f16", "half"}},
-    {"bfloat16", 2, {"bf16", "bfp16"}},
-    {"float64", 8, {"fp64", "f64", "double"}},
-    {"int8", 1, {"s8"}},
+    {"float32", 4, {"fp32", "f32", "float", "0"}},
+    {"float16", 2, {"fp16", "f16", "half", "1"}},
+    {"bfloat16", 2, {"bf16", "bfp16", "27"}},
+    {"float64", 8, {"fp64", "f64", "double", "11"}},
+    {"int8", 1, {"s8", "2"}},
     {"int16", 2, {"s16"}},
-    {"int32", 4, {"s32"}},
-    {"int64", 8, {"s64"}},
-    {"uint8", 1, {"u8"}},
+    {"int32", 4, {"s32", "3"}},
+    {"int64", 8, {"s64", "9"}},
+    {"uint8", 1, {"u8", "4"}},
     {"uint16", 2, {"u16"}},
     {"uint32", 4, {"u32"}},
     {"uint64", 8, {"u64"}},
-    {"bool", 1, {}},
+    {"bool", 1, {"12"}},
     {"hifloat8", 1, {}},
 });
 

@@ -15,6 +15,7 @@ namespace tilecalc {
 class Tensor;
 class Threads;
 struct Expected;
+struct RecordedCall;
 
 /// Fills in what one output should hold, from element `first` on. Threads call it at once, on different runs.
 using Reference = std::function<void(size_t output, int64_t first, std::span<Expected> expected)>;
@@ -50,6 +51,13 @@ struct Operator {
 
   /// Optional: an object with every key that the details of its routes can have.
   std::function<json::Value()> route_keys{};
+
+  /// Optional: CANN's kernels that have this operator's arithmetic and a tiling of their own.
+  Names related_kernels{};
+
+  /// Optional: puts a call from another tool's file into the signature's terms, and finds the attributes that the
+  /// shapes tell. The required inputs are present.
+  std::function<void(RecordedCall&)> translate_call{};
 };
 
 using Operators = std::span<const Operator* const>;

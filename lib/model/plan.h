@@ -24,6 +24,7 @@ struct Strategy {
   std::string_view summary;
   std::optional<Soc> shipped_for{};  // if CANN tiles for chips that it has no kernel for
   bool reads_block_size;
+  bool (*has_key)(uint64_t key);  // no other strategy of the operator has the same
   const Layout& (*layout)();
   Stages (*stages)(const Plan&);
   void (*kernel)(Launch&, const Plan&);
@@ -35,6 +36,12 @@ struct Strategy {
   /// Beside a block's cube core. If there are any, the kernel runs on them.
   int64_t vector_cores_of_block = 0;
 };
+
+/// For `Strategy::has_key`.
+template <uint64_t... kKeys>
+constexpr bool key_among(uint64_t key) {
+  return ((key == kKeys) || ...);
+}
 
 /// What a cube kernel is compiled with, beside its type.
 struct KernelOptions {

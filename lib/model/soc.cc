@@ -13,9 +13,9 @@ constexpr auto kSocs = std::to_array<SocFacts>({
     {"Ascend910B", "Ascend910B1", 256, 16 * kMiB, "a2 atlasa2 2201 dav2201"},
     {"Ascend910_93", "Ascend910_9391", 256, 16 * kMiB, "a3 atlasa3"},
     {"Ascend950", "Ascend950PR_9599", 0, 16 * kMiB, "a5 950pr 950dt 91095 910d 3510 dav3510 arch35"},
-    {"Ascend910", "Ascend910A", 0, 2 * kMiB, "1001 dav1001"},
-    {"Ascend310P", "Ascend310P1", 0, 2 * kMiB, "2002 dav2002"},
-    {"Ascend310B", "Ascend310B1", 0, 2 * kMiB, "3002 dav3002"},
+    {"Ascend910", "Ascend910A", 0, 2 * kMiB, "1001 dav1001 atlastrainingseries"},
+    {"Ascend310P", "Ascend310P1", 0, 2 * kMiB, "2002 dav2002 atlasinferenceseries"},
+    {"Ascend310B", "Ascend310B1", 0, 2 * kMiB, "3002 dav3002 atlas200i/500a2"},
 });
 
 }  // namespace

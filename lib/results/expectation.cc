@@ -40,6 +40,12 @@ json::Value code_set(const json::Node& list) {
   return json::array_of(codes);
 }
 
+bool holds_codes(std::string_view key) { return key == "warnings" || key == "run.problems"; }
+
+std::string inner_key(const std::string& key, const std::string& name) {
+  return key.empty() ? name : fmt::format("{}.{}", key, name);
+}
+
 void collect(const json::Node& expected, const json::Value* found, const std::string& key,
              std::vector<Difference>& differences) {
   const json::Value absent;
@@ -47,14 +53,14 @@ void collect(const json::Node& expected, const json::Value* found, const std::st
   if (const auto* members = expected.value().get_if<json::Object>()) {
     const size_t before = differences.size();
     for (const auto& [name, value] : *members) {
-      collect(expected.at(value), actual.find(name), key.empty() ? name : fmt::format("{}.{}", key, name), differences);
+      collect(expected.at(value), actual.find(name), inner_key(key, name), differences);
     }
     // A struct that is missing is one difference, not one for each field.
     if (actual.is_null() && differences.size() > before + 1) {
       differences.resize(before);
       differences.push_back({.key = key, .expected = expected.value(), .actual = actual});
     }
-  } else if ((key == "warnings" || key == "run.problems") && !expected.value().is_null()) {
+  } else if (holds_codes(key) && !expected.value().is_null()) {
     const json::Value wanted = code_set(expected);
     const json::Value given = actual.is_null() ? actual : code_set(json::Node(actual));
     if (!same(wanted, given)) differences.push_back({.key = key, .expected = wanted, .actual = given});
@@ -78,6 +84,37 @@ void copy_path(const json::Value& source, std::span<const std::string_view> path
   (known != nullptr ? *known : target.add(path.front(), {})) = std::move(copy);
 }
 
+/// Whether `actual` lacks a field that `expected` gives a value.
+bool lacks_field(const json::Value& expected, const json::Value* actual) {
+  const auto* members = expected.get_if<json::Object>();
+  if (actual == nullptr || members == nullptr) return actual == nullptr && !expected.is_null();
+  return std::ranges::any_of(
+      *members, [&](const json::Member& member) { return lacks_field(member.value, actual->find(member.key)); });
+}
+
+json::Value updated(const json::Node& expected, const json::Value* actual, const std::string& key) {
+  std::vector<Difference> found;
+  collect(expected, actual, key, found);
+  if (found.empty() || (key == "run" && (actual == nullptr || expected.value().is_null()))) return expected.value();
+  if (actual == nullptr) return {};
+  if (holds_codes(key)) return code_set(json::Node(*actual));
+  // Another strategy has another struct, of which the old fields would pin nothing.
+  const auto* members = expected.value().get_if<json::Object>();
+  if (members == nullptr || (key == "tiling_data" && lacks_field(expected.value(), actual))) return *actual;
+  json::Value object;
+  for (const auto& [name, value] : *members)
+    object.add(name, updated(expected.at(value), actual->find(name), inner_key(key, name)));
+  return object;
+}
+
+/// An `expect` without a status shows it by its other keys.
+bool status_differs(const json::Node& expect, const json::Value& result) {
+  if (const auto status = expect.find("status")) return !same(status->value(), *result.find("status"));
+  const bool is_rejected = result.find("reason") != nullptr;
+  if (expect.find("reason")) return !is_rejected;
+  return is_rejected && lacks_field(expect.value(), &result);
+}
+
 }  // namespace
 
 bool expects_something(const json::Value& expect) {
@@ -91,6 +128,28 @@ std::vector<Difference> differences(const json::Node& expect, const json::Value&
   return found;
 }
 
+std::string value_text(const json::Value& value) { return value.is_null() ? "nothing" : json::to_line(value); }
+
+std::string difference_text(const Difference& difference) {
+  return fmt::format("{}: expected {}, got {}", difference.key, json::to_line(difference.expected),
+                     value_text(difference.actual));
+}
+
+json::Array differences_json(const std::vector<Difference>& differences) {
+  json::Array list;
+  for (const auto& [key, expected, actual] : differences) {
+    json::Value& object = list.emplace_back();
+    object.add("key", key);
+    object.add("expected", expected);
+    object.add("actual", actual);
+  }
+  return list;
+}
+
+bool pins_explanation(std::span<const std::string> pinned) {
+  return std::ranges::any_of(pinned, [](const std::string& key) { return key.starts_with("explain"); });
+}
+
 json::Value new_expectation(const json::Value& result, std::span<const std::string> pinned) {
   json::Value expect;
   for (const char* key :
@@ -99,6 +158,11 @@ json::Value new_expectation(const json::Value& result, std::span<const std::stri
   }
   for (const std::string& key : pinned) copy_path(result, split(key, "."), expect);
   return expect;
+}
+
+json::Value updated_expectation(const json::Node& expect, const json::Value& result,
+                                std::span<const std::string> pinned) {
+  return status_differs(expect, result) ? new_expectation(result, pinned) : updated(expect, &result, "");
 }
 
 }  // namespace tilecalc

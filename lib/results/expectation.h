@@ -21,8 +21,24 @@ bool expects_something(const json::Value& expect);
 /// warnings as a set of codes.
 std::vector<Difference> differences(const json::Node& expect, const json::Value& result);
 
+/// "block_dim: expected 3, got 48"
+std::string difference_text(const Difference& difference);
+
+/// As JSON, but "nothing" for null.
+std::string value_text(const json::Value& value);
+
+json::Array differences_json(const std::vector<Difference>& differences);
+
+/// Whether a result needs its `explain` for these keys.
+bool pins_explanation(std::span<const std::string> pinned);
+
 /// What a case that is recorded now expects: the status, the strategy, the key, the block dim, the workspace, the
 /// warnings' codes and the route's path, and the `pinned` keys. It holds those that the result has.
 json::Value new_expectation(const json::Value& result, std::span<const std::string> pinned);
+
+/// `expect` with the result's values for the keys that it holds, or a new one if the status has changed. What it
+/// expects of a run stays if there was none.
+json::Value updated_expectation(const json::Node& expect, const json::Value& result,
+                                std::span<const std::string> pinned);
 
 }  // namespace tilecalc

@@ -1,7 +1,5 @@
 #include "lib/results/recorded_case.h"
 
-#include <algorithm>
-
 #include "lib/cases/case_writer.h"
 #include "lib/results/expectation.h"
 #include "lib/results/explanation_json.h"
@@ -12,7 +10,7 @@ namespace tilecalc {
 json::Value recorded_case(const Case& request, const Result& result, const RunReport* run,
                           std::span<const std::string> pinned) {
   json::Value row = result_json(request, result, run);
-  if (std::ranges::any_of(pinned, [](const std::string& key) { return key.starts_with("explain"); })) {
+  if (pins_explanation(pinned)) {
     row.add("explain", explanation_json(result, explain(request, result)));
   }
   json::Value object = case_json(request);

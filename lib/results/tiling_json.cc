@@ -12,7 +12,9 @@ T read_at(const std::byte* source) {
   return value;
 }
 
-json::Value scalar_json(FieldType type, const std::byte* source) {
+json::Value scalar_json(FieldType type, std::span<const std::byte> bytes, size_t offset) {
+  if (offset + size_of(type) > bytes.size()) return {};
+  const std::byte* source = &bytes[offset];
   switch (type) {
     case FieldType::kUint8: return read_at<uint8_t>(source);
     case FieldType::kInt32: return read_at<int32_t>(source);
@@ -22,17 +24,17 @@ json::Value scalar_json(FieldType type, const std::byte* source) {
   }
 }
 
-json::Value fields_json(const std::vector<Field>& fields, const std::byte* origin) {
+json::Value fields_json(const std::vector<Field>& fields, std::span<const std::byte> bytes) {
   json::Value object;
   for (const Field& field : fields) {
     if (field.type == FieldType::kStruct) {
-      object.add(field.name, fields_json(field.members, origin));
+      object.add(field.name, fields_json(field.members, bytes));
     } else if (field.array_length == 0) {
-      object.add(field.name, scalar_json(field.type, origin + field.offset));
+      object.add(field.name, scalar_json(field.type, bytes, field.offset));
     } else {
       json::Array items;
       for (size_t index = 0; index < field.array_length; ++index) {
-        items.push_back(scalar_json(field.type, origin + field.offset + (index * size_of(field.type))));
+        items.push_back(scalar_json(field.type, bytes, field.offset + (index * size_of(field.type))));
       }
       object.add(field.name, std::move(items));
     }
@@ -43,7 +45,7 @@ json::Value fields_json(const std::vector<Field>& fields, const std::byte* origi
 }  // namespace
 
 json::Value tiling_json(const Layout& layout, std::span<const std::byte> bytes) {
-  return fields_json(layout.fields, bytes.data());
+  return fields_json(layout.fields, bytes);
 }
 
 std::string to_hex(std::span<const std::byte> bytes) {

@@ -9,7 +9,7 @@
 
 namespace tilecalc {
 
-/// The struct's fields by name, in order. `bytes` holds the whole struct.
+/// The struct's fields by name, in order. One that `bytes` does not hold whole is null.
 json::Value tiling_json(const Layout& layout, std::span<const std::byte> bytes);
 
 std::string to_hex(std::span<const std::byte> bytes);

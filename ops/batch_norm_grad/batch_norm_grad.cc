@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "ops/batch_norm_grad/import.h"
 #include "ops/batch_norm_grad/parameters.h"
 #include "ops/batch_norm_grad/reference.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
@@ -62,6 +63,7 @@ const Operator& definition() {
       .input_range = [](const Case& /*request*/, size_t input) { return input_range(input); },
       .reference = reference,
       .complete_words = complete_words,
+      .translate_call = translate_call,
   };
   return op;
 }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "lib/base/numbers.h"
+#include "ops/conv2d/import.h"
 #include "ops/conv2d/kernel/kernel.h"
 #include "ops/conv2d/outline.h"
 #include "ops/conv2d/plan.h"
@@ -19,6 +20,7 @@ constexpr StrategyRow<Forward> row(std::string_view name, std::string_view summa
       .strategy = {.name = name,
                    .summary = summary,
                    .reads_block_size = false,
+                   .has_key = [](uint64_t key) { return has_key(kMode, key); },
                    .layout = layout_of<Tiling>,
                    .stages = stages,
                    .kernel = kernel,
@@ -112,6 +114,8 @@ const Operator& definition() {
       .complete_words = complete_words,
       .multiply_adds = multiply_adds,
       .route_keys = route_keys,
+      .related_kernels = {"Conv2D", "Conv2DV2"},
+      .translate_call = translate_call,
   };
   return op;
 }

@@ -230,6 +230,12 @@ uint64_t Key::number() const {
   return (transposed ? 1000 : 0) + (has_bias ? 100 : 0) + (10 * type) + static_cast<int64_t>(mode);
 }
 
+bool has_key(Mode mode, uint64_t number) {
+  constexpr int64_t kTypes = 3;
+  const Key key = Key::of(number);
+  return key.number() == number && key.mode == mode && key.type < kTypes;
+}
+
 Forward forward_problem(const Case& request, const Problem& problem, const Routing& routing) {
   Forward forward{routing.path == Path::kTransposedSwapHw ? problem.with_axes_swapped() : problem, 1, 1,
                   routing.splits_width(), copied_bytes(request, problem, routing.path)};

@@ -60,6 +60,8 @@ struct Key {
   uint64_t number() const;
 };
 
+bool has_key(Mode mode, uint64_t number);
+
 /// A routed case as a forward convolution. A transposed one becomes that when its input is spread out with zeros.
 struct Forward : Problem {
   int64_t row_spacing;  // of the given input's rows, in the spread one

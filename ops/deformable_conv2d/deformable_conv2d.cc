@@ -4,6 +4,7 @@
 
 #include "lib/base/numbers.h"
 #include "ops/cube/reference.h"
+#include "ops/deformable_conv2d/import.h"
 #include "ops/deformable_conv2d/kernel.h"
 #include "ops/deformable_conv2d/outline.h"
 #include "ops/deformable_conv2d/reference.h"
@@ -18,6 +19,7 @@ constexpr std::array kStrategies = {StrategyRow<Problem>{
                  .summary =
                      "vector cores sample an output row each, and cube cores multiply the samples by the weights",
                  .reads_block_size = false,
+                 .has_key = key_among<kKey>,
                  .layout = layout_of<Tiling>,
                  .stages = stages,
                  .kernel = kernel,
@@ -92,6 +94,7 @@ const Operator& definition() {
       .reference = reference,
       .complete_words = complete_words,
       .multiply_adds = multiply_adds,
+      .translate_call = translate_call,
   };
   return op;
 }

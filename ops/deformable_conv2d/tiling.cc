@@ -130,7 +130,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
   const int64_t cores = kVectorCoresOfBlock * platform.cube_cores;
   const SlideSize slide = slide_of(problem);
   const auto samples = static_cast<uint64_t>(sample_bytes(problem, element_size(problem.dtype), wrapping_multiply));
-  return Plan{.key = 1,
+  return Plan{.key = kKey,
               .block_dim = platform.cube_cores,
               .workspace_size = static_cast<int64_t>(samples + platform.system_workspace()),
               .kernel_workspace = sample_bytes(problem, element_size(problem.dtype), saturating_multiply),

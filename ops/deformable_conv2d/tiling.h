@@ -8,6 +8,8 @@
 
 namespace tilecalc::deformable_conv2d {
 
+inline constexpr uint64_t kKey = 1;
+
 inline constexpr int64_t kVectorCoresOfBlock = 2;
 
 /// The most samples that a core computes at once.

@@ -8,6 +8,7 @@
 #include "ops/cube/kernel/schedule.h"
 #include "ops/cube/reference.h"
 #include "ops/cube/tiling/traffic.h"
+#include "ops/matmul/import.h"
 #include "ops/matmul/problem.h"
 #include "ops/matmul/reference.h"
 
@@ -90,6 +91,7 @@ constexpr std::array kStrategies = {
     StrategyRow<Problem>{.strategy = {.name = "single_core",
                                       .summary = "one cube core multiplies base blocks, which pass through L1",
                                       .reads_block_size = false,
+                                      .has_key = key_among<0>,
                                       .layout = layout_of<cube::CubeTiling>,
                                       .stages = stages,
                                       .kernel = kernel,
@@ -134,6 +136,8 @@ const Operator& definition() {
       .input_range = [](const Case& /*request*/, size_t /*input*/) { return cube::kOperandRange; },
       .reference = reference,
       .multiply_adds = multiply_adds,
+      .related_kernels = {"MatMul", "MatMulV2", "MatMulV3"},
+      .translate_call = translate_call,
   };
   return op;
 }

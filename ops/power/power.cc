@@ -18,6 +18,7 @@ constexpr StrategyRow<Problem> row(std::string_view name, std::string_view summa
                    .summary = summary,
                    .shipped_for = Soc::kAscend950,
                    .reads_block_size = false,
+                   .has_key = [](uint64_t key) { return has_key(kRecipe, key); },
                    .layout = layout_of<PowerTiling>,
                    .stages = stages,
                    .kernel = kernel,

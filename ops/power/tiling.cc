@@ -110,6 +110,11 @@ void audit_constant(const Attributes& attributes, Warnings& warnings) {
 
 }  // namespace
 
+bool has_key(Recipe recipe, uint64_t key) {
+  return key == key_of(recipe, Dtype::kFloat16) || key == key_of(recipe, Dtype::kBfloat16) ||
+         key == key_of(recipe, Dtype::kFloat32);
+}
+
 Recipe recipe_in(const Plan& plan) { return static_cast<Recipe>(plan.key % kDtypeUnit / kRecipeUnit); }
 
 Attempt attempt(Recipe recipe, const Problem& problem, const Platform& platform) {

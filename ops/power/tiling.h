@@ -45,6 +45,7 @@ Outline outline(const Plan& plan);
 std::vector<KeyPart> key_parts(uint64_t key);
 
 /// As the key selects it.
+bool has_key(Recipe recipe, uint64_t key);
 Recipe recipe_in(const Plan& plan);
 
 }  // namespace tilecalc::power_op

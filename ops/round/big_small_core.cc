@@ -138,6 +138,7 @@ constinit const StrategyRow<Problem> kBigSmallCore{
                  .summary = "every soc but Ascend950: blocks dealt out evenly, the first cores taking one more",
                  .shipped_for = Soc::kAscend910B,
                  .reads_block_size = true,
+                 .has_key = key_among<0>,
                  .layout = layout_of<BigSmallTiling>,
                  .stages = stages,
                  .kernel = kernel,

@@ -27,6 +27,9 @@ enum class Recipe : uint8_t {
 };
 
 uint64_t key_of(Recipe recipe) { return 1 + (2 * static_cast<uint64_t>(recipe)); }
+bool has_key(uint64_t key) {
+  return key % 2 == 1 && key >= key_of(Recipe::kIntCopy) && key <= key_of(Recipe::kIntNine);
+}
 Recipe recipe_in(const Plan& plan) { return static_cast<Recipe>(plan.key / 2); }
 
 constexpr int64_t kMostFloat32Decimals = std::numeric_limits<float>::max_exponent10;
@@ -154,6 +157,7 @@ constinit const StrategyRow<Problem> kElementwise{
                  .summary = "Ascend950: the shared elementwise tiling, with a graph for the type and decimals",
                  .shipped_for = Soc::kAscend950,
                  .reads_block_size = false,
+                 .has_key = has_key,
                  .layout = layout_of<CompactTiling>,
                  .stages = stages,
                  .kernel = kernel,

@@ -131,8 +131,8 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kInfer{
-    .strategy = strategy<InferTiling>("infer", "inference: dx in tiles, then the sums a channel at a time in chunks",
-                                      stages, kernel, outline),
+    .strategy = strategy<InferTiling, kKeyByRows, kKeyByColumns>(
+        "infer", "inference: dx in tiles, then the sums a channel at a time in chunks", stages, kernel, outline),
     .attempt = attempt,
     .audit = audit};
 

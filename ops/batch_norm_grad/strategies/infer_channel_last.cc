@@ -7,6 +7,8 @@
 namespace tilecalc::batch_norm_grad {
 namespace {
 
+constexpr uint64_t kKey = 900000;
+
 constexpr int64_t kBlockRows = 128;
 
 struct ChannelLastDx {
@@ -118,7 +120,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
                             .usedCoreNums = cores.outer};
     tiling.flags = EnableFlags::of(problem);
   }
-  return Plan{.key = 900000,
+  return Plan{.key = kKey,
               .block_dim = std::max(tiling.dxTilingData.shares.usedCoreNums, tiling.channels_Stg1.usedCoreNums),
               .workspace_size = platform.system_workspace(),
               .data = tiling};
@@ -193,7 +195,7 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kInferChannelLast{
-    .strategy = strategy<ChannelLastTiling>(
+    .strategy = strategy<ChannelLastTiling, kKey>(
         "infer_channel_last", "inference, channels last: dx in tiles, then the sums in blocks of 128 rows", stages,
         kernel, outline, /*reads_block_size=*/false),
     .attempt = attempt,

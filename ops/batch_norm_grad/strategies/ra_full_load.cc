@@ -9,6 +9,8 @@
 namespace tilecalc::batch_norm_grad {
 namespace {
 
+constexpr uint64_t kKey = 20000000;
+
 /// The fields from `foldLoopStep1` on order the additions inside a tile.
 struct FullLoadTiling {
   BaseTiling baseTilingData;
@@ -41,7 +43,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
   const int64_t folded_pairs = (rows - tree_rows) / 2;
   const int64_t half_folded_pairs = rows == 1 ? 0 : rows % 2;
   return Plan{
-      .key = 20000000,
+      .key = kKey,
       .block_dim = blocks.numBlocks,
       .workspace_size = platform.system_workspace(),
       .data = FullLoadTiling{
@@ -116,8 +118,8 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kRaFullLoad{
-    .strategy = strategy<FullLoadTiling>("ra_full_load", "channels last, few rows: all fit UB, and are read once",
-                                         stages, kernel, outline),
+    .strategy = strategy<FullLoadTiling, kKey>("ra_full_load", "channels last, few rows: all fit UB, and are read once",
+                                               stages, kernel, outline),
     .attempt = attempt,
     .audit = audit};
 

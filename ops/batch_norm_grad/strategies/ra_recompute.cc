@@ -6,6 +6,8 @@
 namespace tilecalc::batch_norm_grad {
 namespace {
 
+constexpr uint64_t kKey = 40000000;
+
 constexpr int64_t kTileSide = 64;  // rows and channels, whatever the type and the UB
 
 /// A tail of 0 means that the last block is full.
@@ -28,7 +30,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
   const int64_t row_blocks = ceil_div(view.rows, kTileSide);
   const Fold fold = fold_blocks(row_blocks);
   return Plan{
-      .key = 40000000,
+      .key = kKey,
       .block_dim = blocks.numBlocks,
       .workspace_size = platform.system_workspace(),
       .data = RecomputeTiling{.baseTilingData = base_tiling(view, share_channels(view.channels, platform.vector_cores)),
@@ -89,8 +91,8 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kRaRecompute{
-    .strategy = strategy<RecomputeTiling>("ra_recompute", "channels last: tiles of 64 by 64, read again for dx", stages,
-                                          kernel, outline),
+    .strategy = strategy<RecomputeTiling, kKey>("ra_recompute", "channels last: tiles of 64 by 64, read again for dx",
+                                                stages, kernel, outline),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

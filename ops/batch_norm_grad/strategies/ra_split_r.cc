@@ -7,6 +7,8 @@
 namespace tilecalc::batch_norm_grad {
 namespace {
 
+constexpr uint64_t kKey = 50000000;
+
 constexpr int64_t kBlockRows = 64;
 
 struct SplitRowsTiling {
@@ -72,7 +74,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
                                .dxLastCoreTail = last_dx.tail,
                                .dxLastCoreTimes = last_dx.outer,
                                .cacheBuffCnt = caches};
-  return three_stage_plan(50000000, tiling, cores.outer, channels, platform);
+  return three_stage_plan(kKey, tiling, cores.outer, channels, platform);
 }
 
 void audit(const Problem& /*problem*/, const Platform& /*platform*/, const Plan& plan, Warnings& warnings) {
@@ -131,8 +133,8 @@ Outline outline(const Plan& plan) { return outline_three_stages(three_stages_in(
 }  // namespace
 
 constinit const Row kRaSplitR{
-    .strategy = strategy<SplitRowsTiling>("ra_split_r", "channels last, many rows: the cores share out the rows",
-                                          stages, kernel, outline),
+    .strategy = strategy<SplitRowsTiling, kKey>("ra_split_r", "channels last, many rows: the cores share out the rows",
+                                                stages, kernel, outline),
     .attempt = attempt,
     .audit = audit};
 

@@ -5,6 +5,8 @@
 namespace tilecalc::batch_norm_grad {
 namespace {
 
+constexpr uint64_t kKey = 10000000;
+
 constexpr int64_t kValuesOfChannel = 5;  // mean, rstd, scale, dβ and dγ
 constexpr int64_t kLeastBytesOfCore = 1024;
 
@@ -37,7 +39,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
       share_channels(view.channels, platform.vector_cores, ceil_div(kLeastBytesOfCore, channel_bytes));
   const Split former = cut(shares.formerBlockDim, channels_in_ub);
   const Split tail = cut(shares.tailBlockDim, channels_in_ub);
-  return Plan{.key = 10000000,
+  return Plan{.key = kKey,
               .block_dim = shares.blockNum,
               .workspace_size = platform.system_workspace(),
               .data = FullLoadTiling{.baseTilingData = base_tiling(view, shares, pitch),
@@ -95,8 +97,8 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kRarFullLoad{
-    .strategy =
-        strategy<FullLoadTiling>("rar_full_load", "whole channels fit UB, and are read once", stages, kernel, outline),
+    .strategy = strategy<FullLoadTiling, kKey>("rar_full_load", "whole channels fit UB, and are read once", stages,
+                                               kernel, outline),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

@@ -76,8 +76,8 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kRarRecompute{
-    .strategy = strategy<RecomputeTiling>("rar_recompute", "a channel at a time in chunks, read again for dx", stages,
-                                          kernel, outline),
+    .strategy = strategy<RecomputeTiling, kKeyByRows, kKeyByColumns>(
+        "rar_recompute", "a channel at a time in chunks, read again for dx", stages, kernel, outline),
     .attempt = attempt,
     .audit = audit};
 

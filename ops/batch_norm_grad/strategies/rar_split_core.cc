@@ -7,6 +7,9 @@
 namespace tilecalc::batch_norm_grad {
 namespace {
 
+constexpr uint64_t kKeyByRows = 1000;
+constexpr uint64_t kKeyByColumns = 1100;
+
 struct SpreadExtents {
   static constexpr bool kInPlace = true;
   int64_t r1Dim, aDim, aDimAligned, r0Dim, usedCoreNums;
@@ -148,7 +151,7 @@ Attempt attempt_rows(const Problem& problem, const Platform& platform) {
                                .tiles_Stg2 = TilesOfSpreadRows::from(spread.dx_tiles, units),
                                .channels_Stg2 = spread.dx_channels,
                                .folds = spread.folds};
-  return three_stage_plan(1000, tiling, spread.cores.outer, tiling.extents.aDimAligned, platform, 16 * kMiB);
+  return three_stage_plan(kKeyByRows, tiling, spread.cores.outer, tiling.extents.aDimAligned, platform, 16 * kMiB);
 }
 
 Attempt attempt_columns(const Problem& problem, const Platform& platform) {
@@ -175,7 +178,7 @@ Attempt attempt_columns(const Problem& problem, const Platform& platform) {
                                   .columns_Stg2 = SpreadColumns::from(spread.dx_tiles, units),
                                   .channels_Stg2 = spread.dx_channels,
                                   .folds = spread.folds};
-  return three_stage_plan(1100, tiling, spread.cores.outer, tiling.extents.aDimAligned, platform);
+  return three_stage_plan(kKeyByColumns, tiling, spread.cores.outer, tiling.extents.aDimAligned, platform);
 }
 
 template <class Tiling>
@@ -228,9 +231,9 @@ ThreeStages three_stages_in(const Plan& plan) {
           .dgamma_offset = tiling.dgamma_offset()};
 }
 
-template <class Tiling>
+template <class Tiling, uint64_t kKey>
 constexpr Strategy spreading(std::string_view name, std::string_view summary) {
-  return strategy<Tiling>(
+  return strategy<Tiling, kKey>(
       name, summary, stages<Tiling>,
       [](Launch& launch, const Plan& plan) { run_three_stages(launch, three_stages_in<Tiling>(plan)); },
       [](const Plan& plan) { return outline_three_stages(three_stages_in<Tiling>(plan)); });
@@ -238,14 +241,14 @@ constexpr Strategy spreading(std::string_view name, std::string_view summary) {
 
 }  // namespace
 
-constinit const Row kRarSplitCoreR1{
-    .strategy = spreading<SplitRowsTiling>("rar_split_core_r1", "few, large channels: the cores share out the batch"),
-    .attempt = attempt_rows,
-    .audit = audit<SplitRowsTiling>};
+constinit const Row kRarSplitCoreR1{.strategy = spreading<SplitRowsTiling, kKeyByRows>(
+                                        "rar_split_core_r1", "few, large channels: the cores share out the batch"),
+                                    .attempt = attempt_rows,
+                                    .audit = audit<SplitRowsTiling>};
 
-constinit const Row kRarSplitCoreR0{
-    .strategy = spreading<SplitColumnsTiling>("rar_split_core_r0", "one long row: the cores share out its columns"),
-    .attempt = attempt_columns,
-    .audit = audit<SplitColumnsTiling>};
+constinit const Row kRarSplitCoreR0{.strategy = spreading<SplitColumnsTiling, kKeyByColumns>(
+                                        "rar_split_core_r0", "one long row: the cores share out its columns"),
+                                    .attempt = attempt_columns,
+                                    .audit = audit<SplitColumnsTiling>};
 
 }  // namespace tilecalc::batch_norm_grad

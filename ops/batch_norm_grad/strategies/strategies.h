@@ -34,7 +34,7 @@ inline std::optional<Refusal> unless_problem_is(Mode mode, Axes axes, const Prob
   return std::nullopt;
 }
 
-template <class Tiling>
+template <class Tiling, uint64_t... kKeys>
 constexpr Strategy strategy(std::string_view name, std::string_view summary, Stages (*stages)(const Plan&),
                             void (*kernel)(Launch&, const Plan&), Outline (*outline)(const Plan&),
                             bool reads_block_size = true) {
@@ -42,6 +42,7 @@ constexpr Strategy strategy(std::string_view name, std::string_view summary, Sta
           .summary = summary,
           .shipped_for = Soc::kAscend950,
           .reads_block_size = reads_block_size,
+          .has_key = key_among<kKeys...>,
           .layout = layout_of<Tiling>,
           .stages = stages,
           .kernel = kernel,

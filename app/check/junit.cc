@@ -1,0 +1,88 @@
+#include "app/check/junit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <pugixml.hpp>
+#include <set>
+#include <span>
+#include <sstream>
+
+#include "lib/files/file.h"
+
+namespace tilecalc::app {
+namespace {
+
+using Test = JunitReport::Test;
+using Verdict = JunitReport::Verdict;
+
+/// XML has no way to write control characters, U+FFFE or U+FFFF, and pugixml writes them all the same.
+std::string xml_line(std::string_view line) {
+  std::string text = printable(line);
+  for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+    for (size_t at = text.find(forbidden); at != std::string::npos; at = text.find(forbidden, at)) {
+      text.replace(at, forbidden.size(), "\xEF\xBF\xBD");
+    }
+  }
+  return text;
+}
+
+void set(pugi::xml_node node, const char* attribute, std::string_view value) {
+  node.append_attribute(attribute) = xml_line(value).c_str();
+}
+
+void set_counts(pugi::xml_node node, std::string_view name, std::span<const Test> tests) {
+  set(node, "name", name);
+  set(node, "tests", std::to_string(tests.size()));
+  set(node, "failures", std::to_string(std::ranges::count(tests, Verdict::kFailed, &Test::verdict)));
+  set(node, "errors", std::to_string(std::ranges::count(tests, Verdict::kUnreadable, &Test::verdict)));
+}
+
+void add_verdict(pugi::xml_node node, const Test& test) {
+  if (test.verdict == Verdict::kPassed) return;
+  std::vector<std::string> lines;
+  std::ranges::transform(split(test.details, "\n"), std::back_inserter(lines), xml_line);
+  const pugi::xml_node fault = node.append_child(test.verdict == Verdict::kFailed ? "failure" : "error");
+  set(fault, "message", lines.front());
+  fault.text() = join(lines, "\n").c_str();
+}
+
+void add_suite(pugi::xml_node parent, std::span<const Test> tests) {
+  const std::string file = tests.front().place.file.empty() ? "input" : tests.front().place.file;
+  pugi::xml_node suite = parent.append_child("testsuite");
+  set_counts(suite, file, tests);
+  std::set<std::string_view> names;
+  for (const Test& test : tests) {
+    const pugi::xml_node node = suite.append_child("testcase");
+    // CI servers show only one of the tests that share a name.
+    const bool is_new = names.insert(test.name).second;
+    set(node, "name", is_new ? test.name : fmt::format("{} (case {})", test.name, &test - tests.data() + 1));
+    set(node, "classname", file);
+    if (test.place.line > 0) {
+      set(node, "file", file);
+      set(node, "line", std::to_string(test.place.line));
+    }
+    add_verdict(node, test);
+  }
+}
+
+}  // namespace
+
+JunitReport::JunitReport(std::string path) : path_(std::move(path)) { require_writable(path_); }
+
+void JunitReport::write() const {
+  pugi::xml_document document;
+  const pugi::xml_node root = document.append_child("testsuites");
+  set_counts(root, "tilecalc check", tests_);
+  for (auto first = tests_.begin(); first != tests_.end();) {
+    const auto last =
+        std::find_if(first, tests_.end(), [&](const Test& test) { return test.place.file != first->place.file; });
+    add_suite(root, {first, last});
+    first = last;
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  write_named_file(path_, {std::as_bytes(std::span(text.view()))});
+}
+
+}  // namespace tilecalc::app

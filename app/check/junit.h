@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "lib/cases/case_source.h"
+
+namespace tilecalc::app {
+
+/// A JUnit XML report, with a suite for each file.
+class JunitReport {
+ public:
+  enum class Verdict : uint8_t { kPassed, kFailed, kUnreadable };
+
+  struct Test {
+    Place place;
+    std::string name;
+    Verdict verdict;
+    std::string details{};  // the first line is the message
+  };
+
+  /// Fails at once if it could not be written.
+  explicit JunitReport(std::string path);
+
+  void add(Test test) { tests_.push_back(std::move(test)); }
+  void write() const;
+
+ private:
+  std::string path_;
+  std::vector<Test> tests_;
+};
+
+}  // namespace tilecalc::app

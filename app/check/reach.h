@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "lib/model/operator.h"
+
+namespace tilecalc::app {
+
+/// Which strategies the cases reached, for each operator that they name.
+class Reach {
+ public:
+  void count(const Operator& op, const Result& result);
+  std::string text() const;
+
+ private:
+  std::map<const Operator*, std::map<std::string_view, int64_t>> counts_;  // by strategy
+};
+
+}  // namespace tilecalc::app

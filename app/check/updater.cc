@@ -1,0 +1,39 @@
+#include "app/check/updater.h"
+
+#include <utility>
+
+#include "lib/base/error.h"
+
+namespace tilecalc::app {
+
+void Updater::start_case(const CaseText& text) {
+  if (!file_) file_.emplace(text.origin);
+}
+
+void Updater::set_expectation(const CaseText& text, const json::Value& expect) {
+  if (file_) file_->set(text, "expect", expect);
+  ++pending_;
+}
+
+void Updater::end_file() {
+  const std::optional<FileUpdate> file = std::exchange(file_, std::nullopt);
+  const int64_t count = std::exchange(pending_, 0);
+  const bool is_readable = std::exchange(is_readable_, true);
+  if (!file || count == 0) return;
+  try {
+    if (!is_readable) fail("{}: a part of the file is unreadable", printable(file->path()));
+    file->write();
+    cases_ += count;
+    ++files_;
+  } catch (const Error& error) {
+    console_.complain(fmt::format("{}, so it is not updated", error.what()));
+    left_ += count;
+  }
+}
+
+std::string Updater::summary() const {
+  if (cases_ == 0) return "no case updated\n";
+  return fmt::format("{} updated in {}\n", count_of(cases_, "case"), count_of(files_, "file"));
+}
+
+}  // namespace tilecalc::app

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "app/sheet.h"
+#include "lib/decode/decoding.h"
+
+namespace tilecalc::app {
+
+/// For a person. `place` stands before the heading, and `verdict` comes last.
+std::string decoding_text(const Decoding& decoding, WordForm form, std::string_view place, const Facts& verdict,
+                          const Console& console);
+
+}  // namespace tilecalc::app

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "lib/cases/case_source.h"
+#include "lib/json/edit.h"
+
+namespace tilecalc {
+
+/// Gathers changes to the cases of one file while it is read, and then makes them all at once.
+class FileUpdate {
+ public:
+  explicit FileUpdate(std::string path);
+
+  const std::string& path() const { return path_; }
+
+  /// Cases come in the order of the file.
+  void set(const CaseText& text, std::string_view key, const json::Value& value);
+
+  /// Replaces the file atomically, if there is a change. Its line endings and byte-order mark stay.
+  void write() const;
+
+ private:
+  struct Change {
+    int64_t first_line;  // of the excerpt in which the edit's span counts
+    json::Edit edit;
+  };
+
+  std::string path_;
+  std::filesystem::file_time_type written_at_;
+  std::vector<Change> changes_;
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/decode/fault.h"
+#include "lib/model/operator.h"
+#include "lib/results/expectation.h"
+#include "lib/tiling/outline.h"
+
+namespace tilecalc {
+
+/// Raw tiling data, with all that is known about it.
+struct Decoding {
+  std::string op_name{};  // empty if nothing tells
+  const Operator* op = nullptr;
+  std::optional<uint64_t> key{};
+  const Fault* fault = nullptr;  // null unless it is from a log
+  std::optional<Bytes> bytes{};  // none if only the key is asked about
+  std::string_view source{};     // the kind of line that gave the bytes
+
+  // `choose_struct` fills in these two.
+  const Strategy* strategy = nullptr;
+  const Layout* layout = nullptr;  // may be known without the strategy
+
+  std::vector<std::string> notes{};
+
+  /// By the key. Without one: by the operator if it has one struct, or else by the plan that the data is expected to
+  /// match, or else by its size. Fails if that leaves it open.
+  void choose_struct(const Plan* expected);
+
+  /// Notes where the data is shorter or longer than the struct.
+  void note_size();
+
+  std::vector<KeyPart> key_parts() const;
+
+  /// Of the operator, key, block dim and fields from those of a case's plan, as far as they are known.
+  std::vector<Difference> differences_from(const Operator& expected_op, const Plan& plan) const;
+};
+
+/// `form` is that of the `words` that stand in for fields where the struct is not known.
+json::Value decoding_json(const Decoding& decoding, WordForm form);
+
+}  // namespace tilecalc

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/decode/fault.h"
+
+namespace tilecalc {
+
+/// Sorts the lines of a log into faults. Processes write side by side, and a fault's lines may stand in two runs, as
+/// when the debug log and the run log are given one after the other.
+class FaultLog {
+ public:
+  void add_line(std::string_view line, int64_t number);
+
+  /// In the order of their first lines.
+  std::vector<Fault> faults() &&;
+
+ private:
+  struct Run {
+    std::string process;
+    Fault fault;
+    bool has_only_address;
+  };
+
+  std::vector<Run> runs_;
+  std::map<std::string, size_t, std::less<>> open_runs_;  // by process
+  std::string last_process_;
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lib/decode/fault.h"
+#include "lib/files/line_reader.h"
+
+namespace tilecalc {
+
+/// A bare struct, or the faults of a log.
+struct RawInput {
+  std::string file{};  // fit for a message; empty for data on the command line
+  Bytes bytes{};
+  std::vector<Fault> faults{};
+};
+
+/// From a file, "-", or the data itself. Text that is no log is hex, unless there is a `form`.
+RawInput read_raw_input(std::span<const std::string> arguments, std::optional<WordForm> form);
+
+/// Streams a log. `take_line` gets every line too.
+std::vector<Fault> read_faults(LineReader& lines, const std::function<void(std::string_view)>& take_line = {});
+
+}  // namespace tilecalc

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+#include "lib/cases/profile.h"
+#include "lib/import/recorded_call.h"
+#include "lib/model/operator.h"
+
+namespace tilecalc {
+
+/// The operator that stands for one of CANN's kernels.
+struct Kinship {
+  const Operator* op = nullptr;  // null if there is none
+  bool is_same = false;          // otherwise the arithmetic is the same, and the tiling is not
+};
+
+Kinship kinship_of(Operators operators, std::string_view kernel);
+
+/// The case for a call, with a `note` of all that was chosen or left out. It names a platform only if `profile` is not
+/// null. Throws `NoCase`, or an `Error` if the call is malformed.
+json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profile* profile);
+
+}  // namespace tilecalc

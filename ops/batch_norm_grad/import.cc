@@ -1,0 +1,13 @@
+#include "ops/batch_norm_grad/import.h"
+
+#include "lib/import/recorded_call.h"
+#include "ops/batch_norm_grad/parameters.h"
+
+namespace tilecalc::batch_norm_grad {
+
+void translate_call(RecordedCall& call) {
+  const auto& dy = call.inputs[kDy];
+  if (!call.records_attributes && dy && dy->format) call.set_attribute("data_format", to_text(*dy->format));
+}
+
+}  // namespace tilecalc::batch_norm_grad
