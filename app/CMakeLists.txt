@@ -1,5 +1,7 @@
 embed(page_style.inc html/page.css)
 embed(sweep_script.inc sweep/page.js)
+embed(bash_completion.inc ${PROJECT_SOURCE_DIR}/completions/tilecalc.bash)
+embed(zsh_completion.inc ${PROJECT_SOURCE_DIR}/completions/_tilecalc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(tilecalc ${sources})

@@ -90,7 +90,7 @@ std::vector<CLI::Option*> add_execution_flags(CLI::App& command, RunOptions& opt
   return {
       add_value(command, "--seed", "N", "Seed of the generated inputs; default 0",
                 [&](Text text) { options.seed = read_count(text, 0); }),
-      add_value(command, "--criterion", "C", "Judge by one of CANN's criteria: cann, close or msopst",
+      add_value(command, "--criterion", "cann|close|msopst", "Judge by one of CANN's accuracy criteria",
                 [&](Text text) { options.criterion = read_criterion(text); }),
       command.add_flag_callback(
           "--no-verify", [&] { options.verify = false; }, "Skip the comparison, but none of the other checks"),
@@ -108,7 +108,7 @@ void add_run_flags(CLI::App& command, CaseOverrides& overrides, RunOptions& opti
     if (text.empty()) fail("expected a folder");
     save.folder = text;
   });
-  add_value(command, "--save-format", "F", "npy, the default, or bin for raw bytes", [&](Text text) {
+  add_value(command, "--save-format", "npy|bin", "npy, the default, or bin for raw bytes", [&](Text text) {
     save.extension = read_save_format(text);
   })->needs(folder);
   add_value(command, "--print", "N|all", "How many leading values of each output to show; default 8",
@@ -192,6 +192,27 @@ void add_list_flags(CLI::App& command, ListOptions& options, Text name_help) {
   command.add_flag("--json", options.json, "Print one JSON object a line");
 }
 
+void add_completion_flags(CLI::App& command, CompletionOptions& options) {
+  command
+      .add_option_function<std::string>(
+          "SHELL", [&](Text name) { options.shell = static_cast<SystemShell>(read_choice(name, {"bash", "zsh"})); },
+          "bash or zsh")
+      ->type_name("");
+  add_value(command, "--line", "TEXT", "What the scripts ask: the words that could end this command line",
+            [&](Text text) { options.line = text; });
+}
+
+void list_flags(const CLI::App& program, CompletionOptions& options) {
+  for (const CLI::App* command : program.get_subcommands(nullptr)) {
+    Flags& flags = options.commands[command->get_name()];
+    for (const CLI::Option* option : command->get_options()) {
+      const std::string value_name = option->get_expected_max() > 0 ? option->get_type_name() : "";
+      for (Text name : option->get_lnames()) flags.emplace(fmt::format("--{}", name), value_name);
+      for (Text name : option->get_snames()) flags.emplace(fmt::format("-{}", name), value_name);
+    }
+  }
+}
+
 /// CLI11 would refuse these too, but without the nearest known name.
 void refuse_leftovers(const CLI::App& command) {
   for (Text word : command.remaining()) {
@@ -233,6 +254,7 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   SweepOptions sweep;
   CheckOptions check;
   DecodeOptions decode;
+  CompletionOptions completion;
   std::optional<ImportSource> source;
   std::string html_path;
   bool runs = false;
@@ -286,6 +308,11 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   add_list_flags(add_command("platforms", "List the built-in parts, or give one's figures",
                              [&] { return platforms_command(list, console); }),
                  list, "A part, a family or a profile file");
+  const auto complete = [&] {
+    list_flags(program, completion);
+    return completion_command(completion, console);
+  };
+  add_completion_flags(add_command("completion", "Print the completion script for bash or zsh", complete), completion);
 
   try {
     program.parse(argc, argv);

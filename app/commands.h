@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "app/check/options.h"
+#include "app/completion/options.h"
 #include "app/console.h"
 #include "app/decode/options.h"
 #include "app/options.h"
@@ -32,5 +33,6 @@ ExitCode decode_command(const CaseOptions& options, const DecodeOptions& decode,
 ExitCode shell_command(const CaseOptions& options, Console& console);
 ExitCode ops_command(const ListOptions& options, Console& console);
 ExitCode platforms_command(const ListOptions& options, Console& console);
+ExitCode completion_command(const CompletionOptions& options, Console& console);
 
 }  // namespace tilecalc::app

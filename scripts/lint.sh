@@ -22,6 +22,6 @@ command -v ruff >/dev/null || micromamba create --yes --quiet --prefix "$PWD/bui
 files '*.py' | xargs -0 ruff check --quiet
 files '*.py' | xargs -0 ruff format --quiet --diff
 files '*.py' | xargs -0 mypy --no-error-summary
-files '*.sh' .ci/run | xargs -0 shellcheck
+files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
 files '*.cc' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
 sources_to_tidy "$@" | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics

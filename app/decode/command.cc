@@ -141,7 +141,7 @@ class Decoder {
       decoding.op = given_operator();
       if (!logged.empty()) decoding.notes.push_back(fmt::format("the log's operator is {}", in_quotes(logged)));
       if (decoding.op == nullptr) decoding.notes.emplace_back("for named fields, give the operator and --key");
-    } else if (kinship.is_same) {
+    } else if (kinship.is_same()) {
       decoding.op = kinship.op;
     } else {
       decoding.notes.push_back(kinship.op != nullptr ? not_comparable(logged, *kinship.op)

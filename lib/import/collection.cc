@@ -49,7 +49,7 @@ Collection::Entry Collection::entry_of(RecordedCall call) const {
   const Kinship kinship = kinship_of(operators_, call.kernel);
   const RecordedTiling tiling = call.tiling;
   return {.text = json::to_line(case_of_call(std::move(call), kinship, profile_)),
-          .is_same_operator = kinship.is_same,
+          .is_same_operator = kinship.is_same(),
           .tiling = tiling};
 }
 

@@ -91,10 +91,10 @@ Kinship kinship_of(Operators operators, std::string_view kernel) {
   // These come first, because the kernel MatMul is not the operator Matmul.
   const std::string folded = fold_name(kernel);
   for (const Operator* op : operators) {
-    if (std::ranges::count(op->related_kernels, folded, fold_name) > 0) return {.op = op, .is_same = false};
+    const auto related = std::ranges::find(op->related_kernels, folded, fold_name);
+    if (related != op->related_kernels.end()) return {.op = op, .related = *related};
   }
-  const Operator* op = find_operator(operators, kernel);
-  return {.op = op, .is_same = op != nullptr};
+  return {.op = find_operator(operators, kernel)};
 }
 
 json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profile* profile) {
@@ -108,10 +108,9 @@ json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profil
   } else if (!call.socs.empty()) {
     call.notes.push_back(fmt::format("its soc_series is {}", join(call.socs, ", ")));
   }
-  if (!kinship.is_same) {
-    call.notes.insert(
-        call.notes.begin(),
-        fmt::format("made from {0}: the tiling is that of {1}, and not the kernel {0}'s", call.kernel, op.name));
+  if (!kinship.is_same()) {
+    call.notes.insert(call.notes.begin(), fmt::format("made from the kernel {}, whose tiling is not that of this {}",
+                                                      kinship.related, op.name));
   }
   require_inputs(call, op.signature);
   if (op.translate_call) op.translate_call(call);

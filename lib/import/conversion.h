@@ -11,7 +11,9 @@ namespace tilecalc {
 /// The operator that stands for one of CANN's kernels.
 struct Kinship {
   const Operator* op = nullptr;  // null if there is none
-  bool is_same = false;          // otherwise the arithmetic is the same, and the tiling is not
+  std::string_view related{};    // the kernel's name in CANN, if its arithmetic is the operator's and its tiling is not
+
+  bool is_same() const { return op != nullptr && related.empty(); }
 };
 
 Kinship kinship_of(Operators operators, std::string_view kernel);

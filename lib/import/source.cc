@@ -28,6 +28,10 @@ void import_file(const std::string& path, std::optional<ImportSource> source, Co
   InputFile file = InputFile::open_argument(path);
   if (file.head().starts_with("PK\x03\x04"))
     fail("{}: this is a workbook or a zip archive; save it as CSV, or unpack it", file.name());
+  if (!source && extension_of(path) == ".jsonl")
+    fail("{}: import reads no JSON Lines; the other commands take cases in that form", file.name());
+  if (!source && extension_of(path) == ".bin")
+    fail("{}: a binary dump holds no case; decode names the fields of tiling data", file.name());
   const ImportSource kind = source ? *source : source_of(file.head());
   const std::string origin = file.size() && path != "-" ? path : "";
   LineReader lines(std::move(file));

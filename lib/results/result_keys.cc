@@ -94,6 +94,17 @@ ResultKeys::ResultKeys(Operators operators, const Names& axes) : specimen_(json:
   }
 }
 
+std::vector<std::string> ResultKeys::paths_beside(std::string_view dotted) const {
+  const std::string_view parent = dotted.substr(0, dotted.rfind('.') + 1);
+  const json::Value* specimen = parent.empty() ? &specimen_ : specimen_.find_path(parent.substr(0, parent.size() - 1));
+  std::vector<std::string> paths;
+  if (specimen == nullptr || !specimen->is<json::Object>()) return paths;
+  for (const auto& [key, value] : json::Node(*specimen).object()) {
+    paths.push_back(fmt::format("{}{}{}", parent, key, value.is<json::Object>() ? "." : ""));
+  }
+  return paths;
+}
+
 void ResultKeys::require_path(std::string_view dotted) const {
   const json::Value* specimen = &specimen_;
   for (const std::string_view key : split(dotted, ".")) specimen = &step_into(*specimen, key);

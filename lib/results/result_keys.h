@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "lib/json/node.h"
 #include "lib/model/operator.h"
@@ -15,6 +17,9 @@ class ResultKeys {
 
   /// At the top level.
   bool has(std::string_view key) const { return specimen_.find(key) != nullptr; }
+
+  /// The paths that could stand in place of the last key of `dotted`. That of an object ends in a dot.
+  std::vector<std::string> paths_beside(std::string_view dotted) const;
 
   /// Each throws an error that gives the nearest known key.
   void require_path(std::string_view dotted) const;
