@@ -1,0 +1,37 @@
+# Copy to .github/workflows/, with the suite in tiling/. Set the repository variable TILECALC_GIT to where tilecalc's
+# source is, and TILECALC_REF to the commit to use.
+name: tiling keys
+on: [push, pull_request]
+
+permissions:
+  contents: read
+  checks: write
+
+jobs:
+  check:
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2]
+    env:
+      SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+      TILECALC_GIT: ${{ vars.TILECALC_GIT }}
+      TILECALC_REF: ${{ vars.TILECALC_REF }}
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build tilecalc
+        run: |
+          git clone "$TILECALC_GIT" "$RUNNER_TEMP/tilecalc"
+          git -C "$RUNNER_TEMP/tilecalc" checkout "$TILECALC_REF"
+          make -C "$RUNNER_TEMP/tilecalc" setup all
+          echo "$RUNNER_TEMP/tilecalc/build" >> "$GITHUB_PATH"
+      - name: Check the suite
+        run: |
+          tilecalc check tiling --shard "$SHARD" --junit tiling.xml
+      - name: Publish the report
+        if: ${{ !cancelled() }}
+        uses: mikepenz/action-junit-report@v5
+        with:
+          report_paths: tiling.xml
+          check_name: tiling keys ${{ env.SHARD }}
