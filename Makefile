@@ -16,7 +16,7 @@ run: setup all
 	$(if $(filter release,$(PRESET)),build,build-$(PRESET))/tilecalc run examples/round.json
 
 test: setup all
-	@scripts/packages.sh install parallel libxml2-utils zsh
+	@scripts/packages.sh install parallel jq libxml2-utils zsh
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $$(nproc)
 

@@ -15,12 +15,13 @@ std::string skipped_text(const Collection::Skipped& skipped) {
 std::string summary_of(const Collection& collection) {
   int64_t count = 0;
   std::string causes;
+  std::string errors;  // last, where the eye falls
   for (const Collection::Skipped& skipped : collection.skipped()) {
     count += skipped.count;
-    causes += skipped_text(skipped);
+    (skipped.is_unreadable ? errors : causes) += skipped_text(skipped);
   }
   return fmt::format("{} from {}; {} skipped{}\n{}", count_of(collection.cases(), "case"),
-                     count_of(collection.records(), "row"), count, count > 0 ? ":" : "", causes);
+                     count_of(collection.records(), "row"), count, count > 0 ? ":" : "", causes + errors);
 }
 
 }  // namespace

@@ -28,4 +28,6 @@ set(TILECALC_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "The folder that 
 if(EXISTS ${TILECALC_SHARED}/vectors)
   add_test(NAME "the whole sets of vectors and the golden samples pass"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/whole_sets.sh $<TARGET_FILE:tilecalc> ${TILECALC_SHARED})
+  add_test(NAME "the sample files of CANN's tools are read"
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/samples.sh $<TARGET_FILE:tilecalc> ${TILECALC_SHARED})
 endif()

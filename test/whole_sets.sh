@@ -8,6 +8,7 @@ shared=$2
 for subset in "$(dirname "$0")"/vectors/*.jsonl; do
   file=$(basename "$subset")
   "$tilecalc" check "$shared/vectors/$file"
+  "$(dirname "$0")/round_trip.sh" "$tilecalc" "$shared/vectors/$file"
   # Exit code 1 stands for the cases that are rejected.
   "$tilecalc" explain "$shared/vectors/$file" --html /dev/null >/dev/null || (($? == 1))
   [[ ! -e $shared/vectors/vendor-tests/$file ]] || "$tilecalc" check "$shared/vectors/vendor-tests/$file"

@@ -45,7 +45,11 @@ class Checker {
     if (not_run_ > 0) {
       summary += fmt::format("{} not run, being larger than --max-memory\n", count_of(not_run_, "case"));
     }
+    if (lacking_run_ > 0)
+      summary += fmt::format("{} a run, which only --run gives\n",
+                             lacking_run_ == 1 ? "1 case expects" : fmt::format("{} cases expect", lacking_run_));
     if (check_.update) summary += updater_.summary();
+    if (!check_.pinned.empty()) summary += "--pin adds to a new expect only; delete an old one to renew it\n";
     const int64_t left = updater_.left();
     tell(summary + fmt::format("{} passed, {} failed\n", std::max<int64_t>(passed_ - left, 0),
                                failed_ + std::min(left, passed_) + batch_.unreadable()));
@@ -68,6 +72,7 @@ class Checker {
     }
 
     const std::vector<Difference> found = expect ? differences(*expect, row) : std::vector<Difference>();
+    if (expect && expect->find("run") && !run_options_) ++lacking_run_;
     json::Value kept = expect ? expect->value() : json::Value();
     Lines failures;
     if (check_.update && (!expect || !found.empty())) {
@@ -166,6 +171,7 @@ class Checker {
   int64_t passed_ = 0;
   int64_t failed_ = 0;
   int64_t not_run_ = 0;
+  int64_t lacking_run_ = 0;
 };
 
 void require_updatable(const std::string& argument) {
@@ -182,6 +188,10 @@ ExitCode check_command(const CaseOptions& options, const CheckOptions& check,
                        const std::optional<RunOptions>& run_options, Console& console) {
   if (are_words(options.arguments, built_in_operators())) {
     fail("check takes files, folders or -: a case in words has no expect to compare with");
+  }
+  if (!run_options &&
+      std::ranges::any_of(check.pinned, [](const std::string& key) { return key.starts_with("run."); })) {
+    fail("--pin names a key of a run, so give --run");
   }
   if (check.update) std::ranges::for_each(options.arguments, require_updatable);
   return Checker(options, check, run_options, console).check_all();

@@ -32,8 +32,9 @@ void Updater::end_file() {
 }
 
 std::string Updater::summary() const {
-  if (cases_ == 0) return "no case updated\n";
-  return fmt::format("{} updated in {}\n", count_of(cases_, "case"), count_of(files_, "file"));
+  const std::string left = left_ > 0 ? fmt::format("; {} could not be written", left_) : "";
+  if (cases_ == 0) return fmt::format("no case updated{}\n", left);
+  return fmt::format("{} updated in {}{}\n", count_of(cases_, "case"), count_of(files_, "file"), left);
 }
 
 }  // namespace tilecalc::app

@@ -68,7 +68,7 @@ class Decoder {
       fail("there is nothing to decode: give the data, a file, - for standard input, or --key; see --help");
     }
     const RawInput input = data_.empty() ? RawInput() : read_raw_input(data_, options_.words);
-    if (input.faults.empty()) report(of_bare_data(input.bytes), "");
+    if (input.faults.empty()) report(of_bare_data(input), "");
     const auto is_named = [&](const Fault& fault) { return fold_name(fault.op()) == fold_name(named_); };
     const bool selects = !named_.empty() && std::ranges::any_of(input.faults, is_named);
     for (const Fault& fault : input.faults) {
@@ -99,11 +99,13 @@ class Decoder {
     return plan ? &*plan : nullptr;
   }
 
-  Decoding of_bare_data(const Bytes& bytes) const {
+  Decoding of_bare_data(const RawInput& input) const {
     const Operator* op = given_operator();
     if (op == nullptr) fail("name the operator first, as in: tilecalc decode Power --key 100 DATA");
     Decoding decoding{.op_name = std::string(op->name), .op = op, .key = key_};
-    if (!bytes.empty()) decoding.bytes = bytes;
+    if (!input.bytes.empty()) decoding.bytes = input.bytes;
+    if (input.may_be_words)
+      decoding.notes.emplace_back("the digits are read as hex; if they are decimal words, give --words");
     decoding.choose_struct(expected_plan(op));
     decoding.note_size();
     return decoding;
@@ -144,7 +146,7 @@ class Decoder {
     } else if (kinship.is_same()) {
       decoding.op = kinship.op;
     } else {
-      decoding.notes.push_back(kinship.op != nullptr ? not_comparable(logged, *kinship.op)
+      decoding.notes.push_back(kinship.op != nullptr ? not_comparable(kinship.related, *kinship.op)
                                                      : "tilecalc has no such operator, so the fields have no names");
     }
     if (decoding.op != nullptr) decoding.op_name = decoding.op->name;

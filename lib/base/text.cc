@@ -78,6 +78,12 @@ std::string fold_name(std::string_view name) {
   return folded;
 }
 
+std::string letters_and_digits(std::string_view name) {
+  std::string kept = lower_case(name);
+  std::erase_if(kept, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  return kept;
+}
+
 bool drop_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());

@@ -56,6 +56,9 @@ Names split(std::string_view text, std::string_view separators);
 /// Lower case without spaces, dashes and underscores: the form in which names are compared.
 std::string fold_name(std::string_view name);
 
+/// The same without any mark, for a name that a word processor or an input method may have touched.
+std::string letters_and_digits(std::string_view name);
+
 /// Removes `prefix` if `text` starts with it.
 bool drop_prefix(std::string_view& text, std::string_view prefix);
 

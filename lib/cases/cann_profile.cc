@@ -17,7 +17,7 @@ constexpr std::string_view kSeparateCores = "CubeCore,VectorCore";
 std::optional<json::Node> find_key(const json::Node& object, std::string_view key) {
   if (auto exact = object.find_even_null(key)) return exact;
   for (const auto& [name, value] : object.object()) {
-    if (fold_name(name) == fold_name(key)) return object.at(value);
+    if (letters_and_digits(name) == letters_and_digits(key)) return object.at(value);
   }
   return std::nullopt;
 }
@@ -43,8 +43,8 @@ bool has_separate_cores(const json::Node& object) {
   const auto list = find_key(object, "core_type_list");
   if (!list) return false;
   if (list->string() == kSeparateCores) return true;
-  const std::string letters = join(split(fold_name(list->string()), ",;'\""), "");
-  if (letters == "cubecorevectorcore" || letters == "cubecore" || letters.starts_with("cubecorevectorcore#")) {
+  const std::string letters = letters_and_digits(list->string());
+  if (letters == "cubecorevectorcore" || list->string().starts_with(kSeparateCores)) {
     list->fail(fmt::format("CANN counts the two kinds of core apart only for exactly '{}', and this is {}",
                            kSeparateCores, in_quotes(list->string())));
   }

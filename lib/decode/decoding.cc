@@ -5,6 +5,7 @@
 #include "lib/base/error.h"
 #include "lib/base/numbers.h"
 #include "lib/json/node.h"
+#include "lib/json/write.h"
 #include "lib/results/tiling_json.h"
 
 namespace tilecalc {
@@ -120,6 +121,12 @@ std::vector<Difference> Decoding::differences_from(const Operator& expected_op, 
     // Cut at the same place, both have null for what is unknown.
     compare("tiling_data", tiling_json(*layout, plan.data.bytes().first(std::min(bytes->size(), layout->size))),
             tiling_json(*layout, *bytes));
+  }
+  const auto holds_field = [&] {
+    return json::to_line(tiling_json(*layout, bytes.value_or(Bytes()))) != json::to_line(tiling_json(*layout, {}));
+  };
+  if (!key && found.find("block_dim") == nullptr && (layout == nullptr || !holds_field())) {
+    fail("the data holds no key, block dim or whole field to compare");
   }
   return differences(json::Node(wanted), found);
 }

@@ -77,7 +77,8 @@ Bytes struct_in_arguments(const Fault& fault, const Bytes& start) {
 }
 
 /// The text is cut into pieces of 700 characters, even inside a number, and a piece may lose a blank at its end.
-Bytes printed_data(const std::map<uint64_t, std::string>& pieces) {
+/// `suffix_has_blank` if the blank before a framework's suffix is known not to be the data's.
+Bytes joined_pieces(const std::map<uint64_t, std::string>& pieces, bool suffix_has_blank) {
   constexpr size_t kPieceLength = 700;
   constexpr std::string_view kDataStart = "data(uint32_t):";
   std::string text;
@@ -88,7 +89,8 @@ Bytes printed_data(const std::map<uint64_t, std::string>& pieces) {
     if (index != expected++ || start == std::string::npos) break;
     const size_t first = index == 0 ? start + kDataStart.size() : 0;
     size_t end = std::min(piece.find_first_not_of("0123456789 ", first), piece.size());
-    if (end == kPieceLength + 1 && end < piece.size()) --end;  // the blank before a framework's suffix
+    const bool blank_before_suffix = end > first && end < piece.size() && piece[end - 1] == ' ';
+    if (blank_before_suffix && (suffix_has_blank || end == kPieceLength + 1)) --end;
     text.append(piece, first, end - first);
     if (end == kPieceLength - 1) text += ' ';
     is_cut = end == kPieceLength;
@@ -102,6 +104,19 @@ Bytes printed_data(const std::map<uint64_t, std::string>& pieces) {
     append_word(bytes, *word, sizeof(uint32_t));
   }
   return bytes;
+}
+
+/// None if the words are more than the size that the first piece states.
+Bytes printed_data(const std::map<uint64_t, std::string>& pieces) {
+  constexpr std::string_view kSize = "Size: ";
+  const size_t found = pieces.contains(0) ? pieces.at(0).find(kSize) : std::string::npos;
+  std::string_view stated =
+      found != std::string::npos ? std::string_view(pieces.at(0)).substr(found + kSize.size()) : "";
+  const uint64_t size = take_unsigned(stated).value_or(UINT64_MAX);
+  for (const bool suffix_has_blank : {false, true}) {
+    if (Bytes bytes = joined_pieces(pieces, suffix_has_blank); bytes.size() <= size) return bytes;
+  }
+  return {};
 }
 
 }  // namespace

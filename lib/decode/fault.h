@@ -34,6 +34,7 @@ struct LoggedData {
 /// What a log or an error report says about one launch of a kernel.
 struct Fault {
   int64_t line = 0;  // the first
+  std::optional<uint64_t> device;
   std::optional<std::string> task;
   std::optional<std::string> kernel_name;
   std::optional<std::string> node_name;

@@ -1,6 +1,7 @@
 #include "lib/decode/fault_log.h"
 
 #include <algorithm>
+#include <set>
 
 #include "lib/decode/log_line.h"
 
@@ -11,7 +12,7 @@ namespace {
 template <class One, class Visit>
 void for_each_fact(One& one, const Fault& other, Visit visit) {
   const auto visit_all = [&](auto... members) { (visit(one.*members, other.*members), ...); };
-  visit_all(&Fault::task, &Fault::kernel_name, &Fault::node_name, &Fault::node_type, &Fault::function,
+  visit_all(&Fault::device, &Fault::task, &Fault::kernel_name, &Fault::node_name, &Fault::node_type, &Fault::function,
             &Fault::logged_key, &Fault::block_dim, &Fault::inputs, &Fault::outputs, &Fault::arguments_address,
             &Fault::arguments_size, &Fault::arguments_before, &Fault::arguments_after, &Fault::data_line,
             &Fault::report_int32, &Fault::report_int64, &Fault::printed_pieces);
@@ -61,10 +62,41 @@ bool belongs_to(const Fault& fault, const Fault& line) {
   return fault.task ? !differ(fault.task, line.task) : !contradict(fault, line);
 }
 
-/// A task's number comes round again.
+/// A task's number comes round again, and each device counts its own.
 bool may_be_one_launch(const Fault& one, const Fault& other) {
-  return !differ(one.kernel_name, other.kernel_name) && !differ(one.node_name, other.node_name) &&
-         !differ(one.inputs, other.inputs);
+  if (one.kernel_name && other.kernel_name && differ(one.arguments_after, other.arguments_after)) return false;
+  return !differ(one.device, other.device) && !differ(one.kernel_name, other.kernel_name) &&
+         !differ(one.node_name, other.node_name) && !differ(one.inputs, other.inputs);
+}
+
+/// Of the `earlier` faults of the same task, the one that `run` tells more about, or else repeats; null if there is
+/// none.
+Fault* same_launch(std::vector<Fault>& faults, std::span<const size_t> earlier, const Fault& run) {
+  constexpr size_t kMostTried = 64;
+  Fault* repeated = nullptr;
+  for (const size_t index : earlier.last(std::min(earlier.size(), kMostTried))) {
+    if (!may_be_one_launch(faults[index], run)) continue;
+    if (!repeats_part(faults[index], run)) return &faults[index];
+    repeated = &faults[index];
+  }
+  return repeated;
+}
+
+/// Faults that come together log their addresses first. A fault's own is the one that its arguments point just past.
+void match_address(Fault& fault, const std::set<uint64_t>& addresses) {
+  const std::vector<uint64_t> words = fault.arguments();
+  const auto is_pointed_past = [&](uint64_t address) {
+    return std::ranges::any_of(
+        words, [&](uint64_t word) { return word > address && word - address < words.size() * sizeof word; });
+  };
+  if (fault.arguments_address && is_pointed_past(*fault.arguments_address)) return;
+  for (const uint64_t word : words) {
+    const auto above = addresses.lower_bound(word);
+    if (above != addresses.begin() && word - *std::prev(above) < words.size() * sizeof word) {
+      fault.arguments_address = *std::prev(above);
+      return;
+    }
+  }
 }
 
 }  // namespace
@@ -89,19 +121,22 @@ void FaultLog::add_line(std::string_view line, int64_t number) {
 
 std::vector<Fault> FaultLog::faults() && {
   std::vector<Fault> faults;
-  std::map<std::pair<std::string, std::string>, size_t> by_task;
+  std::set<uint64_t> addresses;
+  std::map<std::pair<std::string, std::string>, std::vector<size_t>> by_task;
   for (Run& run : runs_) {
+    if (run.fault.arguments_address) addresses.insert(*run.fault.arguments_address);
     if (run.has_only_address) continue;
     if (run.fault.task) {
-      const auto [known, is_new] = by_task.try_emplace({run.process, *run.fault.task}, faults.size());
-      if (!is_new && may_be_one_launch(faults[known->second], run.fault)) {
-        merge(faults[known->second], run.fault);
+      std::vector<size_t>& earlier = by_task[{run.process, *run.fault.task}];
+      if (Fault* known = same_launch(faults, earlier, run.fault)) {
+        merge(*known, run.fault);
         continue;
       }
-      known->second = faults.size();
+      earlier.push_back(faults.size());
     }
     faults.push_back(std::move(run.fault));
   }
+  for (Fault& fault : faults) match_address(fault, addresses);
   return faults;
 }
 

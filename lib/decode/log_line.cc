@@ -128,7 +128,10 @@ bool read_into(std::string_view line, Fault& fault) {
     return true;
   }
   fault.kernel_name = text_after(line, "fault kernel_name=");
-  if (fault.kernel_name) fault.task = task_in(line);
+  if (fault.kernel_name) {
+    fault.device = number_after(line, "device_id");
+    fault.task = task_in(line);
+  }
   fault.arguments_address = number_after(line, "para base:");
   return fault.kernel_name || fault.arguments_address || read_report(line, fault);
 }

@@ -41,16 +41,21 @@ Bytes read_dump(InputFile& file) {
   return bytes;
 }
 
-Bytes bytes_of_text(std::string_view text, std::optional<WordForm> form) {
-  Bytes bytes = form ? bytes_of_words(text, *form) : bytes_of_hex(text);
-  if (bytes.empty()) fail("there is no data");
-  return bytes;
+void read_text(std::string_view text, std::optional<WordForm> form, RawInput& input) {
+  input.bytes = form ? bytes_of_words(text, *form) : bytes_of_hex(text);
+  if (input.bytes.empty()) fail("there is no data");
+  Names numbers = split(text, " ,\n");
+  std::erase(numbers, "");
+  input.may_be_words =
+      !form && text.find_first_of("abcdefABCDEFx") == std::string_view::npos &&
+      std::ranges::any_of(numbers, [&](std::string_view number) { return number.size() != numbers.front().size(); });
 }
 
 RawInput read_file(const std::string& path, std::optional<WordForm> form) {
   InputFile file = InputFile::open_argument(path);
   RawInput input{.file = file.name()};
-  if (is_binary(file.head(), path)) {
+  refuse_archive(file);
+  if (is_binary(file.head(), path) && (!form || extension_of(path) == ".bin")) {
     input.bytes = read_dump(file);
     return input;
   }
@@ -62,7 +67,7 @@ RawInput read_file(const std::string& path, std::optional<WordForm> form) {
   if (!input.faults.empty()) return input;
   try {
     if (text.size() > kMaxRawSize) fail("it is larger than the limit of {}", size_text(kMaxRawSize));
-    input.bytes = bytes_of_text(text, form);
+    read_text(text, form, input);
   } catch (const Error& error) {
     fail("{}: no line tells of a kernel's fault, and {}", input.file, error.what());
   }
@@ -96,7 +101,7 @@ RawInput read_raw_input(std::span<const std::string> arguments, std::optional<Wo
     if (arguments.size() == 1 && text.find(' ') == std::string::npos) return read_file(text, form);
     if (std::ranges::any_of(arguments, names_file)) fail("decode takes one file; join logs with cat, and give -");
   }
-  input.bytes = bytes_of_text(text, form);
+  read_text(text, form, input);
   return input;
 }
 

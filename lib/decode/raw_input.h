@@ -15,6 +15,7 @@ namespace tilecalc {
 struct RawInput {
   std::string file{};  // fit for a message; empty for data on the command line
   Bytes bytes{};
+  bool may_be_words = false;  // though it was read as hex
   std::vector<Fault> faults{};
 };
 

@@ -124,6 +124,14 @@ void InputFile::read_exactly(std::span<std::byte> target) {
   }
 }
 
+void refuse_archive(InputFile& file) {
+  if (file.head().starts_with("PK\x03\x04"))
+    fail("{}: this is a workbook or a zip archive; save it as CSV, or unpack it", file.name());
+  // As a struct, these three bytes could be a count; but the tenth names the system that gzip ran on.
+  if (file.head().starts_with("\x1F\x8B\x08") && file.head().find('\x03', 9) == 9)
+    fail("{}: the file is compressed; unpack it with gunzip", file.name());
+}
+
 void replace_file(const fs::path& path, FileParts parts) { replace(path, parts, std::nullopt); }
 
 void write_named_file(const fs::path& path, FileParts parts) {

@@ -54,6 +54,9 @@ class InputFile {
   size_t head_given_ = 0;
 };
 
+/// Fails if the file starts as gzip or zip does, which a workbook does too.
+void refuse_archive(InputFile& file);
+
 using FileParts = std::initializer_list<std::span<const std::byte>>;
 
 /// Writes `parts` beside `path` and then renames them over it, so that a failure leaves the old file whole.

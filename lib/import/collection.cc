@@ -1,6 +1,7 @@
 #include "lib/import/collection.h"
 
 #include <cmath>
+#include <utility>
 
 #include "lib/json/parse.h"
 #include "lib/json/write.h"
@@ -48,7 +49,9 @@ Collection::Entry Collection::entry_of(RecordedCall call) const {
   require_known(call.kernel);
   const Kinship kinship = kinship_of(operators_, call.kernel);
   const RecordedTiling tiling = call.tiling;
-  return {.text = json::to_line(case_of_call(std::move(call), kinship, profile_)),
+  std::string name = std::exchange(call.name, {});
+  return {.name = std::move(name),
+          .text = json::to_line(case_of_call(std::move(call), kinship, profile_)),
           .is_same_operator = kinship.is_same(),
           .tiling = tiling};
 }
@@ -75,16 +78,19 @@ void Collection::add_test_result(const Place& place, const std::string& name, co
   test_results_.push_back({.name = name, .place = place, .tiling = tiling});
 }
 
-void Collection::add_launch(const std::string& identity, double microseconds,
+void Collection::add_launch(const std::string& text, std::optional<double> microseconds,
                             const std::function<RecordedCall()>& read_call) {
-  auto known = by_identity_.find(identity);
-  if (known == by_identity_.end()) {
-    add(read_call());
-    known = by_identity_.emplace(identity, entries_.size() - 1).first;
+  auto known = by_launch_text_.find(text);
+  if (known == by_launch_text_.end()) {
+    Entry entry = entry_of(read_call());
+    const auto [same, is_new] = by_launched_case_.try_emplace(
+        fmt::format("{}{}", entry.tiling.block_dim.value_or(0), entry.text), entries_.size());
+    if (is_new) entries_.push_back(std::move(entry));
+    known = by_launch_text_.emplace(text, same->second).first;
   }
   Entry& entry = entries_[known->second];
   ++entry.launches;
-  entry.microseconds += microseconds;
+  if (microseconds) entry.microseconds = entry.microseconds.value_or(0) + *microseconds;
 }
 
 void Collection::finish(const std::function<void(const std::string&)>& take_line) {
@@ -102,16 +108,21 @@ void Collection::finish(const std::function<void(const std::string&)>& take_line
 }
 
 std::string Collection::line_of(const Entry& entry) const {
-  json::Value object = json::parse(entry.text);
+  json::Object members = json::Node(json::parse(entry.text)).object();
+  if (!entry.name.empty()) members.insert(members.begin(), {"name", entry.name});
+  json::Value object = std::move(members);
   const json::Value expect = entry.is_same_operator ? expectation_of(entry.tiling) : json::Value();
   if (!expect.is_null() && profile_ == nullptr) {
     add_note(object,
              fmt::format("the recorded {} would be the expect if -p named the platform", json::to_line(expect)));
   }
+  for (const std::string& cell : entry.tiling.unread)
+    add_note(object, fmt::format("{} is left out, not being one integer in digits", cell));
   if (entry.launches > 0) {
     json::Value& profile = object.add("profile", {});
     profile.add("launches", entry.launches);
-    profile.add("total_us", std::round(entry.microseconds * 1e6) / 1e6);  // without the noise of the sum
+    // Rounded, to be rid of the sum's noise.
+    if (entry.microseconds) profile.add("total_us", std::round(*entry.microseconds * 1e6) / 1e6);
     if (entry.tiling.block_dim) profile.add("block_dim", *entry.tiling.block_dim);
   }
   if (!expect.is_null() && profile_ != nullptr) object.add("expect", expect);

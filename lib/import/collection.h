@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -43,8 +44,9 @@ class Collection {
   void add_test(RecordedCall call);
   void add_test_result(const Place& place, const std::string& name, const RecordedTiling& tiling);
 
-  /// Launches with the same `identity` become one case, so `read_call` is called for the first only.
-  void add_launch(const std::string& identity, double microseconds, const std::function<RecordedCall()>& read_call);
+  /// Launches of the same case and block dim become one. `read_call` is called only for a `text` that is new.
+  void add_launch(const std::string& text, std::optional<double> microseconds,
+                  const std::function<RecordedCall()>& read_call);
 
   /// After the last file: gives each case as a line of JSON, in the order of their first records.
   void finish(const std::function<void(const std::string&)>& take_line);
@@ -55,11 +57,12 @@ class Collection {
 
  private:
   struct Entry {
-    std::string text;  // JSON, which takes a tenth of the memory of its tree
+    std::string name;
+    std::string text;  // the rest of the case, which is far smaller so than as a tree
     bool is_same_operator;
     RecordedTiling tiling;
     int64_t launches = 0;
-    double microseconds = 0;
+    std::optional<double> microseconds{};
   };
 
   struct TestResult {
@@ -76,7 +79,8 @@ class Collection {
   const Profile* profile_;
   int64_t records_ = 0;
   std::vector<Entry> entries_;
-  std::unordered_map<std::string, size_t> by_identity_;
+  std::unordered_map<std::string, size_t> by_launch_text_;
+  std::unordered_map<std::string, size_t> by_launched_case_;
   std::unordered_map<std::string, size_t> by_test_name_;
   std::set<std::string> shared_names_;
   std::vector<TestResult> test_results_;

@@ -37,16 +37,39 @@ void require_inputs(const RecordedCall& call, const Signature& signature) {
   }
 }
 
-GivenTensors by_position(const RecordedTensors& recorded, size_t count, std::string_view kind, const Operator& op) {
-  GivenTensors tensors(count);
+/// In profiles and logs, an optional input that is absent may keep a type.
+void drop_placeholders(RecordedCall& call, const Signature& signature) {
+  for (size_t index = 0; index < call.inputs.size(); ++index) {
+    auto& input = call.inputs[index];
+    const bool is_optional = index >= signature.inputs.size() || signature.inputs[index].optional;
+    if (is_optional && input && input->shape == Shape()) input.reset();
+  }
+}
+
+GivenTensors by_position(const RecordedTensors& recorded, const std::vector<TensorParameter>& parameters,
+                         const Operator& op) {
+  GivenTensors tensors(parameters.size());
   for (size_t index = 0; index < recorded.size(); ++index) {
     const auto& tensor = recorded[index];
     if (!tensor) continue;
-    if (index >= count)
-      throw NoCase(fmt::format("it has more than the {} of {}", count_of(static_cast<int64_t>(count), kind), op.name));
+    if (index >= parameters.size())
+      throw NoCase(fmt::format("it has a tensor after {}, and {} has none", parameters.back().name, op.name));
     tensors[index] = static_cast<const GivenTensor&>(*tensor);
   }
   return tensors;
+}
+
+/// TTK keeps a constant input's values among the attributes.
+void take_constants(RecordedCall& call, Case& request) {
+  for (size_t index = 0; index < request.inputs.size(); ++index) {
+    auto& input = request.inputs[index];
+    if (!input || input->has_values()) continue;
+    call.read_attribute(request.op->signature.inputs[index].name, [&](const json::Node& values) {
+      read_values(values, Direction::kInput, *input);
+      input->range.reset();
+      return true;
+    });
+  }
 }
 
 /// Python's truth values are often written as numbers.
@@ -101,7 +124,6 @@ json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profil
   const Operator& op = *kinship.op;
   Case request;
   request.op = &op;
-  request.name = call.name;
   request.platform = resolve_platform(profile, {}, op, request.assumed);
   if (profile != nullptr) {
     require_meant_for(call.socs, request.platform);
@@ -113,10 +135,12 @@ json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profil
                                                       kinship.related, op.name));
   }
   require_inputs(call, op.signature);
+  if (!call.records_attributes) drop_placeholders(call, op.signature);
   if (op.translate_call) op.translate_call(call);
 
-  request.inputs = by_position(call.inputs, op.signature.inputs.size(), "input", op);
-  request.outputs = by_position(call.outputs, op.signature.outputs.size(), "output", op);
+  request.inputs = by_position(call.inputs, op.signature.inputs, op);
+  request.outputs = by_position(call.outputs, op.signature.outputs, op);
+  take_constants(call, request);
   take_attributes(call, request);
   json::Object object = json::Node(case_json(request)).object();
   if (profile == nullptr) std::erase_if(object, [](const json::Member& member) { return member.key == "platform"; });

@@ -18,8 +18,8 @@ struct Kinship {
 
 Kinship kinship_of(Operators operators, std::string_view kernel);
 
-/// The case for a call, with a `note` of all that was chosen or left out. It names a platform only if `profile` is not
-/// null. Throws `NoCase`, or an `Error` if the call is malformed.
+/// The case for a call, without its name and with a `note` of all that was chosen or left out. It names a platform only
+/// if `profile` is not null. Throws `NoCase`, or an `Error` if the call is malformed.
 json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profile* profile);
 
 }  // namespace tilecalc

@@ -41,6 +41,12 @@ bool is_dynamic(const json::Node& shape) {
          });
 }
 
+void note_unread_keys(const json::Node& object, const Names& known, std::vector<std::string>& notes) {
+  for (const auto& [key, value] : object.object()) {
+    if (std::ranges::count(known, key) == 0) notes.push_back(fmt::format("the key {} is not read", in_quotes(key)));
+  }
+}
+
 /// A tensor of an object, which stands for each combination of its alternatives.
 class TensorChoices {
  public:
@@ -69,6 +75,11 @@ class TensorChoices {
     const int64_t format = kind / count(dtypes_) / count(shapes_) % count(formats_);
     if (means_absent(dtype) || (!formats_.empty() && means_absent(formats_[format].string()))) return std::nullopt;
 
+    note_unread_keys(tensor_,
+                     {"name", "format", "type", "shape", "ori_format", "ori_shape", "typical_shape", "shape_range",
+                      "data_distribute", "value_range", "value", "is_const"},
+                     notes);
+    if (kind >= kinds()) notes.emplace_back("a tensor that lists no alternatives keeps its one format, shape and type");
     RecordedTensor tensor;
     tensor.dtype = recorded_dtype(dtype);
     if (!formats_.empty()) tensor.format = recorded_format(formats_[format].string());
@@ -104,7 +115,7 @@ class TensorChoices {
     if (!ranges_.empty()) tensor.range = recorded_range(ranges_[filling % count(ranges_)].value(), notes);
     if (distributions_.empty()) return;
     const std::string& distribution = distributions_[filling / count(ranges_) % count(distributions_)].string();
-    if (lower_case(distribution) != "uniform")
+    if (fold_name(distribution) != "uniform")
       notes.push_back(fmt::format("generated values are uniform, and not {}", in_quotes(distribution)));
   }
 
@@ -115,6 +126,16 @@ class TensorChoices {
   Nodes distributions_;
   Nodes ranges_;
 };
+
+void lower_keys(json::Value& value) {
+  if (auto* items = value.get_if<json::Array>()) std::ranges::for_each(*items, lower_keys);
+  if (auto* members = value.get_if<json::Object>()) {
+    for (json::Member& member : *members) {
+      member.key = lower_case(member.key);
+      lower_keys(member.value);
+    }
+  }
+}
 
 std::vector<TensorChoices> choices_in(const json::Node& list) {
   std::vector<TensorChoices> choices;
@@ -145,6 +166,7 @@ class Test {
             .kernel = object.require("op").string(), .records_attributes = true, .attributes = attributes_in(object)} {
     const auto name = object.find("case_name");
     common_.name = name ? name->string() : common_.kernel;
+    note_unread_keys(object, {"case_name", "op", "input_desc", "output_desc", "attr"}, common_.notes);
     if (const auto outputs = object.find("output_desc")) outputs_ = choices_in(*outputs);
     for (const auto* side : {&inputs_, &outputs_}) {
       for (const TensorChoices& tensor : *side) {
@@ -211,6 +233,7 @@ void read_msopst(LineReader& lines, const std::string& origin, Collection& colle
   } catch (const json::LineError& error) {
     fail("{}:{}: {}", lines.name(), error.line(), error.what());
   }
+  lower_keys(document);
   const auto* objects = document.get_if<json::Array>();
   for (const json::Value& object :
        objects != nullptr ? std::span(*objects) : std::span<const json::Value>(&document, 1)) {

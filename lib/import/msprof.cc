@@ -56,8 +56,8 @@ struct TensorColumns {
 };
 
 /// A spreadsheet that separates cells by semicolons writes decimal commas.
-double read_duration(std::string_view cell, char separator) {
-  if (cell.empty() || is_uncollected(cell)) return 0;
+std::optional<double> read_duration(std::string_view cell, char separator) {
+  if (cell.empty() || is_uncollected(cell)) return std::nullopt;
   std::string number(cell);
   const size_t comma = number.rfind(',');
   const size_t point = number.rfind('.');
@@ -72,7 +72,7 @@ double read_duration(std::string_view cell, char separator) {
   const auto microseconds = parse_real(number);
   if (!microseconds || !std::isfinite(*microseconds) || *microseconds < 0)
     fail("the duration {} is not a time", in_quotes(cell));
-  return *microseconds;
+  return microseconds;
 }
 
 std::optional<int64_t> read_block_dim(std::string_view cell) {
@@ -110,11 +110,11 @@ class LaunchReader {
     const std::string& kernel = cells[type_];
     collection_->require_known(kernel);
     const std::optional<int64_t> block_dim = read_block_dim(cell_at(cells, block_dim_));
-    std::string identity = fmt::format("{}\n{}", kernel, block_dim.value_or(0));
+    std::string text = fmt::format("{}\n{}", kernel, block_dim.value_or(0));
     for (const TensorColumns& side : {inputs_, outputs_}) {
-      for (const size_t column : {side.shapes, side.dtypes, side.formats}) identity.append("\n").append(cells[column]);
+      for (const size_t column : {side.shapes, side.dtypes, side.formats}) text.append("\n").append(cells[column]);
     }
-    collection_->add_launch(identity, read_duration(cell_at(cells, duration_), separator_), [&] {
+    collection_->add_launch(text, read_duration(cell_at(cells, duration_), separator_), [&] {
       return RecordedCall{.name = std::string(cell_at(cells, name_)),
                           .kernel = kernel,
                           .inputs = inputs_.read(cells),

@@ -32,6 +32,7 @@ struct RecordedTiling {
   std::optional<uint64_t> key{};
   std::optional<int64_t> block_dim{};
   std::optional<int64_t> workspace_size{};
+  std::vector<std::string> unread{};  // cells that hold some other number
 
   bool operator==(const RecordedTiling&) const = default;
 };

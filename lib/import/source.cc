@@ -26,8 +26,7 @@ Names import_source_names() { return {"ttk", "msopst", "msprof", "plog"}; }
 
 void import_file(const std::string& path, std::optional<ImportSource> source, Collection& collection) {
   InputFile file = InputFile::open_argument(path);
-  if (file.head().starts_with("PK\x03\x04"))
-    fail("{}: this is a workbook or a zip archive; save it as CSV, or unpack it", file.name());
+  refuse_archive(file);
   if (!source && extension_of(path) == ".jsonl")
     fail("{}: import reads no JSON Lines; the other commands take cases in that form", file.name());
   if (!source && extension_of(path) == ".bin")

@@ -101,12 +101,12 @@ class TableReader {
 }  // namespace
 
 Header::Header(const Cells& cells, char separator) : separator_(separator) {
-  std::ranges::transform(cells, std::back_inserter(names_), fold_name);
+  std::ranges::transform(cells, std::back_inserter(names_), letters_and_digits);
 }
 
 Column Header::find(ColumnNames names) const {
   for (const std::string_view name : names) {
-    const auto found = std::ranges::find(names_, fold_name(name));
+    const auto found = std::ranges::find(names_, letters_and_digits(name));
     if (found == names_.end()) continue;
     if (std::find(found + 1, names_.end(), *found) != names_.end()) fail("the header has the column '{}' twice", name);
     return found - names_.begin();
@@ -115,8 +115,8 @@ Column Header::find(ColumnNames names) const {
 }
 
 bool Header::has(ColumnNames names) const {
-  return std::ranges::any_of(names,
-                             [&](std::string_view name) { return std::ranges::count(names_, fold_name(name)) > 0; });
+  return std::ranges::any_of(
+      names, [&](std::string_view name) { return std::ranges::count(names_, letters_and_digits(name)) > 0; });
 }
 
 size_t Header::require(ColumnNames names) const {

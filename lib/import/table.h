@@ -19,7 +19,7 @@ using ColumnNames = std::initializer_list<std::string_view>;
 /// A column's place, or none if the table lacks it.
 using Column = std::optional<size_t>;
 
-/// The header of a CSV file. Names are compared in any letter case, with or without spaces and underscores.
+/// The header of a CSV file. Names are compared by their letters and digits, in any case.
 class Header {
  public:
   Header(const Cells& cells, char separator);

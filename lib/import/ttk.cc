@@ -78,11 +78,11 @@ struct TensorLists {
   json::Array files;
 
   RecordedTensors tensors(const std::string& origin) const {
-    // Outputs whose shapes are left to inference still have their types.
-    RecordedTensors all(shapes.empty() ? dtypes.size() : shapes.size());
+    // Outputs whose shapes are left to inference still have their types and files.
+    RecordedTensors all(shapes.empty() ? std::max(dtypes.size(), files.size()) : shapes.size());
     for (size_t index = 0; index < all.size(); ++index) {
       const json::Value dtype = item_for(dtypes, index);
-      if (shapes.empty() ? dtype.is_null() : !shapes[index]) continue;
+      if (shapes.empty() ? dtype.is_null() && files.empty() : !shapes[index]) continue;
       RecordedTensor& tensor = all[index].emplace();
       if (!shapes.empty()) tensor.shape = shapes[index];
       if (!dtype.is_null()) tensor.dtype = recorded_dtype(json::to_bare_text(dtype));
@@ -145,21 +145,27 @@ bool is_enabled(std::string_view cell) {
   fail("is_enabled: expected True or False, found {}", in_quotes(cell));
 }
 
-/// None for a word such as FAILURE, and for 1.1E+07, in which a spreadsheet has lost digits.
-std::optional<uint64_t> read_count(std::string_view cell) {
-  cell = without_brackets(cell);
+/// None for a word such as FAILURE. A number that is not one integer in digits, such as a spreadsheet's 1.1E+07, is
+/// `unread`.
+std::optional<uint64_t> read_count(const Row& row, const std::string& column, uint64_t most,
+                                   std::vector<std::string>& unread) {
+  std::string_view cell = without_brackets(row.text({column}));
   if (cell.ends_with(',')) cell.remove_suffix(1);
   if (cell.ends_with(".0")) cell.remove_suffix(2);
-  return parse_unsigned(cell);
+  if (const auto count = parse_unsigned(cell); count && *count <= most) return count;
+  if (cell.find_first_of("-0123456789") == 0)
+    unread.push_back(fmt::format("{} {}", column, in_quotes(row.text({column}))));
+  return std::nullopt;
 }
 
 /// That of the dynamic kernel, or else of the binary one.
 RecordedTiling read_tiling(const Row& row) {
-  for (const std::string_view build : {"dyn", "bin"}) {
-    const auto count = [&](std::string_view name) { return read_count(row.text({fmt::format("{}_{}", build, name)})); };
-    RecordedTiling tiling{.key = count("tiling_key")};
-    if (const auto blocks = count("block_dim"); blocks > 0 && blocks <= INT32_MAX) tiling.block_dim = blocks;
-    if (const auto bytes = count("workspaces"); bytes && *bytes <= INT64_MAX) tiling.workspace_size = bytes;
+  for (const std::string build : {"dyn", "bin"}) {
+    RecordedTiling tiling;
+    tiling.key = read_count(row, build + "_tiling_key", UINT64_MAX, tiling.unread);
+    tiling.block_dim = read_count(row, build + "_block_dim", INT32_MAX, tiling.unread);
+    tiling.workspace_size = read_count(row, build + "_workspaces", INT64_MAX, tiling.unread);
+    if (tiling.block_dim == 0) tiling.block_dim.reset();
     if (tiling != RecordedTiling()) return tiling;
   }
   return {};
@@ -192,6 +198,7 @@ TableKind::RowReader result_reader(const Header& header, Collection& collection)
   return [header, &collection](const Cells& cells, const Place& place) {
     const Row row(header, cells);
     collection.take_record(place, "", [&] {
+      if (cells.size() < header.size()) fail("the row ends after {} of {} cells", cells.size(), header.size());
       const RecordedTiling tiling = read_tiling(row);
       if (tiling == RecordedTiling()) throw NoCase("a result that holds no tiling, as after a failed run");
       collection.add_test_result(place, std::string(row.text({"testcase_name"})), tiling);
