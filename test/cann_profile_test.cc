@@ -36,8 +36,9 @@ bt_size=7
 )";
 
 TEST_CASE("an .ini gives the same platform however it was saved") {
-  const std::string edit = GENERATE("", R"(1s/^/\xEF\xBB\xBF/; s/$/\r/)", "s/=/ = /; s/^/  /", R"(s/^[^=]*/\U&/)",
-                                    "1i My chip", "G", R"(/^l1_size/{h; s/.*/map=&&&&&&&&&/; s/.*/&&&&&&&&&/; G})");
+  const std::string edit =
+      GENERATE("", R"(1s/^/\xEF\xBB\xBF/; s/$/\r/)", "s/=/ = /; s/^/  /", R"(s/^[^=]*/\U&/)", "1i My chip",
+               "/^ub_size=6/i ub_size: 1", "G", R"(/^l1_size/{h; s/.*/map=&&&&&&&&&/; s/.*/&&&&&&&&&/; G})");
   CAPTURE(edit);
   const Sandbox box;
   box.write("clean.ini", kIni);

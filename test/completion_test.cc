@@ -8,8 +8,7 @@ namespace {
 TEST_CASE("the system's shells complete commands, flags, cases and files") {
   const std::string shell = GENERATE("bash", "zsh");
   const Sandbox box;
-  box.write("start.bash",
-            "source <(tilecalc completion bash); PS1='ready> '; bind '\"\\C-o\": \"\\C-aecho @\\C-e@\\n\"'");
+  box.write("start.bash", R"(source <(tilecalc completion bash); PS1='ready> '; bind '"\C-o": "\C-aecho @\C-e@\n"')");
   box.write(".zshrc",
             "autoload -U compinit; compinit -u -D; source <(tilecalc completion zsh); PS1='ready> '; bindkey -e; "
             "bindkey -s '^O' '^Aecho @^E@\\n'");

@@ -63,6 +63,7 @@ TEST_CASE("short data is decoded as far as it goes, and compared as far") {
   CHECK(differs.code == 1);
   CHECK_THAT(differs.out,
              has_text(R"("differences":[{"key":"tiling_data.smallCoreDataNum","expected":16,"actual":17}])"));
+  CHECK(box.run("tilecalc decode Power 0020 --against 'Power x=8192'").code == 1);
   const Outcome other = box.run(start + "-p 950 1000000000000000");
   CHECK(other.code == 1);
   CHECK_THAT(other.out, has_text(R"({"key":"tiling_key","expected":5,"actual":0}])"));
@@ -79,7 +80,7 @@ TEST_CASE("data that could be misread is refused") {
       {"Power <(echo 00200000 | iconv -t utf-16)", "UTF-16"},
       {"Power --key 101", "no strategy of Power has the tiling key 101"},
       {"Power <(gzip <examples/import/plog.txt)", "compressed"},
-      {"Power 0020 --against 'Power x=8'", "no key, block dim or whole field to compare"},
+      {"Power <(head -c 9 /dev/zero; cat examples/import/plog.txt)", "NUL bytes"},
       {"Round 0020", "give the tiling key with --key"},
       {"MatMulV3 0020", "not those of Matmul"},
       {"0020", "name the operator"},
@@ -130,9 +131,12 @@ TEST_CASE("a log's lines are sorted into faults by process and task") {
   CHECK(summary == "Power 102 8 [8]; MatMulV3 65536 0 []; Round 1 0 [9]; ");
 }
 
-TEST_CASE("a task's number may stand for several faults, and a fault may be logged twice") {
-  const auto [edit, count] = GENERATE(table<std::string, std::string>(
-      {{"", "1\n"}, {"s/device_id=0/device_id=1/", "2\n"}, {"s/0x2000,/0x4000,/", "2\n"}}));
+TEST_CASE("a task's number may stand for several faults, and a framework may repeat a fault's first lines") {
+  const auto [edit, count] =
+      GENERATE(table<std::string, std::string>({{"3,$d", "1\n"},
+                                                {"s/device_id=0/device_id=1/; 3,$d", "2\n"},
+                                                {"s/0x2000,/0x4000,/", "2\n"},
+                                                {"1!d; s/.*/tiling data in int32: not available, sorry/", "1\n"}}));
   CHECK(Sandbox().output_of(fmt::format(
             "log=examples/import/plog.txt; sed '{}' $log | cat $log - | tilecalc decode - --json | wc -l", edit)) ==
         count);

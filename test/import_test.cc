@@ -185,6 +185,13 @@ TEST_CASE("an msOpST object stands for each combination, the last varying fastes
   CHECK(box.output_of("tail -1 cases.jsonl | tilecalc run - --get run.outputs.y.values") == "[0.0,2.0]\n");
 }
 
+TEST_CASE("a typical_shape goes with its own dynamic shape") {
+  const Outcome outcome = import_text(R"({"op": "Round", "input_desc": [{"type": "float",
+      "shape": [[2, 2], [-1, 8], [-1, 16]], "typical_shape": [[3, 8], [3, 17]]}]})");
+  CHECK_THAT(outcome.out, has_text(R"("name":"Round_002","op":"Round","inputs":{"x":{"shape":[3,8])"));
+  CHECK_THAT(outcome.err, has_text("1 Round: a typical_shape does not fit its shape"));
+}
+
 TEST_CASE("a log gives a case for each fault, which expects what the log recorded") {
   const Sandbox box;
   const std::string cases = box.output_of(R"(sed 's/task_id=7/task_id=8/; s/64,128/9/' examples/import/plog.txt |

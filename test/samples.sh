@@ -31,7 +31,8 @@ same "$(for file in platform_config/edited_crlf.ini hardware_info/*.json; do
   "$tilecalc" platforms "$file" --json | jq -r '"\(.cube_cores)/\(.vector_cores)"'
 done | xargs)" '20/40 64/64 64/64 24/24 32/32 32/64'
 
-jq -c 'select(.op != "MatMulV3")' tiling_data/unit_test_strings.jsonl | while read -r test; do
+for op in Round Power BatchNormGrad; do
+  test=$(jq -c --arg op "$op" 'select(.op == $op)' tiling_data/unit_test_strings.jsonl)
   field() { jq -r "$1" <<<"$test"; }
   request=$(field '{op, inputs, attrs, platform: {soc, core_count: .cores, ub_size}}')
   same "$("$tilecalc" tile - --words "$(field .word)" <<<"$request")" "$(field .words)"

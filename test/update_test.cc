@@ -85,6 +85,15 @@ TEST_CASE("an update pins the new struct where the strategy changed, and --pin a
   CHECK_THAT(box.read("cases.jsonl"), has_text(R"("warnings": [], "tiling_data": {"decimals": 1}}})"));
 }
 
+TEST_CASE("an update does not excuse a run that has come to fail, and keeps what it could not run") {
+  const Sandbox box;
+  const std::string wrong = expanded(R"({CASE, "attrs": {"decimals": -1}, "expect": {"run": {"passed": true}}})");
+  box.write("c.json", wrong);
+  CHECK_THAT(box.output_of("tilecalc check c.json --update --run --max-memory 1K"), has_text("1 case not run"));
+  CHECK(box.read("c.json") == wrong);
+  CHECK(box.run("tilecalc check c.json --update --run").code == 1);
+}
+
 TEST_CASE("an update that cannot be whole leaves the old file") {
   const Sandbox box;
   std::string cases;
@@ -147,6 +156,7 @@ TEST_CASE("the JUnit report is XML whatever the names, and counts each verdict")
                 "{{CASE, {0}, \"expect\": NEW}}\n{{CASE, {0}, \"expect\": {{\"strategy\": \"\\ufffe<\"}}}}\n{{\x01\n",
                 name)));
   CHECK(box.run("tilecalc check odd* missing.json --junit report.xml").code == 2);
+  CHECK_THAT(box.run("tilecalc check examples --junit examples/import/plog.txt").err, has_text("would replace a file"));
   const auto query = [&](std::string_view path) {
     return std::string(trim(box.output_of(fmt::format("xmllint --xpath '{}' report.xml", path))));
   };

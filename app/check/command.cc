@@ -23,6 +23,20 @@ using Lines = std::vector<std::string>;
 
 std::string_view shown_name(const Case& request) { return request.name.empty() ? request.op->name : request.name; }
 
+Lines mismatch_lines(bool has_expect, const std::vector<Difference>& found, const Result& result) {
+  if (!has_expect) return {"the case has no expect, or an empty one, so nothing is checked; --update adds one"};
+  Lines lines;
+  std::ranges::transform(found, std::back_inserter(lines), difference_text);
+  if (!found.empty() && !result.accepted()) lines.push_back(fmt::format("rejected: {}", result.reason.text()));
+  return lines;
+}
+
+/// Unless the case pins a known defect, by expecting its run to fail.
+bool run_fails(const RunReport& report, const json::Value& expect) {
+  const json::Value* pinned = expect.find_path("run.passed");
+  return !report.passed() && (pinned == nullptr || json::to_line(*pinned) != "false");
+}
+
 class Checker {
  public:
   Checker(const CaseOptions& options, const CheckOptions& check, const std::optional<RunOptions>& run_options,
@@ -45,9 +59,9 @@ class Checker {
     if (not_run_ > 0) {
       summary += fmt::format("{} not run, being larger than --max-memory\n", count_of(not_run_, "case"));
     }
-    if (lacking_run_ > 0)
-      summary += fmt::format("{} a run, which only --run gives\n",
-                             lacking_run_ == 1 ? "1 case expects" : fmt::format("{} cases expect", lacking_run_));
+    if (lacking_run_ > 0) {
+      summary += fmt::format("{} with a run in the expect, which needs --run\n", count_of(lacking_run_, "case"));
+    }
     if (check_.update) summary += updater_.summary();
     if (!check_.pinned.empty()) summary += "--pin adds to a new expect only; delete an old one to renew it\n";
     const int64_t left = updater_.left();
@@ -60,7 +74,6 @@ class Checker {
 
  private:
   bool check(const CaseEntry& entry) {
-    if (check_.update) updater_.start_case(entry);
     std::optional<json::Node> expect = entry.object.find("expect");
     if (expect) keys_.require_keys_of(*expect);
     if (expect && !expects_something(expect->value())) expect.reset();
@@ -71,24 +84,23 @@ class Checker {
       row.add("explain", explanation_json(result, explain(entry.request, result)));
     }
 
-    const std::vector<Difference> found = expect ? differences(*expect, row) : std::vector<Difference>();
     if (expect && expect->find("run") && !run_options_) ++lacking_run_;
-    json::Value kept = expect ? expect->value() : json::Value();
+    const bool excuses_run = !report && result.accepted() && (run_options_ || check_.update);
+    std::vector<Difference> found = expect ? differences(*expect, row) : std::vector<Difference>();
+    if (excuses_run) std::erase_if(found, [](const Difference& one) { return split(one.key, ".").front() == "run"; });
+    json::Value renewed;
     Lines failures;
     if (check_.update && (!expect || !found.empty())) {
-      kept = expect ? updated_expectation(*expect, row, check_.pinned) : new_expectation(row, check_.pinned);
-      update(entry, expect, kept);
-    } else if (!expect) {
-      failures.emplace_back("the case has no expect, or an empty one, so nothing is checked; --update adds one");
-    } else if (!found.empty()) {
-      std::ranges::transform(found, std::back_inserter(failures), difference_text);
-      if (!result.accepted()) failures.push_back(fmt::format("rejected: {}", result.reason.text()));
+      renewed = expect ? updated_expectation(*expect, row, check_.pinned) : new_expectation(row, check_.pinned);
+      update(entry, expect, renewed);
+    } else {
+      failures = mismatch_lines(expect.has_value(), found, result);
     }
     std::ranges::copy(batch_.strict_failures(result), std::back_inserter(failures));
-    // A case may pin a known defect, by expecting its run to fail.
-    const json::Value* pinned = kept.find_path("run.passed");
-    const bool run_failed = report && !report->passed() && (pinned == nullptr || json::to_line(*pinned) != "false");
-    if (run_failed) std::ranges::copy(report->failures, std::back_inserter(failures));
+    // By the old expect, so that an update does not excuse a new failure.
+    if (report && run_fails(*report, expect ? expect->value() : renewed)) {
+      std::ranges::copy(report->failures, std::back_inserter(failures));
+    }
 
     reach_.count(*entry.request.op, result);
     if (options_.prints_rows()) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <sstream>
 
+#include "lib/base/error.h"
 #include "lib/files/file.h"
 
 namespace tilecalc::app {
@@ -68,7 +69,14 @@ void add_suite(pugi::xml_node parent, std::span<const Test> tests) {
 
 }  // namespace
 
-JunitReport::JunitReport(std::string path) : path_(std::move(path)) { require_writable(path_); }
+JunitReport::JunitReport(std::string path) : path_(std::move(path)) {
+  require_writable(path_);
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path_, ignored) || path_.starts_with("/dev/")) return;
+  InputFile old = InputFile::open_regular(path_);
+  if (const std::string_view text = trim(old.head()); !text.empty() && !text.starts_with('<')) {
+    fail("{}: the report would replace a file that is not XML", old.name());
+  }
+}
 
 void JunitReport::write() const {
   pugi::xml_document document;

@@ -6,12 +6,8 @@
 
 namespace tilecalc::app {
 
-void Updater::start_case(const CaseText& text) {
-  if (!file_) file_.emplace(text.origin);
-}
-
 void Updater::set_expectation(const CaseText& text, const json::Value& expect) {
-  if (file_) file_->set(text, "expect", expect);
+  (file_ ? *file_ : file_.emplace(text)).set(text, "expect", expect);
   ++pending_;
 }
 
@@ -19,7 +15,7 @@ void Updater::end_file() {
   const std::optional<FileUpdate> file = std::exchange(file_, std::nullopt);
   const int64_t count = std::exchange(pending_, 0);
   const bool is_readable = std::exchange(is_readable_, true);
-  if (!file || count == 0) return;
+  if (!file) return;
   try {
     if (!is_readable) fail("{}: a part of the file is unreadable", printable(file->path()));
     file->write();

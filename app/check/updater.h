@@ -14,8 +14,6 @@ class Updater {
  public:
   explicit Updater(Console& console) : console_(console) {}
 
-  /// For every case, before it is checked.
-  void start_case(const CaseText& text);
   void set_expectation(const CaseText& text, const json::Value& expect);
 
   /// The current file is then left as it is.

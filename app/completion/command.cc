@@ -85,8 +85,9 @@ Offer argument(const Names& words, const Word& word) {
   if (command == "platforms") return {.names = platform_candidates(word.typed), .files = true};
   if (command == "check" || command == "import") return {.files = true};
   const Operator* op = operator_among(words);
-  if (op == nullptr)
+  if (op == nullptr) {
     return {.names = offer_of(operator_names()).names, .files = command != "ops" && command != "shell"};
+  }
   return command == "decode" || command == "ops" ? Offer{.files = command == "decode"} : case_word(words, word, *op);
 }
 

@@ -5,6 +5,7 @@
 #include "app/decode/text.h"
 #include "app/result_text.h"
 #include "lib/decode/raw_input.h"
+#include "lib/files/file.h"
 #include "lib/import/conversion.h"
 #include "lib/json/write.h"
 #include "lib/tiling/tile.h"
@@ -72,8 +73,9 @@ class Decoder {
     const auto is_named = [&](const Fault& fault) { return fold_name(fault.op()) == fold_name(named_); };
     const bool selects = !named_.empty() && std::ranges::any_of(input.faults, is_named);
     for (const Fault& fault : input.faults) {
-      if (!selects || is_named(fault))
+      if (!selects || is_named(fault)) {
         report(of_fault(fault, selects), message_prefix({.file = input.file, .line = fault.line}));
+      }
     }
     return differs_ ? ExitCode::kFinding : ExitCode::kFine;
   }
@@ -83,8 +85,9 @@ class Decoder {
   const Operator* given_operator() const {
     if (named_.empty()) return against_ ? against_->request().op : nullptr;
     if (const Operator* op = find_operator(built_in_operators(), named_)) return op;
-    if (const Operator* related = kinship_of(built_in_operators(), named_).op)
+    if (const Operator* related = kinship_of(built_in_operators(), named_).op) {
       throw Error(not_comparable(named_, *related));
+    }
     throw Error(unknown_operator(built_in_operators(), named_));
   }
 
@@ -104,8 +107,10 @@ class Decoder {
     if (op == nullptr) fail("name the operator first, as in: tilecalc decode Power --key 100 DATA");
     Decoding decoding{.op_name = std::string(op->name), .op = op, .key = key_};
     if (!input.bytes.empty()) decoding.bytes = input.bytes;
-    if (input.may_be_words)
-      decoding.notes.emplace_back("the digits are read as hex; if they are decimal words, give --words");
+    if (input.may_be_words) {
+      decoding.notes.emplace_back(
+          "the digits are read as hex bytes in the order of memory; for decimal or 0x words, give --words");
+    }
     decoding.choose_struct(expected_plan(op));
     decoding.note_size();
     return decoding;
@@ -114,8 +119,9 @@ class Decoder {
   /// `is_as_named` if the log's operator is the one on the command line.
   Decoding of_fault(const Fault& fault, bool is_as_named) const {
     Decoding decoding{.op_name = fault.op(), .key = key_ ? key_ : fault.key(), .fault = &fault};
-    if (fault.key() && decoding.key != fault.key())
+    if (fault.key() && decoding.key != fault.key()) {
       decoding.notes.push_back(fmt::format("--key replaces the log's {}", fault.key().value_or(0)));
+    }
     find_operator_of(decoding, is_as_named);
     decoding.bytes = fault.tiling_data(0).bytes;
     try {
@@ -169,8 +175,9 @@ class Decoder {
       row.add("passed", found.empty());
       row.add("differences", differences_json(found));
       verdict.push_back({"against", title_of(against_->request())});
-      for (const Difference& difference : found)
+      for (const Difference& difference : found) {
         verdict.push_back({"differs", difference_text(difference), Style::kBad});
+      }
       if (found.empty()) verdict.push_back({"agrees", "in all that the data holds", Style::kGood});
     }
     if (options_.json) return console_.print(json::to_line(row) + '\n');

@@ -68,8 +68,9 @@ std::string decoding_text(const Decoding& decoding, WordForm form, std::string_v
   Sheet sheet(console);
   sheet.add_heading(fmt::format(
       "{}{}", place, decoding.op_name.empty() ? "an operator that is not named" : printable(decoding.op_name)));
-  if (const Strategy* strategy = decoding.strategy)
+  if (const Strategy* strategy = decoding.strategy) {
     sheet.add("strategy", fmt::format("{}: {}", strategy->name, strategy->summary));
+  }
   if (decoding.key) {
     sheet.add("tiling key", decoding.strategy != nullptr ? key_text(*decoding.key, decoding.key_parts())
                                                          : std::to_string(*decoding.key));

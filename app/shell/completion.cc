@@ -15,8 +15,9 @@ Candidates words_after(const Names& words, std::string_view typed, const Operato
   }
   Candidates candidates;
   const bool asks_about = words.size() == 1 && (words.front() == "help" || words.front() == "ops");
-  if (words.empty() || words == Names{"help"})
+  if (words.empty() || words == Names{"help"}) {
     add_candidates(candidates, Names(kShellCommands.begin(), kShellCommands.end()));
+  }
   if (words.empty() || (words.size() == 1 && std::ranges::count(kShellCommands, words.front()) > 0)) {
     add_candidates(candidates, operator_names());
   }

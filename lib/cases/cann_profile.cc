@@ -6,6 +6,7 @@
 #include "lib/base/error.h"
 #include "lib/cases/built_in.h"
 #include "lib/files/ini.h"
+#include "lib/json/write.h"
 
 namespace tilecalc {
 namespace {
@@ -34,9 +35,10 @@ void set_constant(Profile& profile, std::string_view figure, int64_t number) {
 }
 
 Soc read_family(const json::Node& name) {
-  if (const auto soc = parse_soc(name.string())) return *soc;
-  if (const Platform* part = find_part(name.string())) return part->soc;
-  name.fail(unknown_name("soc", name.string(), soc_names()));
+  const std::string text = json::to_bare_text(name.value());
+  if (const auto soc = parse_soc(text)) return *soc;
+  if (const Platform* part = find_part(text)) return part->soc;
+  name.fail(unknown_name("soc", text, soc_names()));
 }
 
 bool has_separate_cores(const json::Node& object) {
@@ -74,7 +76,7 @@ Profile read_platform_config(std::string_view text) {
   const json::Node core = require_key(root, "AICoreSpec", "section");
 
   Profile profile;
-  profile.name = require_key(version, "SoC_version").string();
+  profile.name = json::to_bare_text(require_key(version, "SoC_version").value());
   profile.soc = read_family(require_key(version, "Short_SoC_version"));
   read_cores(chip, "ai_core_cnt", profile);
   profile.settings.set("l2_size", require_key(chip, "l2_size"));
@@ -95,7 +97,14 @@ std::optional<Profile> read_hardware_info(const json::Node& object) {
   const json::Node info = find_key(object, "hardware_info").value_or(object);
   if (&info.value() == &object.value() && !object.find("CORE_NUM")) return std::nullopt;
 
+  for (const auto& [key, value] : object.object()) {
+    if (key == "base" || key == "soc" || is_figure(key)) {
+      object.at(value).fail("a key of tilecalc's profiles would not count beside CANN's hardware_info; use --set");
+    }
+  }
+
   Profile profile;
+  if (const auto name = object.find("name")) profile.name = name->string();
   if (const auto soc = find_key(info, "socVersion")) profile.soc = read_family(*soc);
   read_cores(info, "CORE_NUM", profile);
   if (!has_separate_cores(info) && find_key(info, "vector_core_cnt")) {

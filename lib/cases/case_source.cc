@@ -73,6 +73,7 @@ class Source {
   }
 
   void read_stream(InputFile file, const std::string& origin, Framing framing) {
+    version_ = file.version();
     LineReader lines(std::move(file), [&] { sink_.before_waiting(); });
     RecordReader records(lines, framing);
     while (const auto record = records.next()) {
@@ -86,7 +87,7 @@ class Source {
   }
 
   void read_json(std::string_view text, const Place& place, const std::string& origin) {
-    const Excerpt source{.text = text, .first_line = place.line};
+    const Excerpt source{.text = text, .first_line = place.line, .version = version_};
     // Plainly one case, so another shard's need not be parsed.
     if (text.starts_with('{')) {
       return take_turn(place, [&] { deliver(json::parse(text, place.line), source, place, origin, CaseForm::kJson); });
@@ -138,6 +139,7 @@ class Source {
   Shard shard_;
   CaseSink& sink_;
   int64_t count_ = 0;
+  int64_t version_ = 0;
 };
 
 }  // namespace

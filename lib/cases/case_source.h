@@ -26,6 +26,7 @@ std::string message_prefix(const Place& place);
 struct Excerpt {
   std::string_view text{};
   int64_t first_line = 0;
+  int64_t version = 0;  // of the file
 };
 
 /// A case as it was given. Valid during the call that receives it.

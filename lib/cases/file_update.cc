@@ -6,13 +6,6 @@
 namespace tilecalc {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::file_time_type time_written(const std::string& path) {
-  std::error_code ignored;
-  return fs::last_write_time(path, ignored);
-}
-
 /// Finds, going forward, the byte of a file that a place in an excerpt came from. It undoes what `LineReader` does.
 class Locator {
  public:
@@ -52,8 +45,6 @@ class Locator {
 
 }  // namespace
 
-FileUpdate::FileUpdate(std::string path) : path_(std::move(path)), written_at_(time_written(path_)) {}
-
 void FileUpdate::set(const CaseText& text, std::string_view key, const json::Value& value) {
   for (json::Edit& edit : json::edits_to_set(text.source.text, text.object.value(), key, value)) {
     changes_.push_back({.first_line = text.source.first_line, .edit = std::move(edit)});
@@ -63,7 +54,9 @@ void FileUpdate::set(const CaseText& text, std::string_view key, const json::Val
 void FileUpdate::write() const {
   if (changes_.empty()) return;
   const std::string old = read_bytes(path_);
-  if (time_written(path_) != written_at_) fail("{}: the file changed while it was being checked", printable(path_));
+  if (InputFile::open_regular(path_).version() != version_) {
+    fail("{}: the file changed while it was being checked", printable(path_));
+  }
   Locator locator(old);
   std::string updated;
   size_t copied = 0;

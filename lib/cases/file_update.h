@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,7 +12,8 @@ namespace tilecalc {
 /// Gathers changes to the cases of one file while it is read, and then makes them all at once.
 class FileUpdate {
  public:
-  explicit FileUpdate(std::string path);
+  /// Of the file that holds `text`.
+  explicit FileUpdate(const CaseText& text) : path_(text.origin), version_(text.source.version) {}
 
   const std::string& path() const { return path_; }
 
@@ -30,7 +30,7 @@ class FileUpdate {
   };
 
   std::string path_;
-  std::filesystem::file_time_type written_at_;
+  int64_t version_;
   std::vector<Change> changes_;
 };
 

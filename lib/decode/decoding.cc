@@ -85,8 +85,9 @@ void Decoding::choose_struct(const Plan* expected) {
     notes.push_back(fmt::format("no key is given, so the struct is the only one of {} bytes", layout->size));
   }
   const auto has_layout = [&](const Strategy* other) { return &other->layout() == layout; };
-  if (std::ranges::count_if(op->strategies, has_layout) == 1)
+  if (std::ranges::count_if(op->strategies, has_layout) == 1) {
     strategy = *std::ranges::find_if(op->strategies, has_layout);
+  }
 }
 
 void Decoding::note_size() {
@@ -126,7 +127,7 @@ std::vector<Difference> Decoding::differences_from(const Operator& expected_op, 
     return json::to_line(tiling_json(*layout, bytes.value_or(Bytes()))) != json::to_line(tiling_json(*layout, {}));
   };
   if (!key && found.find("block_dim") == nullptr && (layout == nullptr || !holds_field())) {
-    fail("the data holds no key, block dim or whole field to compare");
+    return {{.key = "tiling_key", .expected = plan.key, .actual = {}}};
   }
   return differences(json::Node(wanted), found);
 }

@@ -36,8 +36,8 @@ struct Decoding {
 
   std::vector<KeyPart> key_parts() const;
 
-  /// Of the operator, key, block dim and fields from those of a case's plan, as far as they are known. Fails if none
-  /// is.
+  /// Of the operator, key, block dim and fields from those of a case's plan, as far as they are known. If none is, that
+  /// is a difference.
   std::vector<Difference> differences_from(const Operator& expected_op, const Plan& plan) const;
 };
 

@@ -40,7 +40,7 @@ struct DataLine {
 
 DataLine read_data_line(std::string_view text) {
   constexpr size_t kLength = std::string_view("0x5a").size();
-  constexpr size_t kNearLineLimit = 160;  // bytes: the prefix decides where exactly a line is cut
+  constexpr size_t kBytesOfFullLine = 160;  // at least: the prefix decides where exactly a line is cut
   Bytes bytes;
   while (text = trim(text), text.starts_with("0x")) {
     const auto byte = text.size() >= kLength ? parse_unsigned(text.substr(0, kLength)) : std::nullopt;
@@ -48,7 +48,7 @@ DataLine read_data_line(std::string_view text) {
     append_word(bytes, *byte, 1);
     text.remove_prefix(kLength);
   }
-  const bool is_cut = text.starts_with('0') || bytes.size() >= kNearLineLimit;
+  const bool is_cut = text.starts_with('0') || bytes.size() >= kBytesOfFullLine;
   return {.bytes = std::move(bytes), .is_cut = is_cut};
 }
 
@@ -65,7 +65,9 @@ Bytes struct_in_arguments(const Fault& fault, const Bytes& start) {
       offsets.push_back(word - *fault.arguments_address);
     }
   }
+  constexpr size_t kMostTried = 16;
   std::ranges::sort(offsets);
+  offsets.resize(std::min(offsets.size(), kMostTried));
   const auto from = [&](uint64_t offset) { return Bytes(all.begin() + static_cast<int64_t>(offset), all.end()); };
   for (const uint64_t offset : offsets) {
     if (std::ranges::mismatch(start, std::span(all).subspan(offset)).in1 == start.end()) return from(offset);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "lib/base/error.h"
 #include "lib/decode/log_line.h"
 
 namespace tilecalc {
@@ -62,9 +63,12 @@ bool belongs_to(const Fault& fault, const Fault& line) {
   return fault.task ? !differ(fault.task, line.task) : !contradict(fault, line);
 }
 
-/// A task's number comes round again, and each device counts its own.
+/// A task's number comes round again, and each device counts its own. A framework repeats a fault's first lines,
+/// but not its arguments.
 bool may_be_one_launch(const Fault& one, const Fault& other) {
-  if (one.kernel_name && other.kernel_name && differ(one.arguments_after, other.arguments_after)) return false;
+  if (one.kernel_name && other.kernel_name && !one.arguments_after.empty() && !other.arguments_after.empty()) {
+    return false;
+  }
   return !differ(one.device, other.device) && !differ(one.kernel_name, other.kernel_name) &&
          !differ(one.node_name, other.node_name) && !differ(one.inputs, other.inputs);
 }
@@ -138,6 +142,19 @@ std::vector<Fault> FaultLog::faults() && {
   }
   for (Fault& fault : faults) match_address(fault, addresses);
   return faults;
+}
+
+std::vector<Fault> read_faults(LineReader& lines, const std::function<void(std::string_view)>& take_line) {
+  FaultLog log;
+  while (const auto line = lines.next()) {
+    try {
+      log.add_line(*line, lines.line_number());
+    } catch (const Error& error) {
+      fail("{}:{}: {}", lines.name(), lines.line_number(), error.what());
+    }
+    if (take_line) take_line(*line);
+  }
+  return std::move(log).faults();
 }
 
 }  // namespace tilecalc

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "lib/decode/fault.h"
+#include "lib/files/line_reader.h"
 
 namespace tilecalc {
 
@@ -30,5 +32,8 @@ class FaultLog {
   std::map<std::string, size_t, std::less<>> open_runs_;  // by process
   std::string last_process_;
 };
+
+/// Streams a log. `take_line` gets every line too.
+std::vector<Fault> read_faults(LineReader& lines, const std::function<void(std::string_view)>& take_line = {});
 
 }  // namespace tilecalc

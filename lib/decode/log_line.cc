@@ -94,16 +94,19 @@ bool read_kernel_info(std::string_view text, bool may_be_cut, Fault& fault) {
 }
 
 /// From " [8192, 0, 8]". A list that is not closed may end inside a number.
-Bytes report_words(std::string_view text, WordForm form) {
+std::optional<Bytes> report_words(std::string_view text, WordForm form) {
+  if (!trim(text).starts_with('[')) return std::nullopt;
   const size_t close = text.find(']');
   return bytes_of_words(text.substr(0, close != std::string_view::npos ? close : text.rfind(',') + 1), form);
 }
 
 bool read_report(std::string_view line, Fault& fault) {
-  if (const auto narrow = after(line, "tiling data in int32:"))
+  if (const auto narrow = after(line, "tiling data in int32:")) {
     fault.report_int32 = report_words(*narrow, WordForm::kInt32);
-  if (const auto wide = after(line, "tiling data in int64:"))
+  }
+  if (const auto wide = after(line, "tiling data in int64:")) {
     fault.report_int64 = report_words(*wide, WordForm::kInt64);
+  }
   return fault.report_int32 || fault.report_int64;
 }
 

@@ -23,8 +23,10 @@ bool is_utf16(std::string_view head) {
   return head.size() >= 8;
 }
 
-/// Every struct has a zero byte early on. UTF-16 is left to `LineReader`, which names it.
+/// Every struct has a zero byte early on. UTF-16, and a log that rotation left zeros in, go to `LineReader`, which
+/// names the cause.
 bool is_binary(std::string_view head, const std::string& path) {
+  if (head.find("[ERROR] ") != std::string_view::npos || head.find("[INFO] ") != std::string_view::npos) return false;
   if (extension_of(path) == ".bin" && !std::ranges::all_of(head, is_text)) return true;
   return head.substr(0, kKiB).find('\0') != std::string_view::npos && !is_utf16(head);
 }
@@ -34,8 +36,9 @@ Bytes read_dump(InputFile& file) {
   std::span<std::byte> room(bytes);
   while (const size_t count = file.read_some(room)) {
     room = room.subspan(count);
-    if (room.empty())
+    if (room.empty()) {
       fail("{}: binary tiling data is larger than the limit of {}", file.name(), size_text(kMaxRawSize));
+    }
   }
   bytes.resize(bytes.size() - room.size());
   return bytes;
@@ -46,9 +49,11 @@ void read_text(std::string_view text, std::optional<WordForm> form, RawInput& in
   if (input.bytes.empty()) fail("there is no data");
   Names numbers = split(text, " ,\n");
   std::erase(numbers, "");
-  input.may_be_words =
-      !form && text.find_first_of("abcdefABCDEFx") == std::string_view::npos &&
-      std::ranges::any_of(numbers, [&](std::string_view number) { return number.size() != numbers.front().size(); });
+  const auto differs = [&](std::string_view number) { return number.size() != numbers.front().size(); };
+  const bool are_decimal =
+      text.find_first_of("abcdefABCDEFx") == std::string_view::npos && std::ranges::any_of(numbers, differs);
+  const bool are_hex_words = numbers.size() > 1 && (numbers.front().size() == 8 || numbers.front().size() == 16);
+  input.may_be_words = !form && (are_decimal || are_hex_words);
 }
 
 RawInput read_file(const std::string& path, std::optional<WordForm> form) {
@@ -75,19 +80,6 @@ RawInput read_file(const std::string& path, std::optional<WordForm> form) {
 }
 
 }  // namespace
-
-std::vector<Fault> read_faults(LineReader& lines, const std::function<void(std::string_view)>& take_line) {
-  FaultLog log;
-  while (const auto line = lines.next()) {
-    try {
-      log.add_line(*line, lines.line_number());
-    } catch (const Error& error) {
-      fail("{}:{}: {}", lines.name(), lines.line_number(), error.what());
-    }
-    if (take_line) take_line(*line);
-  }
-  return std::move(log).faults();
-}
 
 RawInput read_raw_input(std::span<const std::string> arguments, std::optional<WordForm> form) {
   const auto names_file = [](const std::string& argument) { return argument == "-" || is_on_disk(argument); };

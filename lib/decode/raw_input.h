@@ -1,13 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "lib/decode/fault.h"
-#include "lib/files/line_reader.h"
 
 namespace tilecalc {
 
@@ -21,8 +19,5 @@ struct RawInput {
 
 /// From a file, "-", or the data itself. Text that is no log is hex, unless there is a `form`.
 RawInput read_raw_input(std::span<const std::string> arguments, std::optional<WordForm> form);
-
-/// Streams a log. `take_line` gets every line too.
-std::vector<Fault> read_faults(LineReader& lines, const std::function<void(std::string_view)>& take_line = {});
 
 }  // namespace tilecalc

@@ -74,7 +74,7 @@ Bytes bytes_of_hex(std::string_view text) {
     }
     // A longer number among others has its digits in the opposite order of its bytes.
     const bool is_word = is_marked && digits.size() > 2 && tokens.size() > 1;
-    if (is_word || (digits.size() % 2 != 0 && !(is_marked && digits.size() == 1))) {
+    if (is_word || (digits.size() % 2 != 0 && (!is_marked || digits.size() > 1))) {
       fail("{} is not {}; for words, give --words int32 or int64", in_quotes(token),
            is_word ? "one byte" : "a whole number of hex bytes");
     }

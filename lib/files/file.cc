@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstdio>
+#include <ratio>
 #include <system_error>
 #include <utility>
 
@@ -57,12 +58,14 @@ bool is_replaceable(const fs::path& path) {
 InputFile::InputFile(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
   struct stat status{};
   if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
+  version_ = saturating_add(saturating_multiply(status.st_mtim.tv_sec, std::nano::den), status.st_mtim.tv_nsec);
 }
 
 InputFile::InputFile(InputFile&& other) noexcept
     : descriptor_(std::exchange(other.descriptor_, -1)),
       name_(std::move(other.name_)),
       size_(other.size_),
+      version_(other.version_),
       head_(std::move(other.head_)),
       head_given_(other.head_given_) {}
 
@@ -125,11 +128,13 @@ void InputFile::read_exactly(std::span<std::byte> target) {
 }
 
 void refuse_archive(InputFile& file) {
-  if (file.head().starts_with("PK\x03\x04"))
+  if (file.head().starts_with("PK\x03\x04")) {
     fail("{}: this is a workbook or a zip archive; save it as CSV, or unpack it", file.name());
+  }
   // As a struct, these three bytes could be a count; but the tenth names the system that gzip ran on.
-  if (file.head().starts_with("\x1F\x8B\x08") && file.head().find('\x03', 9) == 9)
+  if (file.head().starts_with("\x1F\x8B\x08") && file.head().find('\x03', 9) == 9) {
     fail("{}: the file is compressed; unpack it with gunzip", file.name());
+  }
 }
 
 void replace_file(const fs::path& path, FileParts parts) { replace(path, parts, std::nullopt); }

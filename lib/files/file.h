@@ -35,6 +35,9 @@ class InputFile {
   /// Only a regular file has one.
   std::optional<int64_t> size() const { return size_; }
 
+  /// When it was last written, as that was on opening, in nanoseconds.
+  int64_t version() const { return version_; }
+
   /// The first 64 KiB, or all if there is less, to tell a format by. Reading still starts at the first byte.
   std::string_view head();
 
@@ -50,6 +53,7 @@ class InputFile {
   int descriptor_;
   std::string name_;
   std::optional<int64_t> size_;
+  int64_t version_ = 0;
   std::string head_;
   size_t head_given_ = 0;
 };

@@ -18,7 +18,7 @@ struct Reading {
   json::Object sections{};
 };
 
-/// inih would take an indented line, or the rest of a long one, for something else.
+/// inih would take an indented line, the rest of a long one or a colon for something else.
 char* give_line(char* buffer, int capacity, void* state) {
   auto& reading = *static_cast<Reading*>(state);
   if (reading.rest.empty()) return nullptr;
@@ -27,7 +27,8 @@ char* give_line(char* buffer, int capacity, void* state) {
   reading.rest.remove_prefix(length);
   ++reading.line;
   if (line.starts_with('[')) reading.section_line = reading.line;
-  buffer[line.copy(buffer, capacity - 2)] = '\0';
+  const bool counts = line.starts_with('[') || line.find('=') < line.find(':');
+  buffer[line.copy(buffer, counts ? capacity - 2 : 0)] = '\0';
   return buffer;
 }
 

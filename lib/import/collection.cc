@@ -100,8 +100,10 @@ void Collection::finish(const std::function<void(const std::string&)>& take_line
       skip(place, "", "a result whose testcase_name no imported case has; give its case file too", false);
     } else if (shared_names_.contains(name)) {
       skip(place, "", "a result whose testcase_name several cases have", false);
+    } else if (RecordedTiling& known = entries_[test->second].tiling; known != RecordedTiling() && known != tiling) {
+      skip(place, "", "a result that differs from an earlier one of the same testcase_name", false);
     } else {
-      entries_[test->second].tiling = tiling;
+      known = tiling;
     }
   }
   for (const Entry& entry : entries_) take_line(line_of(entry));
@@ -116,8 +118,9 @@ std::string Collection::line_of(const Entry& entry) const {
     add_note(object,
              fmt::format("the recorded {} would be the expect if -p named the platform", json::to_line(expect)));
   }
-  for (const std::string& cell : entry.tiling.unread)
+  for (const std::string& cell : entry.tiling.unread) {
     add_note(object, fmt::format("{} is left out, not being one integer in digits", cell));
+  }
   if (entry.launches > 0) {
     json::Value& profile = object.add("profile", {});
     profile.add("launches", entry.launches);
@@ -136,8 +139,9 @@ void Collection::skip(const Place& place, std::string_view kernel, std::string_v
     key = {"", is_unreadable ? "unreadable in further ways" : "further operators and causes"};
   }
   const auto [known, is_new] = by_cause_.try_emplace(key, skipped_.size());
-  if (is_new)
+  if (is_new) {
     skipped_.push_back({.kernel = key.first, .cause = key.second, .is_unreadable = is_unreadable, .first = place});
+  }
   ++skipped_[known->second].count;
 }
 

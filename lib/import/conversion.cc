@@ -52,8 +52,9 @@ GivenTensors by_position(const RecordedTensors& recorded, const std::vector<Tens
   for (size_t index = 0; index < recorded.size(); ++index) {
     const auto& tensor = recorded[index];
     if (!tensor) continue;
-    if (index >= parameters.size())
+    if (index >= parameters.size()) {
       throw NoCase(fmt::format("it has a tensor after {}, and {} has none", parameters.back().name, op.name));
+    }
     tensors[index] = static_cast<const GivenTensor&>(*tensor);
   }
   return tensors;
@@ -103,8 +104,9 @@ void take_attributes(RecordedCall& call, Case& request) {
   }
   if (!defaults.empty()) call.notes.push_back(fmt::format("not recorded, so at the default: {}", join(defaults, ", ")));
   for (const auto& [name, value] : call.attributes) {
-    if (!value.is_null())
+    if (!value.is_null()) {
       call.notes.push_back(fmt::format("{} is left out, being no attribute of {}", in_quotes(name), request.op->name));
+    }
   }
 }
 

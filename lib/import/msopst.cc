@@ -56,7 +56,13 @@ class TensorChoices {
         shapes_(alternatives(tensor, "shape", true)),
         dtypes_(alternatives(tensor, "type")),
         distributions_(alternatives(tensor, "data_distribute")),
-        ranges_(alternatives(tensor, "value_range", true)) {
+        ranges_(alternatives(tensor, "value_range", true)),
+        typical_shapes_(alternatives(tensor, "typical_shape", true)),
+        logical_shapes_(alternatives(tensor, "ori_shape", true)),
+        logical_formats_(alternatives(tensor, "ori_format")) {
+    for (int64_t index = 0; index < std::ssize(shapes_); ++index) {
+      if (is_dynamic(shapes_[index])) dynamic_.push_back(index);
+    }
     if (shapes_.empty()) tensor.fail("the key 'shape' is missing");
     if (dtypes_.empty()) tensor.fail("it lists no type");
   }
@@ -83,12 +89,12 @@ class TensorChoices {
     RecordedTensor tensor;
     tensor.dtype = recorded_dtype(dtype);
     if (!formats_.empty()) tensor.format = recorded_format(formats_[format].string());
-    const auto typical = is_dynamic(shapes_[shape]) ? matching("typical_shape", shape, true) : std::nullopt;
-    tensor.shape = shape_of(typical.value_or(shapes_[shape]));
-    if (const auto logical = matching("ori_shape", shape, true); logical && !is_dynamic(*logical))
-      tensor.logical_shape = shape_of(*logical);
-    if (const auto logical = matching("ori_format", format, false))
+    tensor.shape = is_dynamic(shapes_[shape]) ? typical_shape(shape) : shape_of(shapes_[shape]);
+    const json::Node* logical_shape = matching(logical_shapes_, shapes_, shape);
+    if (logical_shape != nullptr && !is_dynamic(*logical_shape)) tensor.logical_shape = shape_of(*logical_shape);
+    if (const json::Node* logical = matching(logical_formats_, formats_, format)) {
       tensor.logical_format = recorded_format(logical->string());
+    }
     fill(tensor, filling, origin, notes);
     return tensor;
   }
@@ -96,11 +102,26 @@ class TensorChoices {
  private:
   static int64_t count(const Nodes& nodes) { return std::max<int64_t>(std::ssize(nodes), 1); }
 
-  /// The alternative of `key` that goes with the chosen one of another key.
-  std::optional<json::Node> matching(std::string_view key, int64_t chosen, bool is_list) const {
-    const Nodes nodes = alternatives(tensor_, key, is_list);
-    if (nodes.empty()) return std::nullopt;
-    return nodes[std::ssize(nodes) > chosen ? chosen : 0];
+  /// The one of `nodes` that goes with the `chosen` one of `others`; null if they do not pair up.
+  static const json::Node* matching(const Nodes& nodes, const Nodes& others, int64_t chosen) {
+    if (nodes.size() == 1) return nodes.data();
+    return !nodes.empty() && nodes.size() == others.size() ? &nodes[chosen] : nullptr;
+  }
+
+  /// They are listed for each shape, or for each dynamic one.
+  Shape typical_shape(int64_t chosen) const {
+    const json::Node* typical = matching(typical_shapes_, shapes_, chosen);
+    if (typical_shapes_.size() == dynamic_.size()) {
+      typical = &typical_shapes_[std::ranges::lower_bound(dynamic_, chosen) - dynamic_.begin()];
+    }
+    if (typical == nullptr) throw NoCase("a shape is dynamic, and has no typical_shape of its own");
+    const Shape shape = shape_of(*typical);
+    const Integers pattern = read_integers(shapes_[chosen]);
+    const auto fits = [](int64_t wanted, int64_t extent) { return wanted < 0 || wanted == extent; };
+    if (pattern != Integers{-2} && !std::ranges::equal(pattern, shape, fits)) {
+      throw NoCase("a typical_shape does not fit its shape");
+    }
+    return shape;
   }
 
   void fill(RecordedTensor& tensor, int64_t filling, const std::string& origin, std::vector<std::string>& notes) const {
@@ -115,8 +136,9 @@ class TensorChoices {
     if (!ranges_.empty()) tensor.range = recorded_range(ranges_[filling % count(ranges_)].value(), notes);
     if (distributions_.empty()) return;
     const std::string& distribution = distributions_[filling / count(ranges_) % count(distributions_)].string();
-    if (fold_name(distribution) != "uniform")
+    if (fold_name(distribution) != "uniform") {
       notes.push_back(fmt::format("generated values are uniform, and not {}", in_quotes(distribution)));
+    }
   }
 
   json::Node tensor_;
@@ -125,6 +147,10 @@ class TensorChoices {
   Nodes dtypes_;
   Nodes distributions_;
   Nodes ranges_;
+  Nodes typical_shapes_;
+  Nodes logical_shapes_;
+  Nodes logical_formats_;
+  std::vector<int64_t> dynamic_;  // positions among the shapes
 };
 
 void lower_keys(json::Value& value) {

@@ -26,13 +26,12 @@ struct TensorColumns {
         dtypes(header.require({fmt::format("{} Data Types", name)})),
         formats(header.require({fmt::format("{} Formats", name)})) {}
 
+  /// None if they were not collected.
   RecordedTensors read(const Cells& cells) const {
     const Names shape_items = items_of(cells[shapes]);
     const Names dtype_items = items_of(cells[dtypes]);
     const Names format_items = items_of(cells[formats]);
-    if (is_uncollected(shape_items.front()) || cells[dtypes].empty() || is_uncollected(cells[dtypes])) {
-      throw NoCase("its shapes were not collected, as they are from profiling level l1 on");
-    }
+    if (is_uncollected(shape_items.front()) || cells[dtypes].empty() || is_uncollected(cells[dtypes])) return {};
     RecordedTensors tensors(std::max(shape_items.size(), dtype_items.size()));
     for (size_t index = 0; index < tensors.size(); ++index) {
       const auto item = [&](const Names& items) { return trim(name_at(items, static_cast<int64_t>(index))); };
@@ -70,16 +69,18 @@ std::optional<double> read_duration(std::string_view cell, char separator) {
     std::ranges::replace(number, ',', '.');
   }
   const auto microseconds = parse_real(number);
-  if (!microseconds || !std::isfinite(*microseconds) || *microseconds < 0)
+  if (!microseconds || !std::isfinite(*microseconds) || *microseconds < 0) {
     fail("the duration {} is not a time", in_quotes(cell));
+  }
   return microseconds;
 }
 
 std::optional<int64_t> read_block_dim(std::string_view cell) {
   if (cell.empty() || is_uncollected(cell)) return std::nullopt;
   const double count = parse_real(cell).value_or(-1);
-  if (!(count >= 0 && count <= INT32_MAX) || count != std::floor(count))
+  if (count < 0 || count > INT32_MAX || count != std::floor(count)) {
     fail("the block dim {} is not a count", in_quotes(cell));
+  }
   return count == 0 ? std::nullopt : std::optional(static_cast<int64_t>(count));
 }
 
@@ -115,6 +116,9 @@ class LaunchReader {
       for (const size_t column : {side.shapes, side.dtypes, side.formats}) text.append("\n").append(cells[column]);
     }
     collection_->add_launch(text, read_duration(cell_at(cells, duration_), separator_), [&] {
+      if (inputs_.read(cells).empty()) {
+        throw NoCase("its shapes were not collected, as they are from profiling level l1 on");
+      }
       return RecordedCall{.name = std::string(cell_at(cells, name_)),
                           .kernel = kernel,
                           .inputs = inputs_.read(cells),

@@ -1,4 +1,4 @@
-#include "lib/decode/raw_input.h"
+#include "lib/decode/fault_log.h"
 #include "lib/import/readers.h"
 
 namespace tilecalc {
@@ -20,8 +20,9 @@ RecordedTensors tensors_of(const LoggedTensors& logged) {
 }
 
 RecordedCall call_of(const Fault& fault) {
-  if (fault.inputs.empty())
+  if (fault.inputs.empty()) {
     throw NoCase("the log has no [AIC_INFO] input lines for it, which are logged at info level");
+  }
   RecordedCall call{.name = fault.node_name.value_or(fault.kernel_name.value_or("")),
                     .kernel = fault.op(),
                     .inputs = tensors_of(fault.inputs),

@@ -28,8 +28,9 @@ std::optional<json::Value> RecordedCall::take_attribute(std::string_view attribu
   std::optional<json::Value> value;
   std::erase_if(attributes, [&](const json::Member& member) {
     if (fold_name(member.key) != fold_name(attribute)) return false;
-    if (value && json::to_line(*value) != json::to_line(member.value))
+    if (value && json::to_line(*value) != json::to_line(member.value)) {
       fail("the attribute {} is given twice", attribute);
+    }
     value = member.value;
     return true;
   });
@@ -116,8 +117,9 @@ std::optional<ValueRange> recorded_range(const json::Value& list, std::vector<st
     const ValueRange range{.low = json::to_real((*items)[0]).value_or(NAN),
                            .high = json::to_real((*items)[1]).value_or(NAN)};
     if (std::isfinite(range.low) && std::isfinite(range.high) && range.low <= range.high) {
-      if (items->size() > 2)
+      if (items->size() > 2) {
         notes.push_back(fmt::format("of the range {}, only the bounds are kept", json::to_line(list)));
+      }
       return range;
     }
   }

@@ -27,10 +27,12 @@ Names import_source_names() { return {"ttk", "msopst", "msprof", "plog"}; }
 void import_file(const std::string& path, std::optional<ImportSource> source, Collection& collection) {
   InputFile file = InputFile::open_argument(path);
   refuse_archive(file);
-  if (!source && extension_of(path) == ".jsonl")
+  if (!source && extension_of(path) == ".jsonl") {
     fail("{}: import reads no JSON Lines; the other commands take cases in that form", file.name());
-  if (!source && extension_of(path) == ".bin")
+  }
+  if (!source && extension_of(path) == ".bin") {
     fail("{}: a binary dump holds no case; decode names the fields of tiling data", file.name());
+  }
   const ImportSource kind = source ? *source : source_of(file.head());
   const std::string origin = file.size() && path != "-" ? path : "";
   LineReader lines(std::move(file));

@@ -26,7 +26,9 @@ Header find_header(LineReader& lines, const TableKind& kind) {
 
 /// Without the empty cells at its end.
 size_t filled_size(const Cells& cells) {
-  return cells.rend() - std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&std::string::empty));
+  size_t size = cells.size();
+  while (size > 0 && cells[size - 1].empty()) --size;
+  return size;
 }
 
 /// A quick test that rules out nearly every row: no column's name starts with a digit or a bracket.

@@ -64,8 +64,10 @@ json::Value item_for(const json::Array& list, size_t tensor) {
   return tensor < list.size() ? list[tensor] : json::Value();
 }
 
+bool is_absent(const json::Value& name) { return name.is_null() || means_absent(json::to_bare_text(name)); }
+
 std::optional<Format> format_of(const json::Value& name) {
-  return name.is_null() ? std::nullopt : std::optional(recorded_format(json::to_bare_text(name)));
+  return is_absent(name) ? std::nullopt : std::optional(recorded_format(json::to_bare_text(name)));
 }
 
 /// The columns of the inputs, or of the outputs.
@@ -82,10 +84,10 @@ struct TensorLists {
     RecordedTensors all(shapes.empty() ? std::max(dtypes.size(), files.size()) : shapes.size());
     for (size_t index = 0; index < all.size(); ++index) {
       const json::Value dtype = item_for(dtypes, index);
-      if (shapes.empty() ? dtype.is_null() && files.empty() : !shapes[index]) continue;
+      if (shapes.empty() ? is_absent(dtype) && files.empty() : !shapes[index]) continue;
       RecordedTensor& tensor = all[index].emplace();
       if (!shapes.empty()) tensor.shape = shapes[index];
-      if (!dtype.is_null()) tensor.dtype = recorded_dtype(json::to_bare_text(dtype));
+      if (!is_absent(dtype)) tensor.dtype = recorded_dtype(json::to_bare_text(dtype));
       tensor.format = format_of(item_for(formats, index));
       if (index < logical_shapes.size()) tensor.logical_shape = logical_shapes[index];
       tensor.logical_format = format_of(item_for(logical_formats, index));
@@ -153,8 +155,9 @@ std::optional<uint64_t> read_count(const Row& row, const std::string& column, ui
   if (cell.ends_with(',')) cell.remove_suffix(1);
   if (cell.ends_with(".0")) cell.remove_suffix(2);
   if (const auto count = parse_unsigned(cell); count && *count <= most) return count;
-  if (cell.find_first_of("-0123456789") == 0)
+  if (cell.find_first_of("0123456789") == 0) {
     unread.push_back(fmt::format("{} {}", column, in_quotes(row.text({column}))));
+  }
   return std::nullopt;
 }
 

@@ -95,15 +95,20 @@ bool lacks_field(const json::Value& expected, const json::Value* actual) {
 json::Value updated(const json::Node& expected, const json::Value* actual, const std::string& key) {
   std::vector<Difference> found;
   collect(expected, actual, key, found);
-  if (found.empty() || (key == "run" && (actual == nullptr || expected.value().is_null()))) return expected.value();
+  if (found.empty()) return expected.value();
+  // The whole of a run holds its time.
+  if (key == "run" && actual != nullptr && expected.value().is_null()) {
+    return json::Object{{"passed", *actual->find("passed")}};
+  }
   if (actual == nullptr) return {};
   if (holds_codes(key)) return code_set(json::Node(*actual));
   // Another strategy has another struct, of which the old fields would pin nothing.
   const auto* members = expected.value().get_if<json::Object>();
   if (members == nullptr || (key == "tiling_data" && lacks_field(expected.value(), actual))) return *actual;
   json::Value object;
-  for (const auto& [name, value] : *members)
+  for (const auto& [name, value] : *members) {
     object.add(name, updated(expected.at(value), actual->find(name), inner_key(key, name)));
+  }
   return object;
 }
 
@@ -162,7 +167,11 @@ json::Value new_expectation(const json::Value& result, std::span<const std::stri
 
 json::Value updated_expectation(const json::Node& expect, const json::Value& result,
                                 std::span<const std::string> pinned) {
-  return status_differs(expect, result) ? new_expectation(result, pinned) : updated(expect, &result, "");
+  if (status_differs(expect, result)) return new_expectation(result, pinned);
+  json::Value renewed = updated(expect, &result, "");
+  const auto run = expect.find("run");
+  if (run && result.find("run") == nullptr && result.find("reason") == nullptr) *renewed.find("run") = run->value();
+  return renewed;
 }
 
 }  // namespace tilecalc

@@ -37,7 +37,7 @@ bool pins_explanation(std::span<const std::string> pinned);
 json::Value new_expectation(const json::Value& result, std::span<const std::string> pinned);
 
 /// `expect` with the result's values for the keys that it holds, or a new one if the status has changed. What it
-/// expects of a run stays if there was none.
+/// expects of a run stays if one could have been made, and was not.
 json::Value updated_expectation(const json::Node& expect, const json::Value& result,
                                 std::span<const std::string> pinned);
 

@@ -17,8 +17,9 @@ void turn_to_nchw(std::optional<RecordedTensor>& tensor, Format if_plain, std::s
   tensor->format = Format::kNchw;
   if (format == Format::kNchw || !tensor->shape) return;
   const std::string_view layout = to_text(format);
-  if (layout.size() != 4 || tensor->shape->rank() != 4)
+  if (layout.size() != 4 || tensor->shape->rank() != 4) {
     throw NoCase(fmt::format("{} is not in NCHW, NHWC or HWCN", name));
+  }
   Shape turned;
   for (const char axis : std::string_view("NCHW")) turned.push_back((*tensor->shape)[layout.find(axis)]);
   tensor->shape = turned;
@@ -63,8 +64,9 @@ void translate_attributes(RecordedCall& call, Format layout) {
       call.read_attribute("pad_mode", [](const json::Node& node) { return node.string(); }).value_or("");
   const std::string folded = fold_name(mode);
   if (!folded.empty() && folded != "specific") {
-    if (folded != "valid" && !folded.starts_with("same"))
+    if (folded != "valid" && folded != "same" && folded != "sameupper" && folded != "samelower") {
       throw NoCase(fmt::format("pad_mode {} is not known", in_quotes(mode)));
+    }
     const Integers units = {1, 1};
     pads = folded == "valid" ? Integers(4)
                              : same_pads(call, stride.value_or(units), dilation.value_or(units), folded == "samelower");
@@ -82,8 +84,9 @@ void find_attributes(RecordedCall& call) {
   const Shape& weight = call.input_shape(kWeight);
   const Shape& y = call.output_shape(0);
   if (y.rank() != 4) throw NoCase("y is not of rank 4");
-  if (weight[1] == 0 || x[1] % weight[1] != 0)
+  if (weight[1] == 0 || x[1] % weight[1] != 0) {
     throw NoCase("the channels of x and weight make no whole number of groups");
+  }
   const cube::WindowSteps height = cube::smallest_steps(x[2], weight[2], y[2]);
   const cube::WindowSteps width = cube::smallest_steps(x[3], weight[3], y[3]);
   call.set_attribute("stride", json::Array{height.stride, width.stride});
@@ -105,8 +108,9 @@ void translate_call(RecordedCall& call) {
   if (call.inputs.size() > kBias) {
     if (auto& bias = call.inputs[kBias]) bias->format.reset();
   }
-  if (call.input_shape(kX).rank() != 4 || call.input_shape(kWeight).rank() != 4)
+  if (call.input_shape(kX).rank() != 4 || call.input_shape(kWeight).rank() != 4) {
     throw NoCase("x or weight is not of rank 4");
+  }
   call.records_attributes ? translate_attributes(call, layout) : find_attributes(call);
   call.implied = {"transposed", "output_padding"};
 }

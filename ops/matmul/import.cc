@@ -22,8 +22,9 @@ void find_transposes(RecordedCall& call) {
   const auto set = [&](std::string_view operand, const Shape& shape, bool is_transposed) {
     const std::string attribute = fmt::format("transpose_{}", operand);
     call.set_attribute(attribute, is_transposed);
-    if (shape[0] == shape[1])
+    if (shape[0] == shape[1]) {
       call.notes.push_back(fmt::format("{} is square, so {} is at the default, false", operand, attribute));
+    }
   };
   set("a", a, transpose_a);
   set("b", b, transpose_b);
