@@ -64,8 +64,8 @@ void Batch::print_text(std::string_view text) {
 }
 
 void Batch::print_row(const json::Value& result) {
+  if (options_.json) return console_.print(json::to_line(result) + '\n');
   std::vector<std::string> cells;
-  if (options_.json) cells.push_back(json::to_line(result));
   for (const std::string& key : options_.get) {
     const json::Value* value = result.find_path(key);
     cells.push_back(value != nullptr ? json::to_bare_text(*value) : "");

@@ -52,6 +52,7 @@ void check_annotations(const json::Node& object) {
 }  // namespace
 
 const Operator* find_operator(Operators operators, std::string_view name) {
+  if (const auto exact = std::ranges::find(operators, name, &Operator::name); exact != operators.end()) return *exact;
   const auto found =
       std::ranges::find(operators, fold_name(name), [](const Operator* op) { return fold_name(op->name); });
   return found == operators.end() ? nullptr : *found;

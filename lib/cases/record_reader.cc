@@ -20,7 +20,7 @@ bool starts_with_letter(std::string_view line) {
 void RecordReader::Scanner::scan(std::string_view line) {
   for (size_t at = 0; at < line.size(); ++at) {
     const char letter = line[at];
-    const std::string_view pair = line.substr(at, 2);
+    const std::string_view pair = letter == '/' || letter == '*' ? line.substr(at, 2) : "";
     if (in_comment) {
       in_comment = pair != "*/";
       at += in_comment ? 0 : 1;
@@ -48,10 +48,12 @@ bool RecordReader::starts_case(std::string_view line) const {
   return line.starts_with('{') || (framing_ == Framing::kStandardInput && starts_with_letter(line.substr(0, 1)));
 }
 
+bool RecordReader::goes_by_lines() const {
+  return framing_ == Framing::kLines || (framing_ == Framing::kStandardInput && first_record_spans_ == false);
+}
+
 bool RecordReader::ends_record(const Scanner& scanner) const {
-  const bool by_lines =
-      framing_ == Framing::kLines || (framing_ == Framing::kStandardInput && first_record_spans_ == false);
-  return scanner.last != '\0' && !scanner.in_comment && (by_lines || scanner.open.empty());
+  return scanner.last != '\0' && !scanner.in_comment && (goes_by_lines() || scanner.open.empty());
 }
 
 std::optional<Record> RecordReader::next() {
@@ -73,6 +75,11 @@ std::optional<Record> RecordReader::next() {
       record.text.append("\n").append(*line);
     } else {
       fail("{}:{}: the document is larger than the limit of {}", lines_.name(), record.line, size_text(kMaxTextSize));
+    }
+    // A line of JSON Lines without a slash has no comment that could run on.
+    const bool is_first = scanner.last == '\0' && !scanner.in_comment;
+    if (is_first && goes_by_lines() && line->starts_with('{') && line->find('/') == std::string_view::npos) {
+      return record;
     }
     scanner.scan(*line);
     if (ends_record(scanner)) {

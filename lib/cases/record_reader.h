@@ -44,6 +44,7 @@ class RecordReader {
   };
 
   bool starts_case(std::string_view line) const;
+  bool goes_by_lines() const;
   bool ends_record(const Scanner& scanner) const;
 
   LineReader& lines_;

@@ -127,12 +127,13 @@ void Node::require_unique_keys() const {
   if (const auto* items = value_->get_if<Array>()) {
     for (const Value& item : *items) at(item).require_unique_keys();
   } else if (const auto* members = value_->get_if<Object>()) {
+    for (const Member& member : *members) at(member.value).require_unique_keys();
+    constexpr size_t kFewMembers = 8;
+    const auto is_first = [&](const Member& member) { return value_->find(member.key) == &member.value; };
+    if (members->size() <= kFewMembers && std::ranges::all_of(*members, is_first)) return;
     std::vector<const Member*> sorted;
     sorted.reserve(members->size());
-    for (const Member& member : *members) {
-      sorted.push_back(&member);
-      at(member.value).require_unique_keys();
-    }
+    for (const Member& member : *members) sorted.push_back(&member);
     std::ranges::sort(sorted, {}, &Member::key);
     const auto twice = std::ranges::adjacent_find(sorted, {}, &Member::key);
     if (twice != sorted.end()) at(std::max(twice[0], twice[1])->value).fail("the key is given twice");

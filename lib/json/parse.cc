@@ -43,7 +43,11 @@ double without_double_rounding(double value, const std::string& text) {
 class TreeBuilder {
  public:
   TreeBuilder(std::string_view text, int64_t first_line)
-      : text_(text), reached_(text.begin()), counted_(text.begin()), line_(first_line) {}
+      : text_(text),
+        reached_(text.begin()),
+        counted_(text.begin()),
+        line_(first_line),
+        has_lines_(text.find('\n') != std::string_view::npos) {}
 
   Value build() {
     const Cursor begin{.position = text_.begin(), .reached = &reached_};
@@ -68,7 +72,7 @@ class TreeBuilder {
   bool end_object() { return close(); }
   bool end_array() { return close(); }
   bool key(std::string& key) {
-    key_ = std::move(key);
+    key_.swap(key);
     token_end_ = offset();
     return true;
   }
@@ -88,10 +92,12 @@ class TreeBuilder {
   }
 
  private:
+  static constexpr size_t kUsualItems = 4;
+
   /// The line of the last character read. The parser reads one past a number, which may be a line feed.
   int64_t line() {
     const char* last = reached_ == counted_ ? counted_ : reached_ - 1;
-    line_ += std::count(counted_, last, '\n');
+    if (has_lines_) line_ += std::count(counted_, last, '\n');
     counted_ = last;
     return line_;
   }
@@ -107,24 +113,26 @@ class TreeBuilder {
     return {.begin = begin, .end = token_end_};
   }
 
-  Value& place(Value value) {
+  Value& place(Value&& value) {
     value.set_line(line());
     value.set_span(last_token());
     if (open_.empty()) return root_ = std::move(value);
     if (auto* array = open_.back()->get_if<Array>()) return array->emplace_back(std::move(value));
-    return open_.back()->add(key_, std::move(value));
+    return open_.back()->get_if<Object>()->emplace_back(key_, std::move(value)).value;
   }
 
-  bool add(Value value) {
+  bool add(Value&& value) {
     place(std::move(value));
     return true;
   }
 
-  bool open(Value container) {
+  bool open(Value&& container) {
     if (open_.size() == kMaxNesting) {
       throw LineError(line(), fmt::format("JSON is nested deeper than the limit of {}", kMaxNesting));
     }
     open_.push_back(&place(std::move(container)));
+    if (auto* items = open_.back()->get_if<Array>()) items->reserve(kUsualItems);
+    if (auto* members = open_.back()->get_if<Object>()) members->reserve(kUsualItems);
     return true;
   }
 
@@ -139,6 +147,7 @@ class TreeBuilder {
   const char* reached_;
   const char* counted_;
   int64_t line_;
+  bool has_lines_;
   uint32_t token_end_ = 0;
   Value root_;
   std::vector<Value*> open_;

@@ -31,8 +31,9 @@ const Value* Value::find_path(std::string_view path) const {
 Value& Value::add(std::string_view key, Value value) {
   if (is_null()) content_ = Object();
   auto& object = std::get<Object>(content_);
-  object.push_back({.key = std::string(key), .value = std::move(value)});
-  return object.back().value;
+  constexpr size_t kUsualMembers = 12;
+  if (object.empty()) object.reserve(kUsualMembers);
+  return object.emplace_back(key, std::move(value)).value;
 }
 
 }  // namespace tilecalc::json

@@ -13,6 +13,9 @@ namespace tilecalc::json {
 /// A template, so that it is complete wherever `Value` is: clang needs that inside `Value`'s own functions.
 template <class T>
 struct Keyed {
+  Keyed() = default;
+  Keyed(std::string_view name, T content) : key(name), value(std::move(content)) {}
+
   std::string key;
   T value;
 };

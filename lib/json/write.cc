@@ -3,22 +3,55 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <concepts>
-#include <iterator>
 
 #include "lib/base/text.h"
 
 namespace tilecalc::json {
 namespace {
 
+/// Text with room made ahead, so that appending is a plain copy. `std::string` would call out for each piece.
+class Text {
+ public:
+  /// Where the next `count` characters may go. `end_at` then says how many did.
+  char* room(size_t count) {
+    if (size_ + count > letters_.size()) letters_.resize(std::max(2 * (size_ + count), kLeastRoom));
+    return &letters_[size_];
+  }
+  void end_at(const char* end) { size_ = end - letters_.data(); }
+
+  void operator+=(char letter) {
+    *room(1) = letter;
+    ++size_;
+  }
+  void operator+=(std::string_view piece) { size_ += piece.copy(room(piece.size()), piece.size()); }
+
+  std::string take() {
+    letters_.resize(size_);
+    return std::move(letters_);
+  }
+
+ private:
+  static constexpr size_t kLeastRoom = 1000;
+
+  std::string letters_;
+  size_t size_ = 0;
+};
+
 class Writer {
  public:
-  Writer(std::string& out, Spacing spacing) : out_(out), spacing_(spacing) {}
+  Writer(Text& out, Spacing spacing) : out_(out), spacing_(spacing) {}
 
   void operator()(std::monostate /*null*/) { out_ += "null"; }
   void operator()(bool value) { out_ += value ? "true" : "false"; }
-  void operator()(std::integral auto value) { out_ += std::to_string(value); }
+
+  void operator()(std::integral auto value) {
+    char* first = out_.room(kLongestNumber);
+    out_.end_at(std::to_chars(first, first + kLongestNumber, value).ptr);
+  }
 
   void operator()(std::floating_point auto value) {
     if (std::isnan(value)) {
@@ -26,19 +59,22 @@ class Writer {
     } else if (std::isinf(value)) {
       out_ += value > 0 ? "\"inf\"" : "\"-inf\"";
     } else {
-      const size_t start = out_.size();
-      fmt::format_to(std::back_inserter(out_), "{}", value);
-      if (out_.find_first_of(".e", start) == std::string::npos) out_ += ".0";
+      const std::string digits = fmt::format("{}", value);
+      out_ += digits;
+      if (digits.find_first_of(".e") == std::string::npos) out_ += ".0";
     }
   }
 
   void operator()(const std::string& value) {
-    const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };
     out_ += '"';
     std::string_view rest = value;
     while (!rest.empty()) {
-      const size_t plain = std::ranges::find_if_not(rest, is_plain) - rest.begin();
-      out_ += rest.substr(0, plain);
+      char* target = out_.room(rest.size());
+      size_t plain = 0;
+      for (; plain < rest.size() && kIsPlain[static_cast<unsigned char>(rest[plain])]; ++plain) {
+        target[plain] = rest[plain];
+      }
+      out_.end_at(target + plain);
       rest.remove_prefix(plain);
       if (!rest.empty()) rest.remove_prefix(write_special(rest));
     }
@@ -66,6 +102,13 @@ class Writer {
   }
 
  private:
+  static constexpr size_t kLongestNumber = 24;
+  static constexpr auto kIsPlain = [] {
+    std::array<bool, 256> plain{};
+    for (size_t letter = ' '; letter <= '~'; ++letter) plain[letter] = letter != '"' && letter != '\\';
+    return plain;
+  }();
+
   void separate(char mark) {
     out_ += mark;
     if (spacing_ == Spacing::kWide) out_ += ' ';
@@ -78,25 +121,26 @@ class Writer {
     if (length == 0) {
       out_ += "\\ufffd";  // a file name need not be UTF-8, and JSON must be
     } else if (byte == '"' || byte == '\\') {
-      out_.append("\\").push_back(text.front());
+      out_ += '\\';
+      out_ += text.front();
     } else if (length == 1) {
-      fmt::format_to(std::back_inserter(out_), "\\u{:04x}", byte);
+      out_ += fmt::format("\\u{:04x}", byte);
     } else {
       out_ += text.substr(0, length);
     }
     return std::max<size_t>(length, 1);
   }
 
-  std::string& out_;
+  Text& out_;
   Spacing spacing_;
 };
 
 }  // namespace
 
 std::string to_line(const Value& value, Spacing spacing) {
-  std::string line;
+  Text line;
   std::visit(Writer(line, spacing), value.content());
-  return line;
+  return line.take();
 }
 
 std::string to_bare_text(const Value& value) {

@@ -33,11 +33,10 @@ json::Object buffer_json(const Buffer& buffer) {
 }
 
 json::Object memory_json(const MemoryUse& use) {
-  return {{"memory", code_of(use.memory)},
-          {"stage", use.stage},
-          {"used", use.used},
-          {"capacity", use.capacity},
-          {"buffers", list_of(use.buffers, buffer_json)}};
+  json::Object object = {
+      {"memory", code_of(use.memory)}, {"stage", use.stage}, {"used", use.used}, {"capacity", use.capacity}};
+  object.emplace_back("buffers", list_of(use.buffers, buffer_json));
+  return object;
 }
 
 json::Object part_json(const WorkspacePart& part) { return {{"name", part.name}, {"bytes", part.bytes}}; }

@@ -25,18 +25,20 @@ json::Value scalar_json(FieldType type, std::span<const std::byte> bytes, size_t
 }
 
 json::Value fields_json(const std::vector<Field>& fields, std::span<const std::byte> bytes) {
-  json::Value object;
+  json::Object object;
+  object.reserve(fields.size());
   for (const Field& field : fields) {
     if (field.type == FieldType::kStruct) {
-      object.add(field.name, fields_json(field.members, bytes));
+      object.emplace_back(field.name, fields_json(field.members, bytes));
     } else if (field.array_length == 0) {
-      object.add(field.name, scalar_json(field.type, bytes, field.offset));
+      object.emplace_back(field.name, scalar_json(field.type, bytes, field.offset));
     } else {
       json::Array items;
+      items.reserve(field.array_length);
       for (size_t index = 0; index < field.array_length; ++index) {
         items.push_back(scalar_json(field.type, bytes, field.offset + (index * size_of(field.type))));
       }
-      object.add(field.name, std::move(items));
+      object.emplace_back(field.name, std::move(items));
     }
   }
   return object;
@@ -50,11 +52,11 @@ json::Value tiling_json(const Layout& layout, std::span<const std::byte> bytes) 
 
 std::string to_hex(std::span<const std::byte> bytes) {
   constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string hex;
-  hex.reserve(2 * bytes.size());
+  std::string hex(2 * bytes.size(), '0');
+  char* digit = hex.data();
   for (const std::byte byte : bytes) {
-    hex += kDigits[std::to_integer<size_t>(byte) / 16];
-    hex += kDigits[std::to_integer<size_t>(byte) % 16];
+    *digit++ = kDigits[std::to_integer<size_t>(byte) / 16];
+    *digit++ = kDigits[std::to_integer<size_t>(byte) % 16];
   }
   return hex;
 }
