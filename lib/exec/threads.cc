@@ -3,11 +3,47 @@
 #include <sched.h>
 
 #include <atomic>
+#include <chrono>
 #include <exception>
-#include <mutex>
+#include <thread>
 #include <unsupported/Eigen/CXX11/ThreadPool>
+#include <utility>
 
 namespace tilecalc {
+
+namespace {
+
+/// One call of `for_each`.
+struct Loop {
+  int64_t tasks = 0;
+  std::function<void(int64_t)> start;
+  std::atomic<int64_t> next = 0;
+  std::atomic<int64_t> ended = 0;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+  Eigen::Notification all_ended;
+
+  void work() {
+    int64_t taken = 0;
+    for (int64_t index = next++; index < tasks; index = next++, ++taken) {
+      try {
+        if (!failed) start(index);
+      } catch (...) {
+        if (!failed.exchange(true)) failure = std::current_exception();
+      }
+    }
+    if (taken > 0 && (ended += taken) == tasks) all_ended.Notify();
+  }
+
+  /// The last task mostly ends sooner than a sleeping thread would wake.
+  void wait() {
+    const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    while (ended < tasks && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
+    if (ended < tasks) all_ended.Wait();
+  }
+};
+
+}  // namespace
 
 struct Threads::Pool : Eigen::ThreadPool {
   using Eigen::ThreadPool::ThreadPool;
@@ -33,27 +69,15 @@ void Threads::for_each(int64_t tasks, const std::function<void(int64_t)>& task) 
   }
   if (!pool_) pool_ = std::make_unique<Pool>(count_ - 1);
 
-  std::atomic<int64_t> next = 0;
-  std::once_flag failed;
-  std::exception_ptr failure;
-  const auto work = [&] {
-    try {
-      for (int64_t index = next++; index < tasks; index = next++) start(index);
-    } catch (...) {
-      next = tasks;
-      std::call_once(failed, [&] { failure = std::current_exception(); });
-    }
-  };
-  Eigen::Barrier done(static_cast<unsigned>(helpers));
-  for (int64_t helper = 0; helper < helpers; ++helper) {
-    pool_->Schedule([&] {
-      work();
-      done.Notify();
-    });
-  }
-  work();
-  done.Wait();
-  if (failure) std::rethrow_exception(failure);
+  // A helper that wakes late finds no task left, and is not waited for: on a small job that would take longer than the
+  // work.
+  const auto loop = std::make_shared<Loop>();
+  loop->tasks = tasks;
+  loop->start = start;
+  for (int64_t helper = 0; helper < helpers; ++helper) pool_->Schedule([loop] { loop->work(); });
+  loop->work();
+  loop->wait();
+  if (loop->failure) std::rethrow_exception(std::exchange(loop->failure, nullptr));
 }
 
 void Threads::for_each_piece(int64_t extent, int64_t piece_size, const std::function<void(Range)>& task) {
