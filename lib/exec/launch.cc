@@ -84,6 +84,12 @@ void Launch::run(const Stage& stage, const std::function<void(Core&)>& work) {
   run_tasks(stage, std::ssize(cores_), [&](int64_t index) { work(cores_[index]); });
 }
 
+void Launch::run_together(const Stage& stage, int64_t together, const std::function<void(std::span<Core>)>& work) {
+  const Split groups = Split::by_size(std::ssize(cores_), together);
+  run_tasks(stage, groups.outer,
+            [&](int64_t index) { work(std::span(cores_).subspan(groups[index].begin, groups[index].size)); });
+}
+
 void Launch::run_in_parts(const Stage& stage, const std::function<void(Core&, Part)>& work) {
   constexpr int64_t kTasks = 256;  // whatever the number of threads, so that reports do not depend on it
   const int64_t parts = ceil_div(kTasks, std::max<int64_t>(std::ssize(cores_), 1));

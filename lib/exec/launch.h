@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -51,12 +52,17 @@ class Launch {
   Global output(size_t index) const;
   Global workspace(Dtype dtype = Dtype::kFloat32) const;
 
+  int64_t cores() const { return std::ssize(cores_); }
+
   /// One of the stages that the strategy states.
   const Stage& stage(std::string_view name) const;
 
   /// Every core reserves the stage's buffers and does its `work`; then they meet at a barrier.
   /// Once a core has stopped, later stages do not start.
   void run(const Stage& stage, const std::function<void(Core&)>& work);
+
+  /// The same, but one thread takes `together` adjacent cores at once, so that their narrow tiles make wide ones.
+  void run_together(const Stage& stage, int64_t together, const std::function<void(std::span<Core>)>& work);
 
   /// The same for a kernel whose tiles are independent, so that threads can share the work of a few cores.
   void run_in_parts(const Stage& stage, const std::function<void(Core&, Part)>& work);

@@ -105,11 +105,31 @@ void store(T* target, Lanes lanes) {
   }
 }
 
+/// Up to twice `kMove` bytes, in two moves that may overlap. A call of `memcpy` would cost more than the arithmetic.
+template <size_t kMove>
+void copy_few(const void* source, size_t bytes, void* target) {
+  if (bytes >= kMove) {
+    std::memcpy(target, source, kMove);
+    std::memcpy(static_cast<std::byte*>(target) + bytes - kMove, static_cast<const std::byte*>(source) + bytes - kMove,
+                kMove);
+  } else if constexpr (kMove > 1) {
+    copy_few<kMove / 2>(source, bytes, target);
+  }
+}
+
+template <class T>
+void copy(const T* source, int64_t count, T* target) {
+  constexpr size_t kMove = sizeof(Lanes);
+  const size_t bytes = count * sizeof(T);
+  bytes <= 2 * kMove ? copy_few<kMove>(source, bytes, target) : void(std::copy_n(source, count, target));
+}
+
+/// `count` is below `kLanes`.
 template <class T>
 void store_first(T* target, Lanes lanes, int64_t count) {
   std::array<T, kLanes> all;
   store(all.data(), lanes);
-  std::copy_n(all.begin(), count, target);
+  copy_few<std::max<size_t>(sizeof all / 2, 1)>(all.data(), count * sizeof(T), target);
 }
 
 /// Widens `count` elements that lie `step` apart. Up to a vector after them may be read, and overwritten in `target`.
@@ -117,6 +137,8 @@ template <class T>
 void widen(const T* source, int64_t step, int64_t count, float* target) {
   if (step == 1) {
     for (int64_t i = 0; i < count; i += kLanes) store(target + i, load(source + i));
+  } else if (step == 2) {  // the usual stride, which the compiler vectorises if it is a constant
+    for (int64_t i = 0; i < count; ++i) target[i] = static_cast<float>(source[i * 2]);
   } else {
     for (int64_t i = 0; i < count; ++i) target[i] = static_cast<float>(source[i * step]);
   }

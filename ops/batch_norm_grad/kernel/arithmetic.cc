@@ -1,5 +1,7 @@
 #include "ops/batch_norm_grad/kernel/arithmetic.h"
 
+#include <utility>
+
 #include "lib/simd/lanes.h"
 #include "lib/tiling/split.h"
 
@@ -12,6 +14,8 @@ using simd::load;
 
 static_assert(kLanes <= kVectorSlack);
 
+constexpr int64_t kRowsAtOnce = 4;
+
 struct Terms {
   Lanes dbeta;
   Lanes dgamma;
@@ -22,6 +26,12 @@ struct Terms {
 /// Rows of adjacent elements, from element `first` on.
 struct Patch {
   int64_t first, rows, stride, length;
+
+  /// Keeps the first half, and returns the rest.
+  Patch cut_rows() {
+    const int64_t all = std::exchange(rows, rows / 2);
+    return {.first = first + (rows * stride), .rows = all - rows, .stride = stride, .length = length};
+  }
 };
 
 template <class TermsAt>
@@ -47,9 +57,7 @@ Terms sum_by_halves(Patch patch, const TermsAt& terms_at) {
   if (patch.rows * vectors <= kMostInOrder) return sum_in_order(patch, terms_at);
   Patch rest = patch;
   if (patch.rows > 1) {
-    patch.rows /= 2;
-    rest.rows -= patch.rows;
-    rest.first += patch.rows * patch.stride;
+    rest = patch.cut_rows();
   } else {
     patch.length = vectors / 2 * kLanes;
     rest.length -= patch.length;
@@ -59,31 +67,75 @@ Terms sum_by_halves(Patch patch, const TermsAt& terms_at) {
   return front + sum_by_halves(rest, terms_at);
 }
 
-/// A lane for each channel. The lanes beyond the last channel land in the slack.
+/// A lane for each channel, and the lanes beyond the last channel land in the slack. It goes along the rows, a few at a
+/// time, since a walk down a column of vectors defeats the cache.
 template <class TermsOf>
-void sum_down_rows(int64_t rows, int64_t stride, int64_t channels, Sums& sums, TermsOf terms_of) {
-  for (int64_t channel = 0; channel < channels; channel += kLanes) {
-    const Patch patch{.first = channel, .rows = rows, .stride = stride, .length = kLanes};
-    const Terms total = sum_by_halves(patch, terms_of(channel));
-    simd::store(&sums.dbeta[channel], total.dbeta);
-    simd::store(&sums.dgamma[channel], total.dgamma);
+[[gnu::flatten]] void sum_few_rows(Patch patch, Sums& sums, const TermsOf terms_of) {
+  float* dbeta = sums.dbeta.data();
+  float* dgamma = sums.dgamma.data();
+  std::fill_n(dbeta, align_up(patch.length, kLanes), 0.0F);
+  std::fill_n(dgamma, align_up(patch.length, kLanes), 0.0F);
+  for (int64_t row = 0; row < patch.rows; row += kRowsAtOnce) {
+    const int64_t rows = std::min(kRowsAtOnce, patch.rows - row);
+    for (int64_t channel = 0; channel < patch.length; channel += kLanes) {
+      const auto terms_at = terms_of(channel);
+      const int64_t first = patch.first + (row * patch.stride) + channel;
+      Terms total = terms_at(first);
+      for (int64_t below = 1; below < rows; ++below) total = total + terms_at(first + (below * patch.stride));
+      simd::store(dbeta + channel, load(dbeta + channel) + total.dbeta);
+      simd::store(dgamma + channel, load(dgamma + channel) + total.dgamma);
+    }
   }
+}
+
+/// Halving bounds the rounding error.
+template <class TermsOf>
+void sum_down_rows(Patch patch, Sums& sums, const TermsOf& terms_of) {
+  constexpr int64_t kMostInOrder = 64;
+  if (patch.rows <= kMostInOrder) return sum_few_rows(patch, sums, terms_of);
+  const Patch rest = patch.cut_rows();
+  Sums later;
+  later.resize(patch.length);
+  sum_down_rows(patch, sums, terms_of);
+  sum_down_rows(rest, later, terms_of);
+  sums.add(later);
+}
+
+/// The element may lie outside the tensor.
+template <class T>
+void prefetch(const T* tensor, int64_t element) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): such a pointer may not be formed by arithmetic
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(tensor) + (element * sizeof(T))));
+}
+
+/// The distance to the element that a walk through the tile, in runs of adjacent elements, comes to a little later.
+/// It is 0 for long runs, which the processor follows better unaided.
+template <class T>
+int64_t prefetch_distance(const Tile& tile, int64_t run, int64_t least_rows = 1) {
+  constexpr int64_t kAhead = 2048 / sizeof(T);
+  if (run >= 4 * kAhead) return 0;
+  if (run == tile.row_stride || (run >= kAhead && least_rows == 1)) return kAhead;
+  return tile.row_stride * std::max(ceil_div(kAhead, run), least_rows);
 }
 
 template <class T, TermOrder Order>
 void sum_typed_tile(const Tile& tile, const ChannelValues& values, Sums& sums) {
-  const auto terms_with = [dy = static_cast<const T*>(tile.dy), x = static_cast<const T*>(tile.x)](Lanes mean,
-                                                                                                   Lanes rstd) {
+  const int64_t ahead = tile.channel_stride == 1 ? prefetch_distance<T>(tile, tile.channels, kRowsAtOnce)
+                                                 : prefetch_distance<T>(tile, tile.columns);
+  const auto terms_with = [ahead, dy = static_cast<const T*>(tile.dy), x = static_cast<const T*>(tile.x)](Lanes mean,
+                                                                                                          Lanes rstd) {
     return [=](int64_t i) {
+      prefetch(dy, i + ahead);
+      prefetch(x, i + ahead);
       const Lanes gradient = load(dy + i);
       const Lanes centred = load(x + i) - mean;
       return Terms{gradient, Order == TermOrder::kDyFirst ? centred * gradient * rstd : centred * rstd * gradient};
     };
   };
   if (tile.channel_stride == 1) {
-    return sum_down_rows(tile.rows, tile.row_stride, tile.channels, sums, [&](int64_t channel) {
-      return terms_with(load(values.mean + channel), load(values.rstd + channel));
-    });
+    return sum_down_rows(
+        {.first = 0, .rows = tile.rows, .stride = tile.row_stride, .length = tile.channels}, sums,
+        [&](int64_t channel) { return terms_with(load(values.mean + channel), load(values.rstd + channel)); });
   }
   for (int64_t channel = 0; channel < tile.channels; ++channel) {
     const Patch patch{
@@ -97,10 +149,17 @@ void sum_typed_tile(const Tile& tile, const ChannelValues& values, Sums& sums) {
 /// Sets dx to `formula_with(lanes_of)(element)`, where `lanes_of(list)` gives the element's channel's values.
 template <class T, class FormulaWith>
 [[gnu::flatten]] void map_tile(const Tile tile, T* dx, FormulaWith formula_with) {
+  const int64_t ahead = prefetch_distance<T>(tile, tile.channels * tile.columns);
+  const auto ask_ahead = [=](int64_t element) {
+    prefetch(static_cast<const T*>(tile.dy), element + ahead);
+    if (tile.x != nullptr) prefetch(static_cast<const T*>(tile.x), element + ahead);
+    prefetch(dx, element + ahead);
+  };
   for (int64_t row = 0; row < tile.rows; ++row) {
     const int64_t row_start = row * tile.row_stride;
     if (tile.channel_stride == 1) {
       simd::generate(dx + row_start, tile.channels, [=](int64_t channel) {
+        ask_ahead(row_start + channel);
         return formula_with([=](const float* list) { return load(list + channel); })(row_start + channel);
       });
       continue;
@@ -108,7 +167,10 @@ template <class T, class FormulaWith>
     for (int64_t channel = 0; channel < tile.channels; ++channel) {
       const int64_t start = row_start + (channel * tile.channel_stride);
       const auto formula = formula_with([=](const float* list) { return Lanes(list[channel]); });
-      simd::generate(dx + start, tile.columns, [=](int64_t column) { return formula(start + column); });
+      simd::generate(dx + start, tile.columns, [=](int64_t column) {
+        ask_ahead(start + column);
+        return formula(start + column);
+      });
     }
   }
 }
@@ -126,7 +188,8 @@ void sum_tile(const Tile& tile, const ChannelValues& values, TermOrder order, Su
 void sum_partials(const float* dbeta, const float* dgamma, int64_t rows, int64_t pitch, int64_t channels, Sums& sums) {
   sums.resize(channels);
   const auto partials_at = [=](int64_t i) { return Terms{load(dbeta + i), load(dgamma + i)}; };
-  sum_down_rows(rows, pitch, channels, sums, [&](int64_t /*channel*/) { return partials_at; });
+  sum_down_rows({.first = 0, .rows = rows, .stride = pitch, .length = channels}, sums,
+                [&](int64_t /*channel*/) { return partials_at; });
 }
 
 void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, void* dx) {

@@ -8,36 +8,97 @@
 
 namespace tilecalc::batch_norm_grad {
 
-void Pass::run(Launch& launch, std::string_view stage, const Recipe& recipe, const std::function<void(Pass&)>& work) {
-  const Stage& statement = launch.stage(stage);
+template <class RegionOf>
+const void* Pass::load(const Port& port, RegionOf region_of_channels) {
+  if (port.buffer == nullptr) return nullptr;
+  const void* first = nullptr;
+  for (const auto& [core, channels] : pieces_) {
+    const void* address = core->load(*port.buffer, port.tensor, region_of_channels(channels));
+    if (first == nullptr) first = address;
+  }
+  return first;
+}
+
+template <class RegionOf>
+void* Pass::store(const Port& port, RegionOf region_of_channels) {
+  if (port.buffer == nullptr) throw std::logic_error(fmt::format("the stage has no buffer for {}", port.tensor.name));
+  void* first = nullptr;
+  for (const auto& [core, channels] : pieces_) {
+    void* address = core->store(*port.buffer, port.tensor, region_of_channels(channels));
+    if (first == nullptr) first = address;
+  }
+  return first;
+}
+
+Pass::Ports Pass::ports_of(Launch& launch, const Stage& stage) {
   // Some strategies have no buffer for a result, and store it from the one that it was computed in.
   const auto first_of = [&](std::initializer_list<std::string_view> names) -> const Buffer* {
     for (const std::string_view name : names) {
-      if (const auto index = index_of(statement.buffers, name)) return &statement.buffers[*index];
+      if (const auto index = index_of(stage.buffers, name)) return &stage.buffers[*index];
     }
     return nullptr;
   };
-  const Ports ports{.dy = {launch.input(kDy), first_of({"dy"})},
-                    .x = {launch.input(kX), first_of({"x"})},
-                    .scale = {launch.input(kScale), first_of({"scale"})},
-                    .mean = {launch.input(kMean), first_of({"mean"})},
-                    .deviation = {launch.input(kDeviation), first_of({"rstd", "variance"})},
-                    .dx = {launch.output(kDx), first_of({"dx", "x"})},
-                    .dgamma = {launch.output(kDgamma), first_of({"dgamma", "dgamma cache", "dgamma cascade"})},
-                    .dbeta = {launch.output(kDbeta), first_of({"dbeta", "dbeta cache", "dbeta cascade"})}};
-  launch.run(statement, [&](Core& core) {
+  return {.dy = {launch.input(kDy), first_of({"dy"})},
+          .x = {launch.input(kX), first_of({"x"})},
+          .scale = {launch.input(kScale), first_of({"scale"})},
+          .mean = {launch.input(kMean), first_of({"mean"})},
+          .deviation = {launch.input(kDeviation), first_of({"rstd", "variance"})},
+          .dx = {launch.output(kDx), first_of({"dx", "x"})},
+          .dgamma = {launch.output(kDgamma), first_of({"dgamma", "dgamma cache", "dgamma cascade"})},
+          .dbeta = {launch.output(kDbeta), first_of({"dbeta", "dbeta cache", "dbeta cascade"})}};
+}
+
+void Pass::run(Launch& launch, std::string_view stage, const Recipe& recipe, const std::function<void(Pass&)>& work) {
+  const Ports ports = ports_of(launch, launch.stage(stage));
+  launch.run(launch.stage(stage), [&](Core& core) {
     Pass pass(core, recipe, ports);
     work(pass);
   });
 }
 
+void Pass::run_on_pieces(Launch& launch, std::string_view stage, const Recipe& recipe,
+                         const std::function<Split::Iterator(Core&)>& pieces_of_core,
+                         const std::function<void(Pass&)>& work) {
+  constexpr int64_t kLeastTasks = 4;
+  constexpr int64_t kWideBytes = 1024;
+  const int64_t wide = kWideBytes / element_size(recipe.dtype);
+  const int64_t tasks = std::max(recipe.view.channels / wide, kLeastTasks);
+  const Ports ports = ports_of(launch, launch.stage(stage));
+  launch.run_together(
+      launch.stage(stage), std::max<int64_t>(ceil_div(launch.cores(), tasks), 1), [&](std::span<Core> cores) {
+        Pass pass(cores.front(), recipe, ports);
+        const auto work_on_selected = [&] {
+          if (pass.pieces_.empty()) return;
+          pass.load_values();
+          work(pass);
+          pass.pieces_.clear();
+        };
+        for (Core& core : cores) {
+          for (const Range channels : pieces_of_core(core)) {
+            const bool joins = !pass.pieces_.empty() && channels.begin == pass.pieces_.back().channels.end() &&
+                               channels.end() - pass.pieces_.front().channels.begin <= 2 * wide;
+            if (!joins) work_on_selected();
+            pass.pieces_.push_back({.core = &core, .channels = channels});
+          }
+        }
+        work_on_selected();
+      });
+}
+
 void Pass::select(Range channels) {
-  channels_ = channels;
-  const auto values_of = [&](const Port& port) { return static_cast<const float*>(load(port, Region::of(channels))); };
+  pieces_ = {{.core = core_, .channels = channels}};
+  load_values();
+}
+
+void Pass::load_values() {
+  core_ = pieces_.front().core;
+  const int64_t first = pieces_.front().channels.begin;
+  channels_ = {.begin = first, .size = pieces_.back().channels.end() - first};
+  const auto values_of = [&](const Port& port) { return static_cast<const float*>(load(port, Region::of)); };
   values_ = {.mean = values_of(ports_->mean), .rstd = values_of(ports_->deviation), .scale = values_of(ports_->scale)};
   if (const auto epsilon = recipe_->epsilon) {
-    rstd_from_variance_.resize(channels.size + kVectorSlack);
-    std::transform(values_.rstd, values_.rstd + channels.size, rstd_from_variance_.begin(),
+    rstd_from_variance_.resize(channels_.size + kVectorSlack);
+    std::transform(values_.rstd, values_.rstd + channels_.size, rstd_from_variance_.begin(),
                    [addend = *epsilon](float variance) { return 1 / std::sqrt(variance + addend); });
     values_.rstd = rstd_from_variance_.data();
   }
@@ -59,7 +120,7 @@ const Sums& Pass::sum_as_row(Range rows, Range columns, const RowSum& row_sum) {
 
 void Pass::write_sums(const Sums& sums) {
   const auto write = [&](const Port& port, const std::vector<float>& values) {
-    std::copy_n(values.begin(), channels_.size, static_cast<float*>(store(port, Region::of(channels_))));
+    std::copy_n(values.begin(), channels_.size, static_cast<float*>(store(port, Region::of)));
   };
   if (recipe_->writes_dgamma) write(ports_->dgamma, sums.dgamma);
   if (recipe_->writes_dbeta) write(ports_->dbeta, sums.dbeta);
@@ -68,28 +129,28 @@ void Pass::write_sums(const Sums& sums) {
 void Pass::write_training_dx(Range rows, Range columns, const Sums& sums) {
   const float reciprocal = recipe_->reciprocal.value_or(1 / static_cast<float>(recipe_->view.values_of_channel()));
   const Tile tile = load_tile(rows, columns);
-  training_dx(tile, values_, sums, reciprocal, store(ports_->dx, region_of(rows, columns)));
+  training_dx(tile, values_, sums, reciprocal, store_dx(rows, columns));
 }
 
 void Pass::write_inference_dx(Range rows, Range columns) {
   const Tile tile = load_tile(rows, columns);
-  inference_dx(tile, values_, store(ports_->dx, region_of(rows, columns)));
+  inference_dx(tile, values_, store_dx(rows, columns));
 }
 
-Region Pass::region_of(Range rows, Range columns) const {
+Region Pass::region_of(Range channels, Range rows, Range columns) const {
   const View& view = recipe_->view;
-  const int64_t offset = (((rows.begin * view.channels) + channels_.begin) * view.columns) + columns.begin;
+  const int64_t offset = (((rows.begin * view.channels) + channels.begin) * view.columns) + columns.begin;
   const Repeat over_rows{.count = rows.size, .stride = view.channels * view.columns};
-  if (view.columns == 1) return {.offset = offset, .length = channels_.size, .rows = over_rows};
+  if (view.columns == 1) return {.offset = offset, .length = channels.size, .rows = over_rows};
   return {.offset = offset,
           .length = columns.size,
-          .rows = {.count = channels_.size, .stride = view.columns},
+          .rows = {.count = channels.size, .stride = view.columns},
           .planes = over_rows};
 }
 
 Tile Pass::load_tile(Range rows, Range columns) {
   const View& view = recipe_->view;
-  const Region region = region_of(rows, columns);
+  const auto region = [&](Range channels) { return region_of(channels, rows, columns); };
   return {.dtype = recipe_->dtype,
           .rows = rows.size,
           .channels = channels_.size,
@@ -100,13 +161,8 @@ Tile Pass::load_tile(Range rows, Range columns) {
           .x = load(ports_->x, region)};
 }
 
-const void* Pass::load(const Port& port, const Region& region) {
-  return port.buffer != nullptr ? core_->load(*port.buffer, port.tensor, region) : nullptr;
-}
-
-void* Pass::store(const Port& port, const Region& region) {
-  if (port.buffer == nullptr) throw std::logic_error(fmt::format("the stage has no buffer for {}", port.tensor.name));
-  return core_->store(*port.buffer, port.tensor, region);
+void* Pass::store_dx(Range rows, Range columns) {
+  return store(ports_->dx, [&](Range channels) { return region_of(channels, rows, columns); });
 }
 
 }  // namespace tilecalc::batch_norm_grad

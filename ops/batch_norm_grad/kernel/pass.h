@@ -31,6 +31,13 @@ class Pass {
   /// Runs `work` on every core.
   static void run(Launch& launch, std::string_view stage, const Recipe& recipe, const std::function<void(Pass&)>& work);
 
+  /// For channels that come last, where a core's piece is a short stretch of each row. Adjacent pieces, of one core or
+  /// of neighbours, are selected as one for `work`. Each is still checked on its own core, and no lane's sum changes.
+  static void run_on_pieces(Launch& launch, std::string_view stage, const Recipe& recipe,
+                            const std::function<Split::Iterator(Core&)>& pieces_of_core,
+                            const std::function<void(Pass&)>& work);
+
+  /// The first, if pieces of several are selected.
   Core& core() { return *core_; }
 
   /// Loads those of the channels' values for which the stage has a buffer.
@@ -56,17 +63,30 @@ class Pass {
     Port dy, x, scale, mean, deviation, dx, dgamma, dbeta;
   };
 
+  struct Piece {
+    Core* core;
+    Range channels;
+  };
+
+  static Ports ports_of(Launch& launch, const Stage& stage);
   Pass(Core& core, const Recipe& recipe, const Ports& ports) : core_(&core), recipe_(&recipe), ports_(&ports) {}
 
-  Region region_of(Range rows, Range columns) const;
+  void load_values();
+  Region region_of(Range channels, Range rows, Range columns) const;
   Tile load_tile(Range rows, Range columns);
-  const void* load(const Port& port, const Region& region);
-  void* store(const Port& port, const Region& region);
+
+  /// Each takes the region of every piece, and gives the address of the first.
+  template <class RegionOf>
+  const void* load(const Port& port, RegionOf region_of_channels);
+  template <class RegionOf>
+  void* store(const Port& port, RegionOf region_of_channels);
+  void* store_dx(Range rows, Range columns);
 
   Core* core_;
   const Recipe* recipe_;
   const Ports* ports_;
-  Range channels_;
+  std::vector<Piece> pieces_;
+  Range channels_;  // of them all
   ChannelValues values_;
   std::vector<float> rstd_from_variance_;
   Sums sums_;

@@ -93,17 +93,17 @@ Stages stages(const Plan& plan) {
 void kernel(Launch& launch, const Plan& plan) {
   const auto tiling = plan.data.as<FullLoadTiling>();
   const Range rows{.begin = 0, .size = tiling.baseTilingData.r1Dim};
-  Pass::run(launch, "main", {.dtype = plan.dtype, .view = tiling.baseTilingData.view()}, [&](Pass& pass) {
-    Core& core = pass.core();
+  const auto pieces_of_core = [&](Core& core) {
     const int64_t piece = tiling.blocks.is_tail(core.index())
                               ? core.positive(tiling.tailALoopFactor, "tailALoopFactor")
                               : core.positive(tiling.mainALoopFactor, "mainALoopFactor");
-    for (const Range channels : pieces_of(tiling.blocks.of_core(core.index()), piece)) {
-      pass.select(channels);
-      const Sums& sums = pass.sum(rows, kOneColumn);
-      pass.write_sums(sums);
-      pass.write_training_dx(rows, kOneColumn, sums);
-    }
+    return pieces_of(tiling.blocks.of_core(core.index()), piece);
+  };
+  const Recipe recipe{.dtype = plan.dtype, .view = tiling.baseTilingData.view()};
+  Pass::run_on_pieces(launch, "main", recipe, pieces_of_core, [&](Pass& pass) {
+    const Sums& sums = pass.sum(rows, kOneColumn);
+    pass.write_sums(sums);
+    pass.write_training_dx(rows, kOneColumn, sums);
   });
 }
 

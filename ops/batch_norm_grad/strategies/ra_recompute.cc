@@ -68,16 +68,14 @@ void kernel(Launch& launch, const Plan& plan) {
                   .caches = tiling.cacheBufferCount,
                   .result = tiling.cacheBufferCount - 1};
   const int64_t dx_rows = (tiling.rLoopTimes * tiling.rLoopFactor) + tiling.rLoopTail;
-  Pass::run(launch, "main", recipe, [&](Pass& pass) {
-    Core& core = pass.core();
-    const Split dx_tiles = Split::by_size(dx_rows, core.positive(tiling.rLoopFactor, "rLoopFactor"));
-    const int64_t piece = core.positive(tiling.aLoopFactor, "aLoopFactor");
-    for (const Range channels : pieces_of(tiling.blocks.of_core(core.index()), piece)) {
-      pass.select(channels);
-      const Sums sums = sum_in_cache_tree(pass, sum_tiles, fold);
-      pass.write_sums(sums);
-      for (const Range rows : dx_tiles) pass.write_training_dx(rows, kOneColumn, sums);
-    }
+  const auto pieces_of_core = [&](Core& core) {
+    core.positive(tiling.rLoopFactor, "rLoopFactor");
+    return pieces_of(tiling.blocks.of_core(core.index()), core.positive(tiling.aLoopFactor, "aLoopFactor"));
+  };
+  Pass::run_on_pieces(launch, "main", recipe, pieces_of_core, [&](Pass& pass) {
+    const Sums sums = sum_in_cache_tree(pass, sum_tiles, fold);
+    pass.write_sums(sums);
+    for (const Range rows : Split::by_size(dx_rows, tiling.rLoopFactor)) pass.write_training_dx(rows, kOneColumn, sums);
   });
 }
 
