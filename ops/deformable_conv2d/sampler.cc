@@ -109,7 +109,7 @@ class Sampler {
     for (int64_t left = channels_; left > 0; place = {.group = place.group + 1, .channel = 0}) {
       const int64_t count = std::min(left, group_channels_ - place.channel);
       const int64_t first = (((place.group * tiling_.outW * taps_) + point) * group_channels_) + place.channel;
-      std::copy_n(samples + (channels_ - left), count, static_cast<T*>(slide_.workspace) + first);
+      simd::copy(samples + (channels_ - left), count, static_cast<T*>(slide_.workspace) + first);
       left -= count;
     }
   }

@@ -31,13 +31,17 @@ double propagated(double base_error, double base, double power, double magnitude
   return std::max(std::abs(above - magnitude), std::abs(below - magnitude));
 }
 
+/// For a power of 1, 2 or 3, at a tenth of the cost of `pow`.
+double by_multiplying(double base, double power) { return base * (power > 1 ? base : 1) * (power > 2 ? base : 1); }
+
 Expected expected_of(double x, const Attributes& attributes) {
   const double power = attributes.power;
   if (power == 0) return {.value = 1};
   const double product = attributes.scale * x;
   const double base = product + attributes.shift;
   const double base_in_float32 = static_cast<float>(base);
-  Expected expected{.value = std::pow(base, power)};
+  const bool by_products = power == 1 || power == 2 || power == 3;
+  Expected expected{.value = by_products ? by_multiplying(base, power) : std::pow(base, power)};
   if (attributes.scale == 0 && !std::isfinite(x)) {
     expected.alternative = std::pow(double{attributes.shift}, power);
   } else if (base_in_float32 == 0 || !std::isfinite(base_in_float32) || !std::isfinite(power)) {
@@ -51,7 +55,6 @@ Expected expected_of(double x, const Attributes& attributes) {
   const double sum_error =
       base_in_float32 == base && product_error == 0 ? 0 : (std::abs(base) * 0x1p-24) + kSmallestFloat32;
   const double base_error = sum_error + (std::isfinite(product_error) ? product_error : 0);
-  const bool by_products = power == 1 || power == 2 || power == 3;
   const double relative_error = 0x1p-22 * (by_products ? 1 : 1 + std::abs(std::log(magnitude)));
   expected.error = propagated(base_error, base, power, magnitude) + (magnitude * relative_error) + kSmallestFloat32;
   return expected;

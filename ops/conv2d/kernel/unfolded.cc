@@ -65,13 +65,12 @@ class Phase {
   int64_t tap_row(int64_t live_tap) const { return tap_rows_[live_tap / std::ssize(tap_columns_)]; }
   int64_t tap_column(int64_t live_tap) const { return tap_columns_[live_tap % std::ssize(tap_columns_)]; }
 
-  /// Returns how many positions the copies cover. The others lie in the padding.
-  int64_t plan_copies(int64_t live_tap) {
+  /// The positions that no copy covers lie in the padding.
+  void plan_copies(int64_t live_tap) {
     const int64_t down = tap_row(live_tap) * tiling_.dilationH;
     const int64_t across = tap_column(live_tap) * tiling_.dilationW;
     copies_.clear();
     int64_t place = 0;
-    int64_t covered = 0;
     for (const Segment& segment : segments_) {
       const int64_t first_place = std::exchange(place, place + segment.count);
       const int64_t row = (top_of(segment) + down) / tiling_.insertH;
@@ -80,14 +79,12 @@ class Phase {
       if (row < 0 || row >= height_ || inside.size == 0) continue;
       const Copy copy{.source = (row * width_) + column + (inside.begin * tiling_.strideW),
                       .places = inside.shifted(first_place)};
-      covered += inside.size;
       if (!copies_.empty() && continues(copies_.back(), copy)) {
         copies_.back().places.size += inside.size;
       } else {
         copies_.push_back(copy);
       }
     }
-    return covered;
   }
 
   bool continues(const Copy& earlier, const Copy& later) const {
@@ -100,15 +97,18 @@ class Phase {
   [[gnu::flatten]] void unfold(const T* x, Range terms, cube::Scratch& target) {
     const int64_t step = tiling_.strideW;
     for (int64_t first = 0; first < std::min(taps_, terms.size); ++first) {
-      const bool has_padding = plan_copies((terms.begin + first) % taps_) < positions_;
+      plan_copies((terms.begin + first) % taps_);
       const T* channel = x + ((terms.begin + first) / taps_ * height_ * width_);
       for (int64_t term = first; term < terms.size; term += taps_, channel += height_ * width_) {
         float* row = target.row(term);
-        if (has_padding) std::fill_n(row, positions_, 0.0F);
+        // From left to right, so that each stretch overwrites what the last vector of the one before spilled.
+        int64_t filled = 0;
         for (const auto [source, places] : copies_) {
+          for (; filled < places.begin; filled += simd::kLanes) simd::store(row + filled, simd::Lanes());
           simd::widen(channel + source, step, places.size, row + places.begin);
-          simd::store(row + places.end(), simd::Lanes());  // what the last vector spilled
+          filled = places.end();
         }
+        for (; filled <= positions_; filled += simd::kLanes) simd::store(row + filled, simd::Lanes());
       }
     }
   }
@@ -134,12 +134,18 @@ class Phase {
   }
 
   void store(cube::Product& product, const OutputTile& tile) const {
-    int64_t place = 0;
-    for (const Segment& segment : segments_) {
-      product.store({.begin = place, .size = segment.count}, tile.dtype,
-                    tile.address_of(segment.row, segment.first_column, tiling_), tiling_.ho * tiling_.wo,
-                    tiling_.insertW);
-      place += segment.count;
+    const auto start_of = [&](const Segment& segment) { return (segment.row * tiling_.wo) + segment.first_column; };
+    Range places;
+    for (auto segment = segments_.begin(); segment != segments_.end();) {
+      // Rows that follow each other in y go as one.
+      const Segment& first = *segment;
+      places = {.begin = places.end(), .size = first.count};
+      while (++segment != segments_.end() && tiling_.insertW == 1 &&
+             start_of(*segment) == start_of(first) + places.size) {
+        places.size += segment->count;
+      }
+      product.store(places, tile.dtype, tile.address_of(first.row, first.first_column, tiling_),
+                    tiling_.ho * tiling_.wo, tiling_.insertW);
     }
   }
 
