@@ -1,10 +1,11 @@
 # A thin layer over the CMake presets. `make test PRESET=sanitize` tests the sanitizer build.
 PRESET ?= release
 CMAKE_FLAGS ?=
+TORCH_PYTHON ?= build/torch/bin/python
 PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev libedit-dev \
   libcsv-dev libinih-dev libpugixml-dev catch2
 
-.PHONY: all run test lint setup clean
+.PHONY: all run test bench lint setup clean
 .NOTPARALLEL:
 
 all:
@@ -19,6 +20,14 @@ test: setup all
 	@scripts/packages.sh install parallel jq libxml2-utils zsh
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $$(nproc)
+
+bench: setup all $(TORCH_PYTHON)
+	@scripts/packages.sh install jq time
+	cmake --build --preset release --target bench_copy bench_empty
+	MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4294967296 $(TORCH_PYTHON) -B test/bench/bench.py build $(BENCH_FLAGS)
+
+build/torch/bin/python:
+	micromamba create --yes --quiet --prefix $(CURDIR)/build/torch --channel conda-forge python=3.11 pytorch-cpu torchvision
 
 lint: setup all
 	@scripts/packages.sh install git clang-format-19 clang-tidy-19 shellcheck mypy

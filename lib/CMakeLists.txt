@@ -5,4 +5,4 @@ add_library(tilecalc_lib STATIC ${sources})
 target_include_directories(tilecalc_lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(tilecalc_lib
   PUBLIC tilecalc_options fmt::fmt Threads::Threads
-  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::inih ${LIBCSV_LIBRARY})
+  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json archive::inih ${LIBCSV_LIBRARY})

@@ -1,0 +1,41 @@
+"""Measures tilecalc and its peers side by side, and prints the tables of docs/performance.md."""
+
+import argparse
+import json
+import os
+import re
+from pathlib import Path
+
+from executor import Executor
+from measure import Target, print_header, print_row
+from tiling import Tiling
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the folder with tilecalc, bench_copy and bench_empty")
+    parser.add_argument(
+        "--workloads", type=Path, default=Path(__file__).with_name("workloads.jsonl"), help="named cases, one a line"
+    )
+    parser.add_argument(
+        "--only", default="", metavar="REGEX", help="only these workloads, or the parts 'growth' and 'tiling'"
+    )
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+
+    setup = (options.build.resolve(), options.threads, options.rounds)
+    cases = [json.loads(line) for line in options.workloads.read_text().splitlines() if line.startswith("{")]
+    cases = [case for case in cases if re.search(options.only, case["name"])]
+    targets: list[Target] = Executor(*setup).compare(cases) if cases else []
+    if re.search(options.only, "growth"):
+        targets.append(Executor(*setup).growth())
+    if re.search(options.only, "tiling"):
+        targets += Tiling(*setup).compare()
+    print_header("measure", "ratio", "target", "met")
+    for target in targets:
+        print_row(target.row())
+
+
+if __name__ == "__main__":
+    main()
