@@ -31,6 +31,12 @@ std::vector<int64_t> live_taps(int64_t taps, int64_t start, int64_t dilation, in
   return live;
 }
 
+/// Sets at least a vector to zero. Most gaps are no longer, and a call of `memset` would cost more than their copies.
+void clear(float* first, int64_t count) {
+  simd::store(first, simd::Lanes());
+  if (count > simd::kLanes) std::fill_n(first, count, 0.0F);
+}
+
 /// The positions of a tile that have the same live taps. A forward convolution has one phase, with all of them.
 /// Its terms are numbered by channel, and then by live tap.
 class Phase {
@@ -104,11 +110,12 @@ class Phase {
         // From left to right, so that each stretch overwrites what the last vector of the one before spilled.
         int64_t filled = 0;
         for (const auto [source, places] : copies_) {
-          for (; filled < places.begin; filled += simd::kLanes) simd::store(row + filled, simd::Lanes());
+          clear(row + filled, places.begin - filled);
           simd::widen(channel + source, step, places.size, row + places.begin);
           filled = places.end();
         }
-        for (; filled <= positions_; filled += simd::kLanes) simd::store(row + filled, simd::Lanes());
+        clear(row + filled, positions_ - filled);
+        clear(row + positions_, 0);
       }
     }
   }
