@@ -26,6 +26,7 @@ ExitCode Batch::for_each_text(Variables variables, const std::function<bool(cons
   if (options_.arguments.empty()) fail("no case is given: name a file, a folder, or - for standard input; see --help");
   work_ = work;
   cases_ = read_cases(options_.arguments, built_in_operators(), variables, options_.shard, *this);
+  catch_up();
   progress_.waiting();
   if (unreadable_ > 0) return ExitCode::kError;
   if (cases_ == 0) {
@@ -53,7 +54,7 @@ bool Batch::judge(const CaseEntry& entry, const Result& result, const RunReport*
   if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
   // Bare values do not say what went wrong, and a warning does not say that it is a failure.
   for (const std::string& finding : options_.prints_bare_values() ? findings : strict) {
-    console_.complain(message_prefix(entry.place) + finding);
+    complain(message_prefix(entry.place) + finding);
   }
   return findings.empty();
 }
@@ -84,14 +85,17 @@ std::vector<std::string> Batch::strict_failures(const Result& result) const {
 }
 
 void Batch::take(const CaseText& text) {
-  if (Interruption::requested()) throw Interrupted();
+  if (Interruption::requested()) {
+    catch_up();
+    throw Interrupted();
+  }
   progress_.working_on(text.ordinal);
   if (!work_(text)) ++findings_;
 }
 
 void Batch::bad_case(const Place& place, std::string_view cause) {
   ++unreadable_;
-  console_.complain(message_prefix(place).append(cause));
+  complain(message_prefix(place).append(cause));
   if (listener_.unreadable) listener_.unreadable(place, cause);
   if (options_.prints_rows() && !place.file.empty()) {
     print_row(options_.json ? error_json(place.line, cause) : json::Value());
@@ -100,7 +104,7 @@ void Batch::bad_case(const Place& place, std::string_view cause) {
 
 void Batch::bad_file(std::string_view message) {
   ++unreadable_;
-  console_.complain(message);
+  complain(message);
   if (listener_.unreadable) listener_.unreadable({}, message);
 }
 
@@ -109,8 +113,18 @@ void Batch::file_done() {
 }
 
 void Batch::before_waiting() {
+  catch_up();
   progress_.waiting();
   console_.flush();
+}
+
+void Batch::catch_up() const {
+  if (listener_.catch_up) listener_.catch_up();
+}
+
+void Batch::complain(std::string_view message) {
+  catch_up();
+  console_.complain(message);
 }
 
 }  // namespace tilecalc::app

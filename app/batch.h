@@ -23,8 +23,9 @@ class Batch final : private CaseSink {
 
   /// For a command that keeps an account of its own.
   struct Listener {
-    std::function<void(const Place&, std::string_view cause)> unreadable;  // the place is empty for a whole file
-    std::function<void()> file_done;
+    std::function<void(const Place&, std::string_view cause)> unreadable{};  // the place is empty for a whole file
+    std::function<void()> file_done{};
+    std::function<void()> catch_up{};  // prints what it has held back, before a message or a pause
   };
 
   Batch(const CaseOptions& options, Console& console);
@@ -65,6 +66,9 @@ class Batch final : private CaseSink {
   void bad_file(std::string_view message) override;
   void file_done() override;
   void before_waiting() override;
+
+  void catch_up() const;
+  void complain(std::string_view message);
 
   const CaseOptions& options_;
   Console& console_;

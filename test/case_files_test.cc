@@ -52,6 +52,29 @@ TEST_CASE("text that is not a case is refused with the file, the line, the key a
   CHECK_THAT(outcome.err, has_text("a.json") && has_text(cause));
 }
 
+TEST_CASE("a long batch keeps its rows and its messages in order, on any number of threads") {
+  std::string cases;
+  std::string expected;
+  for (int line = 1; line <= 3000; ++line) {
+    if (line % 700 == 0) {
+      cases += "{\"op\": 1}\n";
+      expected += fmt::format("tilecalc\nline {}\n", line);
+    } else {
+      cases +=
+          fmt::format(R"({{"name": "{0}", "profile": {{"launches": {0}}}, "op": "Round", {1}}})", line, kInputs) + '\n';
+      expected += fmt::format("{0} {0}\n", line);
+    }
+  }
+  const Sandbox box;
+  box.write("a.jsonl", cases);
+  box.write("digest.jq",
+            R"jq((fromjson? | if .name then "\(.name) \(.profile.launches)" else "line \(.line)" end) // .[:8])jq");
+  const std::string command =
+      GENERATE("tilecalc tile --json a.jsonl --threads 1", "tilecalc tile --json a.jsonl --threads 2",
+               "cat a.jsonl | tilecalc tile --json - --threads 2");
+  CHECK(box.run(command + " 2>&1 | jq -Rrf digest.jq").out == expected);
+}
+
 TEST_CASE("a profile starts from its base, its soc or the operator's home part") {
   const auto [platform, figures] = GENERATE(table<std::string, std::string>({
       {R"("910B3")", "Ascend910B3\tcann\t\t"},
