@@ -71,12 +71,22 @@ void widen_rows(const Matrix& source, int64_t rows, int64_t columns, Scratch& ta
   });
 }
 
-/// Copies a matrix whose columns are contiguous, a square of vectors at a time.
+/// Copies a matrix whose columns are contiguous, a square of vectors at a time. It reads nothing past a column,
+/// where another core may be writing.
 template <class T>
 [[gnu::flatten]] void widen_columns(const T* source, int64_t column_step, int64_t rows, int64_t columns,
                                     Scratch& target) {
+  if (rows < kLanes) {
+    for (int64_t row = 0; row < rows; ++row) {
+      for (int64_t column = 0; column < columns; ++column) {
+        target.row(row)[column] = static_cast<float>(source[(column * column_step) + row]);
+      }
+    }
+    return;
+  }
   for (int64_t column = 0; column < columns; column += kLanes) {
-    for (int64_t row = 0; row < rows; row += kLanes) {
+    for (int64_t next_row = 0; next_row < rows; next_row += kLanes) {
+      const int64_t row = std::min(next_row, rows - kLanes);
       std::array<Lanes, kLanes> square;
       for (int64_t lane = 0; lane < kLanes; ++lane) {
         square[lane] = simd::load(source + (std::min(column + lane, columns - 1) * column_step) + row);
