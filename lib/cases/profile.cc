@@ -210,10 +210,10 @@ json::Object changed_figures(const Platform& platform, const Platform& base) {
   // Only a cube operator's `core_count` gives so many, and only it can give them again.
   const bool by_core_count = platform.vector_cores > kMaxCores;
   json::Object changed;
-  if (by_core_count) changed.push_back({std::string(kCoreCount.name), platform.cube_cores});
+  if (by_core_count) changed.emplace_back(kCoreCount.name, platform.cube_cores);
   for (const Figure& figure : kFigures) {
     if (base.*figure.member == platform.*figure.member || (by_core_count && !figure.is_size)) continue;
-    changed.push_back({std::string(figure.name), platform.*figure.member});
+    changed.emplace_back(figure.name, platform.*figure.member);
   }
   return changed;
 }

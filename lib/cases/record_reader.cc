@@ -32,10 +32,14 @@ void RecordReader::Scanner::scan(std::string_view line) {
     } else if (letter != ' ' && letter != '\t') {
       last = letter == '\0' ? '?' : letter;
       if (letter == '"') at = json::string_end(line, at);
-      if (letter == '{' || letter == '[') open += letter;
-      if ((letter == '}' || letter == ']') && !open.empty()) open.pop_back();
+      follow_brackets(letter);
     }
   }
+}
+
+void RecordReader::Scanner::follow_brackets(char letter) {
+  if (letter == '{' || letter == '[') open += letter;
+  if ((letter == '}' || letter == ']') && !open.empty()) open.pop_back();
 }
 
 bool RecordReader::Scanner::cannot_take_value() const {
@@ -64,7 +68,7 @@ std::optional<Record> RecordReader::next() {
       held_line_ = line;
       return record;
     }
-    if (scanner.last == '\0' && !scanner.in_comment) {
+    if (scanner.is_at_start()) {
       record = {.text = std::string(*line), .line = lines_.line_number()};
       record.in_words = framing_ == Framing::kStandardInput && starts_with_letter(*line);
       if (record.in_words) {
@@ -77,8 +81,8 @@ std::optional<Record> RecordReader::next() {
       fail("{}:{}: the document is larger than the limit of {}", lines_.name(), record.line, size_text(kMaxTextSize));
     }
     // A line of JSON Lines without a slash has no comment that could run on.
-    const bool is_first = scanner.last == '\0' && !scanner.in_comment;
-    if (is_first && goes_by_lines() && line->starts_with('{') && line->find('/') == std::string_view::npos) {
+    if (scanner.is_at_start() && goes_by_lines() && line->starts_with('{') &&
+        line->find('/') == std::string_view::npos) {
       return record;
     }
     scanner.scan(*line);
@@ -87,7 +91,7 @@ std::optional<Record> RecordReader::next() {
       return record;
     }
   }
-  if (scanner.last == '\0' && !scanner.in_comment) return std::nullopt;
+  if (scanner.is_at_start()) return std::nullopt;
   return record;
 }
 

@@ -38,6 +38,8 @@ class RecordReader {
     bool in_comment = false;
 
     void scan(std::string_view line);
+    void follow_brackets(char letter);
+    bool is_at_start() const { return last == '\0' && !in_comment; }
 
     /// Inside an object, where no value can stand. A case that starts here means that the one before was cut short.
     bool cannot_take_value() const;

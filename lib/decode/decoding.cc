@@ -46,7 +46,7 @@ json::Value tensors_json(const LoggedTensors& tensors, const std::vector<TensorP
   for (const auto& [index, tensor] : tensors) {
     const bool has_name = parameters != nullptr && index < parameters->size();
     list.push_back(tensor_json(tensor));
-    named.push_back({has_name ? std::string((*parameters)[index].name) : std::to_string(index), list.back()});
+    named.emplace_back(has_name ? std::string((*parameters)[index].name) : std::to_string(index), list.back());
   }
   return parameters != nullptr ? json::Value(named) : json::Value(list);
 }

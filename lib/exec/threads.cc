@@ -32,7 +32,7 @@ struct Loop {
         if (!failed.exchange(true)) failure = std::current_exception();
       }
     }
-    if (taken > 0 && (ended += taken) == tasks) all_ended.Notify();
+    if (taken > 0 && ended.fetch_add(taken) + taken == tasks) all_ended.Notify();
   }
 
   /// The last task mostly ends sooner than a sleeping thread would wake.

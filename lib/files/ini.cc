@@ -35,7 +35,7 @@ char* give_line(char* buffer, int capacity, void* state) {
 int take_entry(void* state, const char* section, const char* key, const char* text) {
   auto& reading = *static_cast<Reading*>(state);
   if (reading.sections.empty() || reading.sections.back().value.line() != reading.section_line) {
-    reading.sections.push_back({std::string(trim(section)), json::Object()});
+    reading.sections.emplace_back(trim(section), json::Object());
     reading.sections.back().value.set_line(reading.section_line);
   }
   if (*key != '\0' && *text != '\0') {

@@ -147,7 +147,7 @@ json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profil
   json::Object object = json::Node(case_json(request)).object();
   if (profile == nullptr) std::erase_if(object, [](const json::Member& member) { return member.key == "platform"; });
   call.notes.erase(std::ranges::unique(call.notes).begin(), call.notes.end());
-  if (!call.notes.empty()) object.push_back({"note", join(call.notes, "; ")});
+  if (!call.notes.empty()) object.emplace_back("note", join(call.notes, "; "));
   return object;
 }
 

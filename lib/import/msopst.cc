@@ -177,7 +177,7 @@ json::Object attributes_in(const json::Node& object) {
     const std::string& name = list->at(item).require("name").string();
     const auto value = list->at(item).find("value");
     if (!value) throw NoCase(fmt::format("the template is not filled in: {} has no value", in_quotes(name)));
-    attributes.push_back({name, value->value()});
+    attributes.emplace_back(name, value->value());
   }
   return attributes;
 }

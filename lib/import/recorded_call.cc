@@ -38,7 +38,7 @@ std::optional<json::Value> RecordedCall::take_attribute(std::string_view attribu
 }
 
 void RecordedCall::set_attribute(std::string_view attribute, json::Value value) {
-  attributes.push_back({std::string(attribute), std::move(value)});
+  attributes.emplace_back(attribute, std::move(value));
 }
 
 void RecordedCall::rename_attribute(std::string_view from, std::string_view to) {

@@ -146,11 +146,12 @@ class Phase {
     for (auto segment = segments_.begin(); segment != segments_.end();) {
       // Rows that follow each other in y go as one.
       const Segment& first = *segment;
-      places = {.begin = places.end(), .size = first.count};
-      while (++segment != segments_.end() && tiling_.insertW == 1 &&
-             start_of(*segment) == start_of(first) + places.size) {
+      places = {.begin = places.end(), .size = 0};
+      do {
         places.size += segment->count;
-      }
+        ++segment;
+      } while (segment != segments_.end() && tiling_.insertW == 1 &&
+               start_of(*segment) == start_of(first) + places.size);
       product.store(places, tile.dtype, tile.address_of(first.row, first.first_column, tiling_),
                     tiling_.ho * tiling_.wo, tiling_.insertW);
     }
