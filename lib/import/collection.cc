@@ -50,9 +50,10 @@ Collection::Entry Collection::entry_of(RecordedCall call) const {
   const Kinship kinship = kinship_of(operators_, call.kernel);
   const RecordedTiling tiling = call.tiling;
   std::string name = std::exchange(call.name, {});
-  std::string text = json::to_line(case_of_call(std::move(call), kinship, profile_));
-  text.shrink_to_fit();
-  return {.name = std::move(name), .text = std::move(text), .is_same_operator = kinship.is_same(), .tiling = tiling};
+  return {.name = std::move(name),
+          .text = json::to_line(case_of_call(std::move(call), kinship, profile_)),
+          .is_same_operator = kinship.is_same(),
+          .tiling = tiling};
 }
 
 void Collection::add(RecordedCall call) { entries_.push_back(entry_of(std::move(call))); }
