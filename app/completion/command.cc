@@ -86,7 +86,8 @@ Offer argument(const Names& words, const Word& word) {
   if (command == "check" || command == "import") return {.files = true};
   const Operator* op = operator_among(words);
   if (op == nullptr) {
-    return {.names = offer_of(operator_names()).names, .files = command != "ops" && command != "shell"};
+    return {.names = offer_of(operator_names(built_in_operators())).names,
+            .files = command != "ops" && command != "shell"};
   }
   return command == "decode" || command == "ops" ? Offer{.files = command == "decode"} : case_word(words, word, *op);
 }

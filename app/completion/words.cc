@@ -43,12 +43,6 @@ const Operator* operator_among(const Names& words) {
   return op;
 }
 
-Names operator_names() {
-  Names names;
-  for (const Operator* op : built_in_operators()) names.push_back(op->name);
-  return names;
-}
-
 void keep_matches(Candidates& candidates, std::string_view typed) {
   const bool is_exact =
       std::ranges::any_of(candidates, [&](const std::string& name) { return name.starts_with(typed); });

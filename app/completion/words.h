@@ -19,7 +19,6 @@ Candidates value_candidates(std::string_view word, std::string_view typed, const
 
 /// The last operator among `words`; null if there is none.
 const Operator* operator_among(const Names& words);
-Names operator_names();
 
 /// Another letter case counts only if the typed one finds nothing.
 void keep_matches(Candidates& candidates, std::string_view typed);

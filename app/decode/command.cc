@@ -182,7 +182,7 @@ class Decoder {
     }
     if (options_.json) return console_.print(json::to_line(row) + '\n');
     if (reported_++ > 0) console_.print("\n");
-    console_.print(decoding_text(decoding, form, place, verdict, console_));
+    console_.print(decoding_text(decoding, std::move(row), form, place, verdict, console_));
   }
 
   const CaseOptions& options_;

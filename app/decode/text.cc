@@ -62,9 +62,8 @@ void add_data(Sheet& sheet, const Decoding& decoding, const Bytes& bytes, WordFo
 
 }  // namespace
 
-std::string decoding_text(const Decoding& decoding, WordForm form, std::string_view place, const Facts& verdict,
-                          const Console& console) {
-  json::Value row = decoding_json(decoding, form);
+std::string decoding_text(const Decoding& decoding, json::Value row, WordForm form, std::string_view place,
+                          const Facts& verdict, const Console& console) {
   Sheet sheet(console);
   sheet.add_heading(fmt::format(
       "{}{}", place, decoding.op_name.empty() ? "an operator that is not named" : printable(decoding.op_name)));

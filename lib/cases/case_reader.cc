@@ -58,10 +58,14 @@ const Operator* find_operator(Operators operators, std::string_view name) {
   return found == operators.end() ? nullptr : *found;
 }
 
+Names operator_names(Operators operators) {
+  Names names;
+  for (const Operator* op : operators) names.push_back(op->name);
+  return names;
+}
+
 std::string unknown_operator(Operators operators, std::string_view name) {
-  Names known;
-  for (const Operator* op : operators) known.push_back(op->name);
-  return unknown_name("operator", name, known);
+  return unknown_name("operator", name, operator_names(operators));
 }
 
 Case CaseReader::read(const json::Node& object, const std::string& origin, CaseForm form) {

@@ -31,6 +31,7 @@ enum class CaseForm : uint8_t { kJson, kWords };
 
 /// In any letter case, with or without underscores; null if there is none.
 const Operator* find_operator(Operators operators, std::string_view name);
+Names operator_names(Operators operators);
 std::string unknown_operator(Operators operators, std::string_view name);
 
 /// Turns a case's JSON into a `Case`, or throws an error that names the key.

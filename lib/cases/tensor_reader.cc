@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lib/base/message.h"
+#include "lib/base/numbers.h"
 #include "lib/files/file.h"
 
 namespace tilecalc {
@@ -66,6 +67,15 @@ void read_values(const json::Node& data, Direction direction, GivenTensor& tenso
     data.fail(fmt::format("found {}, and shape {} needs {}", count_of(nesting.elements(), "value"), *tensor.shape,
                           tensor.shape->elements()));
   }
+}
+
+json::Array split_extents(std::string_view text) {
+  json::Array extents;
+  for (const std::string_view item : trim(text).empty() ? Names() : split(text, ",")) {
+    const auto extent = parse_integer(trim(item));
+    extents.push_back(extent ? json::Value(*extent) : json::Value(item));
+  }
+  return extents;
 }
 
 Dtype read_dtype(const json::Node& name) {

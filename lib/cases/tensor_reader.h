@@ -16,6 +16,9 @@ GivenTensor read_tensor(const json::Node& object, const TensorParameter& paramet
 /// Flat or nested. They must fill the tensor's shape, if it has one.
 void read_values(const json::Node& data, Direction direction, GivenTensor& tensor);
 
+/// From "8,1024", as CANN's tools print a shape. An item that is no integer stays a string.
+json::Array split_extents(std::string_view text);
+
 AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter);
 Dtype read_dtype(const json::Node& name);
 Format read_format(const json::Node& name);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "lib/base/error.h"
-#include "lib/base/numbers.h"
+#include "lib/cases/tensor_reader.h"
 #include "lib/json/node.h"
 #include "lib/json/write.h"
 #include "lib/results/tiling_json.h"
@@ -25,15 +25,10 @@ const Layout* only_layout(const Operator& op, Suits suits) {
 }
 
 json::Value tensor_json(const LoggedTensor& tensor) {
-  json::Array shape;
-  for (const std::string_view extent : trim(tensor.shape).empty() ? Names() : split(tensor.shape, ",")) {
-    const auto number = parse_integer(trim(extent));
-    shape.push_back(number ? json::Value(*number) : json::Value(extent));
-  }
   const auto dtype = parse_dtype(tensor.dtype);
   const auto format = parse_format(tensor.format);
   json::Value object;
-  object.add("shape", std::move(shape));
+  object.add("shape", split_extents(tensor.shape));
   object.add("dtype", dtype ? to_text(*dtype) : tensor.dtype);
   object.add("format", format ? to_text(*format) : tensor.format);
   return object;

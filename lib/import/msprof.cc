@@ -40,10 +40,7 @@ struct TensorColumns {
         fail("the {} columns list different numbers of tensors", side);
       }
       if (means_absent(item(dtype_items))) continue;
-      RecordedTensor& tensor = tensors[index].emplace();
-      tensor.shape = recorded_shape_text(item(shape_items));
-      tensor.dtype = recorded_dtype(item(dtype_items));
-      if (!means_absent(item(format_items))) tensor.format = recorded_format(item(format_items));
+      tensors[index] = recorded_tensor(item(shape_items), item(dtype_items), item(format_items));
     }
     return tensors;
   }
@@ -116,12 +113,11 @@ class LaunchReader {
       for (const size_t column : {side.shapes, side.dtypes, side.formats}) text.append("\n").append(cells[column]);
     }
     collection_->add_launch(text, read_duration(cell_at(cells, duration_), separator_), [&] {
-      if (inputs_.read(cells).empty()) {
-        throw NoCase("its shapes were not collected, as they are from profiling level l1 on");
-      }
+      RecordedTensors inputs = inputs_.read(cells);
+      if (inputs.empty()) throw NoCase("its shapes were not collected, as they are from profiling level l1 on");
       return RecordedCall{.name = std::string(cell_at(cells, name_)),
                           .kernel = kernel,
-                          .inputs = inputs_.read(cells),
+                          .inputs = std::move(inputs),
                           .outputs = outputs_.read(cells),
                           .tiling = {.block_dim = block_dim}};
     });

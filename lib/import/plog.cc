@@ -11,10 +11,7 @@ RecordedTensors tensors_of(const LoggedTensors& logged) {
     if (index >= kMostTensors) fail("a tensor has the index {}", index);
     if (means_absent(text.dtype)) continue;
     tensors.resize(index + 1);
-    RecordedTensor& tensor = tensors[index].emplace();
-    tensor.shape = recorded_shape_text(text.shape);
-    tensor.dtype = recorded_dtype(text.dtype);
-    if (!means_absent(text.format)) tensor.format = recorded_format(text.format);
+    tensors[index] = recorded_tensor(text.shape, text.dtype, text.format);
   }
   return tensors;
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "lib/base/message.h"
-#include "lib/base/numbers.h"
+#include "lib/cases/tensor_reader.h"
 #include "lib/json/node.h"
 #include "lib/json/write.h"
 
@@ -101,13 +101,12 @@ Shape recorded_shape(const json::Value& list) {
   return shape;
 }
 
-Shape recorded_shape_text(std::string_view text) {
-  json::Array extents;
-  for (const std::string_view item : trim(text).empty() ? Names() : split(text, ",")) {
-    const auto extent = parse_integer(trim(item));
-    extents.push_back(extent ? json::Value(*extent) : json::Value(item));
-  }
-  return recorded_shape(extents);
+RecordedTensor recorded_tensor(std::string_view shape, std::string_view dtype, std::string_view format) {
+  RecordedTensor tensor;
+  tensor.shape = recorded_shape(split_extents(shape));
+  tensor.dtype = recorded_dtype(dtype);
+  if (!means_absent(format)) tensor.format = recorded_format(format);
+  return tensor;
 }
 
 std::optional<ValueRange> recorded_range(const json::Value& list, std::vector<std::string>& notes) {

@@ -96,8 +96,8 @@ Format recorded_format(std::string_view spelling);
 /// From an array of extents.
 Shape recorded_shape(const json::Value& list);
 
-/// From "8,1024".
-Shape recorded_shape_text(std::string_view text);
+/// As profiles and logs give one, with a shape such as "8,1024".
+RecordedTensor recorded_tensor(std::string_view shape, std::string_view dtype, std::string_view format);
 
 /// From an array that starts with the two bounds. None, with a note, if values cannot be generated between them.
 std::optional<ValueRange> recorded_range(const json::Value& list, std::vector<std::string>& notes);

@@ -44,8 +44,9 @@ Stages stages(const Plan& plan);
 Outline outline(const Plan& plan);
 std::vector<KeyPart> key_parts(uint64_t key);
 
-/// As the key selects it.
 bool has_key(Recipe recipe, uint64_t key);
+
+/// As the key selects it.
 Recipe recipe_in(const Plan& plan);
 
 }  // namespace tilecalc::power_op
