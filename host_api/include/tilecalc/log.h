@@ -1,0 +1,137 @@
+#ifndef TILECALC_LOG_H_
+#define TILECALC_LOG_H_
+
+// `who` is never evaluated. Below the error level, the other arguments are only for `explain`.
+
+#include "tilecalc/core.h"
+
+namespace Ops::Base {
+
+inline std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
+inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
+
+/// "[2, 3]"
+std::string ToString(const gert::Shape& shape);
+
+inline const char* GetSafeStr(const char* text) { return text != nullptr ? text : "nil"; }
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
+
+inline std::string GetOpInfo(const char* who) { return GetSafeStr(who); }
+inline std::string GetOpInfo(const std::string& who) { return who; }
+
+template <class Context>
+auto GetOpInfo(const Context* who) -> decltype(std::string(who->GetNodeName())) {
+  return who != nullptr ? who->GetNodeName() : "nil";
+}
+
+}  // namespace Ops::Base
+
+namespace tilecalc_host {
+
+template <class T>
+std::string TextOf(const T& value) {
+  if constexpr (std::is_enum_v<T>) {
+    return std::to_string(static_cast<int64_t>(value));
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return std::to_string(value);
+  } else {
+    return Ops::Base::GetSafeStr(value);
+  }
+}
+
+/// Logs an error whose format has a %s for each part.
+template <class... Parts>
+void LogParts(const char* file, uint32_t line, const char* format, const Parts&... parts) {
+  LogLine{TILECALC_ERROR, file, line}(format, TextOf(parts).c_str()...);
+}
+
+}  // namespace tilecalc_host
+
+#define TILECALC_LOG(level, who_text, ...) ::tilecalc_host::LogLine{level, __FILE__, __LINE__, who_text}(__VA_ARGS__)
+#define TILECALC_LOG_QUIETLY(level, who_text, ...) \
+  (::tilecalc_host::LogsEveryLevel() ? TILECALC_LOG(level, who_text, __VA_ARGS__) : void())
+
+// The parentheses keep the commas within braces from parting the arguments of a macro around these.
+#define OP_LOGE(who, ...) (TILECALC_LOG(TILECALC_ERROR, #who, __VA_ARGS__))
+#define OP_LOGW(who, ...) TILECALC_LOG_QUIETLY(TILECALC_WARNING, #who, __VA_ARGS__)
+#define OP_LOGI(who, ...) TILECALC_LOG_QUIETLY(TILECALC_INFO, #who, __VA_ARGS__)
+#define OP_LOGD(who, ...) TILECALC_LOG_QUIETLY(TILECALC_DEBUG, #who, __VA_ARGS__)
+
+// A source may define OP_LOGE and its kin anew in terms of these, so they do not lead back to them.
+#define D_OP_LOGE(who, ...) (TILECALC_LOG(TILECALC_ERROR, #who, __VA_ARGS__))
+#define D_OP_LOGW(who, ...) TILECALC_LOG_QUIETLY(TILECALC_WARNING, #who, __VA_ARGS__)
+#define D_OP_LOGI(who, ...) TILECALC_LOG_QUIETLY(TILECALC_INFO, #who, __VA_ARGS__)
+#define D_OP_LOGD(who, ...) TILECALC_LOG_QUIETLY(TILECALC_DEBUG, #who, __VA_ARGS__)
+#define OP_LOGE_WITHOUT_REPORT(who, ...) (TILECALC_LOG(TILECALC_ERROR, #who, __VA_ARGS__))
+#define REPORT_INNER_ERR_MSG(...) ((void)0)
+
+#ifndef likely
+#define likely(condition) (condition)
+#endif
+#ifndef unlikely
+#define unlikely(condition) (condition)
+#endif
+
+#define OP_CHECK_IF(condition, log, ...) \
+  do {                                   \
+    if (condition) {                     \
+      log;                               \
+      __VA_ARGS__;                       \
+    }                                    \
+  } while (false)
+
+#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer)            \
+  do {                                                          \
+    if ((pointer) == nullptr) {                                 \
+      TILECALC_LOG(TILECALC_ERROR, "", "%s is null", #pointer); \
+      return ::ge::GRAPH_FAILED;                                \
+    }                                                           \
+  } while (false)
+
+#define TILECALC_INVALID(format, ...) ::tilecalc_host::LogParts(__FILE__, __LINE__, format, __VA_ARGS__)
+
+// From (who, parameter, actual, expected).
+#define TILECALC_UNEXPECTED(noun, ...) TILECALC_INVALID("%s has the " noun " %s; expected: %s", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_DTYPE(who, ...) TILECALC_UNEXPECTED("type", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_FORMAT(who, ...) TILECALC_UNEXPECTED("format", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPE(who, ...) TILECALC_UNEXPECTED("shape", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPEDIM(who, ...) TILECALC_UNEXPECTED("rank", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPESIZE(who, ...) TILECALC_UNEXPECTED("size", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_VALUE(who, ...) TILECALC_UNEXPECTED("value", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_LISTSIZE(who, ...) TILECALC_UNEXPECTED("length", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_TENSORNUM(who, ...) TILECALC_UNEXPECTED("tensor count", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_STRIDE(who, ...) TILECALC_UNEXPECTED("stride", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_ATTR(who, ...) TILECALC_UNEXPECTED("value", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_ATTR_SIZE(who, ...) TILECALC_UNEXPECTED("length", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_DTYPE(who, ...) TILECALC_UNEXPECTED("type", __VA_ARGS__)
+
+// From (who, parameter, actual, reason).
+#define TILECALC_UNFIT(noun, ...) TILECALC_INVALID("%s has the " noun " %s: %s", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_DTYPE_WITH_REASON(who, ...) TILECALC_UNFIT("type", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_FORMAT_WITH_REASON(who, ...) TILECALC_UNFIT("format", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPE_WITH_REASON(who, ...) TILECALC_UNFIT("shape", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPEDIM_WITH_REASON(who, ...) TILECALC_UNFIT("rank", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPESIZE_WITH_REASON(who, ...) TILECALC_UNFIT("size", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_VALUE_WITH_REASON(who, ...) TILECALC_UNFIT("value", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_LISTSIZE_WITH_REASON(who, ...) TILECALC_UNFIT("length", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_TENSORNUM_WITH_REASON(who, ...) TILECALC_UNFIT("tensor count", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_STRIDE_WITH_REASON(who, ...) TILECALC_UNFIT("stride", __VA_ARGS__)
+
+// From (who, parameters, actual, reason).
+#define TILECALC_AT_ODDS(nouns, ...) TILECALC_INVALID("%s have the " nouns " %s: %s", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_DTYPES_WITH_REASON(who, ...) TILECALC_AT_ODDS("types", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_FORMATS_WITH_REASON(who, ...) TILECALC_AT_ODDS("formats", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPES_WITH_REASON(who, ...) TILECALC_AT_ODDS("shapes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPEDIMS_WITH_REASON(who, ...) TILECALC_AT_ODDS("ranks", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPESIZES_WITH_REASON(who, ...) TILECALC_AT_ODDS("sizes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_VALUES_WITH_REASON(who, ...) TILECALC_AT_ODDS("values", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_LISTSIZES_WITH_REASON(who, ...) TILECALC_AT_ODDS("lengths", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_TENSORNUMS_WITH_REASON(who, ...) TILECALC_AT_ODDS("tensor counts", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_STRIDES_WITH_REASON(who, ...) TILECALC_AT_ODDS("strides", __VA_ARGS__)
+
+#define OP_LOGE_WITH_INVALID_INPUT(who, ...) TILECALC_INVALID("%s is missing or invalid", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(who, ...) TILECALC_INVALID("%s is invalid: %s", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(who, ...) \
+  TILECALC_INVALID("invalid configuration (%s, %s, %s): %s", __VA_ARGS__)
+
+#endif

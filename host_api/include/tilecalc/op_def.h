@@ -1,0 +1,206 @@
+#ifndef TILECALC_OP_DEF_H_
+#define TILECALC_OP_DEF_H_
+
+#include <cstdint>
+#include <deque>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tilecalc/contexts.h"
+
+namespace tilecalc_host {
+
+struct Describer;
+
+template <class Context>
+using Callback = ge::graphStatus (*)(Context*);
+
+}  // namespace tilecalc_host
+
+/// A method that sources call, and that has no bearing on one case's tiling.
+#define TILECALC_IGNORED(Class, ...) \
+  Class& __VA_ARGS__ { return *this; }
+
+namespace ops {
+
+enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
+enum class DependScope { ALL, TILING };
+enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
+enum class FormatCheckOption { DEFAULT, STRICT };
+enum class ScalarType { INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64, UINT64, FLOAT16, FLOAT32 };
+
+struct ScalarVar {
+  template <class Number>
+  ScalarVar(ScalarType /*type*/, Number /*value*/) {}
+};
+
+/// An input or an output.
+class OpParamDef {
+ public:
+  explicit OpParamDef(const char* name) : name_(name) {}
+
+  OpParamDef& ParamType(Option option);
+
+  // Position i of every port's `DataType` and `Format` is one combination. The two `List`s are sets.
+  OpParamDef& DataType(const std::vector<ge::DataType>& types);
+  OpParamDef& DataTypeList(const std::vector<ge::DataType>& types);
+  OpParamDef& Format(const std::vector<ge::Format>& formats);
+  OpParamDef& FormatList(const std::vector<ge::Format>& formats);
+
+  OpParamDef& ValueDepend(Option option, DependScope scope = DependScope::ALL);
+  OpParamDef& Follow(const char* name, FollowType what = FollowType::ALL);
+
+  TILECALC_IGNORED(OpParamDef, UnknownShapeFormat(const std::vector<ge::Format>&))
+  TILECALC_IGNORED(OpParamDef, DataTypeForBinQuery(const std::vector<ge::DataType>&))
+  TILECALC_IGNORED(OpParamDef, AutoContiguous())
+  TILECALC_IGNORED(OpParamDef, IgnoreContiguous())
+  TILECALC_IGNORED(OpParamDef, Scalar())
+  TILECALC_IGNORED(OpParamDef, ScalarList())
+  TILECALC_IGNORED(OpParamDef, OutputShapeDependOnCompute())
+  TILECALC_IGNORED(OpParamDef, To(ge::DataType))
+  TILECALC_IGNORED(OpParamDef, To(const char*))
+  TILECALC_IGNORED(OpParamDef, Version(uint32_t))
+  TILECALC_IGNORED(OpParamDef, Comment(const char*))
+  TILECALC_IGNORED(OpParamDef, InitValue(uint64_t))
+  TILECALC_IGNORED(OpParamDef, InitValue(const ScalarVar&))
+  TILECALC_IGNORED(OpParamDef, InitValue(std::initializer_list<ScalarVar>))
+  TILECALC_IGNORED(OpParamDef, InitValue(const std::vector<ScalarVar>&))
+
+ private:
+  friend tilecalc_host::Describer;
+
+  std::string name_;
+  Option option_ = REQUIRED;
+  std::vector<ge::DataType> types_;
+  bool types_are_set_ = false;
+  std::vector<ge::Format> formats_;
+  bool needs_values_ = false;
+  std::string type_from_;
+  std::string format_from_;
+};
+
+class OpAttrDef {
+ public:
+  explicit OpAttrDef(const char* name) : name_(name) {}
+
+  OpAttrDef& AttrType(Option option);
+  OpAttrDef& Int(int64_t value = 0);
+  OpAttrDef& Float(float value = 0);
+  OpAttrDef& Bool(bool value = false);
+  OpAttrDef& String(const char* value = "");
+  OpAttrDef& ListInt(const std::vector<int64_t>& value = {});
+  OpAttrDef& ListFloat(const std::vector<float>& value = {});
+  OpAttrDef& ListBool(const std::vector<bool>& value = {});
+  OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& value = {});
+
+  TILECALC_IGNORED(OpAttrDef, Version(uint32_t))
+  TILECALC_IGNORED(OpAttrDef, Comment(const char*))
+
+ private:
+  friend tilecalc_host::Describer;
+
+  OpAttrDef& Typed(const char* type, std::string default_json);
+
+  std::string name_;
+  bool required_ = true;
+  const char* type_ = "Int";
+  std::string default_json_ = "0";
+};
+
+}  // namespace ops
+
+namespace tilecalc_host {
+
+/// Each method finds the port, or appends it. A deque keeps the references that they gave out good.
+class Ports {
+ public:
+  ops::OpParamDef& Input(const char* name);
+  ops::OpParamDef& Output(const char* name);
+
+ private:
+  friend Describer;
+
+  std::deque<ops::OpParamDef> inputs_;
+  std::deque<ops::OpParamDef> outputs_;
+};
+
+}  // namespace tilecalc_host
+
+namespace ops {
+
+/// One soc's departures from the definition.
+class OpAICoreConfig : public tilecalc_host::Ports {
+ public:
+  OpAICoreConfig() = default;
+  OpAICoreConfig(const char* /*soc*/) {}
+
+  TILECALC_IGNORED(OpAICoreConfig, ExtendCfgInfo(const char*, const char*))
+  TILECALC_IGNORED(OpAICoreConfig, DynamicCompileStaticFlag(bool))
+  TILECALC_IGNORED(OpAICoreConfig, DynamicFormatFlag(bool))
+  TILECALC_IGNORED(OpAICoreConfig, DynamicRankSupportFlag(bool))
+  TILECALC_IGNORED(OpAICoreConfig, DynamicShapeSupportFlag(bool))
+  TILECALC_IGNORED(OpAICoreConfig, NeedCheckSupportFlag(bool))
+  TILECALC_IGNORED(OpAICoreConfig, PrecisionReduceFlag(bool))
+};
+
+class OpAICoreDef {
+ public:
+  OpAICoreDef& SetTiling(tilecalc_host::Callback<gert::TilingContext> function);
+  OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
+
+ template <class Function>
+ TILECALC_IGNORED(OpAICoreDef, SetCheckSupport(Function))
+ template <class Function>
+ TILECALC_IGNORED(OpAICoreDef, SetOpSelectFormat(Function))
+
+ private : friend tilecalc_host::Describer;
+
+  tilecalc_host::Callback<gert::TilingContext> tile_ = nullptr;
+  std::vector<std::pair<std::string, OpAICoreConfig>> configs_;
+};
+
+class OpDef : public tilecalc_host::Ports {
+ public:
+  explicit OpDef(const char* /*name*/) {}
+
+  OpAttrDef& Attr(const char* name);
+  OpAICoreDef& AICore() { return core_; }
+  OpDef& SetInferShape(tilecalc_host::Callback<gert::InferShapeContext> function);
+  OpDef& SetInferDataType(tilecalc_host::Callback<gert::InferDataTypeContext> function);
+
+  TILECALC_IGNORED(OpDef, SetInferShapeRange(tilecalc_host::Callback<gert::InferShapeRangeContext>))
+  TILECALC_IGNORED(OpDef, FormatMatchMode(FormatCheckOption))
+  TILECALC_IGNORED(OpDef, EnableFallBack())
+
+ private:
+  friend tilecalc_host::Describer;
+
+  std::deque<OpAttrDef> attributes_;
+  OpAICoreDef core_;
+  tilecalc_host::Callback<gert::InferShapeContext> infer_shapes_ = nullptr;
+  tilecalc_host::Callback<gert::InferDataTypeContext> infer_types_ = nullptr;
+};
+
+}  // namespace ops
+
+namespace tilecalc_host {
+
+/// `define` is called only after loading, because a constructor may read other statics.
+bool AddDefinition(const char* op, ops::OpDef (*define)(const char* op));
+
+template <class Definition>
+ops::OpDef Define(const char* op) {
+  return Definition(op);
+}
+
+}  // namespace tilecalc_host
+
+#define TILECALC_OP_ADD(Class, ...)                         \
+  [[maybe_unused]] static const bool TILECALC_UNIQUE_NAME = \
+      ::tilecalc_host::AddDefinition(TILECALC_QUOTE(Class), ::tilecalc_host::Define<Class>)
+#define OP_ADD(...) TILECALC_OP_ADD(__VA_ARGS__, )
+
+#endif

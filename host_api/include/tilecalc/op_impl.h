@@ -1,0 +1,108 @@
+#ifndef TILECALC_OP_IMPL_H_
+#define TILECALC_OP_IMPL_H_
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "tilecalc/contexts.h"
+#include "tilecalc/op_def.h"
+
+namespace tilecalc_host {
+
+/// What all the registrations of one operator add up to.
+struct Implementation;
+
+}  // namespace tilecalc_host
+
+namespace gert {
+
+class OpImplRegisterV2 {
+ public:
+  explicit OpImplRegisterV2(const char* op);
+
+  OpImplRegisterV2& Tiling(tilecalc_host::Callback<TilingContext> function, size_t most_data = 2048);
+  OpImplRegisterV2& InferShape(tilecalc_host::Callback<InferShapeContext> function);
+  OpImplRegisterV2& InferDataType(tilecalc_host::Callback<InferDataTypeContext> function);
+  OpImplRegisterV2& InferOutDataTypeSameWithFirstInput();
+
+  template <class CompileInfo>
+  OpImplRegisterV2& TilingParse(tilecalc_host::Callback<TilingParseContext> function) {
+    return Parse(
+        function, []() -> void* { return new CompileInfo(); },
+        [](void* info) { delete static_cast<CompileInfo*>(info); });
+  }
+
+  OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> inputs);
+  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> inputs) {
+    return InputsDataDependency(inputs);
+  }
+
+  OpImplRegisterV2& PrivateAttr(const char* name) { return PrivateAttr(name, 0); }
+  OpImplRegisterV2& PrivateAttr(const char* name, const char* value);
+  OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<int64_t>& value);
+
+  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>>>
+  OpImplRegisterV2& PrivateAttr(const char* name, T value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      Private(name).Bool(value);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      Private(name).Float(static_cast<float>(value));
+    } else {
+      Private(name).Int(static_cast<int64_t>(value));
+    }
+    return *this;
+  }
+
+  template <class T>
+  OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<T>& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      Private(name).ListBool(value);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      Private(name).ListFloat({value.begin(), value.end()});
+    } else if constexpr (std::is_integral_v<T>) {
+      Private(name).ListInt({value.begin(), value.end()});
+    } else {
+      Private(name).ListListInt(value);
+    }
+    return *this;
+  }
+
+  // These have no bearing on one case's tiling.
+  OpImplRegisterV2& InferShapeRange(tilecalc_host::Callback<InferShapeRangeContext> /*function*/) { return *this; }
+  OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t> /*outputs*/) { return *this; }
+  template <class Function>
+  OpImplRegisterV2& GenSimplifiedKey(Function /*function*/) {
+    return *this;
+  }
+
+ private:
+  OpImplRegisterV2& Parse(tilecalc_host::Callback<TilingParseContext> function, void* (*create)(),
+                          void (*destroy)(void*));
+  ops::OpAttrDef& Private(const char* name);
+
+  tilecalc_host::Implementation* implementation_;
+};
+
+}  // namespace gert
+
+namespace tilecalc_host {
+
+/// Tiling that runs on the device is not tilecalc's subject.
+struct DeviceRegistration {
+  DeviceRegistration& Tiling(Callback<gert::TilingContext> /*function*/) { return *this; }
+};
+
+}  // namespace tilecalc_host
+
+#define IMPL_OP(op) \
+  [[maybe_unused]] static const auto TILECALC_UNIQUE_NAME = ::gert::OpImplRegisterV2(TILECALC_QUOTE(op))
+#define IMPL_OP_OPTILING(op) IMPL_OP(op)
+#define IMPL_OP_INFERSHAPE(op) IMPL_OP(op)
+#define DEVICE_IMPL_OP_OPTILING(op) \
+  [[maybe_unused]] static const auto TILECALC_UNIQUE_NAME = ::tilecalc_host::DeviceRegistration()
+
+#endif

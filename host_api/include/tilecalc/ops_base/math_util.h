@@ -1,0 +1,44 @@
+#ifndef TILECALC_OPS_BASE_MATH_UTIL_H_
+#define TILECALC_OPS_BASE_MATH_UTIL_H_
+
+#include "tilecalc/core.h"
+
+namespace Ops::Base {
+
+/// The true ceiling, without overflow; `dividend` if the divisor is 0.
+template <class T>
+constexpr std::enable_if_t<std::is_integral_v<T>, T> CeilDiv(T dividend, T divisor) {
+  if (divisor == 0) return dividend;
+  const bool rounds_up = dividend % divisor != 0 && (dividend > 0) == (divisor > 0);
+  return static_cast<T>((dividend / divisor) + (rounds_up ? 1 : 0));
+}
+
+/// It truncates, whatever its name says; `dividend` if the divisor is 0.
+template <class T>
+constexpr std::enable_if_t<std::is_integral_v<T>, T> FloorDiv(T dividend, T divisor) {
+  return divisor == 0 ? dividend : static_cast<T>(dividend / divisor);
+}
+
+/// It stops at the largest `T`.
+template <class T>
+constexpr std::enable_if_t<std::is_integral_v<T>, T> CeilAlign(T value, T unit) {
+  T aligned = 0;
+  return __builtin_mul_overflow(Base::CeilDiv(value, unit), unit, &aligned) ? std::numeric_limits<T>::max() : aligned;
+}
+
+template <class T>
+constexpr std::enable_if_t<std::is_integral_v<T>, T> FloorAlign(T value, T unit) {
+  return static_cast<T>(Base::FloorDiv(value, unit) * unit);
+}
+
+template <class T>
+bool IsFloatEqual(T left, T right) {
+  return std::fabs(left - right) <= std::numeric_limits<T>::epsilon();
+}
+
+/// The largest power of two that is no larger, and at least 1.
+constexpr uint64_t LastPow2(uint64_t value) { return uint64_t{1} << (63 - __builtin_clzll(value | 1)); }
+
+}  // namespace Ops::Base
+
+#endif

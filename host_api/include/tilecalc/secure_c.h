@@ -1,0 +1,19 @@
+#ifndef TILECALC_SECURE_C_H_
+#define TILECALC_SECURE_C_H_
+
+#include <cstdarg>
+#include <cstddef>
+
+#define EOK 0
+
+using errno_t = int;
+
+// Each fails for a null pointer, or for too little room.
+errno_t memset_s(void* target, size_t capacity, int byte, size_t count);
+errno_t memcpy_s(void* target, size_t capacity, const void* source, size_t count);
+errno_t strcat_s(char* target, size_t capacity, const char* source);
+
+/// Writes at most `count` characters and a NUL. It returns their number, or -1 if the text was cut.
+int vsnprintf_s(char* target, size_t capacity, size_t count, const char* format, va_list arguments);
+
+#endif

@@ -1,0 +1,151 @@
+#ifndef TILECALC_TENSORS_H_
+#define TILECALC_TENSORS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+
+#include "tilecalc/support.h"
+#include "tilecalc/types.h"
+
+namespace gert {
+
+/// As in CANN, an axis is checked against `kMaxDimNum` and never against the rank.
+class Shape {
+ public:
+  static constexpr size_t kMaxDimNum = TILECALC_MAX_RANK;
+  static constexpr int64_t kInvalidDimValue = std::numeric_limits<int64_t>::min();
+
+  Shape() = default;
+  Shape(const std::initializer_list<int64_t>& extents);
+
+  size_t GetDimNum() const { return rank_; }
+  void SetDimNum(size_t rank) { rank_ = rank; }
+  int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? extents_[axis] : kInvalidDimValue; }
+
+  /// Raises the rank to `axis`, which leaves that axis out. CANN does the same.
+  void SetDim(size_t axis, int64_t extent);
+  Shape& AppendDim(int64_t extent);
+
+  const int64_t& operator[](size_t axis) const { return extents_[axis]; }
+  int64_t& operator[](size_t axis) { return extents_[axis]; }
+  bool operator==(const Shape& other) const;
+  bool operator!=(const Shape& other) const { return !(*this == other); }
+
+  bool IsScalar() const { return rank_ == 0; }
+  void SetScalar() { rank_ = 0; }
+
+  /// `kInvalidDimValue` on overflow.
+  int64_t GetShapeSize() const;
+
+ private:
+  size_t rank_ = 0;
+  int64_t extents_[kMaxDimNum] = {};
+};
+
+class Stride : public Shape {
+ public:
+  using Shape::Shape;
+
+  int64_t GetStride(size_t axis) const { return GetDim(axis); }
+  void SetStride(size_t axis, int64_t stride) { SetDim(axis, stride); }
+};
+
+class StorageShape {
+ public:
+  StorageShape() = default;
+  StorageShape(const std::initializer_list<int64_t>& origin, const std::initializer_list<int64_t>& storage)
+      : origin_(origin), storage_(storage) {}
+
+  const Shape& GetShape() const { return origin_; }
+  const Shape& GetOriginShape() const { return origin_; }
+  const Shape& GetStorageShape() const { return storage_; }
+  Shape& MutableOriginShape() { return origin_; }
+  Shape& MutableStorageShape() { return storage_; }
+  bool operator==(const StorageShape& other) const { return origin_ == other.origin_ && storage_ == other.storage_; }
+  bool operator!=(const StorageShape& other) const { return !(*this == other); }
+
+ private:
+  Shape origin_;
+  Shape storage_;
+};
+
+class StorageFormat {
+ public:
+  ge::Format GetStorageFormat() const { return format_; }
+  ge::Format GetOriginFormat() const { return format_; }
+
+ private:
+  friend tilecalc_host::Runtime;
+
+  ge::Format format_ = ge::FORMAT_ND;
+};
+
+class CompileTimeTensorDesc {
+ public:
+  ge::DataType GetDataType() const { return type_; }
+  const StorageFormat& GetFormat() const { return format_; }
+  ge::Format GetStorageFormat() const { return format_.GetStorageFormat(); }
+  ge::Format GetOriginFormat() const { return format_.GetOriginFormat(); }
+
+ private:
+  friend tilecalc_host::Runtime;
+
+  ge::DataType type_ = ge::DT_UNDEFINED;
+  StorageFormat format_;
+};
+
+class Tensor : public CompileTimeTensorDesc {
+ public:
+  const StorageShape& GetShape() const { return shape_; }
+  const Shape& GetStorageShape() const { return shape_.GetStorageShape(); }
+  const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
+  int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
+
+  /// In bytes.
+  size_t GetSize() const { return static_cast<size_t>(ge::GetSizeInBytes(GetShapeSize(), GetDataType())); }
+
+  // Null unless the case gives the values.
+  const void* GetAddr() const { return values_; }
+  void* GetAddr() { return const_cast<void*>(values_); }
+
+  template <class T>
+  const T* GetData() const {
+    return static_cast<const T*>(GetAddr());
+  }
+  template <class T>
+  T* GetData() {
+    return static_cast<T*>(GetAddr());
+  }
+
+ private:
+  friend tilecalc_host::Runtime;
+
+  StorageShape shape_;
+  const void* values_ = nullptr;
+};
+
+template <class T>
+class Range {
+ public:
+  Range() = default;
+  Range(T* least, T* most) : least_(least), most_(most) {}
+
+  const T* GetMin() const { return least_; }
+  const T* GetMax() const { return most_; }
+  T* GetMin() { return least_; }
+  T* GetMax() { return most_; }
+  void SetMin(T* least) { least_ = least; }
+  void SetMax(T* most) { most_ = most; }
+
+ private:
+  T* least_ = nullptr;
+  T* most_ = nullptr;
+};
+
+using TensorRange = Range<Tensor>;
+
+}  // namespace gert
+
+#endif

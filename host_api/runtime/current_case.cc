@@ -1,0 +1,76 @@
+#include "current_case.h"
+
+#include <cstdarg>
+#include <cstdio>
+
+namespace tilecalc_host {
+
+Runtime& Runtime::Get() {
+  static Runtime runtime;
+  return runtime;
+}
+
+void Runtime::Begin(TilecalcCall& new_call) {
+  call = &new_call;
+  op = &Registry::Get().operators[call->op];
+  compile_info.reset();
+  Bind(call->inputs, op->keeps_absent_inputs, inputs);
+  Bind(call->outputs, false, outputs);
+  attributes.count_ = call->attribute_count;
+  attributes.values_ = call->attributes;
+  workspaces = {};
+  workspace_count = 0;
+  local_memory_size = 0;
+  naming = Naming::kNone;
+}
+
+void Runtime::Bind(const TilecalcPorts& given, bool keeps_absent, Side& side) {
+  side.ports.clear();
+  side.flat.clear();
+  side.tensors.assign(std::accumulate(given.sizes, given.sizes + given.count, size_t{0}), {});
+  size_t next = 0;
+  for (uint32_t port = 0; port < given.count; ++port) {
+    side.ports.emplace_back(side.flat.size(), given.sizes[port]);
+    if (keeps_absent && given.sizes[port] == 0 && given.are_lists[port] == 0) side.flat.push_back(nullptr);
+    for (const size_t end = next + given.sizes[port]; next < end; ++next) {
+      gert::Tensor& tensor = side.tensors[next];
+      tensor.type_ = static_cast<ge::DataType>(given.tensors[next].dtype);
+      tensor.format_.format_ = static_cast<ge::Format>(given.tensors[next].format);
+      tensor.values_ = given.tensors[next].values;
+      SetShape(tensor, given.tensors[next]);
+      side.flat.push_back(&tensor);
+    }
+  }
+}
+
+void Runtime::SetShape(gert::Tensor& tensor, const TilecalcTensor& given) {
+  for (gert::Shape* shape : {&tensor.shape_.MutableOriginShape(), &tensor.shape_.MutableStorageShape()}) {
+    shape->SetDimNum(given.rank);
+    std::copy_n(given.extents, std::min<uint64_t>(given.rank, TILECALC_MAX_RANK), &(*shape)[0]);
+  }
+}
+
+void Runtime::Log(TilecalcLevel level, const char* file, uint32_t line, const char* text) const {
+  if (call->log != nullptr) call->log(level, file, line, text);
+}
+
+void Runtime::NameTilingData(Naming claim, const StructEntry& entry) {
+  if (claim < naming) return;
+  naming = claim;
+  call->tiling.struct_number = entry.number;
+}
+
+bool LogsEveryLevel() { return Runtime::Get().call->logs_every_level != 0; }
+
+void LogLine::operator()() const { Runtime::Get().Log(level, file, line, who); }
+
+void LogLine::operator()(const char* format, ...) const {
+  char text[2048];
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = std::vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  Runtime::Get().Log(level, file, line, length < 0 ? format : text);
+}
+
+}  // namespace tilecalc_host

@@ -1,0 +1,95 @@
+#include "json.h"
+#include "registry.h"
+
+namespace tilecalc_host {
+namespace {
+
+/// tilecalc puts the debug information's account of a plain struct in the place of its marker's address.
+std::string DescribeStruct(const ListedStruct& listed) {
+  if (listed.describe != nullptr) return listed.describe();
+  return JsonObject({{"marker", Json(reinterpret_cast<uintptr_t>(listed.marker))}});
+}
+
+std::string DescribeLabel(const std::pair<const char*, const StructEntry*>& label) {
+  return JsonObject({{"label", Json(label.first)}, {"struct", Json(label.second->number)}});
+}
+
+// As text, because an end may be beyond the signed integers.
+std::string DescribeRange(const std::pair<uint64_t, uint64_t>& range) {
+  return Json(std::vector{Json(range.first), Json(range.second)});
+}
+
+std::string DescribeKeyParameter(const KeyParameter& parameter) {
+  return JsonObject({{"name", Json(parameter.name)},
+                     {"bits", Json(parameter.bits)},
+                     {"ranges", parameter.is_listed ? JsonList(parameter.ranges, DescribeRange) : "null"}});
+}
+
+std::string DescribeKeys(const ListedKeys& list) {
+  return JsonObject({{"op", Json(list.op)}, {"parameters", JsonList(list.parameters, DescribeKeyParameter)}});
+}
+
+}  // namespace
+
+const char* Describer::DescribePlugin() {
+  Registry& registry = Registry::Get();
+  static const std::string kDescription = JsonObject({{"operators", JsonList(registry.operators, DescribeOperator)},
+                                                      {"structs", JsonList(registry.structs, DescribeStruct)},
+                                                      {"labels", JsonList(registry.labels, DescribeLabel)},
+                                                      {"key_lists", JsonList(registry.key_lists, DescribeKeys)},
+                                                      {"left_out", kLeftOut}});
+  return kDescription.c_str();
+}
+
+std::string Describer::DescribeOperator(Implementation& op) {
+  std::string described = "null";
+  if (op.define != nullptr) {
+    const ops::OpDef definition = op.define(op.name.c_str());
+    described = DescribeDefinition(definition);
+    op.keeps_absent_inputs = op.tile == nullptr;
+    if (op.tile == nullptr) op.tile = definition.core_.tile_;
+    if (op.infer_shapes == nullptr) op.infer_shapes = definition.infer_shapes_;
+    if (op.infer_types == nullptr) op.infer_types = definition.infer_types_;
+  }
+  return JsonObject({{"name", Json(op.name)},
+                     {"tiles", Json(op.tile != nullptr)},
+                     {"infers_shapes", Json(op.infer_shapes != nullptr)},
+                     {"definition", described},
+                     {"inputs_with_values", Json(op.inputs_with_values)},
+                     {"private_attributes", JsonList(op.private_attributes, DescribeAttribute)}});
+}
+
+std::string Describer::DescribeDefinition(const ops::OpDef& definition) {
+  const auto describe_config = [](const auto& config) {
+    return JsonObject({{"soc", Json(config.first)}, {"ports", DescribePorts(config.second)}});
+  };
+  return JsonObject({{"ports", DescribePorts(definition)},
+                     {"attributes", JsonList(definition.attributes_, DescribeAttribute)},
+                     {"configs", JsonList(definition.core_.configs_, describe_config)}});
+}
+
+std::string Describer::DescribePorts(const Ports& ports) {
+  return JsonObject(
+      {{"inputs", JsonList(ports.inputs_, DescribePort)}, {"outputs", JsonList(ports.outputs_, DescribePort)}});
+}
+
+std::string Describer::DescribePort(const ops::OpParamDef& port) {
+  return JsonObject({{"name", Json(port.name_)},
+                     {"required", Json(port.option_ == ops::REQUIRED)},
+                     {"is_list", Json(port.option_ == ops::DYNAMIC)},
+                     {"types", Json(port.types_)},
+                     {"types_are_set", Json(port.types_are_set_)},
+                     {"formats", Json(port.formats_)},
+                     {"needs_values", Json(port.needs_values_)},
+                     {"type_from", Json(port.type_from_)},
+                     {"format_from", Json(port.format_from_)}});
+}
+
+std::string Describer::DescribeAttribute(const ops::OpAttrDef& attribute) {
+  return JsonObject({{"name", Json(attribute.name_)},
+                     {"required", Json(attribute.required_)},
+                     {"type", Json(attribute.type_)},
+                     {"default", attribute.default_json_}});
+}
+
+}  // namespace tilecalc_host

@@ -1,0 +1,177 @@
+#include <string_view>
+
+#include "current_case.h"
+#include "tilecalc/ops_base/platform_util.h"
+
+using platform_ascendc::CoreMemType;
+using platform_ascendc::SocVersion;
+
+namespace tilecalc_host {
+
+const TilecalcPlatform& Platform() { return Runtime::Get().call->platform; }
+
+namespace {
+
+struct Family {
+  std::string_view soc;
+  SocVersion version;
+  NpuArch architecture;
+};
+
+constexpr Family kFamilies[] = {
+    {"Ascend910B", SocVersion::ASCEND910B, NpuArch::DAV_2201},
+    {"Ascend910_93", SocVersion::ASCEND910B, NpuArch::DAV_2201},
+    {"Ascend950", SocVersion::ASCEND950, NpuArch::DAV_3510},
+    {"Ascend310P", SocVersion::ASCEND310P, NpuArch::DAV_2002},
+    {"Ascend310B", SocVersion::ASCEND310B, NpuArch::DAV_3002},
+    {"Ascend910", SocVersion::ASCEND910, NpuArch::DAV_1001},
+};
+
+Family CurrentFamily() {
+  for (const Family& family : kFamilies) {
+    if (Platform().soc != nullptr && family.soc == Platform().soc) return family;
+  }
+  return {"", SocVersion::RESERVED_VERSION, NpuArch::DAV_RESV};
+}
+
+uint32_t Lacking(const char* figure) {
+  LogLine{TILECALC_ASSUMPTION, "", 0}("a platform has no figure for %s, so the source is given 0", figure);
+  return 0;
+}
+
+uint64_t PhysicalSize(CoreMemType memory) {
+  switch (memory) {
+    case CoreMemType::L0_A: return Platform().l0a_size;
+    case CoreMemType::L0_B: return Platform().l0b_size;
+    case CoreMemType::L0_C: return Platform().l0c_size;
+    case CoreMemType::L1: return Platform().l1_size;
+    case CoreMemType::L2: return Platform().l2_size;
+    case CoreMemType::UB: return Platform().ub_size;
+    case CoreMemType::BT: return Platform().bt_size;
+    case CoreMemType::HBM: return Lacking("the size of HBM");
+    case CoreMemType::FB: return Lacking("the size of FB");
+    default: return 0;
+  }
+}
+
+struct NumberedResource {
+  std::string_view section;
+  std::string_view key;
+  uint64_t TilecalcPlatform::* figure;
+};
+
+constexpr NumberedResource kNumberedResources[] = {
+    {"SoCInfo", "ai_core_cnt", &TilecalcPlatform::cube_cores},
+    {"SoCInfo", "cube_core_cnt", &TilecalcPlatform::cube_cores},
+    {"SoCInfo", "vector_core_cnt", &TilecalcPlatform::vector_cores},
+    {"SoCInfo", "l2_size", &TilecalcPlatform::l2_size},
+    {"AICoreSpec", "ub_size", &TilecalcPlatform::ub_size},
+    {"AICoreSpec", "l1_size", &TilecalcPlatform::l1_size},
+    {"AICoreSpec", "l0_a_size", &TilecalcPlatform::l0a_size},
+    {"AICoreSpec", "l0_b_size", &TilecalcPlatform::l0b_size},
+    {"AICoreSpec", "l0_c_size", &TilecalcPlatform::l0c_size},
+    {"AICoreSpec", "bt_size", &TilecalcPlatform::bt_size},
+    {"AICoreSpec", "ubblock_size", &TilecalcPlatform::block_size},
+};
+
+/// Null if there is no such key.
+const char* WordedResource(std::string_view section, std::string_view key) {
+  const NpuArch architecture = CurrentFamily().architecture;
+  const bool splits_cores = architecture == NpuArch::DAV_2201 || architecture == NpuArch::DAV_3510;
+  if (section == "version") {
+    if (key == "SoC_version") return Platform().name;
+    if (key == "Short_SoC_version") return Platform().soc;
+  } else if (section == "SoCInfo") {
+    if (key == "core_type_list") return splits_cores ? "CubeCore,VectorCore" : "AICore";
+    if (key == "cube_vector_combine" && splits_cores) return "split";
+  } else if (section == "AICoreintrinsicDtypeMap" && (splits_cores || architecture == NpuArch::DAV_3002)) {
+    if (key == "Intrinsic_fix_pipe_l0c2out") return "f32,s32,f16";
+    if (key == "Intrinsic_data_move_l12bt")
+      return architecture == NpuArch::DAV_3510 ? "f16,f32,s32,bf16" : "f16,f32,s32";
+  }
+  return nullptr;
+}
+
+}  // namespace
+}  // namespace tilecalc_host
+
+namespace fe {
+
+using tilecalc_host::Platform;
+
+uint32_t PlatFormInfos::GetCoreNum() const { return Platform().vector_cores; }
+
+uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
+  return type == "VectorCore" || type == "AIV" ? Platform().vector_cores : Platform().cube_cores;
+}
+
+void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& size) const {
+  size = tilecalc_host::PhysicalSize(static_cast<CoreMemType>(memory));
+}
+
+bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) const {
+  if (const char* words = tilecalc_host::WordedResource(section, key)) {
+    value = words;
+    return true;
+  }
+  if (section == "version" && key == "NpuArch") {
+    value = std::to_string(static_cast<uint32_t>(tilecalc_host::CurrentFamily().architecture));
+    return true;
+  }
+  for (const auto& resource : tilecalc_host::kNumberedResources) {
+    if (resource.section != section || resource.key != key) continue;
+    value = std::to_string(Platform().*resource.figure);
+    return true;
+  }
+  return false;
+}
+
+PlatformInfoManager& PlatformInfoManager::Instance() {
+  static PlatformInfoManager manager;
+  return manager;
+}
+
+uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& /*optional*/) const {
+  info.str_info.short_soc_version = tilecalc_host::CurrentFamily().soc;
+  return 0;
+}
+
+}  // namespace fe
+
+namespace platform_ascendc {
+
+using tilecalc_host::Platform;
+
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return Platform().vector_cores; }
+uint32_t PlatformAscendC::GetCoreNumAic() const { return Platform().cube_cores; }
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return Platform().system_workspace; }
+SocVersion PlatformAscendC::GetSocVersion() const { return tilecalc_host::CurrentFamily().version; }
+NpuArch PlatformAscendC::GetCurNpuArch() const { return tilecalc_host::CurrentFamily().architecture; }
+uint32_t PlatformAscendC::GetVecRegLen() const {
+  return GetCurNpuArch() == NpuArch::DAV_3510 ? Platform().vector_length : 0;
+}
+uint32_t PlatformAscendC::GetCoreNumVector() const { return tilecalc_host::Lacking("GetCoreNumVector"); }
+
+void PlatformAscendC::GetCoreMemBw(CoreMemType /*memory*/, uint64_t& bandwidth) const {
+  bandwidth = tilecalc_host::Lacking("GetCoreMemBw");
+}
+
+// A memory that is smaller than its reserve wraps, as in CANN.
+void PlatformAscendC::GetCoreMemSize(CoreMemType memory, uint64_t& size) const {
+  const bool has_reserve = memory == CoreMemType::UB || memory == CoreMemType::L1;
+  size = tilecalc_host::PhysicalSize(memory) - (has_reserve ? Platform().reserved_bytes : 0);
+}
+
+uint32_t PlatformAscendC::CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
+  if (cube_cores == 0 || cube_cores > vector_cores) return slices;
+  const uint32_t ratio = vector_cores / cube_cores;
+  const uint32_t blocks = (slices / ratio) + (slices % ratio != 0 ? 1 : 0);
+  return ratio == 2 && blocks > cube_cores ? 0 : blocks;
+}
+
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char* /*soc*/) {
+  static PlatformAscendC platform(nullptr);
+  return &platform;
+}
+
+}  // namespace platform_ascendc

@@ -1,0 +1,73 @@
+#ifndef TILECALC_RUNTIME_REGISTRY_H_
+#define TILECALC_RUNTIME_REGISTRY_H_
+
+#include "tilecalc/template_key.h"
+
+namespace tilecalc_host {
+
+struct Implementation {
+  std::string name;
+  ops::OpDef (*define)(const char* op) = nullptr;
+  Callback<gert::InferDataTypeContext> infer_types = nullptr;
+  Callback<gert::InferShapeContext> infer_shapes = nullptr;
+  Callback<gert::TilingParseContext> parse = nullptr;
+  Callback<gert::TilingContext> tile = nullptr;
+  void* (*create_compile_info)() = nullptr;
+  void (*destroy_compile_info)(void*) = nullptr;
+
+  /// On the launch path of `SetTiling`, an absent optional input keeps a flat index.
+  bool keeps_absent_inputs = false;
+
+  std::vector<int32_t> inputs_with_values;
+  std::deque<ops::OpAttrDef> private_attributes;
+};
+
+struct ListedStruct {
+  StructEntry::Describe describe;
+  StructEntry::Marker marker;
+};
+
+struct ListedKeys {
+  const char* op;
+  std::vector<KeyParameter> parameters;
+};
+
+/// All that the sources register while the plugin loads.
+struct Registry {
+  static Registry& Get();
+
+  Implementation& Operator(const char* name);
+
+  std::deque<Implementation> operators;
+  std::vector<ListedStruct> structs;
+  std::vector<std::pair<const char*, const StructEntry*>> labels;
+  std::vector<ListedKeys> key_lists;
+};
+
+/// Reaches into the definitions, which offer sources nothing but CANN's methods.
+struct Describer {
+  template <class Item>
+  static Item& FindOrAppend(std::deque<Item>& items, const char* name) {
+    for (Item& item : items) {
+      if (item.name_ == name) return item;
+    }
+    return items.emplace_back(name);
+  }
+
+  /// Also takes each definition's callbacks into its implementation.
+  static const char* DescribePlugin();
+
+ private:
+  static std::string DescribeOperator(Implementation& op);
+  static std::string DescribeDefinition(const ops::OpDef& definition);
+  static std::string DescribePorts(const Ports& ports);
+  static std::string DescribePort(const ops::OpParamDef& port);
+  static std::string DescribeAttribute(const ops::OpAttrDef& attribute);
+};
+
+/// JSON from `tilecalc build`, in a source file of its own: the socs whose code it left out.
+extern const char* const kLeftOut;
+
+}  // namespace tilecalc_host
+
+#endif

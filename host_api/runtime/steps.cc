@@ -1,0 +1,63 @@
+#include "current_case.h"
+
+namespace tilecalc_host {
+namespace {
+
+template <class Context>
+ge::graphStatus Call(Callback<Context> function) {
+  Context context;
+  return function != nullptr ? function(&context) : ge::GRAPH_SUCCESS;
+}
+
+uint32_t InferTypes(TilecalcCall* call) {
+  Runtime& runtime = Runtime::Get();
+  runtime.Begin(*call);
+  const ge::graphStatus status = Call(runtime.op->infer_types);
+  TilecalcTensor* output = call->outputs.tensors;
+  for (const gert::Tensor& tensor : runtime.outputs.tensors) (output++)->dtype = tensor.GetDataType();
+  return status;
+}
+
+uint32_t InferShapes(TilecalcCall* call) {
+  Runtime& runtime = Runtime::Get();
+  if (runtime.op->infer_shapes == nullptr) return ge::GRAPH_SUCCESS;
+  for (gert::Tensor& tensor : runtime.outputs.tensors) Runtime::ShapeOf(tensor) = {};
+  const ge::graphStatus status = Call(runtime.op->infer_shapes);
+  TilecalcTensor* output = call->outputs.tensors;
+  for (gert::Tensor& tensor : runtime.outputs.tensors) {
+    const gert::Shape& shape = Runtime::ShapeOf(tensor);
+    const int64_t* end = &shape[0] + std::min(shape.GetDimNum(), gert::Shape::kMaxDimNum);
+    if (std::all_of(&shape[0], end, [](int64_t extent) { return extent >= 0; })) {
+      output->is_inferred = 1;
+      output->rank = shape.GetDimNum();
+      std::copy(&shape[0], end, output->extents);
+    }
+    Runtime::SetShape(tensor, *output++);
+  }
+  return status;
+}
+
+uint32_t Parse(TilecalcCall* /*call*/) {
+  Runtime& runtime = Runtime::Get();
+  const Implementation& op = *runtime.op;
+  if (op.create_compile_info != nullptr) runtime.compile_info = {op.create_compile_info(), op.destroy_compile_info};
+  return Call(op.parse);
+}
+
+uint32_t Tile(TilecalcCall* call) {
+  Runtime& runtime = Runtime::Get();
+  const ge::graphStatus status = Call(runtime.op->tile);
+  runtime.compile_info.reset();
+  const size_t* sizes = runtime.workspaces.data();
+  call->tiling.workspace_size = std::accumulate(sizes, sizes + runtime.workspace_count, uint64_t{0});
+  if (call->tiling.key != runtime.packed_key) call->tiling.key_list_number = 0;
+  return status;
+}
+
+}  // namespace
+}  // namespace tilecalc_host
+
+extern "C" __attribute__((visibility("default")))
+const TilecalcPlugin tilecalc_plugin = {TILECALC_INTERFACE_VERSION, tilecalc_host::Describer::DescribePlugin,
+                                        tilecalc_host::InferTypes,  tilecalc_host::InferShapes,
+                                        tilecalc_host::Parse,       tilecalc_host::Tile};
