@@ -38,6 +38,8 @@ target_compile_options(tilecalc_options INTERFACE
 include(cmake/embed.cmake)
 add_subdirectory(lib)
 add_subdirectory(ops)
+add_subdirectory(worker)
+add_subdirectory(host_api)
 add_subdirectory(app)
 add_subdirectory(test/bench)
 

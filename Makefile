@@ -3,7 +3,7 @@ PRESET ?= release
 CMAKE_FLAGS ?=
 TORCH_PYTHON ?= build/torch/bin/python
 PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev libedit-dev \
-  libcsv-dev libinih-dev libpugixml-dev catch2
+  libcsv-dev libdw-dev libinih-dev libpugixml-dev catch2
 
 .PHONY: all run test bench lint setup clean
 .NOTPARALLEL:

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "app/catalogue.h"
 #include "app/interruption.h"
 #include "app/result_text.h"
 #include "lib/json/write.h"
 #include "lib/results/result_json.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 
@@ -15,7 +15,7 @@ json::Value entry_json(const CaseEntry& entry, const Result& result, const RunRe
 }
 
 Batch::Batch(const CaseOptions& options, Console& console)
-    : options_(options), console_(console), progress_(console), reader_(built_in_operators(), options.overrides) {}
+    : options_(options), console_(console), progress_(console), reader_(known_operators(), options.overrides) {}
 
 ExitCode Batch::for_each_case(const Work& work) {
   return for_each_text(
@@ -25,7 +25,7 @@ ExitCode Batch::for_each_case(const Work& work) {
 ExitCode Batch::for_each_text(Variables variables, const std::function<bool(const CaseText&)>& work) {
   if (options_.arguments.empty()) fail("no case is given: name a file, a folder, or - for standard input; see --help");
   work_ = work;
-  cases_ = read_cases(options_.arguments, built_in_operators(), variables, options_.shard, *this);
+  cases_ = read_cases(options_.arguments, known_operators(), variables, options_.shard, *this);
   catch_up();
   progress_.waiting();
   if (unreadable_ > 0) return ExitCode::kError;

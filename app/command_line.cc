@@ -5,8 +5,11 @@
 #include <map>
 #include <sstream>
 
+#include "app/catalogue.h"
 #include "app/commands.h"
 #include "app/flag_values.h"
+#include "lib/plugin/plugin.h"
+#include "lib/results/expectation.h"
 
 namespace tilecalc::app {
 namespace {
@@ -19,6 +22,7 @@ constexpr const char* kFooter = R"(Examples:
   tilecalc check cases/
   tilecalc import op_summary.csv -p 910B3 > cases.jsonl
   tilecalc decode plog.txt
+  tilecalc build op_host -o my_op.so && tilecalc ops --plugin my_op.so
   tilecalc shell
 
 Exit code: 0 if every case is fine, 1 for a finding, 2 for wrong usage or unreadable input.)";
@@ -46,6 +50,24 @@ template <class Enum>
 CLI::Option* add_choice(CLI::App& command, Text name, const Names& choices, Text help, std::optional<Enum>& chosen) {
   return add_value(command, name, join(choices, "|"), help,
                    [&chosen, choices](Text text) { chosen = static_cast<Enum>(read_choice(text, choices)); });
+}
+
+/// CLI11 reads flags in the order that they were added, and later ones ask which operators there are.
+void add_plugin_flags(CLI::App& command, std::chrono::duration<double>& timeout) {
+  add_value(command, "--timeout", "SECONDS", "The longest that one call into a plugin may take; default 10",
+            [&](Text text) { timeout = read_timeout(text); });
+  const auto load_all = [&](const CLI::results_t& paths) {
+    for (Text path : paths) load_plugin(path, timeout);
+    return true;
+  };
+  command.add_option("--plugin", load_all, "Add the operators of a file that build made; repeatable")
+      ->type_name("FILE")
+      ->take_all();
+}
+
+void add_threads_flag(CLI::App& command, CaseOptions& options) {
+  add_value(command, "--threads", "N", "Host threads; by default all that the process may use",
+            [&](Text text) { options.threads = static_cast<int>(read_count(text, 1, Threads::kMost)); });
 }
 
 void add_platform_flag(CLI::App& command, CaseOptions& options, Text help) {
@@ -81,8 +103,7 @@ void add_case_flags(CLI::App& command, CaseOptions& options, Text cases_help, co
             [&](Text text) { read_hazards(text, options.allowed); });
   add_value(command, "--shard", "I/N", "Take only every N-th case or point, from the I-th",
             [&](Text text) { options.shard = read_shard(text); });
-  add_value(command, "--threads", "N", "Host threads; by default all that the process may use",
-            [&](Text text) { options.threads = static_cast<int>(read_count(text, 1, Threads::kMost)); });
+  add_threads_flag(command, options);
 }
 
 /// Those that `run` shares with `--run`.
@@ -187,6 +208,22 @@ void add_decode_flags(CLI::App& command, CaseOptions& cases, DecodeOptions& opti
   command.add_flag("--json", cases.json, "Print one JSON object a line");
 }
 
+void add_build_flags(CLI::App& command, CaseOptions& cases, BuildOptions& options) {
+  command.add_option("SOURCES", options.sources, "CANN host sources, or folders of them")->type_name("");
+  add_value(command, "-o,--output", "FILE", "The plugin to write",
+            [&](Text text) { options.output = read_plugin_path(text); });
+  add_value(command, "-I,--include", "DIR", "Look for headers here too; repeatable",
+            [&](Text text) { options.include_folders.push_back(text); });
+  add_value(command, "-D,--define", "NAME[=VALUE]", "Define a macro; repeatable", [&](Text text) {
+    if (text.empty()) fail("expected the name of a macro");
+    options.definitions.push_back(text);
+  });
+  add_value(command, "--soc", "SOC", "Of two tilings of one operator, take this family's; by default not Ascend950's",
+            [&](Text text) { options.soc = read_soc(text); });
+  add_threads_flag(command, cases);
+  command.add_flag("--json", cases.json, "Print what was built as JSON");
+}
+
 void add_list_flags(CLI::App& command, ListOptions& options, Text name_help) {
   command.add_option_function<std::string>("name", [&](Text name) { options.name = name; }, name_help)->type_name("");
   command.add_flag("--json", options.json, "Print one JSON object a line");
@@ -232,6 +269,23 @@ void refuse_leftovers(const CLI::App& command) {
   }
 }
 
+bool reads_explanation(const CaseOptions& cases, const SweepOptions& sweep) {
+  std::vector<std::string> keys = cases.get;
+  keys.insert(keys.end(), sweep.pinned.begin(), sweep.pinned.end());
+  for (const Condition& condition : sweep.conditions) keys.push_back(condition.key);
+  return pins_explanation(keys);
+}
+
+/// A crash is a finding even in a case that the command did not show, such as one that `--where` drops.
+ExitCode with_host_failures(ExitCode code, const CaseOptions& cases, Console& console) {
+  for (const Hazard hazard : take_host_failures()) {
+    if (code != ExitCode::kFine || cases.allows(hazard)) continue;
+    console.complain(fmt::format("{} in at least one case: {}", hazard, meaning_of(hazard)));
+    code = ExitCode::kFinding;
+  }
+  return code;
+}
+
 }  // namespace
 
 ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
@@ -242,10 +296,16 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   program.set_version_flag("--version", fmt::format("tilecalc {}\nfollows {}", TILECALC_VERSION, kCannRevision));
 
   std::map<const CLI::App*, std::function<ExitCode()>> actions;
-  const auto add_command = [&](Text name, Text help, const std::function<ExitCode()>& action) -> CLI::App& {
+  const auto add_plain_command = [&](Text name, Text help, const std::function<ExitCode()>& action) -> CLI::App& {
     CLI::App* command = program.add_subcommand(name, help);
     actions.emplace(command, action);
     return *command;
+  };
+  auto timeout = kDefaultTimeout;
+  const auto add_command = [&](Text name, Text help, const std::function<ExitCode()>& action) -> CLI::App& {
+    CLI::App& command = add_plain_command(name, help, action);
+    add_plugin_flags(command, timeout);
+    return command;
   };
   CaseOptions cases;
   RunOptions run{.max_memory = default_max_memory()};
@@ -254,6 +314,7 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   SweepOptions sweep;
   CheckOptions check;
   DecodeOptions decode;
+  BuildOptions build;
   CompletionOptions completion;
   std::optional<ImportSource> source;
   std::string html_path;
@@ -302,6 +363,9 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   add_decode_flags(add_command("decode", "Name the fields of raw tiling data, and the parts of a key",
                                [&] { return decode_command(cases, decode, console); }),
                    cases, decode);
+  add_build_flags(add_plain_command("build", "Compile your own CANN host sources into a plugin, for --plugin",
+                                    [&] { return build_command(cases, build, console); }),
+                  cases, build);
 
   add_list_flags(add_command("ops", "List the operators, or describe one", [&] { return ops_command(list, console); }),
                  list, "An operator");
@@ -312,7 +376,8 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
     list_flags(program, completion);
     return completion_command(completion, console);
   };
-  add_completion_flags(add_command("completion", "Print the completion script for bash or zsh", complete), completion);
+  add_completion_flags(add_plain_command("completion", "Print the completion script for bash or zsh", complete),
+                       completion);
 
   try {
     program.parse(argc, argv);
@@ -332,7 +397,8 @@ ExitCode run_command_line(int argc, const char* const* argv, Console& console) {
   }
   refuse_leftovers(*chosen.front());
   run.allowed = cases.allowed;
-  return actions.at(chosen.front())();
+  cases.overrides.explains = chosen.front() == &explain_flags || reads_explanation(cases, sweep);
+  return with_host_failures(actions.at(chosen.front())(), cases, console);
 }
 
 }  // namespace tilecalc::app

@@ -8,6 +8,7 @@
 #include "app/decode/options.h"
 #include "app/options.h"
 #include "app/sweep/options.h"
+#include "lib/compile/build.h"
 #include "lib/import/source.h"
 
 // Each is in the file or the folder of its name.
@@ -30,6 +31,7 @@ ExitCode check_command(const CaseOptions& options, const CheckOptions& check,
 ExitCode import_command(const CaseOptions& options, std::optional<ImportSource> source, Console& console);
 ExitCode decode_command(const CaseOptions& options, const DecodeOptions& decode, Console& console);
 
+ExitCode build_command(const CaseOptions& options, const BuildOptions& build, Console& console);
 ExitCode shell_command(const CaseOptions& options, Console& console);
 ExitCode ops_command(const ListOptions& options, Console& console);
 ExitCode platforms_command(const ListOptions& options, Console& console);

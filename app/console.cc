@@ -6,9 +6,10 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <system_error>
 #include <utility>
+
+#include "lib/system/process.h"
 
 namespace tilecalc::app {
 namespace {
@@ -26,11 +27,6 @@ void require_written() {
 }
 
 }  // namespace
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 Console::Console()
     : coloured_(takes_escapes(STDOUT_FILENO) && environment("NO_COLOR").empty()),

@@ -16,9 +16,6 @@ class OutputError : public std::runtime_error {
 
 enum class Style : uint8_t { kHeading, kFaint, kGood, kWarning, kBad };
 
-/// Empty if it is not set.
-std::string_view environment(const char* name);
-
 /// Standard output and standard error.
 class Console {
  public:

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
+#include "app/catalogue.h"
 #include "lib/base/error.h"
 #include "lib/base/numbers.h"
+#include "lib/cases/built_in.h"
 #include "lib/files/file.h"
 #include "lib/results/result_keys.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 namespace {
@@ -78,8 +80,28 @@ std::string read_output_path(std::string_view text, std::string_view example) {
   return path;
 }
 
+std::string read_plugin_path(std::string_view text) {
+  std::string path = read_output_path(text, "my_op.so");
+  if (std::ranges::count(Names{".cpp", ".cc", ".cxx", ".c", ".h", ".hpp"}, extension_of(path)) > 0) {
+    fail("this is the name of a source, which would be replaced");
+  }
+  return path;
+}
+
+Soc read_soc(std::string_view text) {
+  if (const auto soc = parse_soc(text)) return *soc;
+  if (const Platform* part = find_part(text)) return part->soc;
+  throw Error(unknown_name("soc", text, soc_names()));
+}
+
+std::chrono::duration<double> read_timeout(std::string_view text) {
+  const double seconds = parse_real(text).value_or(0);
+  if (std::isnan(seconds) || seconds <= 0) fail("expected a number of seconds above 0");
+  return std::chrono::duration<double>(seconds);
+}
+
 void read_result_keys(std::string_view text, std::span<const AxisText> axes, std::vector<std::string>& keys) {
-  const ResultKeys known(built_in_operators(), names_of(axes));
+  const ResultKeys known(known_operators(), names_of(axes));
   for (const std::string_view typed : split(text, ",")) {
     const std::string_view key = trim(typed);
     keys.push_back(fmt::format("{}{}", index_of(axes, key) && !known.has(key) ? "point." : "", key));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -30,6 +31,11 @@ std::string read_save_format(std::string_view text);
 
 /// Of a page or a report, such as `example`.
 std::string read_output_path(std::string_view text, std::string_view example);
+
+/// Not that of a source, which a slip of the hand would replace.
+std::string read_plugin_path(std::string_view text);
+Soc read_soc(std::string_view text);
+std::chrono::duration<double> read_timeout(std::string_view text);
 
 /// Each appends the items of a list with commas. The name of one of the `axes` stands for its key under `point`.
 void read_result_keys(std::string_view text, std::span<const AxisText> axes, std::vector<std::string>& keys);

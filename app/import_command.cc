@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "app/catalogue.h"
 #include "app/commands.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 namespace {
@@ -29,7 +29,7 @@ std::string summary_of(const Collection& collection) {
 ExitCode import_command(const CaseOptions& options, std::optional<ImportSource> source, Console& console) {
   if (options.arguments.empty()) fail("no file is given: name one, or - for standard input; see --help");
   const std::optional<Profile>& platform = options.overrides.platform;
-  Collection collection(built_in_operators(), platform ? &*platform : nullptr);
+  Collection collection(known_operators(), platform ? &*platform : nullptr);
   bool is_readable = true;
   for (const std::string& path : options.arguments) {
     try {

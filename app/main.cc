@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a full quota then fails the write, which is reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // if the caller ignores it, no child's status can be had
   app::Console console;
   try {
     const app::ExitCode code = app::run_command_line(argc, argv, console);

@@ -1,10 +1,11 @@
 #include <array>
 
+#include "app/catalogue.h"
 #include "app/commands.h"
+#include "app/reproduce.h"
 #include "app/text_table.h"
 #include "lib/cases/case_writer.h"
 #include "lib/json/write.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 namespace {
@@ -13,7 +14,8 @@ std::string_view kind_of(const Operator& op) { return op.kind == CoreKind::kCube
 
 std::string_view type_of(const AttributeParameter& attribute) {
   constexpr auto kTypes =
-      std::to_array<std::string_view>({"int64", "float32", "bool", "format", "bool list", "int64 list"});
+      std::to_array<std::string_view>({"int64", "float32", "bool", "format", "bool list", "int64 list", "string",
+                                       "float32 list", "list of int64 lists"});
   static_assert(kTypes.size() == std::variant_size_v<AttributeValue>);
   return kTypes.at(attribute.default_value.index());
 }
@@ -24,6 +26,7 @@ json::Array tensors_json(const std::vector<TensorParameter>& parameters) {
     json::Value& object = list.emplace_back();
     object.add("name", parameter.name);
     object.add("optional", parameter.optional);
+    if (parameter.position) object.add("list", true);
     object.add("help", parameter.help);
   }
   return list;
@@ -53,7 +56,7 @@ json::Value operator_json(const Operator& op) {
   object.add("outputs", tensors_json(op.signature.outputs));
   object.add("strategies", std::move(strategies));
   object.add("warnings", std::move(codes));
-  object.add("cann_revision", kCannRevision);
+  op.plugin != nullptr ? object.add("source", "plugin") : object.add("cann_revision", kCannRevision);
   object.add("example", op.example);
   return object;
 }
@@ -62,6 +65,7 @@ std::string operator_text(const Operator& op, const Console& console) {
   std::string text = fmt::format("{}: {}\nA {} operator, on {} unless a platform is given.\n",
                                  console.styled(Style::kHeading, op.name), op.summary, kind_of(op), op.home_part);
   const auto add_section = [&](std::string_view heading, const auto& items, const auto& row_of) {
+    if (items.empty() && op.plugin != nullptr) return;
     std::vector<Row> rows;
     rows.reserve(items.size());
     for (const auto& item : items) rows.push_back(row_of(item));
@@ -70,6 +74,8 @@ std::string operator_text(const Operator& op, const Console& console) {
   const auto tensor_row = [](const TensorParameter& tensor) {
     return Row{std::string(tensor.name), fmt::format("{}{}", tensor.optional ? "optional: " : "", tensor.help)};
   };
+  if (op.signature.is_open)
+    text += "It has no OpDef, so a case's inputs, outputs and attributes count in the order written.\n";
   add_section("Inputs", op.signature.inputs, tensor_row);
   add_section("Attributes", op.signature.attributes, [](const AttributeParameter& attribute) {
     const std::string value = json::to_bare_text(attribute_json(attribute.default_value));
@@ -77,18 +83,20 @@ std::string operator_text(const Operator& op, const Console& console) {
                attribute.required ? "required" : "default " + value, std::string(attribute.help)};
   });
   add_section("Outputs", op.signature.outputs, tensor_row);
-  add_section("Strategies, in the order tried", op.strategies, [](const Strategy* strategy) {
-    return Row{std::string(strategy->name), std::string(strategy->summary)};
-  });
+  add_section(op.plugin != nullptr ? "Strategies, which are its tiling structs" : "Strategies, in the order tried",
+              op.strategies, [](const Strategy* strategy) {
+                return Row{std::string(strategy->name), std::string(strategy->summary)};
+              });
   add_section("Warnings", op.hazards,
               [](Hazard hazard) { return Row{std::string(to_text(hazard)), std::string(meaning_of(hazard))}; });
+  if (op.plugin != nullptr) return text + fmt::format("\nExample: tilecalc tile {}{}\n", op.example, plugin_flags(op));
   return text + fmt::format("\nFollows {}.\n\nExample: tilecalc tile {}\n", kCannRevision, op.example);
 }
 
 }  // namespace
 
 ExitCode ops_command(const ListOptions& options, Console& console) {
-  const Operators operators = built_in_operators();
+  const Operators operators = known_operators();
   if (options.name) {
     const Operator* op = find_operator(operators, *options.name);
     if (op == nullptr) throw Error(unknown_operator(operators, *options.name));

@@ -31,7 +31,10 @@ struct CaseOptions {
   bool prints_rows() const { return json || prints_bare_values(); }
   bool prints_bare_values() const { return !get.empty() || words; }
 
-  bool fails_strict(Hazard hazard) const { return strict && std::ranges::count(allowed, hazard) == 0; }
+  bool allows(Hazard hazard) const { return std::ranges::count(allowed, hazard) > 0; }
+
+  /// A crash or a timeout is a finding without `--strict`, and is reported as that.
+  bool fails_strict(Hazard hazard) const { return strict && !is_host_failure(hazard) && !allows(hazard); }
 };
 
 struct SaveOptions {

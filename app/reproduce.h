@@ -6,6 +6,9 @@
 
 namespace tilecalc::app {
 
+/// What a command needs to know this operator, with a space before each word; nothing for a built-in.
+std::string plugin_flags(const Operator& op);
+
 /// A shell command that shows this case's result again; with `run`, its execution.
 std::string reproducing_command(const Case& request, const RunOptions* run);
 

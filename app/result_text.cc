@@ -158,12 +158,19 @@ Facts warning_facts(std::string_view label, const Warnings& warnings) {
   return facts;
 }
 
+Facts host_failure_facts(const Result& result) {
+  const Warning* failure = host_failure_among(result.warnings);
+  if (failure == nullptr) return {};
+  return {{"warning", fmt::format("{}: {}", failure->hazard, meaning_of(failure->hazard)), Style::kWarning}};
+}
+
 std::string result_text(const Case& request, const Result& result, const RunReport* run, const Console& console) {
   Sheet sheet(console);
   sheet.add_heading(title_of(request));
   sheet.add(assumption_facts(request, result));
   if (!result.accepted()) {
     sheet.add(Style::kBad, "rejected", result.reason.text());
+    sheet.add(host_failure_facts(result));
     return sheet.text();
   }
   if (result.route) add_route(sheet, *result.route);

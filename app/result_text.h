@@ -24,6 +24,9 @@ std::string_view source_remark(const Result& result);
 Facts assumption_facts(const Case& request, const Result& result);
 Facts warning_facts(std::string_view label, const Warnings& warnings);
 
+/// Without the warning's message, which repeats the reason and the case.
+Facts host_failure_facts(const Result& result);
+
 /// A line for each field that is not null. A long struct goes in two columns, to fit a screen.
 std::string fields_text(const json::Value& fields);
 

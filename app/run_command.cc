@@ -13,6 +13,7 @@ ExitCode run_command(const CaseOptions& options, const RunOptions& run_options, 
   if (!save.folder.empty()) saver.emplace(save, options.shard);
   Batch batch(options, console);
   const ExitCode code = batch.for_each_case([&](const CaseEntry& entry) {
+    require_kernel(*entry.request.op);
     const Result result = tile(entry.request);
     if (!result.accepted()) return batch.report(entry, result, nullptr);
     console.flush();  // the results so far need not wait for a long run

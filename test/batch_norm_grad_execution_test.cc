@@ -95,7 +95,7 @@ TEST_CASE("a corrupted struct of BatchNormGrad fails the run, for that reason") 
 void add_paths(const std::vector<Field>& fields, const std::string& prefix, std::vector<std::string>& paths) {
   for (const Field& field : fields) {
     if (field.type != FieldType::kStruct) paths.push_back(prefix + field.name);
-    add_paths(field.members, prefix + field.name + '.', paths);
+    if (field.type == FieldType::kStruct) add_paths(field.members, prefix + field.name + '.', paths);
   }
 }
 

@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "app/batch.h"
+#include "app/catalogue.h"
 #include "app/check/junit.h"
 #include "app/check/reach.h"
 #include "app/check/updater.h"
@@ -14,7 +15,6 @@
 #include "lib/results/explanation_json.h"
 #include "lib/results/result_keys.h"
 #include "lib/tiling/tile.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 namespace {
@@ -59,6 +59,8 @@ class Checker {
     if (not_run_ > 0) {
       summary += fmt::format("{} not run, being larger than --max-memory\n", count_of(not_run_, "case"));
     }
+    if (without_kernel_ > 0)
+      summary += fmt::format("{} not run, since a plugin brings no kernel\n", count_of(without_kernel_, "case"));
     if (lacking_run_ > 0) {
       summary += fmt::format("{} with a run in the expect, which needs --run\n", count_of(lacking_run_, "case"));
     }
@@ -75,14 +77,14 @@ class Checker {
  private:
   bool check(const CaseEntry& entry) {
     std::optional<json::Node> expect = entry.object.find("expect");
-    if (expect) keys_.require_keys_of(*expect);
+    // A plugin's fields come and go as its source is edited, and that is what an update is for.
+    if (expect && !(check_.update && entry.request.op->plugin != nullptr)) keys_.require_keys_of(*expect);
     if (expect && !expects_something(expect->value())) expect.reset();
-    const Result result = tile(entry.request);
+    const bool explains = (expect && expect->find("explain")) || pins_explanation(check_.pinned);
+    const Result result = explains ? tile_to_explain(entry.request) : tile(entry.request);
     const std::optional<RunReport> report = run_if_asked(entry.request, result);
     json::Value row = entry_json(entry, result, report ? &*report : nullptr);
-    if ((expect && expect->find("explain")) || pins_explanation(check_.pinned)) {
-      row.add("explain", explanation_json(result, explain(entry.request, result)));
-    }
+    if (explains) row.add("explain", explanation_json(result, explain(entry.request, result)));
 
     if (expect && expect->find("run") && !run_options_) ++lacking_run_;
     const bool excuses_run = !report && result.accepted() && (run_options_ || check_.update);
@@ -90,7 +92,10 @@ class Checker {
     if (excuses_run) std::erase_if(found, [](const Difference& one) { return split(one.key, ".").front() == "run"; });
     json::Value renewed;
     Lines failures;
-    if (check_.update && (!expect || !found.empty())) {
+    if (const Warning* failure = host_failure_among(result.warnings);
+        failure != nullptr && !options_.allows(failure->hazard)) {
+      failures = {fmt::format("{}: {}", failure->hazard, result.reason.text())};  // whatever is expected
+    } else if (check_.update && (!expect || !found.empty())) {
       renewed = expect ? updated_expectation(*expect, row, check_.pinned) : new_expectation(row, check_.pinned);
       update(entry, expect, renewed);
     } else {
@@ -113,6 +118,10 @@ class Checker {
 
   std::optional<RunReport> run_if_asked(const Case& request, const Result& result) {
     if (!run_options_ || !result.accepted()) return std::nullopt;
+    if (request.op->plugin != nullptr) {
+      ++without_kernel_;
+      return std::nullopt;
+    }
     try {
       return run(request, result, *run_options_, threads_);
     } catch (const TooLargeToRun&) {
@@ -176,13 +185,14 @@ class Checker {
   Console& console_;
   Batch batch_;
   Threads threads_;
-  ResultKeys keys_{built_in_operators()};
+  ResultKeys keys_{known_operators()};
   Reach reach_;
   Updater updater_;
   std::optional<JunitReport> junit_;
   int64_t passed_ = 0;
   int64_t failed_ = 0;
   int64_t not_run_ = 0;
+  int64_t without_kernel_ = 0;
   int64_t lacking_run_ = 0;
 };
 
@@ -198,7 +208,7 @@ void require_updatable(const std::string& argument) {
 
 ExitCode check_command(const CaseOptions& options, const CheckOptions& check,
                        const std::optional<RunOptions>& run_options, Console& console) {
-  if (are_words(options.arguments, built_in_operators())) {
+  if (are_words(options.arguments, known_operators())) {
     fail("check takes files, folders or -: a case in words has no expect to compare with");
   }
   if (!run_options &&

@@ -16,7 +16,7 @@ class Reach {
   std::string text() const;
 
  private:
-  std::map<const Operator*, std::map<std::string_view, int64_t>> counts_;  // by strategy
+  std::map<std::string_view, std::map<std::string_view, int64_t>> counts_;  // by operator and strategy
 };
 
 }  // namespace tilecalc::app

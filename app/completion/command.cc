@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "app/catalogue.h"
 #include "app/commands.h"
 #include "app/completion/words.h"
 #include "lib/results/result_keys.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 namespace {
@@ -56,8 +56,9 @@ Offer flag_value(std::string_view flag, std::string_view value_name, const Word&
   if (value_name == "P") return {.names = platform_candidates(word.typed), .files = true};
   if (value_name == "FILE" || value_name == "DIR" || value_name == "CASE") return {.files = true};
   if (value_name == "NAME=FILE") return tensor_files(flag, word, op);
+  if (value_name == "SOC") return offer_of(soc_names());
   if (value_name == "CODE,...") return offer_of(hazard_codes());
-  if (value_name == "KEY,...") return {.names = ResultKeys(built_in_operators()).paths_beside(word.typed)};
+  if (value_name == "KEY,...") return {.names = ResultKeys(known_operators()).paths_beside(word.typed)};
   if (value_name == "FIELD=VALUE" && word.before.empty()) return offer_of(figure_names(), "=");
   if (value_name == "NAME=VALUES") {
     return word.before.empty() ? axis_names(op) : Offer{.names = value_candidates(word.before, word.typed, op)};
@@ -83,10 +84,10 @@ Offer argument(const Names& words, const Word& word) {
   const std::string_view command = words.front();
   if (command == "completion") return offer_of({"bash", "zsh"});
   if (command == "platforms") return {.names = platform_candidates(word.typed), .files = true};
-  if (command == "check" || command == "import") return {.files = true};
+  if (command == "check" || command == "import" || command == "build") return {.files = true};
   const Operator* op = operator_among(words);
   if (op == nullptr) {
-    return {.names = offer_of(operator_names(built_in_operators())).names,
+    return {.names = offer_of(operator_names(known_operators())).names,
             .files = command != "ops" && command != "shell"};
   }
   return command == "decode" || command == "ops" ? Offer{.files = command == "decode"} : case_word(words, word, *op);

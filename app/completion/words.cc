@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/catalogue.h"
 #include "lib/cases/built_in.h"
 #include "lib/cases/case_reader.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 
@@ -25,10 +25,12 @@ Candidates value_candidates(std::string_view word, std::string_view typed, const
   const std::string_view name = word.substr(0, word.find('='));
   if (name == "platform") return platform_candidates(typed);
   Candidates candidates;
-  if (word.ends_with(':')) add_candidates(candidates, dtype_names());
+  const Vocabulary vocabulary = op != nullptr ? op->signature.vocabulary : Vocabulary::kCommon;
+  if (word.ends_with(':')) add_candidates(candidates, dtype_names(vocabulary));
   const auto attribute = op != nullptr ? index_of(op->signature.attributes, name) : std::nullopt;
   const AttributeValue specimen = attribute ? op->signature.attributes[*attribute].default_value : AttributeValue();
-  if (word.ends_with(':') || std::holds_alternative<Format>(specimen)) add_candidates(candidates, format_names());
+  if (word.ends_with(':') || std::holds_alternative<Format>(specimen))
+    add_candidates(candidates, format_names(vocabulary));
   if (std::holds_alternative<bool>(specimen) || std::holds_alternative<std::vector<bool>>(specimen)) {
     add_candidates(candidates, {"true", "false"});
   }
@@ -38,7 +40,7 @@ Candidates value_candidates(std::string_view word, std::string_view typed, const
 const Operator* operator_among(const Names& words) {
   const Operator* op = nullptr;
   for (const std::string_view word : words) {
-    if (const Operator* named = find_operator(built_in_operators(), word)) op = named;
+    if (const Operator* named = find_operator(known_operators(), word)) op = named;
   }
   return op;
 }

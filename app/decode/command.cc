@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "app/catalogue.h"
 #include "app/commands.h"
 #include "app/decode/text.h"
 #include "app/result_text.h"
@@ -9,7 +10,6 @@
 #include "lib/import/conversion.h"
 #include "lib/json/write.h"
 #include "lib/tiling/tile.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 namespace {
@@ -17,8 +17,8 @@ namespace {
 /// Reads the one case of `--against`.
 class OneCase final : private CaseSink {
  public:
-  OneCase(const std::string& argument, const CaseOverrides& overrides) : reader_(built_in_operators(), overrides) {
-    const int64_t count = read_cases({&argument, 1}, built_in_operators(), {}, {}, *this);
+  OneCase(const std::string& argument, const CaseOverrides& overrides) : reader_(known_operators(), overrides) {
+    const int64_t count = read_cases({&argument, 1}, known_operators(), {}, {}, *this);
     if (!error_.empty()) fail("--against: {}", error_);
     if (count != 1) fail("--against takes one case, and {} holds {}", printable(argument), count);
     result_ = tile(request_);
@@ -44,7 +44,7 @@ class OneCase final : private CaseSink {
 bool names_operator(std::span<const std::string> arguments) {
   if (arguments.empty()) return false;
   const std::string& first = arguments.front();
-  if (find_operator(built_in_operators(), first) != nullptr) return arguments.size() > 1 || !is_on_disk(first);
+  if (find_operator(known_operators(), first) != nullptr) return arguments.size() > 1 || !is_on_disk(first);
   const auto is_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   return !is_on_disk(first) && std::ranges::all_of(first, is_word) && first.find_first_of("0123456789") != 0 &&
          first.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos;
@@ -63,8 +63,8 @@ class Decoder {
 
   ExitCode decode_all() {
     if (data_.empty() && !key_) {
-      if (!named_.empty() && find_operator(built_in_operators(), named_) == nullptr) {
-        fail("no such file, and {}", unknown_operator(built_in_operators(), named_));
+      if (!named_.empty() && find_operator(known_operators(), named_) == nullptr) {
+        fail("no such file, and {}", unknown_operator(known_operators(), named_));
       }
       fail("there is nothing to decode: give the data, a file, - for standard input, or --key; see --help");
     }
@@ -84,11 +84,11 @@ class Decoder {
   /// The one that is named, or else the case's. Null if there is neither.
   const Operator* given_operator() const {
     if (named_.empty()) return against_ ? against_->request().op : nullptr;
-    if (const Operator* op = find_operator(built_in_operators(), named_)) return op;
-    if (const Operator* related = kinship_of(built_in_operators(), named_).op) {
+    if (const Operator* op = find_operator(known_operators(), named_)) return op;
+    if (const Operator* related = kinship_of(known_operators(), named_).op) {
       throw Error(not_comparable(named_, *related));
     }
-    throw Error(unknown_operator(built_in_operators(), named_));
+    throw Error(unknown_operator(known_operators(), named_));
   }
 
   static std::string not_comparable(std::string_view kernel, const Operator& related) {
@@ -97,7 +97,7 @@ class Decoder {
   }
 
   const Plan* expected_plan(const Operator* op) const {
-    if (!against_ || against_->request().op != op) return nullptr;
+    if (!against_ || op == nullptr || against_->request().op->name != op->name) return nullptr;
     const std::optional<Plan>& plan = against_->result().plan;
     return plan ? &*plan : nullptr;
   }
@@ -144,7 +144,7 @@ class Decoder {
 
   void find_operator_of(Decoding& decoding, bool is_as_named) const {
     const std::string logged = decoding.op_name;
-    const Kinship kinship = kinship_of(built_in_operators(), logged);
+    const Kinship kinship = kinship_of(known_operators(), logged);
     if (logged.empty() || (!named_.empty() && !is_as_named)) {
       decoding.op = given_operator();
       if (!logged.empty()) decoding.notes.push_back(fmt::format("the log's operator is {}", in_quotes(logged)));

@@ -86,6 +86,7 @@ std::string numbers_text(const std::vector<CoreGroup>& groups) {
 
 Facts decision_facts(const Case& request, const Result& result, const Explanation& explanation) {
   Facts facts = assumption_facts(request, result);
+  if (explanation.log) add_all(facts, "log", *explanation.log);
   if (result.route) {
     std::vector<std::string> reasons = result.route->reasons();
     reasons.front() = fmt::format("{}: {}", result.route->path, reasons.front());
@@ -100,6 +101,8 @@ Facts decision_facts(const Case& request, const Result& result, const Explanatio
   add_all(facts, "declined", declined);
   if (!result.accepted()) {
     facts.push_back({"rejected", result.reason.text(), Style::kBad});
+    std::ranges::move(host_failure_facts(result), std::back_inserter(facts));
+    if (request.op->plugin != nullptr) return facts;
     facts.push_back({"", result.rejected_by.empty()
                              ? fmt::format("this is a rule of the operator; `tilecalc ops {}` gives its signature",
                                            request.op->name)
@@ -120,7 +123,7 @@ Facts decision_facts(const Case& request, const Result& result, const Explanatio
 Facts cost_facts(const Result& result, const Explanation& explanation) {
   if (!result.plan) return {};
   Facts facts = {{"workspace", workspace_text(*result.plan, explanation.workspace)}};
-  add_all(facts, "moved", traffic_lines(explanation));
+  if (!explanation.log) add_all(facts, "moved", traffic_lines(explanation));
   add_all(facts, "remarks", explanation.remarks);
   return facts;
 }

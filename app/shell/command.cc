@@ -10,6 +10,7 @@
 #include "app/shell/session.h"
 #include "lib/cases/words.h"
 #include "lib/files/line_reader.h"
+#include "lib/system/process.h"
 
 namespace tilecalc::app {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/catalogue.h"
 #include "app/completion/words.h"
 #include "app/shell/session.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 namespace {
@@ -20,7 +20,7 @@ Candidates words_after(const Names& words, std::string_view typed, const Operato
     add_candidates(candidates, Names(kShellCommands.begin(), kShellCommands.end()));
   }
   if (words.empty() || (words.size() == 1 && std::ranges::count(kShellCommands, words.front()) > 0)) {
-    add_candidates(candidates, operator_names(built_in_operators()));
+    add_candidates(candidates, operator_names(known_operators()));
   }
   if (op != nullptr && !asks_about) add_candidates(candidates, changeable_names(*op), "=");
   return candidates;

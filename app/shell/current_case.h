@@ -21,6 +21,9 @@ class CurrentCase {
   /// NAME[AXIS]=EXTENT. A tensor keeps the dims, the type and the format that its new word leaves out.
   void change(std::string_view word);
 
+  /// The words of one line. A plugin's list is replaced by all the words of its name.
+  void change_all(std::span<const std::string> words);
+
   /// As a command takes them, with `--set` for the figures.
   std::vector<std::string> arguments() const;
 
@@ -32,6 +35,7 @@ class CurrentCase {
 
  private:
   std::vector<std::string> words(bool figures) const;
+  bool names_figure(std::string_view name) const;
   std::string* find(std::string_view name);
   void yield_core_counts_to(std::string_view name);
   void change_extent(std::string_view name, std::string_view axis, std::string_view extent);

@@ -11,6 +11,7 @@
 #include "app/console.h"
 #include "app/interruption.h"
 #include "lib/base/text.h"
+#include "lib/system/process.h"
 
 namespace tilecalc::app {
 namespace {

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 
+#include "app/catalogue.h"
 #include "app/command_line.h"
 #include "app/flag_values.h"
 #include "app/result_text.h"
 #include "app/shell/movement.h"
 #include "lib/cases/words.h"
+#include "lib/explain/explanation.h"
 #include "lib/files/file.h"
 #include "lib/json/write.h"
+#include "lib/results/expectation.h"
 #include "lib/results/recorded_case.h"
 #include "lib/tiling/tile.h"
-#include "ops/operators.h"
 
 namespace tilecalc::app {
 namespace {
@@ -78,7 +80,7 @@ ExitCode dispatch(const std::string& command, const Words& arguments, const Word
 }
 
 ExitCode help(const std::string& topic, Console& console) {
-  if (find_operator(built_in_operators(), topic) != nullptr) return dispatch("ops", {topic}, {}, console);
+  if (find_operator(known_operators(), topic) != nullptr) return dispatch("ops", {topic}, {}, console);
   for (const char* flagged : {"tile", "run", "explain", "sweep", "check"}) {
     if (topic == flagged) return dispatch(topic, {}, {"--help"}, console);
   }
@@ -88,7 +90,7 @@ ExitCode help(const std::string& topic, Console& console) {
 
 [[noreturn]] void fail_unknown(const std::string& word) {
   Names known(kShellCommands.begin(), kShellCommands.end());
-  for (const Operator* op : built_in_operators()) known.push_back(op->name);
+  for (const Operator* op : known_operators()) known.push_back(op->name);
   fail("{}. `help` says what can be typed", unknown_name("command or operator", word, known));
 }
 
@@ -124,18 +126,18 @@ const CurrentCase& Session::current() const {
 }
 
 CurrentCase Session::changed(std::span<const std::string> words) const {
-  const Operator* op = starts_case(words) ? find_operator(built_in_operators(), words.front()) : nullptr;
+  const Operator* op = starts_case(words) ? find_operator(known_operators(), words.front()) : nullptr;
   if (starts_case(words) && op == nullptr) fail_unknown(words.front());
   CurrentCase request = op != nullptr ? CurrentCase(*op) : current();
   if (op != nullptr) {
     for (const std::string& word : parted(defaults_).changes) request.change(word);
     const Words example = split_words(op->example);
     if (words.size() == 1) {
-      std::for_each(example.begin() + 1, example.end(), [&](const auto& word) { request.change(word); });
+      request.change_all(std::span(example).subspan(1));
     }
     words = words.subspan(1);
   }
-  for (const std::string& word : words) request.change(word);
+  request.change_all(words);
   return request;
 }
 
@@ -170,7 +172,7 @@ ExitCode Session::sweep(std::span<const std::string> words) {
   const auto [changes, given_flags] = parted(words);
   const bool names_axes =
       std::ranges::any_of(given_flags, [](const std::string& flag) { return flag.starts_with("--vary"); });
-  const Operator* named = changes.empty() ? nullptr : find_operator(built_in_operators(), changes.front());
+  const Operator* named = changes.empty() ? nullptr : find_operator(known_operators(), changes.front());
   const Operator& op = named != nullptr ? *named : current().op();
   Words own;
   Words flags;
@@ -205,7 +207,8 @@ void Session::save(std::span<const std::string> words) {
     fail("save does not run the case, so it cannot pin a key of run");
   }
   const Case request = current().read();
-  const Result result = tile(request);
+  const Result result = pins_explanation(pinned) ? tile_to_explain(request) : tile(request);
+  if (host_failure_among(result.warnings) != nullptr) fail("{}, which is not a result to expect", result.reason.text());
   append_line(words.front(), json::to_line(recorded_case(request, result, nullptr, pinned)));
   saved_path_ = words.front();
   console_.print(fmt::format("saved, expecting {}; `check {}` compares it again\n",

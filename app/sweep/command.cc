@@ -93,6 +93,7 @@ class Sweeper {
  private:
   bool sweep(const CaseText& text) {
     const Space space(text, batch_.reader(), sweep_.axes);
+    if (run_options_) require_kernel(*space.specimen().op);
     require_sweepable(space);
     const Prober prober(Filter(sweep_.conditions, space), run_options_, threads_);
     const RowFormat format = row_format(options_, sweep_, space, prober.runs());
@@ -111,7 +112,7 @@ class Sweeper {
     if (format.row) {
       for (const std::string& note : notes) console_.complain(message_prefix(text.place) + note);
     }
-    const bool is_fine = judge(summary.tally(), text.place);
+    const bool is_fine = judge(summary.tally(), space, text.place, static_cast<bool>(format.row));
     if (Interruption::requested()) throw Interrupted();
     return is_fine;
   }
@@ -124,7 +125,7 @@ class Sweeper {
     // What is wrong with every point is reported before anything is printed.
     Visit first{.space = space};
     space.locate(0, first.point);
-    first.arrive();
+    space.specimen().op->plugin != nullptr ? space.fill(first.point, first.request) : first.arrive();
   }
 
   /// Returns how many points were done.
@@ -146,7 +147,10 @@ class Sweeper {
     };
     batch_.progress().at_point(0, stream.size());
     try {
-      stream.flow(threads_, run_options_.has_value(), producer, consume);
+      // A plugin's code takes its cases in order.
+      Threads one_thread(1, Interruption::requested);
+      stream.flow(stream.space.specimen().op->plugin != nullptr ? one_thread : threads_, run_options_.has_value(),
+                  producer, consume);
       for (const Point& point : smallest.unprinted()) {
         Visit visit{.space = stream.space, .point = point};
         Sample sample;
@@ -181,8 +185,15 @@ class Sweeper {
   }
 
   /// Returns whether there is no finding.
-  bool judge(const Tally& tally, const Place& place) {
+  bool judge(const Tally& tally, const Space& space, const Place& place, bool prints_rows) {
     bool is_fine = tally.failed_runs().empty();
+    for (const auto& [kind, entry] : tally.host_failures()) {
+      if (options_.allows(kind.first)) continue;
+      const Finding finding = host_failure_finding(kind.first, *entry, space);
+      if (prints_rows)
+        console_.complain(fmt::format("{}{}: {}", message_prefix(place), finding.title, finding.message));
+      is_fine = false;
+    }
     for (const auto& [kind, entry] : tally.warnings()) {
       if (!options_.fails_strict(kind.first) || entry->points == 0) continue;
       console_.complain(fmt::format("{}{} in {} fails --strict at {}", message_prefix(place), kind.first, kind.second,

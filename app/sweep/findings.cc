@@ -14,7 +14,20 @@ Visit visit_to(const Point& point, const Space& space) {
   return visit;
 }
 
+std::string title_of(std::string_view label, const Tally::Entry& entry, const Space& space) {
+  const std::string count = entry.points > 0 ? count_of(entry.points, "point") : "only between the points";
+  return fmt::format("{}: {}; smallest at {}", label, count, space.text_of(entry.smallest.point));
+}
+
 }  // namespace
+
+Finding host_failure_finding(Hazard hazard, const Tally::Entry& entry, const Space& space) {
+  Case request;
+  space.fill(entry.smallest.point, request);
+  return {.title = title_of(to_text(hazard), entry, space),
+          .message = entry.smallest.failure,
+          .command = reproducing_command(request, nullptr)};
+}
 
 std::vector<FindingList> findings_of(const Tally& tally, const Space& space, const RunOptions* run) {
   std::vector<FindingList> lists;
@@ -24,11 +37,9 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
     for (const auto& [kind, entry] : listing) {
       const Visit visit = visit_to(entry->smallest.point, space);
       const auto [label, message] = describe(kind, entry->smallest, visit.result);
-      const std::string count = entry->points > 0 ? count_of(entry->points, "point") : "only between the points";
-      lists.back().findings.push_back(
-          {.title = fmt::format("{}: {}; smallest at {}", label, count, space.text_of(visit.point)),
-           .message = message,
-           .command = reproducing_command(visit.request, run_again)});
+      lists.back().findings.push_back({.title = title_of(label, *entry, space),
+                                       .message = message,
+                                       .command = reproducing_command(visit.request, run_again)});
     }
   };
   using Words = std::pair<std::string, std::string>;
@@ -36,8 +47,10 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
       [](const Zone& zone, const Sample& /*sample*/, const Result& /*result*/) { return Words(to_text(zone), ""); });
   add("Warnings", true, tally.warnings(), nullptr,
       [](Tally::WarningKind kind, const Sample& /*sample*/, const Result& result) {
+        // A plugin's statics can make it answer otherwise a second time.
+        const auto warning = std::ranges::find(result.warnings, kind.first, &Warning::hazard);
         return Words(fmt::format("{} in {}", kind.first, kind.second),
-                     std::ranges::find(result.warnings, kind.first, &Warning::hazard)->message.text());
+                     warning != result.warnings.end() ? warning->message.text() : "");
       });
   add("Failed runs", true, tally.failed_runs(), run,
       [](std::string_view strategy, const Sample& sample, const Result& /*result*/) {
@@ -45,8 +58,12 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
       });
   add("Rejections", false, tally.rejections(), nullptr,
       [](std::string_view /*pattern*/, const Sample& /*sample*/, const Result& result) {
-        return Words("rejected", result.reason.text());
+        return Words("rejected", result.accepted() ? "" : result.reason.text());
       });
+  if (!tally.host_failures().empty())
+    lists.push_back({.heading = "Crashes and timeouts", .is_bad = true, .findings = {}});
+  for (const auto& [kind, entry] : tally.host_failures())
+    lists.back().findings.push_back(host_failure_finding(kind.first, *entry, space));
   return lists;
 }
 
@@ -71,6 +88,7 @@ Row interval_row(const Interval& interval, const Axis& axis) {
   if (digest.unsound == 0 && digest.points > 0 && !row[4].empty()) row[4] += " (at an end)";
   if (digest.block_dim.is_empty()) return row;
   row[2] = range_text(std::to_string(digest.block_dim.least), std::to_string(digest.block_dim.most));
+  if (digest.fill.is_empty()) return row;
   row[3] =
       fmt::format("{} {}", digest.fullest, range_text(percent_text(digest.fill.least), percent_text(digest.fill.most)));
   return row;

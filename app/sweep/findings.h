@@ -24,7 +24,10 @@ struct FindingList {
   std::vector<Finding> findings;
 };
 
-/// The strategies, warnings, failed runs and rejections; those that occurred.
+/// It does not tile the point again, which could take as long as the timeout.
+Finding host_failure_finding(Hazard hazard, const Tally::Entry& entry, const Space& space);
+
+/// The strategies, warnings, failed runs, rejections and crashes; those that occurred.
 std::vector<FindingList> findings_of(const Tally& tally, const Space& space, const RunOptions* run);
 
 /// "Round on Ascend910B1: 512 points of N=1..512"

@@ -29,9 +29,10 @@ json::Value cell_json(const Grid& grid, const Grid::Cell& cell, std::vector<std:
   auto known = std::ranges::find(faults, text);
   if (known == faults.end()) known = faults.insert(known, text);
   json::Array items = {zones, digest.points, digest.unsound, known - faults.begin()};
-  if (!digest.block_dim.is_empty()) {
-    items.insert(items.end(), {digest.block_dim.least, digest.block_dim.most, fill_figure(digest.fill.least),
-                               fill_figure(digest.fill.most), static_cast<int>(digest.fullest)});
+  if (!digest.block_dim.is_empty()) items.insert(items.end(), {digest.block_dim.least, digest.block_dim.most});
+  if (!digest.fill.is_empty()) {
+    items.insert(items.end(),
+                 {fill_figure(digest.fill.least), fill_figure(digest.fill.most), static_cast<int>(digest.fullest)});
   }
   return items;
 }

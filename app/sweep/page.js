@@ -61,8 +61,8 @@ function describe(sweep, row, column) {
   const cell = sweep.cells[row * sweep.columns.length + column];
   if (cell === null) return [...lines, "no point"].join("\n");
   lines.push(...cell.zones.map((index) => sweep.zones[index].text));
+  if (cell.mostBlocks !== undefined) lines.push(`block dim ${range(cell.leastBlocks, cell.mostBlocks)}`);
   if (cell.memory !== undefined) {
-    lines.push(`block dim ${range(cell.leastBlocks, cell.mostBlocks)}`);
     lines.push(`${sweep.memories[cell.memory]} ${range(percent(cell.leastFill), percent(cell.mostFill))}`);
   }
   if (cell.unsound > 0) lines.push(`${sweep.faults[cell.faults]}: ${cell.unsound} of ${cell.points}`);
@@ -173,7 +173,7 @@ class Chart {
       this.pen.fillRect(this.left, y(tick), this.width, 1);
     }
     this.sweep.cells.forEach((cell, column) => {
-      if (cell?.memory === undefined) return;
+      if (cell?.mostBlocks === undefined) return;
       const [least, most] = extremesOf(cell);
       const colour = colourOf(cell);
       this.pen.globalAlpha = 0.25;
@@ -224,21 +224,23 @@ function draw(parent, sweep) {
   }
   addLegend(parent, entries);
 
-  const planned = sweep.cells.filter((cell) => cell?.memory !== undefined);
+  const planned = sweep.cells.filter((cell) => cell?.mostBlocks !== undefined);
   if (planned.length === 0) return;
   const mostBlocks = planned.reduce((most, cell) => Math.max(most, cell.mostBlocks), 1);
-  const mostFill = planned.reduce((most, cell) => Math.max(most, cell.mostFill), FULL);
   const blockTicks = [...new Set([1, Math.ceil(mostBlocks / 4), Math.ceil(mostBlocks / 2), mostBlocks])];
   const overflows = (cell) => cell.mostFill > FULL;
 
   const blocks = new Chart(parent, sweep, "Block dim", height);
   if (isMap) {
-    blocks.paint((cell) => (cell.memory === undefined ? null : heat(cell.mostBlocks / mostBlocks)));
+    blocks.paint((cell) => (cell.mostBlocks === undefined ? null : heat(cell.mostBlocks / mostBlocks)));
     addLegend(parent, blockTicks.map((tick) => [heat(tick / mostBlocks), `${tick}`]));
   } else {
     blocks.plot(mostBlocks, blockTicks, String, (cell) => [cell.leastBlocks, cell.mostBlocks], colourOf);
   }
 
+  // A plugin does not tell what its kernel reserves.
+  if (planned[0].memory === undefined) return;
+  const mostFill = planned.reduce((most, cell) => Math.max(most, cell.mostFill), FULL);
   const memory = new Chart(parent, sweep, "The fullest memory", height);
   const fillTicks = [0, FULL / 4, FULL / 2, (3 * FULL) / 4, FULL];
   if (isMap) {

@@ -43,8 +43,9 @@ Columns csv_columns(const Space& space, bool runs) {
     add(column_at(key, space));
   }
   for (size_t index = 0; index < kMemories.size(); ++index) {
-    add({.name = fmt::format("{}_used", code_of(kMemories[index])),
-         .read = [index](const Visit& visit) { return visit.result.plan ? visit.result.peak[index] : json::Value(); }});
+    add({.name = fmt::format("{}_used", code_of(kMemories[index])), .read = [index](const Visit& visit) {
+           return visit.result.plan && visit.request.op->plugin == nullptr ? visit.result.peak[index] : json::Value();
+         }});
   }
   add({.name = "warnings", .read = warning_codes});
   add(column_at("reason", space));

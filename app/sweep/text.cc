@@ -11,7 +11,7 @@ std::string letters_for(const std::vector<Grid::Seen>& zones) {
   char next = 'a';
   for (const Grid::Seen& seen : zones) {
     if (seen.zone.is_rejected()) {
-      letters += '.';
+      letters += seen.zone.host_failure ? '!' : '.';
     } else {
       letters += next > 'z' ? '?' : next++;
     }

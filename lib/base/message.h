@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <new>
 #include <string>
 #include <string_view>
@@ -31,7 +32,15 @@ class Message {
     };
   }
 
-  std::string text() const { return render_(storage_.data(), pattern_); }
+  /// For text that is known only at run time. `kind` stands for the pattern, and must live on.
+  static Message of_text(std::string text, std::string_view kind = {}) {
+    Message message;
+    message.own_text_ = std::make_shared<const std::string>(std::move(text));
+    message.pattern_ = kind;
+    return message;
+  }
+
+  std::string text() const { return own_text_ ? *own_text_ : render_(storage_.data(), pattern_); }
 
   /// The sentence without its arguments, which tells one kind of message from another.
   std::string_view pattern() const { return {pattern_.data(), pattern_.size()}; }
@@ -42,6 +51,7 @@ class Message {
   alignas(std::max_align_t) std::array<std::byte, kCapacity> storage_{};
   fmt::string_view pattern_;
   std::string (*render_)(const void*, fmt::string_view) = nullptr;
+  std::shared_ptr<const std::string> own_text_;
 };
 
 /// A type of ours that fmt prints through its `to_text`.

@@ -4,23 +4,32 @@
 #include <array>
 
 #include "lib/cases/input_types.h"
+#include "lib/cases/tensor_lists.h"
 #include "lib/cases/tensor_reader.h"
 #include "lib/json/parse.h"
+#include "lib/model/plugin_operator.h"
 
 namespace tilecalc {
 namespace {
 
-/// One entry for each parameter, from the object at `key`.
+std::optional<json::Node> given_for(const json::Node& list, const AttributeParameter& parameter) {
+  return list.find_even_null(parameter.name);
+}
+
+std::optional<json::Node> given_for(const json::Node& list, const TensorParameter& parameter) {
+  const json::Value* tensor = find_tensor(list.value(), parameter);
+  return tensor != nullptr ? std::optional(list.at(*tensor)) : std::nullopt;
+}
+
+/// One entry for each parameter, from the object at `key`. Fitting a signature has checked the names already.
 template <class Parameter, class Read>
 auto read_list(const json::Node& object, std::string_view key, std::string_view kind,
-               const std::vector<Parameter>& parameters, Read read) {
+               const std::vector<Parameter>& parameters, bool is_fitted, Read read) {
   std::vector<std::optional<decltype(read(object, parameters.front()))>> given(parameters.size());
   if (const auto list = object.find(key)) {
-    list->allow_only(names_of(parameters), kind);
+    if (!is_fitted) list->allow_only(names_of(parameters), kind);
     for (size_t index = 0; index < parameters.size(); ++index) {
-      const std::string_view name = parameters[index].name;
-      const auto node = std::is_same_v<Parameter, AttributeParameter> ? list->find_even_null(name) : list->find(name);
-      if (node) given[index] = read(*node, parameters[index]);
+      if (const auto node = given_for(*list, parameters[index])) given[index] = read(*node, parameters[index]);
     }
   }
   return given;
@@ -69,7 +78,7 @@ std::string unknown_operator(Operators operators, std::string_view name) {
 }
 
 Case CaseReader::read(const json::Node& object, const std::string& origin, CaseForm form) {
-  Case request = read_unfinished(object, origin);
+  Case request = read_unfinished(object, operator_of(object), origin);
   try {
     take_types_from_files(request);
     if (form == CaseForm::kWords) fill_in_words(request);
@@ -89,24 +98,27 @@ const Operator& CaseReader::operator_of(const json::Node& object) const {
   const json::Node name = object.require("op");
   const Operator* op = find_operator(operators_, name.string());
   if (op == nullptr) name.fail(unknown_operator(operators_, name.string()));
-  return *op;
+  return op->plugin != nullptr ? op->plugin->fitted_to(object) : *op;
 }
 
-Case CaseReader::read_unfinished(const json::Node& object, const std::string& origin) {
+Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, const std::string& origin) {
   Case request;
-  request.op = &operator_of(object);
+  request.op = &op;
+  request.explains = overrides_.explains;
   check_annotations(object);
   if (const auto name = object.find("name")) request.name = name->string();
 
   const Signature& signature = request.op->signature;
+  const bool is_fitted = op.plugin != nullptr;
   const auto tensor_reader = [&](Direction direction) {
-    return [&origin, direction](const json::Node& node, const TensorParameter& parameter) {
-      return read_tensor(node, parameter, direction, origin);
+    return [&, direction](const json::Node& node, const TensorParameter& parameter) {
+      return read_tensor(node, parameter, direction, signature.vocabulary, origin);
     };
   };
-  request.inputs = read_list(object, "inputs", "input", signature.inputs, tensor_reader(Direction::kInput));
-  request.attributes = read_list(object, "attrs", "attribute", signature.attributes, read_attribute);
-  request.outputs = read_list(object, "outputs", "output", signature.outputs, tensor_reader(Direction::kOutput));
+  request.inputs = read_list(object, "inputs", "input", signature.inputs, is_fitted, tensor_reader(Direction::kInput));
+  request.attributes = read_list(object, "attrs", "attribute", signature.attributes, is_fitted, read_attribute);
+  request.outputs =
+      read_list(object, "outputs", "output", signature.outputs, is_fitted, tensor_reader(Direction::kOutput));
   attach_files(overrides_.inputs, "--input", "input", signature.inputs, request.inputs);
   attach_files(overrides_.goldens, "--golden", "output", signature.outputs, request.outputs);
 

@@ -24,6 +24,7 @@ struct CaseOverrides {
   FigureSettings figures;
   std::vector<TensorFile> inputs;
   std::vector<TensorFile> goldens;
+  bool explains = false;
 };
 
 /// A case in words may leave out what follows from the rest. One in JSON may not.
@@ -45,10 +46,11 @@ class CaseReader {
 
   // The steps of `read`, for a sweep.
 
+  /// That of a plugin is fitted to this case.
   const Operator& operator_of(const json::Node& object) const;
 
   /// Its inputs may still lack what `input_types.h` adds.
-  Case read_unfinished(const json::Node& object, const std::string& origin);
+  Case read_unfinished(const json::Node& object, const Operator& op, const std::string& origin);
 
   /// None if neither the case nor the overrides name a platform.
   std::optional<Profile> profile_of(const json::Node& object, const std::string& origin);

@@ -9,6 +9,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/cases/profile.h"
+#include "lib/cases/tensor_lists.h"
 #include "lib/json/write.h"
 #include "lib/model/operator.h"
 
@@ -76,6 +77,14 @@ void add_tensor_words(const std::vector<TensorParameter>& parameters, const Give
   }
 }
 
+json::Array data_json(const std::vector<double>& data, const GivenTensor& tensor) {
+  json::Array values = json::array_of(data);
+  for (const auto& [position, integer] : tensor.long_integers) {
+    values[position] = std::visit([](auto exact) { return json::Value(exact); }, integer);
+  }
+  return values;
+}
+
 json::Value tensor_json(const GivenTensor& tensor) {
   json::Value object = json::Object();
   if (tensor.shape) object.add("shape", json::array_of(*tensor.shape));
@@ -84,20 +93,28 @@ json::Value tensor_json(const GivenTensor& tensor) {
   if (tensor.strides) object.add("strides", json::array_of(*tensor.strides));
   if (tensor.offset) object.add("offset", *tensor.offset);
   if (tensor.range) object.add("range", json::Array{tensor.range->low, tensor.range->high});
-  if (tensor.data) object.add("data", json::array_of(*tensor.data));
+  if (tensor.data) object.add("data", data_json(*tensor.data, tensor));
   if (!tensor.file.empty()) object.add("file", std::filesystem::absolute(tensor.file).string());
   return object;
 }
 
-/// Under `key`, unless none is given.
-template <class Parameters, class Given, class Write>
-void add_given(json::Value& object, std::string_view key, const Parameters& parameters, const Given& given,
-               Write write) {
+/// Null if none is given. Where only the order tells them apart, an absent one keeps its place.
+json::Value tensors_json(const std::vector<TensorParameter>& parameters, const GivenTensors& given, bool is_open) {
   json::Value list;
   for (size_t index = 0; index < given.size(); ++index) {
-    if (const auto& value = given[index]) list.add(parameters[index].name, write(*value));
+    const auto& tensor = given[index];
+    if (tensor || is_open) add_tensor(list, parameters[index], tensor ? tensor_json(*tensor) : json::Value());
   }
-  if (!list.is_null()) object.add(key, std::move(list));
+  return list;
+}
+
+json::Value attributes_json(const Case& request) {
+  json::Value list;
+  for (size_t index = 0; index < request.attributes.size(); ++index) {
+    const auto& value = request.attributes[index];
+    if (value) list.add(request.op->signature.attributes[index].name, attribute_json(*value));
+  }
+  return list;
 }
 
 json::Value platform_of_case(const Platform& platform) {
@@ -117,9 +134,12 @@ json::Value case_json(const Case& request) {
   if (!request.name.empty()) object.add("name", request.name);
   object.add("op", request.op->name);
   object.add("platform", platform_of_case(request.platform));
-  add_given(object, "inputs", signature.inputs, request.inputs, tensor_json);
-  add_given(object, "attrs", signature.attributes, request.attributes, attribute_json);
-  add_given(object, "outputs", signature.outputs, request.outputs, tensor_json);
+  const auto add_any = [&](std::string_view key, json::Value list) {
+    if (!list.is_null()) object.add(key, std::move(list));
+  };
+  add_any("inputs", tensors_json(signature.inputs, request.inputs, signature.is_open));
+  add_any("attrs", attributes_json(request));
+  add_any("outputs", tensors_json(signature.outputs, request.outputs, signature.is_open));
   return object;
 }
 
@@ -128,13 +148,25 @@ json::Value attribute_json(const AttributeValue& value) {
       []<class T>(const T& content) -> json::Value {
         if constexpr (std::is_same_v<T, Format>) {
           return to_text(content);
-        } else if constexpr (std::is_same_v<T, std::vector<bool>> || std::is_same_v<T, Integers>) {
+        } else if constexpr (std::is_same_v<T, std::vector<bool>> || std::is_same_v<T, Integers> ||
+                             std::is_same_v<T, std::vector<float>>) {
           return json::array_of(content);
+        } else if constexpr (std::is_same_v<T, std::vector<Integers>>) {
+          json::Array lists;
+          for (const Integers& list : content) lists.emplace_back(json::array_of(list));
+          return lists;
         } else {
           return content;
         }
       },
       value);
+}
+
+std::string attribute_word(const AttributeValue& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return shell_word(*text);
+  const std::string text = json::to_bare_text(attribute_json(value));
+  // A shell would take a list in brackets for a pattern.
+  return std::holds_alternative<std::vector<Integers>>(value) ? shell_word(text) : std::string(without_brackets(text));
 }
 
 std::string case_to_words(const Case& request) {
@@ -143,9 +175,7 @@ std::string case_to_words(const Case& request) {
   add_tensor_words(signature.inputs, inputs_to_name(request), words);
   for (size_t index = 0; index < request.attributes.size(); ++index) {
     if (const auto& value = request.attributes[index]) {
-      const std::string text = json::to_bare_text(attribute_json(*value));
-      // A shell would take a list in brackets for a pattern.
-      words.push_back(fmt::format("{}={}", signature.attributes[index].name, without_brackets(text)));
+      words.push_back(fmt::format("{}={}", signature.attributes[index].name, attribute_word(*value)));
     }
   }
   add_tensor_words(signature.outputs, request.outputs, words);
@@ -153,8 +183,13 @@ std::string case_to_words(const Case& request) {
 }
 
 bool fits_in_words(const Case& request) {
-  return completes_to(request, types_of(request.inputs)) &&
-         std::ranges::all_of(request.outputs, [](const auto& given) { return !given || given->shape; });
+  const Signature& signature = request.op->signature;
+  for (size_t index = 0; index < request.outputs.size(); ++index) {
+    const auto& given = request.outputs[index];
+    // In words, a name that an input has too stands for that.
+    if (given && (!given->shape || index_of(signature.inputs, signature.outputs[index].name))) return false;
+  }
+  return !signature.is_open && completes_to(request, types_of(request.inputs));
 }
 
 }  // namespace tilecalc

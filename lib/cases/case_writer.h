@@ -19,4 +19,7 @@ json::Value case_json(const Case& request);
 
 json::Value attribute_json(const AttributeValue& value);
 
+/// What follows NAME= in words, fit for a shell.
+std::string attribute_word(const AttributeValue& value);
+
 }  // namespace tilecalc

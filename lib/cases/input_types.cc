@@ -26,6 +26,7 @@ void for_each_input(Request& request, Visit visit) {
 Shape flat_shape_of(const std::string& path, Dtype dtype) {
   const InputFile file = InputFile::open_regular(path);
   const int64_t size = file.size().value_or(0);
+  if (element_size(dtype) == 0) fail("the size of {} does not tell the shape of {} values", file.name(), dtype);
   if (size % element_size(dtype) != 0) {
     fail("{} has {} bytes, which is not a whole number of {} values", file.name(), size, dtype);
   }

@@ -32,14 +32,24 @@ Shape nesting_of(const json::Node& data) {
   return shape;
 }
 
-void flatten(const json::Node& node, const Shape& nesting, size_t axis, std::vector<double>& values) {
-  if (axis == nesting.rank()) return values.push_back(node.real());
+void append_value(const json::Node& node, std::vector<double>& values, GivenTensor& tensor) {
+  const json::Value& value = node.value();
+  values.push_back(tensor.dtype == Dtype::kBool && value.is<bool>() ? static_cast<double>(node.boolean())
+                                                                    : node.real());
+  if (std::abs(values.back()) < 0x1p53) return;
+  if (const auto* integer = value.get_if<int64_t>()) tensor.long_integers.emplace(values.size() - 1, *integer);
+  if (const auto* integer = value.get_if<uint64_t>()) tensor.long_integers.emplace(values.size() - 1, *integer);
+}
+
+void flatten(const json::Node& node, const Shape& nesting, size_t axis, std::vector<double>& values,
+             GivenTensor& tensor) {
+  if (axis == nesting.rank()) return append_value(node, values, tensor);
   const json::Array& items = node.array();
   if (std::ssize(items) != nesting[axis]) {
     node.fail(fmt::format("this list has {}, and the first at its depth has {}", count_of(std::ssize(items), "item"),
                           nesting[axis]));
   }
-  for (const json::Value& item : items) flatten(node.at(item), nesting, axis + 1, values);
+  for (const json::Value& item : items) flatten(node.at(item), nesting, axis + 1, values, tensor);
 }
 
 ValueRange read_range(const json::Node& list) {
@@ -57,7 +67,7 @@ ValueRange read_range(const json::Node& list) {
 
 void read_values(const json::Node& data, Direction direction, GivenTensor& tensor) {
   const Shape nesting = nesting_of(data);
-  flatten(data, nesting, 0, tensor.data.emplace());
+  flatten(data, nesting, 0, tensor.data.emplace(), tensor);
   const bool is_flat = nesting.rank() <= 1;
   if (!tensor.shape) {
     if (direction == Direction::kInput || !is_flat) tensor.shape = nesting;
@@ -78,39 +88,36 @@ json::Array split_extents(std::string_view text) {
   return extents;
 }
 
-Dtype read_dtype(const json::Node& name) {
+Dtype read_dtype(const json::Node& name, Vocabulary vocabulary) {
   const auto* number = name.value().get_if<int64_t>();
-  const auto dtype = parse_dtype(number != nullptr ? std::to_string(*number) : name.string());
-  if (!dtype) name.fail(unknown_name("type", name.string(), dtype_names()));
+  const auto dtype = parse_dtype(number != nullptr ? std::to_string(*number) : name.string(), vocabulary);
+  if (!dtype) name.fail(unknown_name("type", name.string(), dtype_names(vocabulary)));
   return *dtype;
 }
 
-Format read_format(const json::Node& name) {
-  const auto format = parse_format(name.string());
-  if (!format) name.fail(unknown_name("format", name.string(), format_names()));
+Format read_format(const json::Node& name, Vocabulary vocabulary) {
+  const auto format = parse_format(name.string(), vocabulary);
+  if (!format) name.fail(unknown_name("format", name.string(), format_names(vocabulary)));
   return *format;
 }
 
-Integers read_integers(const json::Node& list) {
-  Integers integers;
-  for (const json::Value& item : list.array()) integers.push_back(list.at(item).integer());
-  return integers;
-}
+Integers read_integers(const json::Node& list) { return read_items(list, &json::Node::integer); }
 
 AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter) {
   const AttributeValue& specimen = parameter.default_value;
   if (std::holds_alternative<int64_t>(specimen)) return node.integer();
   if (std::holds_alternative<float>(specimen)) return node.float32();
   if (std::holds_alternative<bool>(specimen)) return node.boolean();
-  if (std::holds_alternative<Format>(specimen)) return read_format(node);
+  if (std::holds_alternative<Format>(specimen)) return read_format(node, Vocabulary::kCommon);
   if (std::holds_alternative<Integers>(specimen)) return read_integers(node);
-  std::vector<bool> flags;
-  for (const json::Value& flag : node.array()) flags.push_back(node.at(flag).boolean());
-  return flags;
+  if (std::holds_alternative<std::string>(specimen)) return node.string();
+  if (std::holds_alternative<std::vector<float>>(specimen)) return read_items(node, &json::Node::float32);
+  if (std::holds_alternative<std::vector<Integers>>(specimen)) return read_items(node, read_integers);
+  return read_items(node, &json::Node::boolean);
 }
 
 GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
-                        const std::string& origin) {
+                        Vocabulary vocabulary, const std::string& origin) {
   constexpr auto kKeys =
       std::to_array<std::string_view>({"shape", "dtype", "format", "data", "file", "range", "strides", "offset"});
   object.allow_only(kKeys);
@@ -120,8 +127,8 @@ GivenTensor read_tensor(const json::Node& object, const TensorParameter& paramet
   }
   GivenTensor tensor;
   if (const auto shape = object.find("shape")) tensor.shape = read_shape(*shape);
-  if (const auto dtype = object.find("dtype")) tensor.dtype = read_dtype(*dtype);
-  if (const auto format = object.find("format")) tensor.format = read_format(*format);
+  if (const auto dtype = object.find("dtype")) tensor.dtype = read_dtype(*dtype, vocabulary);
+  if (const auto format = object.find("format")) tensor.format = read_format(*format, vocabulary);
   if (const auto strides = object.find("strides")) tensor.strides = read_integers(*strides);
   if (const auto offset = object.find("offset")) tensor.offset = offset->integer();
   if (const auto data = object.find("data")) read_values(*data, direction, tensor);

@@ -7,6 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/base/numbers.h"
 #include "lib/cases/case_reader.h"
+#include "lib/cases/tensor_lists.h"
 #include "lib/cases/tensor_reader.h"
 
 namespace tilecalc {
@@ -48,21 +49,22 @@ json::Array read_integer_list(std::string_view text, std::string_view noun, Vari
   }
 }
 
-Error unknown_suffix(std::string_view suffix) {
-  Names known = dtype_names();
-  std::ranges::copy(format_names(), std::back_inserter(known));
+Error unknown_suffix(std::string_view suffix, Vocabulary vocabulary) {
+  Names known = dtype_names(vocabulary);
+  std::ranges::copy(format_names(vocabulary), std::back_inserter(known));
   return Error{unknown_name("type or format", suffix, known)};
 }
 
 /// The key and value of a tensor's `:SUFFIX`, if it is one.
-std::optional<json::Member> read_suffix(std::string_view suffix, Variables variables) {
+std::optional<json::Member> read_suffix(std::string_view suffix, Vocabulary vocabulary, Variables variables) {
   const auto variable = index_of(variables, suffix);
   const std::string_view value = variable ? variables[*variable].first_value : suffix;
-  if (parse_dtype(value)) return json::Member{"dtype", suffix};
-  if (parse_format(value)) return json::Member{"format", suffix};
-  if (variable) fail("--vary {}: {}", suffix, unknown_suffix(value).what());
+  if (parse_dtype(value, vocabulary)) return json::Member{"dtype", suffix};
+  if (parse_format(value, vocabulary)) return json::Member{"format", suffix};
+  if (variable) fail("--vary {}: {}", suffix, unknown_suffix(value, vocabulary).what());
   if (drop_prefix(suffix, "strides=")) return json::Member{"strides", read_integer_list(suffix, "stride", variables)};
   if (drop_prefix(suffix, "offset=")) return json::Member{"offset", read_integer(suffix, "offset")};
+  if (drop_prefix(suffix, "data=")) return json::Member{"data", read_integer_list(suffix, "value", variables)};
   return std::nullopt;
 }
 
@@ -73,18 +75,18 @@ size_t last_suffix(std::string_view text) {
   return colon - std::string_view(":ge:").size();
 }
 
-json::Value read_tensor_word(std::string_view text, Variables variables) {
+json::Value read_tensor_word(std::string_view text, Vocabulary vocabulary, Variables variables) {
   const bool is_file = drop_prefix(text, "@");
   json::Value tensor;
   for (size_t colon = last_suffix(text); colon != std::string_view::npos; colon = last_suffix(text)) {
     const std::string_view suffix = text.substr(colon + 1);
-    const auto member = read_suffix(suffix, variables);
+    const auto member = read_suffix(suffix, vocabulary, variables);
     if (!member) {
       if (is_file && suffix.find_first_of("./") != std::string_view::npos) break;  // a colon in the path
       if (suffix.find('=') != std::string_view::npos) {
-        fail("{} is neither strides=LIST nor offset=N", in_quotes(suffix));
+        fail("{} is none of strides=LIST, offset=N and data=LIST", in_quotes(suffix));
       }
-      throw unknown_suffix(suffix);
+      throw unknown_suffix(suffix, vocabulary);
     }
     if (tensor.find(member->key) != nullptr) fail("the {} is given twice", member->key);
     tensor.add(member->key, member->value);
@@ -106,17 +108,37 @@ json::Value read_flag(std::string_view text) {
   return text;
 }
 
+/// `[[1,2],[3]]`, or without the outer brackets. An axis, whose commas part its points, writes `[1x2][3]`.
+json::Array read_integer_lists(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('[') && trim(text.substr(1)).starts_with('[')) text = without_brackets(text);
+  json::Array lists;
+  if (text == "[]") return lists;
+  while (!text.empty()) {
+    const size_t end = text.find(']');
+    if (!text.starts_with('[') || end == std::string_view::npos) fail("expected lists in brackets, as in [[1,2],[3]]");
+    lists.emplace_back(read_integer_list(text.substr(0, end + 1), "item", {}));
+    text = trim(text.substr(end + 1));
+    if (drop_prefix(text, ",")) text = trim(text);
+  }
+  return lists;
+}
+
 /// Text that does not suit the attribute stays a string, for the reader to refuse.
 json::Value read_attribute_word(const std::string& text, const AttributeValue& specimen, Variables variables) {
   if (index_of(variables, text) && !std::holds_alternative<Integers>(specimen)) return text;
   if (std::holds_alternative<bool>(specimen)) return read_flag(text);
-  if (std::holds_alternative<std::vector<bool>>(specimen)) {
-    json::Array flags;
+  if (std::holds_alternative<std::string>(specimen)) return text;
+  if (const bool has_flags = std::holds_alternative<std::vector<bool>>(specimen);
+      has_flags || std::holds_alternative<std::vector<float>>(specimen)) {
+    json::Array items;
     const std::string_view list = without_brackets(text);
-    if (list.empty()) return flags;
-    for (const std::string_view flag : split(list, ",x")) flags.push_back(read_flag(flag));
-    return flags;
+    for (const std::string_view item : list.empty() ? Names() : split(list, ",x")) {
+      items.push_back(has_flags ? read_flag(item) : read_attribute_word(std::string(item), 0.0F, {}));
+    }
+    return items;
   }
+  if (std::holds_alternative<std::vector<Integers>>(specimen)) return read_integer_lists(text);
   if (std::holds_alternative<Integers>(specimen)) return read_integer_list(text, "item", variables);
   const auto number = parse_real(text);
   if (std::holds_alternative<Format>(specimen) || !number) return text;
@@ -131,20 +153,41 @@ struct Lists {
   json::Value outputs;
 };
 
+/// Without a signature to tell, a tensor is the first word, or one with a suffix, a file or several dims.
+bool looks_like_tensor(std::string_view text, const Lists& lists) {
+  const Names extents = split(text, "xX");
+  return lists.inputs.is_null() || text.starts_with('@') || text.find(':') != std::string_view::npos ||
+         (extents.size() > 1 &&
+          std::ranges::any_of(extents, [](auto extent) { return parse_integer(extent).has_value(); }));
+}
+
+/// The name repeated makes a list.
+void add_open_input(std::string_view name, json::Value tensor, json::Value& inputs) {
+  json::Value* earlier = inputs.find(name);
+  if (earlier != nullptr && !earlier->is<json::Array>()) *earlier = json::Array{*earlier};
+  add_tensor(inputs, {.name = name, .help = {}, .position = earlier != nullptr ? std::optional(0) : std::nullopt},
+             std::move(tensor));
+}
+
 void read_word(std::string_view word, const Signature& signature, Variables variables, json::Value& object,
                Lists& lists) {
   const size_t equals = word.find('=');
   if (equals == std::string_view::npos) fail("expected NAME=VALUE, as in x=8x1024:fp16");
   const std::string_view name = word.substr(0, equals);
   const std::string text(word.substr(equals + 1));
-  if (index_of(signature.inputs, name)) {
-    lists.inputs.add(name, read_tensor_word(text, variables));
+  const auto tensor = [&] { return read_tensor_word(text, signature.vocabulary, variables); };
+  if (const auto input = index_of(signature.inputs, name)) {
+    add_tensor(lists.inputs, signature.inputs[*input], tensor());
   } else if (const auto index = index_of(signature.attributes, name)) {
     lists.attrs.add(name, read_attribute_word(text, signature.attributes[*index].default_value, variables));
-  } else if (index_of(signature.outputs, name)) {
-    lists.outputs.add(name, read_tensor_word(text, variables));
+  } else if (const auto output = index_of(signature.outputs, name)) {
+    add_tensor(lists.outputs, signature.outputs[*output], tensor());
   } else if (name == "platform" || name == "name") {
     object.add(name, text);
+  } else if (signature.is_open && (text == "null" || looks_like_tensor(text, lists))) {
+    add_open_input(name, text == "null" ? json::Value() : tensor(), lists.inputs);
+  } else if (signature.is_open) {
+    lists.attrs.add(name, value_of_word(text));
   } else if (is_figure(name)) {
     fail("{} is a figure of the platform; give it after --set", name);
   } else {
@@ -197,6 +240,22 @@ json::Value words_to_json(std::span<const std::string> words, Operators operator
 
 AttributeValue attribute_from_word(const std::string& text, const AttributeParameter& attribute) {
   return read_attribute(json::Node(read_attribute_word(text, attribute.default_value, {})), attribute);
+}
+
+json::Value value_of_word(std::string_view text) {
+  text = trim(text);
+  const std::string_view list = without_brackets(text);
+  if (list.starts_with('[')) return read_integer_lists(text);
+  if (list != text || text.find(',') != std::string_view::npos) {
+    json::Array items;
+    for (const std::string_view item : split(list, ",")) {
+      if (!trim(item).empty()) items.push_back(value_of_word(item));
+    }
+    return items;
+  }
+  if (const auto integer = parse_integer(text)) return *integer;
+  if (const auto real = parse_real(text)) return *real;
+  return read_flag(text);
 }
 
 Names word_names(const Signature& signature) {

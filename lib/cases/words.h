@@ -28,6 +28,9 @@ json::Value words_to_json(std::span<const std::string> words, Operators operator
 /// From what follows the attribute's equals sign.
 AttributeValue attribute_from_word(const std::string& text, const AttributeParameter& attribute);
 
+/// For an attribute that nothing declares: `2` is an integer, `2.0` a float, and `1,2` or `[1]` a list.
+json::Value value_of_word(std::string_view text);
+
 /// All that can stand before an equals sign.
 Names word_names(const Signature& signature);
 

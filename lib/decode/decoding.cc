@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "lib/base/error.h"
+#include "lib/cases/tensor_lists.h"
 #include "lib/cases/tensor_reader.h"
 #include "lib/json/node.h"
 #include "lib/json/write.h"
+#include "lib/model/plugin_operator.h"
 #include "lib/results/tiling_json.h"
 
 namespace tilecalc {
@@ -53,13 +55,32 @@ json::Value or_null(const std::optional<T>& value) {
 
 void add_fault(json::Value& object, const Fault& fault, const Operator* op) {
   object.add("block_dim", or_null(fault.block_dim));
-  object.add("inputs", tensors_json(fault.inputs, op != nullptr ? &op->signature.inputs : nullptr));
-  object.add("outputs", tensors_json(fault.outputs, op != nullptr ? &op->signature.outputs : nullptr));
+  const bool has_names = op != nullptr && names_tensors_by_position(op->signature);
+  object.add("inputs", tensors_json(fault.inputs, has_names ? &op->signature.inputs : nullptr));
+  object.add("outputs", tensors_json(fault.outputs, has_names ? &op->signature.outputs : nullptr));
 }
 
 }  // namespace
 
+void Decoding::choose_plugin_struct(const Plan* expected) {
+  auto found = op->plugin->struct_for(key, bytes ? std::optional(bytes->size()) : std::nullopt);
+  if (!found && expected != nullptr) {
+    found = {.strategy = expected->strategy, .layout = &expected->data.layout()};
+    notes.push_back(fmt::format("the struct is taken to be the case's, {}", expected->strategy->name));
+  }
+  if (!found) found = op->plugin->struct_for(key, std::nullopt);
+  if (found) {
+    strategy = found->strategy;
+    layout = found->layout;
+  } else if (bytes) {
+    notes.push_back(fmt::format(
+        "{} has no class registered for {}, and no one struct of {} bytes; --against CASE takes the case's struct",
+        op->name, key ? "this key" : "every key", bytes->size()));
+  }
+}
+
 void Decoding::choose_struct(const Plan* expected) {
+  if (op->plugin != nullptr) return choose_plugin_struct(expected);
   if (key) {
     const auto found =
         std::ranges::find_if(op->strategies, [&](const Strategy* other) { return other->has_key(*key); });
@@ -86,7 +107,7 @@ void Decoding::choose_struct(const Plan* expected) {
 }
 
 void Decoding::note_size() {
-  if (layout == nullptr || !bytes || bytes->size() == layout->size) return;
+  if (layout == nullptr || layout->is_raw || !bytes || bytes->size() == layout->size) return;
   if (bytes->size() < layout->size) {
     notes.push_back(
         fmt::format("the data is short: it ends after {} of the struct's {} bytes, and the later fields are unknown",
@@ -98,12 +119,14 @@ void Decoding::note_size() {
 }
 
 std::vector<KeyPart> Decoding::key_parts() const {
+  if (key && op != nullptr && op->plugin != nullptr) return op->plugin->key_parts(*key);
   return key && strategy != nullptr && strategy->key_parts != nullptr ? strategy->key_parts(*key)
                                                                       : std::vector<KeyPart>();
 }
 
 std::vector<Difference> Decoding::differences_from(const Operator& expected_op, const Plan& plan) const {
-  if (op != &expected_op) return {{.key = "op", .expected = expected_op.name, .actual = op_name}};
+  if (op == nullptr || op->name != expected_op.name)
+    return {{.key = "op", .expected = expected_op.name, .actual = op_name}};
   json::Value wanted;
   json::Value found;
   const auto compare = [&](std::string_view name, json::Value expected, json::Value actual) {
@@ -115,8 +138,9 @@ std::vector<Difference> Decoding::differences_from(const Operator& expected_op, 
   if (fault != nullptr && fault->block_dim > 0) compare("block_dim", plan.block_dim, or_null(fault->block_dim));
   if (bytes && layout == &plan.data.layout()) {
     // Cut at the same place, both have null for what is unknown.
-    compare("tiling_data", tiling_json(*layout, plan.data.bytes().first(std::min(bytes->size(), layout->size))),
-            tiling_json(*layout, *bytes));
+    const size_t known = std::min(bytes->size(), plan.data.bytes().size());
+    compare("tiling_data", tiling_json(*layout, plan.data.bytes().first(known)),
+            tiling_json(*layout, std::span(*bytes).first(known)));
   }
   const auto holds_field = [&] {
     return json::to_line(tiling_json(*layout, bytes.value_or(Bytes()))) != json::to_line(tiling_json(*layout, {}));

@@ -4,6 +4,7 @@
 
 #include "lib/base/numbers.h"
 #include "lib/model/operator.h"
+#include "lib/tiling/tile.h"
 
 namespace tilecalc {
 namespace {
@@ -76,9 +77,38 @@ std::vector<Transfer> transfers_of(const Traffic& traffic, const Case& request, 
   return transfers;
 }
 
+Explanation explain_plugin(const Case& request, const Result& result) {
+  const Trace trace = result.trace ? *result.trace : Trace();
+  Explanation explanation{.key = trace.key, .log = trace.log};
+  if (!result.plan) return explanation;
+  const Plan& plan = *result.plan;
+  explanation.cores = plan.block_dim;
+  const Outline unknown{.rest_of_workspace = "the kernel's own"};
+  explanation.workspace = workspace_parts(plan, unknown, request.platform);
+  if (plan.workspace_size != 0 && plan.workspace_size < request.platform.system_workspace()) {
+    explanation.workspace = {
+        {.name = unknown.rest_of_workspace, .bytes = plan.workspace_size > 0 ? plan.workspace_size : INT64_MAX}};
+  }
+  if (const Layout& layout = plan.data.layout(); !layout.is_raw && layout.size != plan.data.bytes().size()) {
+    explanation.remarks.push_back(fmt::format("{} has {} bytes, and the source sets a data size of {}",
+                                              plan.strategy->name, layout.size, plan.data.bytes().size()));
+  }
+  explanation.remarks.emplace_back(
+      "a plugin brings no kernel, so the cores' shares, their memories and the bytes moved are not known");
+  return explanation;
+}
+
 }  // namespace
 
+Result tile_to_explain(const Case& request) {
+  if (request.op->plugin == nullptr) return tile(request);  // whose result may refer to the case
+  Case explained = request;
+  explained.explains = true;
+  return tile(explained);
+}
+
 Explanation explain(const Case& request, const Result& result) {
+  if (request.op->plugin != nullptr) return explain_plugin(request, result);
   if (!result.plan) return {};
   const Plan& plan = *result.plan;
   const Strategy& strategy = *plan.strategy;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -49,9 +51,13 @@ struct Explanation {
   std::vector<Transfer> transfers{};
   Transfer total{.tensor = "total", .moved = 0, .least = 0};
   std::vector<std::string> remarks{};
+  std::optional<std::vector<std::string>> log{};  // of a plugin's code, whose kernel and traffic are not known
 };
 
-/// Empty for a result without a plan. Its cost grows with the cores, and not with the tensors.
+/// As `tile`, but a plugin's code logs at every level even if the case was not read for that.
+Result tile_to_explain(const Case& request);
+
+/// Without a plan it has nothing but a plugin's log. Its cost grows with the cores, and not with the tensors.
 Explanation explain(const Case& request, const Result& result);
 
 }  // namespace tilecalc

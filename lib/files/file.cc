@@ -139,6 +139,8 @@ void refuse_archive(InputFile& file) {
 
 void replace_file(const fs::path& path, FileParts parts) { replace(path, parts, std::nullopt); }
 
+void replace_text(const fs::path& path, std::string_view text) { replace_file(path, {std::as_bytes(std::span(text))}); }
+
 void write_named_file(const fs::path& path, FileParts parts) {
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);

@@ -65,6 +65,7 @@ using FileParts = std::initializer_list<std::span<const std::byte>>;
 
 /// Writes `parts` beside `path` and then renames them over it, so that a failure leaves the old file whole.
 void replace_file(const std::filesystem::path& path, FileParts parts);
+void replace_text(const std::filesystem::path& path, std::string_view text);
 
 /// The same for a file that the user named: a link is followed, the permissions stay, and a pipe, a device or
 /// /dev/stdout is written as it is.

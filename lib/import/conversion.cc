@@ -5,6 +5,7 @@
 #include "lib/base/message.h"
 #include "lib/cases/case_reader.h"
 #include "lib/cases/case_writer.h"
+#include "lib/cases/tensor_lists.h"
 #include "lib/cases/tensor_reader.h"
 #include "lib/json/write.h"
 
@@ -53,7 +54,8 @@ GivenTensors by_position(const RecordedTensors& recorded, const std::vector<Tens
     const auto& tensor = recorded[index];
     if (!tensor) continue;
     if (index >= parameters.size()) {
-      throw NoCase(fmt::format("it has a tensor after {}, and {} has none", parameters.back().name, op.name));
+      const std::string_view last = parameters.empty() ? "the declared ones" : parameters.back().name;
+      throw NoCase(fmt::format("it has a tensor after {}, and {} has none", last, op.name));
     }
     tensors[index] = static_cast<const GivenTensor&>(*tensor);
   }
@@ -124,6 +126,9 @@ Kinship kinship_of(Operators operators, std::string_view kernel) {
 
 json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profile* profile) {
   const Operator& op = *kinship.op;
+  if (!names_tensors_by_position(op.signature)) {
+    throw NoCase("its tensors cannot be named by position, as the operator has a list of them or no OpDef");
+  }
   Case request;
   request.op = &op;
   request.platform = resolve_platform(profile, {}, op, request.assumed);

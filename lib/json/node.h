@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "lib/json/value.h"
@@ -62,5 +64,13 @@ class Node {
   const Value* root_;
   const Value* value_;
 };
+
+/// What `read` makes of each item of an array.
+template <class Read>
+auto read_items(const Node& list, Read read) {
+  std::vector<std::remove_cvref_t<std::invoke_result_t<Read, Node>>> items;
+  for (const Value& item : list.array()) items.push_back(std::invoke(read, list.at(item)));
+  return items;
+}
 
 }  // namespace tilecalc::json

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "lib/model/platform.h"
@@ -27,7 +29,8 @@ struct GivenTensor {
   std::optional<Format> format{};
   std::optional<Integers> strides{};  // of a view, in elements. With `offset`, it moves values and changes none
   std::optional<int64_t> offset{};
-  std::optional<std::vector<double>> data{};  // row-major
+  std::optional<std::vector<double>> data{};                          // row-major
+  std::map<size_t, std::variant<int64_t, uint64_t>> long_integers{};  // by position: those of `data` beyond 2^53
   std::string file{};
   std::optional<ValueRange> range{};
 
@@ -47,6 +50,7 @@ struct Case {
   std::vector<std::optional<AttributeValue>> attributes;
   GivenTensors outputs;
   std::vector<std::string> assumed;  // what was chosen because the input did not say
+  bool explains = false;             // the result will be explained, so a plugin's code logs at every level
 
   /// The type of an input that is present.
   TensorType input(size_t index, Format default_format = Format::kNd) const;

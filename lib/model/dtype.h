@@ -5,9 +5,11 @@
 #include <string_view>
 
 #include "lib/base/text.h"
+#include "lib/model/vocabulary.h"
 
 namespace tilecalc {
 
+/// Further values stand for the types that only a plugin's case may name.
 enum class Dtype : uint8_t {
   kFloat32,
   kFloat16,
@@ -28,7 +30,13 @@ enum class Dtype : uint8_t {
 inline constexpr int64_t kFloatBytes = 4;
 
 std::string_view to_text(Dtype dtype);
+
+/// 0 if it is not a whole number of bytes.
 int64_t element_size(Dtype dtype);
+
+/// As `ge::DataType` numbers it.
+int32_t cann_number(Dtype dtype);
+std::optional<Dtype> dtype_numbered(int64_t number);
 
 /// float32, float16 or bfloat16: what the vector unit computes in float32.
 constexpr bool is_device_float(Dtype dtype) {
@@ -36,7 +44,7 @@ constexpr bool is_device_float(Dtype dtype) {
 }
 
 /// Takes any letter case, and the spellings of CANN's tools and of PyTorch.
-std::optional<Dtype> parse_dtype(std::string_view spelling);
-Names dtype_names();
+std::optional<Dtype> parse_dtype(std::string_view spelling, Vocabulary vocabulary = Vocabulary::kCommon);
+Names dtype_names(Vocabulary vocabulary = Vocabulary::kCommon);
 
 }  // namespace tilecalc

@@ -12,6 +12,7 @@
 
 namespace tilecalc {
 
+class PluginOperator;
 class Tensor;
 class Threads;
 struct Expected;
@@ -49,8 +50,8 @@ struct Operator {
   /// Optional: how many products the first output sums in all. If they are too many, only a sample is verified.
   std::function<int64_t(const Case&)> multiply_adds{};
 
-  /// Optional: an object with every key that the details of its routes can have.
-  std::function<json::Value()> route_keys{};
+  /// Optional: parts of results, with the keys that its results can have beyond what its strategies and signature tell.
+  std::function<std::vector<json::Value>()> further_keys{};
 
   /// Optional: CANN's kernels that have this operator's arithmetic and a tiling of their own.
   Names related_kernels{};
@@ -58,6 +59,9 @@ struct Operator {
   /// Optional: puts a call from another tool's file into the signature's terms, and finds the attributes that the
   /// shapes tell. The required inputs are present.
   std::function<void(RecordedCall&)> translate_call{};
+
+  /// Null for a built-in.
+  const PluginOperator* plugin = nullptr;
 };
 
 using Operators = std::span<const Operator* const>;

@@ -14,9 +14,15 @@
 namespace tilecalc {
 
 class Launch;
-struct KeyPart;
 struct Outline;
 struct Plan;
+
+/// A template parameter, as the tiling key carries it.
+struct KeyPart {
+  std::string_view name;
+  int64_t value;
+  std::string_view meaning{};
+};
 
 /// One way to tile an operator: all of it that does not depend on the operator's own problem type.
 struct Strategy {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,6 +39,12 @@ struct Route {
   std::function<std::vector<std::string>()> reasons;
 };
 
+/// What a plugin's code told of a case that is to be explained.
+struct Trace {
+  std::vector<KeyPart> key;
+  std::vector<std::string> log;
+};
+
 /// What tiling a case gives: a plan, or the reason why the operator refuses it. A case with a route is accepted even
 /// if it has no plan.
 struct Result {
@@ -54,6 +61,7 @@ struct Result {
   Warnings warnings{};
   std::vector<Message> assumed{};  // where the operator read the case otherwise than it may have been meant
   bool is_model = false;           // tilecalc's own plan, or CANN's formulas on a platform that CANN could not describe
+  std::shared_ptr<const Trace> trace{};
 
   bool accepted() const { return plan || route; }
   std::string_view status() const { return accepted() ? "ok" : "rejected"; }

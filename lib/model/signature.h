@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -10,7 +12,8 @@
 namespace tilecalc {
 
 using Integers = std::vector<int64_t>;
-using AttributeValue = std::variant<int64_t, float, bool, Format, std::vector<bool>, Integers>;
+using AttributeValue = std::variant<int64_t, float, bool, Format, std::vector<bool>, Integers, std::string,
+                                    std::vector<float>, std::vector<Integers>>;
 
 struct TensorParameter {
   std::string_view name;
@@ -19,6 +22,9 @@ struct TensorParameter {
   bool may_be_view = false;  // inputs: may have strides and an offset
   bool any_shape = false;    // outputs: a shape that the case gives is not compared
   bool has_layout = false;   // outputs: a format that the case gives is compared
+
+  /// If the port is a list. Once a signature is fitted to a case, it has a parameter for each of the list's tensors.
+  std::optional<size_t> position{};
 };
 
 struct AttributeParameter {
@@ -33,6 +39,10 @@ struct Signature {
   std::vector<TensorParameter> inputs;
   std::vector<AttributeParameter> attributes;
   std::vector<TensorParameter> outputs;
+  Vocabulary vocabulary = Vocabulary::kCommon;
+
+  /// Nothing is declared: a case brings its own names, and they count in the order written.
+  bool is_open = false;
 };
 
 }  // namespace tilecalc

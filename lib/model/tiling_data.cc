@@ -15,18 +15,12 @@ void copy_fields(const std::vector<Field>& fields, const std::byte* source, std:
     if (field.type == FieldType::kStruct) {
       copy_fields(field.members, source, target);
     } else {
-      const size_t size = size_of(field.type) * std::max<size_t>(field.array_length, 1);
-      std::copy_n(source + field.offset, size, target + field.offset);
+      std::copy_n(source + field.offset, field.size, target + field.offset);
     }
   }
 }
 
 }  // namespace
-
-size_t size_of(FieldType scalar) {
-  if (scalar == FieldType::kUint8) return 1;
-  return scalar == FieldType::kInt32 || scalar == FieldType::kFloat32 ? 4 : 8;
-}
 
 std::vector<std::string_view> detail::field_names(std::string_view list) {
   Names names = split(list, ",");

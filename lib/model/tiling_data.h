@@ -22,21 +22,25 @@
 
 namespace tilecalc {
 
-enum class FieldType : uint8_t { kUint8, kInt32, kInt64, kUint64, kFloat32, kStruct };
-
-size_t size_of(FieldType scalar);
+enum class FieldType : uint8_t { kSigned, kUnsigned, kFloat, kBool, kStruct, kArray };
 
 struct Field {
   std::string name;
   FieldType type;
-  size_t offset;                 // from the start of the outermost struct
-  size_t array_length = 0;       // 0 if it is not an array
-  std::vector<Field> members{};  // of a nested struct
+  size_t offset;                 // from the start of the outermost struct, within the first item of any array
+  size_t size;                   // in bytes
+  std::vector<Field> members{};  // of a struct; or an array's first item
+  size_t length = 0;             // of an array
+
+  // A bit-field has only these of its bytes' bits.
+  size_t first_bit = 0;
+  size_t bits = 0;
 };
 
 struct Layout {
   size_t size;
   std::vector<Field> fields;
+  bool is_raw = false;  // nothing is known of the data, which is shown as 32-bit words
 };
 
 /// A run of fields that several structs share without nesting it.
@@ -48,13 +52,13 @@ namespace detail {
 std::vector<std::string_view> field_names(std::string_view list);
 
 template <class T>
-consteval FieldType scalar_type() {
-  if (std::is_same_v<T, uint8_t>) return FieldType::kUint8;
-  if (std::is_same_v<T, int32_t>) return FieldType::kInt32;
-  if (std::is_same_v<T, int64_t>) return FieldType::kInt64;
-  if (std::is_same_v<T, uint64_t>) return FieldType::kUint64;
-  if (std::is_same_v<T, float>) return FieldType::kFloat32;
-  throw std::logic_error("not a type of a tiling field");
+  requires std::is_arithmetic_v<T>
+Field scalar_field(const std::string& name, size_t offset) {
+  constexpr FieldType kInteger = std::is_signed_v<T> ? FieldType::kSigned : FieldType::kUnsigned;
+  return {.name = name,
+          .type = std::is_floating_point_v<T> ? FieldType::kFloat : kInteger,
+          .offset = offset,
+          .size = sizeof(T)};
 }
 
 template <class Struct>
@@ -64,10 +68,14 @@ template <class T>
 void describe_field(std::vector<Field>& fields, const std::string& name, const T& member, const std::byte* origin) {
   const auto offset = static_cast<size_t>(reinterpret_cast<const std::byte*>(&member) - origin);
   if constexpr (std::is_arithmetic_v<T>) {
-    fields.push_back({.name = name, .type = scalar_type<T>(), .offset = offset});
+    fields.push_back(scalar_field<T>(name, offset));
   } else if constexpr (requires { std::tuple_size<T>::value; }) {
-    fields.push_back(
-        {.name = name, .type = scalar_type<typename T::value_type>(), .offset = offset, .array_length = member.size()});
+    fields.push_back({.name = name,
+                      .type = FieldType::kArray,
+                      .offset = offset,
+                      .size = sizeof(T),
+                      .members = {scalar_field<typename T::value_type>({}, offset)},
+                      .length = member.size()});
   } else if constexpr (InPlace<T>) {
     const size_t underscore = name.find('_');
     for (Field& field : describe_fields(member, origin)) {
@@ -75,8 +83,11 @@ void describe_field(std::vector<Field>& fields, const std::string& name, const T
       fields.push_back(std::move(field));
     }
   } else {
-    fields.push_back(
-        {.name = name, .type = FieldType::kStruct, .offset = offset, .members = describe_fields(member, origin)});
+    fields.push_back({.name = name,
+                      .type = FieldType::kStruct,
+                      .offset = offset,
+                      .size = sizeof(T),
+                      .members = describe_fields(member, origin)});
   }
 }
 
@@ -109,6 +120,10 @@ class TilingData {
   template <class Struct>
     requires std::is_trivially_copyable_v<Struct>
   TilingData(const Struct& value) : TilingData(layout_of<Struct>(), reinterpret_cast<const std::byte*>(&value)) {}
+
+  /// As a plugin gave it, which may be shorter or longer than its struct.
+  TilingData(const Layout& layout, std::span<const std::byte> bytes)
+      : layout_(&layout), bytes_(bytes.begin(), bytes.end()) {}
 
   template <class Struct>
   Struct as() const {

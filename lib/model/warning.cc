@@ -1,5 +1,6 @@
 #include "lib/model/warning.h"
 
+#include <algorithm>
 #include <array>
 
 #include "lib/base/error.h"
@@ -31,6 +32,10 @@ constexpr auto kHazards = std::to_array<HazardFacts>({
     {"ub_underflow", "UB is so small that the route's limit for it wraps"},
     {"padding_overread", "CANN reads beyond the padding list, and may refuse the case"},
     {"no_model_plan", "CANN routes the case, but tilecalc's model has no tile that fits"},
+    {"host_crash", "the plugin's code dies of a signal or an exception, or exits"},
+    {"host_timeout", "the plugin's code does not answer in time"},
+    {"host_error", "the plugin's code logs an error, and succeeds all the same"},
+    {"invalid_tiling", "no kernel could be launched with this key, block dim or size of data"},
 });
 
 }  // namespace
@@ -44,6 +49,11 @@ std::optional<Hazard> parse_hazard(std::string_view code) {
 }
 
 Names hazard_codes() { return names_of(kHazards); }
+
+const Warning* host_failure_among(const Warnings& warnings) {
+  const auto found = std::ranges::find_if(warnings, is_host_failure, &Warning::hazard);
+  return found == warnings.end() ? nullptr : &*found;
+}
 
 void read_hazards(std::string_view text, std::vector<Hazard>& hazards) {
   for (const std::string_view code : split(text, ",")) {

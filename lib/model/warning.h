@@ -29,7 +29,14 @@ enum class Hazard : uint8_t {
   kUbUnderflow,
   kPaddingOverread,
   kNoModelPlan,
+  kHostCrash,
+  kHostTimeout,
+  kHostError,
+  kInvalidTiling,
 };
+
+/// A plugin's code gave no answer. Unlike any other warning, that is a finding without `--strict`.
+constexpr bool is_host_failure(Hazard hazard) { return hazard == Hazard::kHostCrash || hazard == Hazard::kHostTimeout; }
 
 /// The code that users see, such as "ub_overflow".
 std::string_view to_text(Hazard hazard);
@@ -46,6 +53,9 @@ struct Warning {
 };
 
 using Warnings = std::vector<Warning>;
+
+/// Null if there is none.
+const Warning* host_failure_among(const Warnings& warnings);
 
 template <class... Args>
 void warn(Warnings& warnings, Hazard hazard, fmt::format_string<const Args&...> format, const Args&... args) {

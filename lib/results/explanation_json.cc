@@ -60,9 +60,13 @@ json::Value explanation_json(const Result& result, const Explanation& explanatio
   object.add("passes", list_of(sharings, sharing_json));
   object.add("memory", list_of(explanation.memory, memory_json));
   object.add("workspace", list_of(explanation.workspace, part_json));
-  object.add("traffic", json::Object{{"moved", explanation.total.moved},
-                                     {"least", explanation.total.least},
-                                     {"tensors", list_of(explanation.transfers, transfer_json)}});
+  if (explanation.log) {
+    object.add("log", json::array_of(*explanation.log));
+  } else {
+    object.add("traffic", json::Object{{"moved", explanation.total.moved},
+                                       {"least", explanation.total.least},
+                                       {"tensors", list_of(explanation.transfers, transfer_json)}});
+  }
   object.add("remarks", json::array_of(explanation.remarks));
   return object;
 }

@@ -1,6 +1,7 @@
 #include "lib/results/result_json.h"
 
 #include "lib/cases/profile.h"
+#include "lib/cases/tensor_lists.h"
 #include "lib/model/operator.h"
 #include "lib/results/tiling_json.h"
 
@@ -34,14 +35,15 @@ void add_plan(json::Value& object, const Plan& plan) {
 }
 
 void add_accepted(json::Value& object, const Case& request, const Result& result) {
-  object.add("source", result.is_model ? "model" : "cann");
+  const char* built_in_source = result.is_model ? "model" : "cann";
+  object.add("source", request.op->plugin != nullptr ? "plugin" : built_in_source);
   if (result.route) object.add("route", result.route->details());
   object.add("strategy", result.strategy_name());
   if (result.plan) add_plan(object, *result.plan);
   json::Value& outputs = object.add("outputs", json::Object());
   for (size_t index = 0; index < result.outputs.size(); ++index) {
     const TensorType& type = result.outputs[index].type;
-    json::Value& output = outputs.add(request.op->signature.outputs[index].name, {});
+    json::Value& output = add_tensor(outputs, request.op->signature.outputs[index], {});
     output.add("shape", json::array_of(type.shape));
     output.add("dtype", to_text(type.dtype));
   }

@@ -31,6 +31,10 @@ constexpr std::string_view kRunOutputKeys =
     R"({
   "values": [0], "min": 0, "max": 0, "mean": 0, "nans": 0, "max_error": 0, "mismatches": 0, "compared": 0, "failure": 0})";
 
+// In the specimen, what a list's items are like is a member too. So a key may be a list in one result, and an object or
+// a number in another.
+constexpr std::string_view kItems = "[]";
+
 /// Adds the keys of `extra` at `path` below `target`.
 void merge(json::Value& target, std::span<const std::string_view> path, const json::Value& extra) {
   const auto member = [&](std::string_view key) -> json::Value& {
@@ -40,29 +44,43 @@ void merge(json::Value& target, std::span<const std::string_view> path, const js
   if (!path.empty()) {
     merge(member(path.front()), path.subspan(1), extra);
   } else if (const auto* members = extra.get_if<json::Object>()) {
+    if (target.is_null()) target = json::Object();
     for (const auto& [key, value] : *members) merge(member(key), {}, value);
-  } else if (target.is_null()) {
-    target = extra;
+  } else if (const auto* items = extra.get_if<json::Array>()) {
+    merge(member(kItems), {}, items->empty() ? json::Value() : items->front());
   }
 }
 
-const json::Value& step_into(const json::Value& specimen, std::string_view key) {
+Names keys_in(const json::Value& specimen) {
+  Names keys;
   if (const auto* members = specimen.get_if<json::Object>()) {
-    if (const json::Value* found = specimen.find(key)) return *found;
-    Names known;
-    for (const json::Member& member : *members) known.emplace_back(member.key);
-    throw Error(unknown_name("result key", key, known));
+    for (const json::Member& member : *members) keys.emplace_back(member.key);
   }
-  const auto* items = specimen.get_if<json::Array>();
+  std::erase(keys, kItems);
+  return keys;
+}
+
+bool can_be_object(const json::Value& specimen) {
+  return specimen.is<json::Object>() && (specimen.find(kItems) == nullptr || !keys_in(specimen).empty());
+}
+
+const json::Value& step_into(const json::Value& specimen, std::string_view key) {
+  const json::Value* items = specimen.find(kItems);
+  if (items != nullptr && parse_integer(key).value_or(-1) >= 0) return *items;
+  if (can_be_object(specimen)) {
+    for (const std::string_view name : {key, ResultKeys::kAnyKey}) {
+      if (const json::Value* found = specimen.find(name)) return *found;
+    }
+    throw Error(unknown_name("result key", key, keys_in(specimen)));
+  }
   if (items == nullptr) fail("no result has a key {} inside this value", in_quotes(key));
-  if (parse_integer(key).value_or(-1) < 0) fail("this value is a list, and {} is not a position in it", in_quotes(key));
-  return items->front();
+  fail("this value is a list, and {} is not a position in it", in_quotes(key));
 }
 
 void require_keys(const json::Node& node, const json::Value& specimen) {
   const auto* members = node.value().get_if<json::Object>();
   if (members == nullptr) return;
-  if (!specimen.is<json::Object>()) node.fail("no result has an object here");
+  if (!can_be_object(specimen)) node.fail("no result has an object here");
   for (const auto& [key, value] : *members) {
     const json::Value* inner = nullptr;
     try {
@@ -76,11 +94,15 @@ void require_keys(const json::Node& node, const json::Value& specimen) {
 
 }  // namespace
 
-ResultKeys::ResultKeys(Operators operators, const Names& axes) : specimen_(json::parse(kFixedKeys)) {
+ResultKeys::ResultKeys(Operators operators, const Names& axes) {
+  merge(specimen_, {}, json::parse(kFixedKeys));
   for (const std::string_view axis : axes) merge(specimen_, Names{"point", axis}, json::Array{0});
   merge(specimen_, Names{"platform_figures"}, platform_json({}));
   for (const Operator* op : operators) {
-    if (op->route_keys) merge(specimen_, Names{"route"}, op->route_keys());
+    if (op->further_keys) {
+      for (const json::Value& part : op->further_keys()) merge(specimen_, {}, part);
+    }
+    if (op->plugin != nullptr) continue;
     for (const Strategy* strategy : op->strategies) {
       const Layout& layout = strategy->layout();
       merge(specimen_, Names{"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));
@@ -98,9 +120,9 @@ std::vector<std::string> ResultKeys::paths_beside(std::string_view dotted) const
   const std::string_view parent = dotted.substr(0, dotted.rfind('.') + 1);
   const json::Value* specimen = parent.empty() ? &specimen_ : specimen_.find_path(parent.substr(0, parent.size() - 1));
   std::vector<std::string> paths;
-  if (specimen == nullptr || !specimen->is<json::Object>()) return paths;
-  for (const auto& [key, value] : json::Node(*specimen).object()) {
-    paths.push_back(fmt::format("{}{}{}", parent, key, value.is<json::Object>() ? "." : ""));
+  if (specimen == nullptr) return paths;
+  for (const std::string_view key : keys_in(*specimen)) {
+    paths.push_back(fmt::format("{}{}{}", parent, key, can_be_object(*specimen->find(key)) ? "." : ""));
   }
   return paths;
 }

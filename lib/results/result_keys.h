@@ -12,6 +12,9 @@ namespace tilecalc {
 /// Every key that some result could have. A misspelt key would otherwise read as an absent one, and go unnoticed.
 class ResultKeys {
  public:
+  /// Among an operator's `further_keys`, it stands for a name that the case chooses.
+  static constexpr std::string_view kAnyKey = "*";
+
   /// `axes` are those of a sweep.
   explicit ResultKeys(Operators operators, const Names& axes = {});
 

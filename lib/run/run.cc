@@ -146,7 +146,13 @@ std::string_view RunReport::against() const {
   return reference ? "reference" : "none";
 }
 
+void require_kernel(const Operator& op) {
+  if (op.plugin != nullptr)
+    fail("{} is from a plugin, which brings host code and no kernel, so it can be tiled but not run", op.name);
+}
+
 RunReport run(const Case& request, const Result& result, const RunOptions& options, Threads& threads) {
+  require_kernel(*request.op);
   RunReport report;
   report.threads = threads.count();
   report.criterion = options.criterion;

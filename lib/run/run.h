@@ -14,6 +14,9 @@
 
 namespace tilecalc {
 
+/// Fails for an operator of a plugin.
+void require_kernel(const Operator& op);
+
 struct RunOptions {
   uint64_t seed = 0;
   int64_t repeat = 1;

@@ -101,19 +101,19 @@ Axis Axis::from_items(const AxisText& text, ReadInteger read) {
   return axis;
 }
 
-Axis Axis::of_dtypes(const AxisText& text) {
+Axis Axis::of_dtypes(const AxisText& text, Vocabulary vocabulary) {
   Axis axis(text.name);
   for (const std::string_view item : items_of(text)) {
-    const Dtype dtype = read_dtype(json::Node(item));
+    const Dtype dtype = read_dtype(json::Node(item), vocabulary);
     axis.add(Listed{.value = dtype, .json = to_text(dtype)});
   }
   return axis;
 }
 
-Axis Axis::of_formats(const AxisText& text) {
+Axis Axis::of_formats(const AxisText& text, Vocabulary vocabulary) {
   Axis axis(text.name);
   for (const std::string_view item : items_of(text)) {
-    const Format format = read_format(json::Node(item));
+    const Format format = read_format(json::Node(item), vocabulary);
     axis.add(Listed{.value = format, .json = to_text(format)});
   }
   return axis;

@@ -24,8 +24,8 @@ class Axis {
  public:
   // Each throws an error that gives the cause.
   static Axis of_integers(const AxisText& text);
-  static Axis of_dtypes(const AxisText& text);
-  static Axis of_formats(const AxisText& text);
+  static Axis of_dtypes(const AxisText& text, Vocabulary vocabulary);
+  static Axis of_formats(const AxisText& text, Vocabulary vocabulary);
   static Axis of_attribute(const AxisText& text, const AttributeParameter& attribute);
   static Axis of_figure(const AxisText& text);
   static Axis of_platforms(const AxisText& text);

@@ -15,8 +15,8 @@ void add_spellings(std::string_view typed, std::vector<std::string>& spellings) 
   add(typed);
   add(fmt::format("[{}]", join(split(typed, "x,"), ",")));
   if (typed == "0" || typed == "1") add(typed == "1");
-  if (const auto dtype = parse_dtype(typed)) add(to_text(*dtype));
-  if (const auto format = parse_format(typed)) add(to_text(*format));
+  if (const auto dtype = parse_dtype(typed, Vocabulary::kAllOfCann)) add(to_text(*dtype));
+  if (const auto format = parse_format(typed, Vocabulary::kAllOfCann)) add(to_text(*format));
   if (const auto soc = parse_soc(typed)) add(default_part(*soc).name);
   if (const Platform* part = find_part(typed)) add(part->name);
   if (const auto size = parse_integer(typed) ? parse_integer(typed) : parse_size(typed)) add(*size);
@@ -26,7 +26,7 @@ void add_spellings(std::string_view typed, std::vector<std::string>& spellings) 
 void require_possible(const Condition& condition, const Operator& op) {
   Names known;
   if (condition.key == "status") known = {"ok", "rejected"};
-  if (condition.key == "strategy") {
+  if (condition.key == "strategy" && op.plugin == nullptr) {
     for (const Strategy* strategy : op.strategies) known.push_back(strategy->name);
     known.push_back(Result::kNoStrategy);
   }

@@ -7,6 +7,7 @@
 namespace tilecalc {
 
 std::string to_text(const Zone& zone) {
+  if (zone.host_failure) return std::string(to_text(*zone.host_failure));
   if (zone.is_rejected()) return "rejected";
   std::string text(zone.strategy);
   if (zone.key) text += fmt::format(", key {}", *zone.key);
@@ -28,14 +29,19 @@ void Sample::measure(const Visit& visit) {
       size = saturating_add(size, input->shape->elements());
     }
   }
-  fill = 0;
+  double most = 0;
   for (size_t index = 0; index < kMemories.size(); ++index) {
     if (result.peak[index] == 0) continue;
     const double share = share_of(result.peak[index], capacity_of(kMemories[index], visit.request.platform));
-    if (share > fill) fullest = kMemories[index];
-    fill = std::max(fill, share);
+    if (share > most) fullest = kMemories[index];
+    most = std::max(most, share);
   }
+  fill = visit.request.op->plugin == nullptr ? std::optional(most) : std::nullopt;
   hazards = hazard_bits(result.warnings);
+  if (const Warning* warning = host_failure_among(result.warnings)) {
+    zone.host_failure = warning->hazard;
+    failure = result.reason.text();
+  }
 }
 
 uint32_t hazard_bits(const Warnings& warnings) {
@@ -61,8 +67,9 @@ void Digest::widen(const Sample& sample) {
   has_failed_run = has_failed_run || sample.run == RunState::kFailed;
   if (!sample.zone.key) return;
   block_dim.include(sample.block_dim);
-  if (sample.fill > fill.most) fullest = sample.fullest;
-  fill.include(sample.fill);
+  if (!sample.fill) return;
+  if (*sample.fill > fill.most) fullest = sample.fullest;
+  fill.include(*sample.fill);
 }
 
 void Digest::count(const Sample& sample) {

@@ -18,12 +18,13 @@ struct Zone {
   std::string_view strategy{};  // empty if the case is rejected
   std::optional<uint64_t> key{};
   std::string_view path{};
+  std::optional<Hazard> host_failure{};  // which sets a crash apart from the rejections beside it
 
   bool is_rejected() const { return strategy.empty(); }
   auto operator<=>(const Zone&) const = default;
 };
 
-/// "hw_mode, key 11, route split_w", or "rejected"
+/// "hw_mode, key 11, route split_w", "rejected" or "host_crash"
 std::string to_text(const Zone& zone);
 
 enum class RunState : uint8_t { kNotRun, kPassed, kFailed, kTooLarge };
@@ -35,17 +36,17 @@ struct Sample {
   int64_t size = 0;  // elements of the inputs
   int64_t block_dim = 0;
   Memory fullest = Memory::kUb;
-  double fill = 0;  // of that memory; above 1 if it overflows
+  std::optional<double> fill{};  // of that memory; above 1 if it overflows. A plugin does not tell
   uint32_t hazards = 0;
   std::string_view rejection{};  // the pattern of the reason
   bool kept = true;              // by the filter
   RunState run = RunState::kNotRun;
-  std::string failure{};  // of the run
+  std::string failure{};  // of the run, or of a plugin's code
 
   /// By the elements of the inputs, and then by the codes.
   bool is_smaller_than(const Sample& other) const { return std::tie(size, point) < std::tie(other.size, other.point); }
 
-  /// Overwrites all but the last three.
+  /// Overwrites all but `kept` and `run`.
   void measure(const Visit& visit);
 };
 

@@ -25,11 +25,29 @@ void erase_member(json::Value* object, std::string_view key) {
   if (members != nullptr) std::erase_if(*members, [&](const json::Member& member) { return member.key == key; });
 }
 
+/// Where a case's attributes have the types of their JSON, a variable has that of its first value.
+const Operator& operator_of(const json::Node& object, const CaseReader& reader, std::span<const AxisText> axes) {
+  const Operator& op = reader.operator_of(object);
+  if (!op.signature.is_open) return op;
+  json::Value typed = object.value();
+  auto* attributes = typed.find("attrs") != nullptr ? typed.find("attrs")->get_if<json::Object>() : nullptr;
+  if (attributes == nullptr) return op;
+  for (auto& [name, value] : *attributes) {
+    const auto* text = value.get_if<std::string>();
+    if (const auto axis = text != nullptr ? index_of(axes, *text) : std::nullopt) {
+      const std::string_view first = split(axes[*axis].values, ",").front();
+      value = value_of_word(first.substr(0, first.find("..")));
+    }
+  }
+  return reader.operator_of(json::Node(typed));
+}
+
 }  // namespace
 
 Space::Space(const CaseText& text, CaseReader& reader, std::span<const AxisText> axes)
     : form_(text.form), figures_(reader.overrides().figures) {
-  const Signature& signature = reader.operator_of(text.object).signature;
+  const Operator& op = operator_of(text.object, reader, axes);
+  const Signature& signature = op.signature;
   json::Value object = text.object.value();
   // An attribute that is an axis has no value of its own, and so no variable in it.
   for (const AxisText& axis : axes) {
@@ -48,7 +66,7 @@ Space::Space(const CaseText& text, CaseReader& reader, std::span<const AxisText>
   }
 
   const json::Node node(object);
-  unfinished_ = reader.read_unfinished(node, text.origin);
+  unfinished_ = reader.read_unfinished(node, op, text.origin);
   profile_ = reader.profile_of(node, text.origin);
   take_types_from_files(unfinished_);
   if (form_ == CaseForm::kJson) require_types(unfinished_);
@@ -91,7 +109,8 @@ Space::ReadAxis Space::bind(const std::string& name, const Signature& signature,
   }
   if (mentions.empty()) fail_unused(name, signature);
   if (!stands_for_name) return Axis::of_integers;
-  return mentions.front().kind == ValueKind::kDtype ? Axis::of_dtypes : Axis::of_formats;
+  const auto read = mentions.front().kind == ValueKind::kDtype ? Axis::of_dtypes : Axis::of_formats;
+  return [read, &signature](const AxisText& text) { return read(text, signature.vocabulary); };
 }
 
 std::optional<size_t> Space::axis_at(std::string_view key) const {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/tiling/tile.h"
+
 namespace tilecalc {
 namespace {
 
@@ -9,6 +11,34 @@ namespace {
 constexpr int64_t kPointsOfTask = 128;
 constexpr int64_t kTasksOfThread = 16;
 constexpr int64_t kMostTasks = 256;
+
+/// Tiles a task's points many at a time, because an exchange with a plugin's process costs more than a point does.
+class Lookahead {
+ public:
+  void start(const Stream& stream, Range points) {
+    requests_.resize(points.size);
+    results_.resize(points.size);
+    for (int64_t index = 0; index < points.size; ++index) {
+      stream.space.locate(stream.first + ((points.begin + index) * stream.step), point_);
+      stream.space.fill(point_, requests_[index]);
+    }
+    next_ = tiled_ = 0;
+  }
+
+  void supply_next(Visit& visit) {
+    if (next_ == tiled_) tiled_ += tile_some(std::span(requests_).subspan(next_), std::span(results_).subspan(next_));
+    std::swap(visit.request, requests_[next_]);
+    visit.result = std::move(results_[next_++]);
+    visit.is_tiled = true;
+  }
+
+ private:
+  Point point_;
+  std::vector<Case> requests_;
+  std::vector<Result> results_;
+  size_t next_ = 0;
+  size_t tiled_ = 0;
+};
 
 }  // namespace
 
@@ -22,18 +52,22 @@ int64_t Stream::size() const { return ceil_div(std::max<int64_t>(space.size() - 
 void Stream::flow(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const {
   const int64_t round_size = one_by_one ? 1 : kPointsOfTask * std::min(kTasksOfThread * threads.count(), kMostTasks);
   std::vector<Yield> yields(std::min(round_size, size()));
+  const bool looks_ahead = space.specimen().op->plugin != nullptr;
+  Lookahead lookahead;
   for (const Range round : Split::by_size(size(), round_size)) {
     const Split tasks = Split::by_size(round.size, kPointsOfTask);
     std::vector<int64_t> done(tasks.outer);
     const auto work = [&](int64_t task) {
       Visit visit{.space = space};
       int64_t index = tasks[task].begin;
+      if (looks_ahead) lookahead.start(*this, {.begin = round.begin + index, .size = tasks[task].size});
       for (; index < tasks[task].end() && !threads.must_stop(); ++index) {
         const int64_t ordinal = first + ((round.begin + index) * step);
         Yield& yield = yields[index];
         std::string().swap(yield.rows);  // or each slot would come to keep the room of the longest row
         yield.between.clear();
         space.locate(ordinal, visit.point);
+        if (looks_ahead) lookahead.supply_next(visit);
         produce(ordinal, visit, yield);
       }
       done[task] = index;

@@ -36,7 +36,7 @@ struct Stream {
 
   /// Has the threads produce a round of points, and the caller consume them in order; then the next. With `one_by_one`
   /// the caller produces each, and may use the threads for it. If they must stop, it consumes the points that have no
-  /// gap before them, and returns.
+  /// gap before them, and returns. For a plugin's operator there must be one thread.
   void flow(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const;
 };
 

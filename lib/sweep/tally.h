@@ -35,6 +35,9 @@ class Tally {
   Listing<std::string_view> rejections() const { return listing(rejections_); }
   Listing<std::string_view> failed_runs() const { return listing(failed_runs_); }  // by strategy
 
+  /// By the kind of reason. These points are in no other listing.
+  Listing<WarningKind> host_failures() const { return listing(host_failures_); }
+
   const Digest& all() const { return all_; }
   int64_t in_state(RunState state) const { return runs_[static_cast<size_t>(state)]; }
 
@@ -54,6 +57,7 @@ class Tally {
   std::map<WarningKind, Entry> warnings_;
   std::map<std::string_view, Entry> rejections_;
   std::map<std::string_view, Entry> failed_runs_;
+  std::map<WarningKind, Entry> host_failures_;
 };
 
 }  // namespace tilecalc

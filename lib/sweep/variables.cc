@@ -1,6 +1,9 @@
 #include "lib/sweep/variables.h"
 
+#include <cmath>
+
 #include "lib/base/error.h"
+#include "lib/cases/tensor_lists.h"
 
 namespace tilecalc {
 namespace {
@@ -13,13 +16,19 @@ class Search {
 
   void in_tensors(json::Value* list, const std::vector<TensorParameter>& parameters, GivenTensors Case::* tensors) {
     for (size_t index = 0; list != nullptr && index < parameters.size(); ++index) {
-      json::Value* tensor = list->find(parameters[index].name);
+      json::Value* tensor = find_tensor(*list, parameters[index]);
       if (tensor == nullptr) continue;
       const size_t before = mentions_.size();
       in_tensor(*tensor, [=](Case& request) -> GivenTensor& { return present((request.*tensors)[index]); });
       if (mentions_.size() > before && (tensor->find("data") != nullptr || tensor->find("file") != nullptr)) {
         fail("{} has its values given, so it cannot vary", parameters[index].name);
       }
+      in_items(tensor->find("data"), [=](Case& request, size_t item, int64_t number) {
+        GivenTensor& given = present((request.*tensors)[index]);
+        present(given.data)[item] = static_cast<double>(number);
+        given.long_integers.erase(item);
+        if (std::abs(present(given.data)[item]) >= 0x1p53) given.long_integers.emplace(item, number);
+      });
     }
   }
 
@@ -91,10 +100,13 @@ std::vector<Mention> find_mentions(json::Value& object, const Signature& signatu
 Setter attribute_setter(const Signature& signature, size_t index) {
   const bool is_real = std::holds_alternative<float>(signature.attributes[index].default_value);
   return [=](Case& request, const Axis& axis, int64_t code) {
-    if (axis.has_integers()) {
-      request.attributes[index] = is_real ? AttributeValue(static_cast<float>(code)) : AttributeValue(code);
+    std::optional<AttributeValue>& attribute = request.attributes[index];
+    if (!axis.has_integers()) {
+      attribute = axis.listed<AttributeValue>(code);
+    } else if (is_real) {
+      attribute.emplace(static_cast<float>(code));
     } else {
-      request.attributes[index] = axis.listed<AttributeValue>(code);
+      attribute.emplace(code);
     }
   };
 }

@@ -1,6 +1,7 @@
 #include "lib/sweep/visit.h"
 
 #include <array>
+#include <utility>
 
 #include "lib/results/explanation_json.h"
 #include "lib/results/result_json.h"
@@ -37,6 +38,7 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
 
 void Visit::arrive() {
   run.reset();
+  if (std::exchange(is_tiled, false)) return;
   space.fill(point, request);
   result = tile(request);
 }

@@ -18,6 +18,7 @@ struct Visit {
   Case request{};
   Result result{};
   std::optional<RunReport> run{};
+  bool is_tiled = false;  // ahead of the next `arrive`
 
   /// Tiles the case at `point`.
   void arrive();

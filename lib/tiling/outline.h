@@ -6,17 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/model/plan.h"
 #include "lib/tiling/split.h"
 
 // What a strategy says of a plan for `explain`. Like the kernel it reads the plan alone, but it visits no tile.
 namespace tilecalc {
-
-/// A template parameter, as the tiling key carries it.
-struct KeyPart {
-  std::string_view name;
-  int64_t value;
-  std::string_view meaning{};
-};
 
 /// An axis of a tensor as a kernel sees it.
 struct Dimension {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "lib/model/operator.h"
+#include "lib/model/plugin_operator.h"
 
 namespace tilecalc {
 namespace {
@@ -62,6 +62,25 @@ void audit_shared(const Case& request, const Plan& plan, MemoryBytes& peak, Warn
   }
 }
 
+std::optional<Message> fault_in_case(const Case& request) {
+  if (auto fault = fault_in_inputs(request)) return fault;
+  return missing_attribute(request);
+}
+
+void conclude(const Case& request, Result& result) {
+  for (size_t index = 0; index < result.outputs.size(); ++index) {
+    const auto& given = request.outputs[index];
+    if (!given) continue;
+    if (const auto fault = disagreement(request.op->signature.outputs[index], *given, result.outputs[index].type)) {
+      result = {.reason = *fault, .trace = result.trace};
+      return;
+    }
+  }
+  if (!result.plan || request.op->plugin != nullptr) return;
+  audit_shared(request, *result.plan, result.peak, result.warnings);
+  if (request.platform.block_size != kCannBlockSize && result.plan->strategy->reads_block_size) result.is_model = true;
+}
+
 }  // namespace
 
 void check_cores(const Case& request, const Plan& plan, Warnings& warnings) {
@@ -76,23 +95,22 @@ void check_cores(const Case& request, const Plan& plan, Warnings& warnings) {
 }
 
 Result tile(const Case& request) {
-  if (const auto fault = fault_in_inputs(request)) return {.reason = *fault};
-  if (const auto fault = missing_attribute(request)) return {.reason = *fault};
+  if (const auto fault = fault_in_case(request)) return {.reason = *fault};
   Result result = request.op->tile(request);
-  for (size_t index = 0; index < result.outputs.size(); ++index) {
-    const auto& given = request.outputs[index];
-    if (!given) continue;
-    if (const auto fault = disagreement(request.op->signature.outputs[index], *given, result.outputs[index].type)) {
-      return {.reason = *fault};
-    }
-  }
-  if (result.plan) {
-    audit_shared(request, *result.plan, result.peak, result.warnings);
-    if (request.platform.block_size != kCannBlockSize && result.plan->strategy->reads_block_size) {
-      result.is_model = true;
-    }
-  }
+  conclude(request, result);
   return result;
+}
+
+size_t tile_some(std::span<const Case> requests, std::span<Result> results) {
+  const auto faulty =
+      std::ranges::find_if(requests, [](const Case& request) { return fault_in_case(request).has_value(); });
+  if (faulty == requests.begin()) {
+    results.front() = tile(requests.front());
+    return 1;
+  }
+  const size_t done = requests.front().op->plugin->tile_some({requests.begin(), faulty}, results);
+  for (size_t index = 0; index < done; ++index) conclude(requests[index], results[index]);
+  return done;
 }
 
 }  // namespace tilecalc

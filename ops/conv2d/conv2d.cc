@@ -113,7 +113,7 @@ const Operator& definition() {
       .reference = reference,
       .complete_words = complete_words,
       .multiply_adds = multiply_adds,
-      .route_keys = route_keys,
+      .further_keys = [] { return json::Array{json::Object{{"route", route_keys()}}}; },
       .related_kernels = {"Conv2D", "Conv2DV2"},
       .translate_call = translate_call,
   };

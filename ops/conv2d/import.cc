@@ -101,7 +101,9 @@ void translate_call(RecordedCall& call) {
   call.use_logical_shapes();
   auto& x = call.inputs[kX];
   const Format of_x = x && x->format == Format::kNhwc ? Format::kNhwc : Format::kNchw;
-  const Format layout = call.read_attribute("data_format", read_format).value_or(of_x);
+  const Format layout =
+      call.read_attribute("data_format", [](const json::Node& name) { return read_format(name, Vocabulary::kCommon); })
+          .value_or(of_x);
   turn_to_nchw(x, layout, "x", call);
   turn_to_nchw(call.inputs[kWeight], layout == Format::kNchw ? layout : Format::kNd, "weight", call);
   if (!call.outputs.empty()) turn_to_nchw(call.outputs.front(), layout, "y", call);

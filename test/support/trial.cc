@@ -42,9 +42,9 @@ void change_field(TilingData& data, std::string_view path, Change change) {
   if (field == nullptr) throw std::logic_error("the path is empty");
   std::byte* place = &data.bytes()[field->offset];
   int64_t value = 0;
-  std::memcpy(&value, place, size_of(field->type));
+  std::memcpy(&value, place, field->size);
   value = change(value);
-  std::memcpy(place, &value, size_of(field->type));
+  std::memcpy(place, &value, field->size);
 }
 
 void give_data(std::optional<GivenTensor>& tensor, std::vector<double> values) {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tilecalc {
+
+/// What a user can do about these messages of the compiler or the linker. `source` is one that was being built.
+std::vector<std::string> hints_for(std::string_view messages, const std::filesystem::path& source);
+
+}  // namespace tilecalc
