@@ -8,10 +8,10 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 sources_to_tidy() {
   if (($# > 0)); then
-    git diff -z --name-only --diff-filter=d "$1" -- '*.cc'
-    git ls-files -z --others --exclude-standard -- '*.cc'
+    git diff -z --name-only --diff-filter=d "$1" -- '*.cc' '*.cpp'
+    git ls-files -z --others --exclude-standard -- '*.cc' '*.cpp'
   else
-    files '*.cc'
+    files '*.cc' '*.cpp'
   fi
 }
 
@@ -23,5 +23,5 @@ files '*.py' | xargs -0 ruff check --quiet
 files '*.py' | xargs -0 ruff format --quiet --diff
 files '*.py' | xargs -0 mypy --no-error-summary
 files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
-files '*.cc' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
+files '*.cc' '*.cpp' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
 sources_to_tidy "$@" | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics

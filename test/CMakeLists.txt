@@ -28,6 +28,8 @@ set(TILECALC_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "The folder that 
 if(EXISTS ${TILECALC_SHARED}/vectors)
   add_test(NAME "the whole sets of vectors and the golden samples pass"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/whole_sets.sh $<TARGET_FILE:tilecalc> ${TILECALC_SHARED})
+  set_tests_properties("the whole sets of vectors and the golden samples pass"
+    PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
   add_test(NAME "the sample files of CANN's tools are read"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/samples.sh $<TARGET_FILE:tilecalc> ${TILECALC_SHARED})
 endif()

@@ -15,6 +15,8 @@ for subset in "$(dirname "$0")"/vectors/*.jsonl; do
   "$tilecalc" run "$shared/vectors/numeric/$file" --allow ub_overflow --get name,run.passed
 done
 
+"$(dirname "$0")/round_plugin.sh" "$tilecalc" "$shared/vectors/round.jsonl"
+
 for dtype in float32 float16 bfloat16; do
   for extension in npy bin; do
     sample=$shared/samples/golden/round_$dtype

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ SWEEPS = {
     "Power": ["x=N,C:fp16", "power=2"],
     "BatchNormGrad": ["x=N,C,14,14:fp16:NCHW"],
 }
+PLUGINS = {"add_bias": ["AddBias", "x=N,C:fp16", "bias=C"], "row_sum": ["RowSum", "x=N,C:fp16"]}
+EXAMPLES = Path(__file__).parents[2] / "examples" / "plugins"
 
 
 def random_case(choose: random.Random, op: str) -> dict[str, Any]:
@@ -82,6 +85,12 @@ class Tiling:
     def sweep(self, op: str, points: int) -> Command:
         return self.command("sweep", op, *SWEEPS[op], f"--vary=N=1..{points // 1000}", "--vary=C=1..1000")
 
+    def plugin_sweep(self, name: str, folder: str) -> Command:
+        plugin = Path(folder, f"{name}.so")
+        subprocess.run(self.command("build", EXAMPLES / name, "-o", plugin), check=True, stdout=subprocess.DEVNULL)
+        axes = [f"--vary=N=1..{POINTS // 1000}", "--vary=C=1..1000"]
+        return self.command("sweep", *PLUGINS[name], *axes, "--plugin", plugin)
+
     def one_call(self) -> Target:
         tile = self.command("tile", "Round", "x=8x1024:fp16", "decimals=2", "-p", "910B3")
         own, empty = fastest_in_turn(
@@ -106,18 +115,20 @@ class Tiling:
             write_batch(small, CASES // 10)
             write_batch(large, CASES)
             batch = self.command("tile", "--json", large)
-            commands: list[Command] = [batch, ["jq", "-c", ".", large], *(self.sweep(op, POINTS) for op in SWEEPS)]
+            swept = [(op, self.sweep(op, POINTS), 0.1) for op in SWEEPS]
+            swept += [(f"the plugin {PLUGINS[name][0]}", self.plugin_sweep(name, folder), 1) for name in PLUGINS]
+            commands: list[Command] = [batch, ["jq", "-c", ".", large], *(command for _, command, _ in swept)]
             own, jq, *sweeps = fastest_in_turn([process_timer(command) for command in commands], self.rounds)
             print_row([f"{CASES:,} cases through `tile --json`", f"{own / CASES * 1e6:.1f}"])
             print_row(["the same through `jq -c .`", f"{jq / CASES * 1e6:.1f}"])
             targets.append(Target("speed-up of `tile --json` over `jq -c .`", jq / own, 1))
-            for op, seconds in zip(SWEEPS, sweeps, strict=True):
+            for (op, _, most), seconds in zip(swept, sweeps, strict=True):
                 print_row([f"{POINTS:,} points of a sweep of {op}", f"{seconds / POINTS * 1e6:.2f}"])
                 targets.append(
                     Target(
                         f"a point of {op}, over a case of that batch",
                         seconds / POINTS / (own / CASES),
-                        0.1,
+                        most,
                         at_least=False,
                     )
                 )

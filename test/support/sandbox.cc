@@ -37,8 +37,9 @@ Outcome Sandbox::run(std::string_view script) const {
 }
 
 std::string Sandbox::shell_line(std::string_view command) const {
-  return fmt::format(R"(cd {} && export PATH={}:"$PATH" SOURCE={} && {})", shell_word((root_ / "work").string()),
-                     shell_word(TILECALC_BINARY_DIR), shell_word(TILECALC_SOURCE_DIR), command);
+  return fmt::format(R"(cd {} && export PATH={}:"$PATH" SOURCE={} XDG_CACHE_HOME={} && {})",
+                     shell_word((root_ / "work").string()), shell_word(TILECALC_BINARY_DIR),
+                     shell_word(TILECALC_SOURCE_DIR), shell_word(TILECALC_BINARY_DIR "/test/cache"), command);
 }
 
 std::string Sandbox::output_of(std::string_view script) const {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+#include "test/support/sandbox.h"
+
+namespace tilecalc::test {
+
+/// A sandbox with one plugin from `test/plugins/`. In its scripts, `with COMMAND …` is tilecalc with that plugin.
+class PluginBox : public Sandbox {
+ public:
+  explicit PluginBox(std::string_view source) {
+    Sandbox::output_of(fmt::format(R"(tilecalc build "$SOURCE/test/plugins/{}" -o own.so)", source));
+  }
+
+  Outcome run_with(std::string_view script) const { return run(preceded(script)); }
+
+  /// The standard output, whatever the exit code.
+  std::string says(std::string_view script) const { return run_with(script).out; }
+
+ private:
+  static std::string preceded(std::string_view script) {
+    return fmt::format("with() {{ tilecalc \"$@\" --plugin own.so; }}\n{}", script);
+  }
+};
+
+}  // namespace tilecalc::test
