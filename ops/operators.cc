@@ -2,20 +2,14 @@
 
 #include <array>
 
-#include "ops/batch_norm_grad/batch_norm_grad.h"
-#include "ops/conv2d/conv2d.h"
-#include "ops/deformable_conv2d/deformable_conv2d.h"
-#include "ops/matmul/matmul.h"
-#include "ops/power/power.h"
-#include "ops/round/round.h"
+#include "ops/definitions.h"
 
 namespace tilecalc {
 
 Operators built_in_operators() {
-  static const std::array operators = {
-      &round_op::definition(), &power_op::definition(),          &batch_norm_grad::definition(),
-      &matmul::definition(),   &deformable_conv2d::definition(), &conv2d::definition(),
-  };
+#define TILECALC_ADDRESS(name) &name::definition(),
+  static const std::array operators = {TILECALC_OPERATORS(TILECALC_ADDRESS)};
+#undef TILECALC_ADDRESS
   return operators;
 }
 

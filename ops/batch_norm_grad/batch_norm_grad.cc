@@ -1,5 +1,3 @@
-#include "ops/batch_norm_grad/batch_norm_grad.h"
-
 #include <array>
 
 #include "ops/batch_norm_grad/import.h"
@@ -7,6 +5,7 @@
 #include "ops/batch_norm_grad/reference.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
 #include "ops/batch_norm_grad/words.h"
+#include "ops/definitions.h"
 
 namespace tilecalc::batch_norm_grad {
 namespace {

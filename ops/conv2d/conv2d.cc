@@ -1,5 +1,3 @@
-#include "ops/conv2d/conv2d.h"
-
 #include <array>
 
 #include "lib/base/numbers.h"
@@ -10,6 +8,7 @@
 #include "ops/conv2d/reference.h"
 #include "ops/conv2d/validation.h"
 #include "ops/cube/reference.h"
+#include "ops/definitions.h"
 
 namespace tilecalc::conv2d {
 namespace {

@@ -1,9 +1,8 @@
-#include "ops/deformable_conv2d/deformable_conv2d.h"
-
 #include <array>
 
 #include "lib/base/numbers.h"
 #include "ops/cube/reference.h"
+#include "ops/definitions.h"
 #include "ops/deformable_conv2d/import.h"
 #include "ops/deformable_conv2d/kernel.h"
 #include "ops/deformable_conv2d/outline.h"

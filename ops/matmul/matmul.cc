@@ -1,5 +1,3 @@
-#include "ops/matmul/matmul.h"
-
 #include <array>
 #include <utility>
 
@@ -8,6 +6,7 @@
 #include "ops/cube/kernel/schedule.h"
 #include "ops/cube/reference.h"
 #include "ops/cube/tiling/traffic.h"
+#include "ops/definitions.h"
 #include "ops/matmul/import.h"
 #include "ops/matmul/problem.h"
 #include "ops/matmul/reference.h"

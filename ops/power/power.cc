@@ -1,8 +1,7 @@
-#include "ops/power/power.h"
-
 #include <array>
 
 #include "lib/exec/tensor.h"
+#include "ops/definitions.h"
 #include "ops/elementwise/validation.h"
 #include "ops/power/kernel.h"
 #include "ops/power/reference.h"

@@ -1,8 +1,7 @@
-#include "ops/round/round.h"
-
 #include <array>
 
 #include "lib/exec/tensor.h"
+#include "ops/definitions.h"
 #include "ops/elementwise/validation.h"
 #include "ops/round/big_small_core.h"
 #include "ops/round/graphs.h"

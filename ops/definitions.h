@@ -1,0 +1,21 @@
+#pragma once
+
+#include "lib/model/operator.h"
+
+// The namespaces of the built-in operators, in the order of `tilecalc ops`.
+// clang-format off
+#define TILECALC_OPERATORS(EACH) \
+  EACH(round_op) \
+  EACH(power_op) \
+  EACH(batch_norm_grad) \
+  EACH(matmul) \
+  EACH(deformable_conv2d) \
+  EACH(conv2d)
+// clang-format on
+
+#define TILECALC_DECLARE(name)  \
+  namespace tilecalc::name {    \
+  const Operator& definition(); \
+  }
+TILECALC_OPERATORS(TILECALC_DECLARE)
+#undef TILECALC_DECLARE

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "lib/model/operator.h"
-
-namespace tilecalc::deformable_conv2d {
-
-const Operator& definition();
-
-}  // namespace tilecalc::deformable_conv2d

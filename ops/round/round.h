@@ -1,9 +1,0 @@
-#pragma once
-
-#include "lib/model/operator.h"
-
-namespace tilecalc::round_op {
-
-const Operator& definition();
-
-}  // namespace tilecalc::round_op
