@@ -9,6 +9,8 @@
 #include <unsupported/Eigen/CXX11/ThreadPool>
 #include <utility>
 
+#include "lib/base/error.h"
+
 namespace tilecalc {
 
 namespace {
@@ -43,10 +45,24 @@ struct Loop {
   }
 };
 
+/// If a thread cannot start, Eigen's pool waits for ever in its constructor. This notes the failure instead.
+struct CautiousStarter : Eigen::StlThreadEnvironment {
+  EnvThread* CreateThread(std::function<void()> body) const {  // NOLINT(readability-identifier-naming): Eigen's name
+    try {
+      return new EnvThread(std::move(body));
+    } catch (const std::exception&) {
+      *has_failed = true;
+      return nullptr;
+    }
+  }
+
+  bool* has_failed = nullptr;
+};
+
 }  // namespace
 
-struct Threads::Pool : Eigen::ThreadPool {
-  using Eigen::ThreadPool::ThreadPool;
+struct Threads::Pool : Eigen::ThreadPoolTempl<CautiousStarter> {
+  using ThreadPoolTempl::ThreadPoolTempl;
 };
 
 int Threads::available() {
@@ -56,6 +72,16 @@ int Threads::available() {
 
 Threads::Threads(int count, bool (*stop_test)()) : count_(count), stop_test_(stop_test) {}
 Threads::~Threads() = default;
+
+void Threads::start_pool() {
+  bool has_failed = false;
+  auto pool = std::make_unique<Pool>(count_ - 1, CautiousStarter{{}, &has_failed});
+  if (has_failed) {
+    pool->Cancel();
+    fail("the system cannot start {} threads; give a lower --threads", count_);
+  }
+  pool_ = std::move(pool);
+}
 
 void Threads::for_each(int64_t tasks, const std::function<void(int64_t)>& task) {
   const auto start = [&](int64_t index) {
@@ -67,7 +93,7 @@ void Threads::for_each(int64_t tasks, const std::function<void(int64_t)>& task) 
     for (int64_t index = 0; index < tasks; ++index) start(index);
     return;
   }
-  if (!pool_) pool_ = std::make_unique<Pool>(count_ - 1);
+  if (!pool_) start_pool();
 
   // A helper that wakes late finds no task left, and is not waited for: on a small job that would take longer than the
   // work.

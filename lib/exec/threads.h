@@ -37,6 +37,8 @@ class Threads {
  private:
   struct Pool;
 
+  void start_pool();
+
   int count_;
   bool (*stop_test_)();
   std::unique_ptr<Pool> pool_;  // started on first use
