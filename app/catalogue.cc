@@ -67,8 +67,9 @@ void load_plugin(const std::string& path, std::chrono::duration<double> timeout)
 
 std::vector<Hazard> take_host_failures() {
   std::vector<Hazard> failures;
-  for (Loaded& loaded : catalogue().plugins)
+  for (Loaded& loaded : catalogue().plugins) {
     std::ranges::copy(loaded.plugin.take_failures(), std::back_inserter(failures));
+  }
   return failures;
 }
 

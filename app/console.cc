@@ -1,6 +1,5 @@
 #include "app/console.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <array>
@@ -9,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "lib/base/format.h"
 #include "lib/system/process.h"
 
 namespace tilecalc::app {

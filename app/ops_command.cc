@@ -74,8 +74,9 @@ std::string operator_text(const Operator& op, const Console& console) {
   const auto tensor_row = [](const TensorParameter& tensor) {
     return Row{std::string(tensor.name), fmt::format("{}{}", tensor.optional ? "optional: " : "", tensor.help)};
   };
-  if (op.signature.is_open)
+  if (op.signature.is_open) {
     text += "It has no OpDef, so a case's inputs, outputs and attributes count in the order written.\n";
+  }
   add_section("Inputs", op.signature.inputs, tensor_row);
   add_section("Attributes", op.signature.attributes, [](const AttributeParameter& attribute) {
     const std::string value = json::to_bare_text(attribute_json(attribute.default_value));

@@ -1,11 +1,10 @@
 #include "app/progress.h"
 
-#include <fmt/core.h>
-
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
 
+#include "lib/base/format.h"
 #include "lib/base/numbers.h"
 
 namespace tilecalc::app {

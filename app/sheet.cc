@@ -1,6 +1,6 @@
 #include "app/sheet.h"
 
-#include <fmt/core.h>
+#include "lib/base/format.h"
 
 namespace tilecalc::app {
 

@@ -1,7 +1,6 @@
-#include <fmt/core.h>
-
 #include <map>
 
+#include "lib/base/format.h"
 #include "test/support/catch.h"
 #include "test/support/trial.h"
 

@@ -1,7 +1,6 @@
-#include <fmt/core.h>
-
 #include <tuple>
 
+#include "lib/base/format.h"
 #include "lib/json/write.h"
 #include "lib/results/result_json.h"
 #include "ops/conv2d/blocks.h"

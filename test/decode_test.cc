@@ -1,7 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "lib/base/format.h"
 #include "lib/decode/fault_log.h"
 #include "lib/results/tiling_json.h"
 #include "ops/operators.h"

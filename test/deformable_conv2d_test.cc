@@ -1,7 +1,6 @@
-#include <fmt/core.h>
-
 #include <cmath>
 
+#include "lib/base/format.h"
 #include "test/support/catch.h"
 #include "test/support/sandbox.h"
 #include "test/support/trial.h"

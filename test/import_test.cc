@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-
+#include "lib/base/format.h"
 #include "lib/files/python_literal.h"
 #include "lib/json/write.h"
 #include "ops/cube/window.h"

@@ -1,8 +1,7 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "lib/base/format.h"
 #include "lib/tiling/split.h"
 #include "ops/cube/tiling/divisors.h"
 #include "ops/cube/tiling/tiling.h"

@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-
+#include "lib/base/format.h"
 #include "lib/base/numbers.h"
 #include "lib/base/text.h"
 #include "test/support/catch.h"

@@ -16,7 +16,7 @@ struct Failure {
 TEST_CASE("each failure of a plugin's code has its outcome, and the batch goes on") {
   const PluginBox box("failures.cpp");
   for (const auto& [how, status, warning, text] : std::vector<Failure>{
-           {"fail", "rejected", "", "the tiling function fails: failures.cpp:43: 3 is too few"},
+           {"fail", "rejected", "", "the tiling function fails: failures.cpp:44: 3 is too few"},
            {"status", "rejected", "", "the tiling function returns status 7"},
            {"fail_in_shapes", "rejected", "", "InferShape returns GRAPH_FAILED"},
            {"high_rank", "rejected", "", "rank 9"},

@@ -40,7 +40,7 @@ for op in Round Power BatchNormGrad; do
 done
 
 for file in tiling_data/composed_power_{tiling.bin,report.txt}; do
-  same "$("$tilecalc" decode Power --key 100 "$file" --json | jq -c '.tiling_data | [.baseTiling.ubFormer, .scale]')" '[16384,1]'
+  same "$("$tilecalc" decode Power --key 100 "$file" --json | jq -c '.tiling_data | [.baseTiling.ubFormer, .scale == 1]')" '[16384,true]'
 done
 logged() { "$tilecalc" decode "tiling_data/plog_$1.txt" --json | jq -c '[.op, .tiling_key, .block_dim, (.inputs | length), .words[0]]'; }
 same "$(logged gather_v3)" '["GatherV3",10330,48,2,10330]'

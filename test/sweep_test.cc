@@ -1,9 +1,8 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "lib/base/format.h"
 #include "lib/base/numbers.h"
 #include "lib/base/text.h"
 #include "test/support/catch.h"

@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-
+#include "lib/base/format.h"
 #include "test/support/catch.h"
 #include "test/support/sandbox.h"
 

@@ -1,7 +1,6 @@
-#include <fmt/core.h>
-
 #include <random>
 
+#include "lib/base/format.h"
 #include "lib/base/text.h"
 #include "test/support/catch.h"
 #include "test/support/sandbox.h"

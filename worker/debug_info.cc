@@ -4,11 +4,10 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
-#include <fmt/core.h>
-
 #include <filesystem>
 #include <optional>
 
+#include "lib/base/format.h"
 #include "worker/dwarf_types.h"
 
 namespace tilecalc::worker {

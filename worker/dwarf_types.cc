@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include <algorithm>
 #include <string>
 
 namespace tilecalc::worker {
@@ -51,10 +52,11 @@ json::Value describe_type(Dwarf_Die type);
 json::Value describe_array(Dwarf_Die type, Dwarf_Die item) {
   json::Value described = describe_type(item);
   Dwarf_Word size = size_of(item);
-  const std::vector<Dwarf_Die> axes = children_of(type);
-  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-    const auto last = number_of(*axis, DW_AT_upper_bound);
-    const Dwarf_Word length = number_of(*axis, DW_AT_count).value_or(last ? *last + 1 : 0);
+  std::vector<Dwarf_Die> axes = children_of(type);
+  std::ranges::reverse(axes);
+  for (const Dwarf_Die& axis : axes) {
+    const auto last = number_of(axis, DW_AT_upper_bound);
+    const Dwarf_Word length = number_of(axis, DW_AT_count).value_or(last ? *last + 1 : 0);
     described = array(std::move(described), size, length);
     size *= length;
   }
@@ -110,7 +112,8 @@ json::Value describe_type(Dwarf_Die type) {
   const json::Value* items = described.find_path("fields.0.type");
   const bool is_standard_array =
       name_of(type).starts_with("array<") && items != nullptr && described.find_path("fields.1") == nullptr;
-  return is_standard_array ? *items : described;
+  if (is_standard_array) return *items;
+  return described;
 }
 
 }  // namespace
@@ -118,8 +121,9 @@ json::Value describe_type(Dwarf_Die type) {
 std::vector<Dwarf_Die> children_of(Dwarf_Die entry) {
   std::vector<Dwarf_Die> children;
   Dwarf_Die child;
-  for (int end = dwarf_child(&entry, &child); end == 0; end = dwarf_siblingof(&child, &child))
+  for (int end = dwarf_child(&entry, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
     children.push_back(child);
+  }
   return children;
 }
 

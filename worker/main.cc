@@ -64,8 +64,9 @@ json::Value with_plain_structs(json::Value description, const DebugInfo& debug_i
   if (structs == nullptr || !structs->is<json::Array>()) return description;
   for (json::Value& listed : *structs->get_if<json::Array>()) {
     const json::Value* marker = listed.find("marker");
-    if (marker != nullptr && marker->is<int64_t>())
+    if (marker != nullptr && marker->is<int64_t>()) {
       listed = debug_info.template_argument_at(*marker->get_if<int64_t>());
+    }
   }
   return description;
 }

@@ -46,8 +46,9 @@ void log(uint32_t level, const char* file, uint32_t line, const char* text) {
   const size_t allowance = level >= TILECALC_ERROR ? kMostLogWords : kMostLogWords / 2;
   if (serving.log_words >= allowance) return;
   post_log(level, file, line, text);
-  if (serving.log_words >= allowance)
+  if (serving.log_words >= allowance) {
     post_log(TILECALC_WARNING, "", 0, "the log is full, and further messages are left out");
+  }
 }
 
 void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
@@ -102,8 +103,9 @@ void write_tiling(const Call& call, wire::Writer& record) {
   record.add_bytes(serving.data->first(tiling.data_size));
   for (const TilecalcTensor& output : call.outputs()) {
     record.add(output.dtype, output.format, output.is_inferred, output.rank);
-    for (size_t axis = 0; axis < std::min<size_t>(output.rank, TILECALC_MAX_RANK); ++axis)
+    for (size_t axis = 0; axis < std::min<size_t>(output.rank, TILECALC_MAX_RANK); ++axis) {
       record.add(output.extents[axis]);
+    }
   }
 }
 
@@ -145,8 +147,9 @@ void serve(const TilecalcPlugin& plugin, wire::Board& board) {
       record.keep_first(0);
       run_case(plugin, call, record);
       post(board, record);
-      if (board.words_used > board.words.size() / 4 || std::chrono::steady_clock::now() - start > kLongestSilence)
+      if (board.words_used > board.words.size() / 4 || std::chrono::steady_clock::now() - start > kLongestSilence) {
         break;
+      }
     }
     answer(board);
   }

@@ -59,8 +59,9 @@ class Checker {
     if (not_run_ > 0) {
       summary += fmt::format("{} not run, being larger than --max-memory\n", count_of(not_run_, "case"));
     }
-    if (without_kernel_ > 0)
+    if (without_kernel_ > 0) {
       summary += fmt::format("{} not run, since a plugin brings no kernel\n", count_of(without_kernel_, "case"));
+    }
     if (lacking_run_ > 0) {
       summary += fmt::format("{} with a run in the expect, which needs --run\n", count_of(lacking_run_, "case"));
     }
@@ -75,11 +76,17 @@ class Checker {
   }
 
  private:
-  bool check(const CaseEntry& entry) {
-    std::optional<json::Node> expect = entry.object.find("expect");
+  /// None if it is empty.
+  std::optional<json::Node> expectation_of(const CaseEntry& entry) const {
+    const std::optional<json::Node> expect = entry.object.find("expect");
     // A plugin's fields come and go as its source is edited, and that is what an update is for.
-    if (expect && !(check_.update && entry.request.op->plugin != nullptr)) keys_.require_keys_of(*expect);
-    if (expect && !expects_something(expect->value())) expect.reset();
+    const bool keys_may_go = check_.update && entry.request.op->plugin != nullptr;
+    if (expect && !keys_may_go) keys_.require_keys_of(*expect);
+    return expect && expects_something(expect->value()) ? expect : std::nullopt;
+  }
+
+  bool check(const CaseEntry& entry) {
+    const std::optional<json::Node> expect = expectation_of(entry);
     const bool explains = (expect && expect->find("explain")) || pins_explanation(check_.pinned);
     const Result result = explains ? tile_to_explain(entry.request) : tile(entry.request);
     const std::optional<RunReport> report = run_if_asked(entry.request, result);

@@ -1,7 +1,5 @@
 #include "app/check/junit.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <pugixml.hpp>
 #include <set>
@@ -9,6 +7,7 @@
 #include <sstream>
 
 #include "lib/base/error.h"
+#include "lib/base/format.h"
 #include "lib/files/file.h"
 
 namespace tilecalc::app {

@@ -16,8 +16,9 @@ std::string operator_text(const Operator& op, std::map<std::string_view, int64_t
   for (const Strategy* strategy : op.strategies) strategies.push_back(strategy->name);
   // A plugin may use a struct that it does not register.
   for (const auto& [name, count] : counts) {
-    if (name != kRejected && name != Result::kNoStrategy && std::ranges::count(strategies, name) == 0)
+    if (name != kRejected && name != Result::kNoStrategy && std::ranges::count(strategies, name) == 0) {
       strategies.push_back(name);
+    }
   }
   for (const std::string_view name : strategies) {
     if (counts[name] == 0) {

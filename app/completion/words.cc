@@ -29,8 +29,9 @@ Candidates value_candidates(std::string_view word, std::string_view typed, const
   if (word.ends_with(':')) add_candidates(candidates, dtype_names(vocabulary));
   const auto attribute = op != nullptr ? index_of(op->signature.attributes, name) : std::nullopt;
   const AttributeValue specimen = attribute ? op->signature.attributes[*attribute].default_value : AttributeValue();
-  if (word.ends_with(':') || std::holds_alternative<Format>(specimen))
+  if (word.ends_with(':') || std::holds_alternative<Format>(specimen)) {
     add_candidates(candidates, format_names(vocabulary));
+  }
   if (std::holds_alternative<bool>(specimen) || std::holds_alternative<std::vector<bool>>(specimen)) {
     add_candidates(candidates, {"true", "false"});
   }

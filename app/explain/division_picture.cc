@@ -1,7 +1,5 @@
 #include "app/explain/division_picture.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -9,6 +7,7 @@
 #include <set>
 
 #include "app/html/markup.h"
+#include "lib/base/format.h"
 #include "lib/base/numbers.h"
 #include "lib/base/text.h"
 

@@ -1,7 +1,6 @@
 #include "app/html/markup.h"
 
-#include <fmt/core.h>
-
+#include "lib/base/format.h"
 #include "lib/base/text.h"
 #include "lib/json/write.h"
 

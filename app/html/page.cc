@@ -1,10 +1,9 @@
 #include "app/html/page.h"
 
-#include <fmt/core.h>
-
 #include <span>
 
 #include "app/html/markup.h"
+#include "lib/base/format.h"
 #include "lib/files/file.h"
 
 namespace tilecalc::app {

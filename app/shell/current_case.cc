@@ -22,8 +22,9 @@ std::string merged_tensor(std::string_view old_word, std::string_view new_word) 
   const Names old_parts = split(old_word, ":");
   Names parts = split(new_word, ":");
   // CANN's tools give a type by its number, but here a number is an extent.
-  if ((is_dtype(parts.front()) && !parse_integer(parts.front())) || is_format(parts.front()))
+  if ((is_dtype(parts.front()) && !parse_integer(parts.front())) || is_format(parts.front())) {
     parts.insert(parts.begin(), "");
+  }
   const bool keeps_dims = parts.front().empty();
   if (keeps_dims) parts.front() = old_parts.front();
   const auto suffixes = Names(parts.begin() + 1, parts.end());

@@ -190,8 +190,9 @@ class Sweeper {
     for (const auto& [kind, entry] : tally.host_failures()) {
       if (options_.allows(kind.first)) continue;
       const Finding finding = host_failure_finding(kind.first, *entry, space);
-      if (prints_rows)
+      if (prints_rows) {
         console_.complain(fmt::format("{}{}: {}", message_prefix(place), finding.title, finding.message));
+      }
       is_fine = false;
     }
     for (const auto& [kind, entry] : tally.warnings()) {

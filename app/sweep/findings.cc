@@ -60,10 +60,12 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
       [](std::string_view /*pattern*/, const Sample& /*sample*/, const Result& result) {
         return Words("rejected", result.accepted() ? "" : result.reason.text());
       });
-  if (!tally.host_failures().empty())
+  if (!tally.host_failures().empty()) {
     lists.push_back({.heading = "Crashes and timeouts", .is_bad = true, .findings = {}});
-  for (const auto& [kind, entry] : tally.host_failures())
+  }
+  for (const auto& [kind, entry] : tally.host_failures()) {
     lists.back().findings.push_back(host_failure_finding(kind.first, *entry, space));
+  }
   return lists;
 }
 

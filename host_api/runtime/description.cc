@@ -32,12 +32,12 @@ std::string DescribeKeys(const ListedKeys& list) {
 }  // namespace
 
 const char* Describer::DescribePlugin() {
-  Registry& registry = Registry::Get();
-  static const std::string kDescription = JsonObject({{"operators", JsonList(registry.operators, DescribeOperator)},
-                                                      {"structs", JsonList(registry.structs, DescribeStruct)},
-                                                      {"labels", JsonList(registry.labels, DescribeLabel)},
-                                                      {"key_lists", JsonList(registry.key_lists, DescribeKeys)},
-                                                      {"left_out", kLeftOut}});
+  static const std::string kDescription =
+      JsonObject({{"operators", JsonList(Registry::Get().operators, DescribeOperator)},
+                  {"structs", JsonList(Registry::Get().structs, DescribeStruct)},
+                  {"labels", JsonList(Registry::Get().labels, DescribeLabel)},
+                  {"key_lists", JsonList(Registry::Get().key_lists, DescribeKeys)},
+                  {"left_out", kLeftOut}});
   return kDescription.c_str();
 }
 

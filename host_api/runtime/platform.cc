@@ -86,8 +86,9 @@ const char* WordedResource(std::string_view section, std::string_view key) {
     if (key == "cube_vector_combine" && splits_cores) return "split";
   } else if (section == "AICoreintrinsicDtypeMap" && (splits_cores || architecture == NpuArch::DAV_3002)) {
     if (key == "Intrinsic_fix_pipe_l0c2out") return "f32,s32,f16";
-    if (key == "Intrinsic_data_move_l12bt")
+    if (key == "Intrinsic_data_move_l12bt") {
       return architecture == NpuArch::DAV_3510 ? "f16,f32,s32,bf16" : "f16,f32,s32";
+    }
   }
   return nullptr;
 }

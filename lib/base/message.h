@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -9,6 +7,8 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+
+#include "lib/base/format.h"
 
 namespace tilecalc {
 
@@ -19,7 +19,7 @@ class Message {
   Message() : Message("") {}
 
   template <class... Args>
-  explicit Message(fmt::format_string<const Args&...> format, const Args&... args) : pattern_(format) {
+  explicit Message(fmt::format_string<const Args&...> format, const Args&... args) : pattern_(pattern_of(format)) {
     const auto render = [args...](fmt::string_view pattern) {
       return fmt::vformat(pattern, fmt::make_format_args(args...));
     };

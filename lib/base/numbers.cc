@@ -1,7 +1,5 @@
 #include "lib/base/numbers.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -10,6 +8,7 @@
 #include <limits>
 #include <numeric>
 
+#include "lib/base/format.h"
 #include "lib/base/text.h"
 
 namespace tilecalc {

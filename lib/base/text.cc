@@ -1,11 +1,11 @@
 #include "lib/base/text.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cctype>
 #include <numeric>
 #include <utility>
+
+#include "lib/base/format.h"
 
 namespace tilecalc {
 namespace {

@@ -1,6 +1,7 @@
 #include "lib/cases/case_writer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -140,7 +140,7 @@ Profile read_profile(const json::Node& object) {
   if (auto profile = read_hardware_info(object)) return *std::move(profile);
   const Names settings = figure_names();
   Names keys = settings;
-  keys.insert(keys.end(), {"name", "base", "soc"});
+  keys.insert(keys.end(), {"name", "base", "soc", "$schema"});
   object.allow_only(keys);
 
   Profile profile;

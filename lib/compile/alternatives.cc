@@ -52,8 +52,9 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
 /// Where the paths part: the next folder of each, or the file itself.
 std::set<fs::path> branches_of(const std::vector<fs::path>& files) {
   fs::path shared = files.front().parent_path();
-  while (!std::ranges::all_of(files, [&](const fs::path& file) { return lies_in(file, shared); }))
+  while (!std::ranges::all_of(files, [&](const fs::path& file) { return lies_in(file, shared); })) {
     shared = shared.parent_path();
+  }
   std::set<fs::path> branches;
   for (const fs::path& file : files) branches.insert(shared / *file.lexically_relative(shared).begin());
   return branches;
@@ -91,8 +92,9 @@ std::vector<Alternative> drop_alternatives(std::vector<fs::path>& files, std::op
       if (branch == branch_for(soc.value_or(Soc::kAscend910B), branches)) continue;
       Alternative& alternative = dropped.emplace_back(Alternative{.op = op, .path = branch, .socs = {}});
       for (size_t index = 0; index < soc_names().size(); ++index) {
-        if (branch == branch_for(static_cast<Soc>(index), branches))
+        if (branch == branch_for(static_cast<Soc>(index), branches)) {
           alternative.socs.push_back(static_cast<Soc>(index));
+        }
       }
       std::erase_if(files, [&](const fs::path& file) { return lies_in(full_path(file), branch); });
     }

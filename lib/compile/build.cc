@@ -72,8 +72,9 @@ class Build {
     if (!report(compiler_.run(linking), sources_.files.front())) give_up("the sources do not link");
 
     Built built{.sources = sources_.files.size(), .operators = operators_in(draft)};
-    if (built.operators.empty())
+    if (built.operators.empty()) {
       give_up("no tiling function is registered, by IMPL_OP_OPTILING or by an OP_ADD with SetTiling");
+    }
     const std::string bytes = read_bytes(draft);
     write_named_file(options_.output, {std::as_bytes(std::span(bytes))});
     return built;
@@ -98,8 +99,9 @@ class Build {
     for (size_t index = 0; index < files.size(); ++index) {
       if (!report(outcomes[index], files[index])) failed.push_back(printable(files[index].string()));
     }
-    if (!failed.empty())
+    if (!failed.empty()) {
       give_up(fmt::format("{} {} not compile", join(failed, ", "), failed.size() == 1 ? "does" : "do"));
+    }
     return objects;
   }
 
@@ -143,8 +145,9 @@ class Build {
 Built build_plugin(const BuildOptions& options, const BuildListener& listener, Threads& threads) {
   require_writable(options.output);
   for (const std::string& folder : options.include_folders) {
-    if (std::error_code ignored; !fs::is_directory(folder, ignored))
+    if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
       listener.remark(fmt::format("-I {}: there is no such folder", printable(folder)));
+    }
   }
   return Build(options, listener, threads).run();
 }

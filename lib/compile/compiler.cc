@@ -47,8 +47,9 @@ Compiler::Outcome Compiler::run(const Arguments& arguments) const {
   // The hints are found in English messages.
   const int status = Process(std::move(command), {{&log, STDOUT_FILENO}, {&log, STDERR_FILENO}}, {"LC_ALL=C"}).wait();
   Outcome outcome{.succeeded = status == 0, .messages = first_messages(log)};
-  if (status != 0 && outcome.messages.empty())
+  if (status != 0 && outcome.messages.empty()) {
     outcome.messages = fmt::format("{} {}\n", printable(command_.front()), ending_text(status));
+  }
   return outcome;
 }
 

@@ -1,11 +1,10 @@
 #include "lib/compile/hints.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <optional>
 
+#include "lib/base/format.h"
 #include "lib/base/text.h"
 #include "lib/files/file.h"
 
@@ -92,8 +91,9 @@ std::vector<std::string> hints_for(std::string_view messages, const fs::path& so
       const std::string_view message = line.substr(start + kError.size());
       const std::string_view quoted =
           index + 1 < lines.size() && lines[index + 1].starts_with(' ') ? lines[index + 1] : "";
-      if (auto hint = hint_for_error(message, fmt::format("{}\n{}", message, quoted), source))
+      if (auto hint = hint_for_error(message, fmt::format("{}\n{}", message, quoted), source)) {
         hints.push_back(printable(*hint));
+      }
     }
   }
   return hints;

@@ -53,12 +53,14 @@ void prune(const fs::path& cache) {
   constexpr size_t kMostKept = 4;
   std::error_code ignored;
   std::multimap<fs::file_time_type, fs::path, std::greater<>> by_use;
-  for (const fs::directory_entry& entry : fs::directory_iterator(cache, ignored))
+  for (const fs::directory_entry& entry : fs::directory_iterator(cache, ignored)) {
     by_use.emplace(entry.last_write_time(ignored), entry.path());
+  }
   size_t rank = 0;
   for (const auto& [used, entry] : by_use) {
-    if (++rank > kMostKept && fs::file_time_type::clock::now() - used > std::chrono::hours(1))
+    if (++rank > kMostKept && fs::file_time_type::clock::now() - used > std::chrono::hours(1)) {
       fs::remove_all(entry, ignored);
+    }
   }
 }
 

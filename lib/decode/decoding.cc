@@ -125,8 +125,9 @@ std::vector<KeyPart> Decoding::key_parts() const {
 }
 
 std::vector<Difference> Decoding::differences_from(const Operator& expected_op, const Plan& plan) const {
-  if (op == nullptr || op->name != expected_op.name)
+  if (op == nullptr || op->name != expected_op.name) {
     return {{.key = "op", .expected = expected_op.name, .actual = op_name}};
+  }
   json::Value wanted;
   json::Value found;
   const auto compare = [&](std::string_view name, json::Value expected, json::Value actual) {

@@ -1,10 +1,9 @@
 #include "lib/decode/log_line.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "lib/base/error.h"
+#include "lib/base/format.h"
 #include "lib/base/numbers.h"
 
 namespace tilecalc {

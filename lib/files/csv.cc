@@ -1,49 +1,51 @@
 #include "lib/files/csv.h"
 
-#include <csv.h>
-
-#include "lib/base/numbers.h"
 #include "lib/base/text.h"
 #include "lib/files/line_reader.h"
 
 namespace tilecalc {
 namespace {
 
-void destroy(csv_parser* parser) {
-  csv_free(parser);
-  delete parser;
+/// Moves the text up to the closing quote from `line` to `cell`. False if the line ends first.
+bool take_quoted(std::string_view& line, std::string& cell) {
+  for (size_t quote = line.find('"'); quote != std::string_view::npos; quote = line.find('"')) {
+    cell.append(line.substr(0, quote));
+    line.remove_prefix(quote + 1);
+    if (!drop_prefix(line, "\"")) return true;
+    cell += '"';
+  }
+  cell.append(line).push_back('\n');
+  return false;
 }
 
 }  // namespace
-
-CsvParser::CsvParser(char separator) : separator_(separator), parser_(new csv_parser{}, destroy) { restart(); }
-
-void CsvParser::restart() {
-  csv_free(parser_.get());
-  csv_init(parser_.get(), CSV_STRICT | CSV_REPALL_NL);
-  csv_set_delim(parser_.get(), separator_);
-  csv_set_blk_size(parser_.get(), 64 * kKiB);  // the step by which its buffer grows
-}
 
 CsvParser::State CsvParser::feed(std::string_view line) {
   if (state_ != State::kInQuotes) {
     cells_.clear();
     row_size_ = 0;
   }
-  state_ = State::kInQuotes;
   row_size_ += line.size() + 1;
-  const auto end_cell = [](void* text, size_t length, void* self) {
-    static_cast<CsvParser*>(self)->cells_.emplace_back(trim({static_cast<const char*>(text), length}));
-  };
-  const auto end_row = [](int /*ending*/, void* self) { static_cast<CsvParser*>(self)->state_ = State::kRowEnded; };
-  const auto parse = [&](std::string_view text) {
-    return csv_parse(parser_.get(), text.data(), text.size(), end_cell, end_row, this) == text.size();
-  };
-  if (row_size_ > kMaxTextSize || !parse(line) || !parse("\n")) {
-    state_ = State::kBroken;
-    restart();
-  }
+  state_ = row_size_ > kMaxTextSize ? State::kBroken : read_cells(line, state_ == State::kInQuotes);
   return state_;
+}
+
+CsvParser::State CsvParser::read_cells(std::string_view line, bool in_quotes) {
+  for (;; in_quotes = false) {
+    std::string& cell = in_quotes ? cells_.back() : cells_.emplace_back();
+    if (const std::string_view start = trim(line.substr(0, line.find(separator_)));
+        !in_quotes && start.starts_with('"')) {
+      line.remove_prefix(line.find('"') + 1);
+      in_quotes = true;
+    }
+    if (in_quotes && !take_quoted(line, cell)) return State::kInQuotes;
+    const size_t end = line.find(separator_);
+    const std::string_view rest = trim(line.substr(0, end));
+    if (in_quotes ? !rest.empty() : rest.find('"') != std::string_view::npos) return State::kBroken;
+    cell = std::string(in_quotes ? trim(cell) : rest);
+    if (end == std::string_view::npos) return State::kRowEnded;
+    line.remove_prefix(end + 1);
+  }
 }
 
 }  // namespace tilecalc

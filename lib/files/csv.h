@@ -1,12 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
-
-struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv's
 
 namespace tilecalc {
 
@@ -17,17 +14,16 @@ class CsvParser {
  public:
   enum class State : uint8_t { kRowEnded, kInQuotes, kBroken };
 
-  explicit CsvParser(char separator);
+  explicit CsvParser(char separator) : separator_(separator) {}
 
   /// Takes a line without its ending. Unless the one before ended in quotes, it starts a row.
   State feed(std::string_view line);
   const Cells& cells() const { return cells_; }
 
  private:
-  void restart();
+  State read_cells(std::string_view line, bool in_quotes);
 
   char separator_;
-  std::unique_ptr<csv_parser, void (*)(csv_parser*)> parser_;
   State state_ = State::kRowEnded;
   size_t row_size_ = 0;
   Cells cells_;

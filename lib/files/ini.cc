@@ -1,7 +1,5 @@
 #include "lib/files/ini.h"
 
-#include <ini.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -9,50 +7,31 @@
 #include "lib/base/text.h"
 
 namespace tilecalc {
-namespace {
-
-struct Reading {
-  std::string_view rest;
-  int64_t line = 0;
-  int64_t section_line = 0;
-  json::Object sections{};
-};
-
-/// inih would take an indented line, the rest of a long one or a colon for something else.
-char* give_line(char* buffer, int capacity, void* state) {
-  auto& reading = *static_cast<Reading*>(state);
-  if (reading.rest.empty()) return nullptr;
-  const size_t length = std::min(reading.rest.find('\n'), reading.rest.size() - 1) + 1;
-  const std::string_view line = trim(reading.rest.substr(0, length));
-  reading.rest.remove_prefix(length);
-  ++reading.line;
-  if (line.starts_with('[')) reading.section_line = reading.line;
-  const bool counts = line.starts_with('[') || line.find('=') < line.find(':');
-  buffer[line.copy(buffer, counts ? capacity - 2 : 0)] = '\0';
-  return buffer;
-}
-
-int take_entry(void* state, const char* section, const char* key, const char* text) {
-  auto& reading = *static_cast<Reading*>(state);
-  if (reading.sections.empty() || reading.sections.back().value.line() != reading.section_line) {
-    reading.sections.emplace_back(trim(section), json::Object());
-    reading.sections.back().value.set_line(reading.section_line);
-  }
-  if (*key != '\0' && *text != '\0') {
-    const auto integer = parse_integer(text);
-    json::Value value = integer ? json::Value(*integer) : json::Value(std::string(text));
-    reading.sections.back().value.add(key, std::move(value)).set_line(reading.line);
-  }
-  return 1;
-}
-
-}  // namespace
 
 json::Value parse_ini(std::string_view text) {
-  Reading reading{.rest = text};
-  ini_parse_stream(give_line, &reading, take_entry, &reading);
-  json::Value document = std::move(reading.sections);
+  json::Value document = json::Object();
   document.set_line(1);
+  json::Value* section = nullptr;
+  int64_t number = 0;
+  for (std::string_view line : split(text, "\n")) {
+    ++number;
+    line = trim(line.substr(0, std::min(line.find(" ;"), line.find("\t;"))));
+    if (drop_prefix(line, "[")) {
+      section = &document.add(trim(line.substr(0, line.find(']'))), json::Object());
+      section->set_line(number);
+    } else if (const size_t equals = line.find('=');
+               section != nullptr && equals != std::string_view::npos && line.find_first_of("#;=") != 0) {
+      const std::string_view value = trim(line.substr(equals + 1));
+      const auto integer = parse_integer(value);
+      if (!value.empty()) {
+        section->add(trim(line.substr(0, equals)), integer ? json::Value(*integer) : json::Value(value))
+            .set_line(number);
+      }
+    }
+  }
+  // A section without entries does not hide a later one of its name.
+  std::erase_if(*document.get_if<json::Object>(),
+                [](const json::Member& member) { return member.value.get_if<json::Object>()->empty(); });
   return document;
 }
 

@@ -1,9 +1,8 @@
 #include "lib/json/edit.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "lib/base/format.h"
 #include "lib/base/text.h"
 #include "lib/json/parse.h"
 #include "lib/json/write.h"

@@ -1,11 +1,10 @@
 #include "lib/model/shape.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 #include <vector>
 
+#include "lib/base/format.h"
 #include "lib/base/numbers.h"
 
 namespace tilecalc {

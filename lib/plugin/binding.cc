@@ -85,11 +85,22 @@ class Column {
 
 std::string types_taken(const Port& port, size_t column) {
   if (!port.type_from.empty()) return "as " + port.type_from;
-  if (!port.types_are_set)
+  if (!port.types_are_set) {
     return std::string(port.types.empty() ? "any" : to_text(in_column(port.types, column).value_or(Dtype())));
+  }
   Names names;
   for (const Dtype dtype : port.types) names.push_back(to_text(dtype));
   return join(names, "|");
+}
+
+/// Each once.
+Names types_given(std::span<const std::optional<GivenTensor>> tensors) {
+  Names types;
+  for (const auto& tensor : tensors) {
+    const std::optional<Dtype> dtype = tensor ? tensor->dtype : std::nullopt;
+    if (dtype && std::ranges::count(types, to_text(*dtype)) == 0) types.push_back(to_text(*dtype));
+  }
+  return types;
 }
 
 /// Of the ports whose types the case gives: those, and each combination that the definition has.
@@ -100,15 +111,12 @@ Message no_column(const Case& request, const Slots& slots) {
   for (const auto& [side, tensors] :
        {std::pair(&slots.inputs, &request.inputs), std::pair(&slots.outputs, &request.outputs)}) {
     for (const Slot& slot : *side) {
-      Names types;
-      for (const auto& tensor : tensors_in(slot, *tensors)) {
-        if (tensor && tensor->dtype && std::ranges::count(types, to_text(*tensor->dtype)) == 0)
-          types.push_back(to_text(*tensor->dtype));
-      }
+      const Names types = types_given(tensors_in(slot, *tensors));
       if (types.empty()) continue;
       given.push_back(fmt::format("{} {}", slot.port->name, join(types, " and ")));
-      for (size_t column = 0; column < columns.size(); ++column)
+      for (size_t column = 0; column < columns.size(); ++column) {
         columns[column].push_back(types_taken(*slot.port, column));
+      }
     }
   }
   std::vector<std::string> taken;
@@ -132,8 +140,9 @@ std::optional<Message> fault_on_this_chip(const Case& request, const Slots& slot
   size_t covered = 0;
   for (const Slot& slot : slots.inputs) {
     const std::string_view name = slot.port->name;
-    if (slot.port->required && (slot.count == 0 || !request.inputs[slot.first]))
+    if (slot.port->required && (slot.count == 0 || !request.inputs[slot.first])) {
       return Message("the input {} is missing, and {} requires it", name, soc);
+    }
     if (slot.count > 1 && !slot.port->is_list) return Message("the input {} is not a list on {}", name, soc);
     covered += slot.count;
   }

@@ -72,11 +72,13 @@ Connection::~Connection() {
 std::string Connection::start() {
   auto worker = std::make_unique<Worker>(path_, new_board(), new_sockets());
   const Seconds patience = timeout_ + 2s;  // a new process, and the debug information, take their time too
-  if (!worker->answers_within(patience))
+  if (!worker->answers_within(patience)) {
     fail("the plugin is still loading after {:g} s; see --timeout", patience.count());
+  }
   std::vector<uint64_t> parcel;
-  if (!wire::receive_parcel(worker->socket.number(), parcel))
+  if (!wire::receive_parcel(worker->socket.number(), parcel)) {
     fail("the plugin {} while it loads", ending_text(worker->process.wait()));
+  }
   worker_ = std::move(worker);
   return std::string(wire::Reader(parcel).text());
 }

@@ -1,10 +1,9 @@
 #include "lib/plugin/fitting.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 
+#include "lib/base/format.h"
 #include "lib/cases/tensor_reader.h"
 
 namespace tilecalc::plugin {
@@ -48,10 +47,12 @@ std::vector<Port> ports_at(const Node& object, std::string_view key) {
   std::vector<Port> ports;
   const auto given = object.find(key);
   if (!given) return ports;
-  if (given->object().size() > kMostTensors)
+  if (given->object().size() > kMostTensors) {
     given->fail(fmt::format("{} {} are above the limit of {}", given->object().size(), key, kMostTensors));
-  for (const auto& [name, tensor] : given->object())
+  }
+  for (const auto& [name, tensor] : given->object()) {
     ports.push_back({.name = name, .is_list = tensor.is<json::Array>()});
+  }
   return ports;
 }
 
@@ -117,16 +118,19 @@ PortSizes sizes_in(const Node& object, const Ports& ports, const std::vector<Att
 OperatorDescription defined_by(const Node& object, const OperatorDescription& op) {
   OperatorDescription defined = op;
   defined.ports = {.inputs = ports_at(object, "inputs"), .outputs = ports_at(object, "outputs")};
-  if (defined.ports.outputs.empty())
+  if (defined.ports.outputs.empty()) {
     defined.ports.outputs.push_back({.name = index_of(defined.ports.inputs, "y") ? "output" : "y"});
+  }
   const auto given = object.find("attrs");
   if (!given) return defined;
-  if (given->object().size() > kMostAttributes)
+  if (given->object().size() > kMostAttributes) {
     given->fail(fmt::format("{} attributes are above the limit of {}", given->object().size(), kMostAttributes));
+  }
   std::vector<Attribute> attributes;
   for (const auto& [name, value] : given->object()) {
-    if (!index_of(op.attributes, name))
+    if (!index_of(op.attributes, name)) {
       attributes.push_back({.name = name, .required = true, .default_value = specimen_of(given->at(value))});
+    }
   }
   defined.attributes.insert(defined.attributes.begin(), attributes.begin(), attributes.end());
   return defined;

@@ -37,8 +37,9 @@ std::string outline_of(const OperatorDescription& op) {
     for (const Port& port : *ports) outline.insert(outline.end(), {port.name, port.is_list});
     outline.emplace_back();
   }
-  for (const Attribute& attribute : op.attributes)
+  for (const Attribute& attribute : op.attributes) {
     outline.insert(outline.end(), {attribute.name, attribute.default_value.index()});
+  }
   return json::to_line(outline);
 }
 
@@ -101,8 +102,9 @@ const HostedOperator::Fit& HostedOperator::fit(Form& form, const PortSizes& size
   };
   op.further_keys = [this] { return result_keys(); };
   op.plugin = this;
-  for (size_t soc = 0; soc < soc_names().size(); ++soc)
+  for (size_t soc = 0; soc < soc_names().size(); ++soc) {
     made.slots.emplace_back(form.declaration.on(static_cast<Soc>(soc)), op.signature);
+  }
   fits_.emplace(&op, &made);
   return made;
 }
@@ -170,8 +172,9 @@ std::vector<KeyPart> HostedOperator::key_parts(uint64_t key) const {
 
 std::vector<std::string> HostedOperator::loading_flags() const {
   std::vector<std::string> flags = {"--plugin", host_.path};
-  if (host_.timeout != kDefaultTimeout)
+  if (host_.timeout != kDefaultTimeout) {
     flags.insert(flags.end(), {"--timeout", fmt::format("{}", host_.timeout.count())});
+  }
   return flags;
 }
 

@@ -68,16 +68,18 @@ bool read_outputs(wire::Reader& records, const Case& request, const Slots& slots
       const auto& given = request.outputs[index];
       is_borrowed = is_borrowed || (!is_inferred && (!given || !given->shape));
     }
-    if (is_borrowed)
+    if (is_borrowed) {
       assume(result, "the shape of {} is neither inferred nor given, so it is that of the first input", name);
+    }
   }
   if (!are_shown) result.outputs.clear();
   return are_shown;
 }
 
 void audit(const Plan& plan, uint64_t data_size, const Platform& platform, const Variant& variant, Warnings& warnings) {
-  if (plan.key == UINT64_MAX)
+  if (plan.key == UINT64_MAX) {
     warn(warnings, Hazard::kInvalidTiling, "the key is 2^64 - 1, which is INVALID_TILING_KEY");
+  }
   if (plan.block_dim == 0) warn(warnings, Hazard::kInvalidTiling, "block_dim is 0");
   if (data_size > TILECALC_DATA_CAPACITY) {
     warn(warnings, Hazard::kInvalidTiling, "the data size is {}, and the buffer holds {} bytes; the rest is cut",

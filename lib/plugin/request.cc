@@ -90,8 +90,9 @@ void write_request(uint32_t op_number, const Case& request, const Slots& slots, 
   parcel.add(slots.outputs.size());
   for (const Slot& slot : slots.outputs) {
     parcel.add(slot.count, slot.port->is_list);
-    for (const TensorType& output : std::span(binding.outputs).subspan(slot.first, slot.count))
+    for (const TensorType& output : std::span(binding.outputs).subspan(slot.first, slot.count)) {
       write_type(output, false, parcel);
+    }
   }
   parcel.add(request.attributes.size());
   for (size_t index = 0; index < request.attributes.size(); ++index) {

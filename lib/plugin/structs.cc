@@ -63,8 +63,9 @@ std::vector<Structs::Struct> Structs::candidates_for(std::string_view op) const 
   std::vector<Struct> candidates;
   const auto add = [&](size_t index) {
     const Struct found = numbered(index + 1);
-    if (!found.layout->is_raw && std::ranges::count(candidates, found.strategy, &Struct::strategy) == 0)
+    if (!found.layout->is_raw && std::ranges::count(candidates, found.strategy, &Struct::strategy) == 0) {
       candidates.push_back(found);
+    }
   };
   for (const Label& label : description_.labels) {
     if (is_label_of(label.text, op)) add(label.struct_index);
@@ -94,8 +95,9 @@ std::optional<Structs::Struct> Structs::find(std::string_view op, std::optional<
   }
   std::vector<Struct> candidates = candidates_for(op);
   if (candidates.empty()) return structs_.front();
-  if (size && candidates.size() > 1)
+  if (size && candidates.size() > 1) {
     std::erase_if(candidates, [&](const Struct& each) { return each.layout->size != size; });
+  }
   return candidates.size() == 1 ? std::optional(candidates.front()) : std::nullopt;
 }
 

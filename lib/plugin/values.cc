@@ -23,8 +23,9 @@ std::optional<T> exactly(const GivenTensor& given, size_t index, double value) {
     const auto narrowed = [](auto integer) {
       return std::in_range<T>(integer) ? std::optional(static_cast<T>(integer)) : std::nullopt;
     };
-    if (const auto exact = given.long_integers.find(index); exact != given.long_integers.end())
+    if (const auto exact = given.long_integers.find(index); exact != given.long_integers.end()) {
       return std::visit(narrowed, exact->second);
+    }
     return value == std::floor(value) && std::abs(value) <= 0x1p53 ? narrowed(static_cast<int64_t>(value))
                                                                    : std::nullopt;
   }

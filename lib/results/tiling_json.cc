@@ -33,8 +33,9 @@ json::Value field_json(const Field& field, Data bytes, size_t shift) {
   const Field& item = field.members.front();
   json::Array items;
   items.reserve(field.length);
-  for (size_t index = 0; index < field.length; ++index)
+  for (size_t index = 0; index < field.length; ++index) {
     items.push_back(field_json(item, bytes, shift + (index * item.size)));
+  }
   return items;
 }
 

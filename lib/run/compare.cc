@@ -1,13 +1,12 @@
 #include "lib/run/compare.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
 #include <vector>
 
+#include "lib/base/format.h"
 #include "lib/simd/convert.h"
 
 namespace tilecalc {

@@ -147,8 +147,9 @@ std::string_view RunReport::against() const {
 }
 
 void require_kernel(const Operator& op) {
-  if (op.plugin != nullptr)
+  if (op.plugin != nullptr) {
     fail("{} is from a plugin, which brings host code and no kernel, so it can be tiled but not run", op.name);
+  }
 }
 
 RunReport run(const Case& request, const Result& result, const RunOptions& options, Threads& threads) {

@@ -16,8 +16,9 @@ void Tally::add(const Sample& sample, int64_t weight) {
     if (is_new || sample.is_smaller_than(entry.smallest)) entry.smallest = sample;
     entry.points += weight;
   };
-  if (const auto hazard = sample.zone.host_failure)
+  if (const auto hazard = sample.zone.host_failure) {
     return enter(host_failures_, WarningKind(*hazard, sample.rejection));
+  }
   sample.zone.is_rejected() ? enter(rejections_, sample.rejection) : enter(zones_, sample.zone);
   for (const Hazard hazard : hazards_in(sample.hazards)) enter(warnings_, WarningKind(hazard, sample.zone.strategy));
   if (sample.run == RunState::kFailed) enter(failed_runs_, sample.zone.strategy);

@@ -27,8 +27,9 @@ void Die(const std::function<bool(const char*)>& asks, gert::TilingContext* cont
   if (asks("throw_number")) throw 7;
   if (asks("exit")) std::exit(0);
   if (asks("recurse")) Descend(0);
-  if (asks("overrun"))
+  if (asks("overrun")) {
     std::memset(context->GetRawTilingData()->GetData(), 1, context->GetRawTilingData()->GetCapacity() + 1);
+  }
   for (volatile bool forever = asks("loop"); forever;) {
   }
   while (asks("sleep")) pause();

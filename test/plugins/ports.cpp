@@ -12,8 +12,9 @@ std::string Describe(const gert::Tensor* tensor) {
   std::string text =
       ToString(tensor->GetDataType()) + ToString(tensor->GetStorageShape()) + ToString(tensor->GetStorageFormat());
   const auto* bytes = tensor->GetData<uint8_t>();
-  for (size_t index = 0; bytes != nullptr && index < tensor->GetSize(); ++index)
+  for (size_t index = 0; bytes != nullptr && index < tensor->GetSize(); ++index) {
     text += (index == 0 ? '=' : '.') + std::to_string(bytes[index]);
+  }
   return text;
 }
 

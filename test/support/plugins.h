@@ -1,10 +1,9 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <string>
 #include <string_view>
 
+#include "lib/base/format.h"
 #include "test/support/sandbox.h"
 
 namespace tilecalc::test {

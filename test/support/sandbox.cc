@@ -1,6 +1,5 @@
 #include "test/support/sandbox.h"
 
-#include <fmt/core.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -8,6 +7,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "lib/base/format.h"
 #include "lib/base/text.h"
 
 namespace tilecalc::test {

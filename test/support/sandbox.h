@@ -6,6 +6,12 @@
 
 namespace tilecalc::test {
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool kIsSanitized = true;
+#else
+inline constexpr bool kIsSanitized = false;
+#endif
+
 struct Outcome {
   int code;
   std::string out;

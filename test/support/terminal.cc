@@ -1,6 +1,5 @@
 #include "test/support/terminal.h"
 
-#include <fmt/core.h>
 #include <poll.h>
 #include <pty.h>
 #include <sys/wait.h>
@@ -10,6 +9,8 @@
 #include <csignal>
 #include <stdexcept>
 #include <utility>
+
+#include "lib/base/format.h"
 
 namespace tilecalc::test {
 

@@ -11,6 +11,10 @@ extern const std::vector<ge::DataType> kIndexTypes;
 
 }  // namespace
 
+static_assert(std::is_same_v<decltype(OpDef("").Input("")), OpParamDef&> &&
+              std::is_same_v<decltype(OpDef("").Attr("")), OpAttrDef&>);
+static_assert(std::is_same_v<decltype(OpDef("").AICore()), OpAICoreDef&> && std::is_class_v<optiling::TilingDef>);
+
 class EveryName : public OpDef {
  public:
   explicit EveryName(const char* name) : OpDef(name) {
