@@ -1,11 +1,12 @@
 # A thin layer over the CMake presets. `make test PRESET=sanitize` tests the sanitizer build.
 PRESET ?= release
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 180
 TORCH_PYTHON ?= build/torch/bin/python
 PACKAGES := g++ cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev libedit-dev \
-  libcsv-dev libdw-dev libinih-dev libpugixml-dev catch2
+  libdw-dev libpugixml-dev catch2
 
-.PHONY: all run test bench lint setup clean
+.PHONY: all run test bench lint package test-package test-aarch64 fuzz setup clean
 .NOTPARALLEL:
 
 all:
@@ -17,7 +18,7 @@ run: setup all
 	$(if $(filter release,$(PRESET)),build,build-$(PRESET))/tilecalc run examples/round.json
 
 test: setup all
-	@scripts/packages.sh install parallel jq libxml2-utils zsh
+	@scripts/packages.sh install parallel jq libxml2-utils zsh python3-jsonschema
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $$(nproc)
 
@@ -29,12 +30,32 @@ bench: setup all $(TORCH_PYTHON)
 build/torch/bin/python:
 	micromamba create --yes --quiet --prefix $(CURDIR)/build/torch --channel conda-forge python=3.11 pytorch-cpu torchvision
 
-lint: setup all
+lint: setup
 	@scripts/packages.sh install git clang-format-19 clang-tidy-19 shellcheck mypy
 	scripts/lint.sh $(SINCE)
+
+package: setup
+	cmake --preset package $(CMAKE_FLAGS)
+	cmake --build --preset package --target package
+
+test-package: package
+	@scripts/packages.sh install qemu-user
+	test/package.sh build-package
+
+test-aarch64: setup
+	@scripts/packages.sh install qemu-user g++-aarch64-linux-gnu $(addsuffix :arm64,libfmt-dev libedit-dev libdw-dev libpugixml-dev)
+	cmake --preset aarch64 $(CMAKE_FLAGS)
+	cmake --build --preset aarch64 --target package
+	test/emulated.sh qemu-aarch64 build-aarch64/tilecalc
+
+fuzz: setup
+	@scripts/packages.sh install clang-19 libclang-rt-19-dev
+	cmake --preset fuzz $(CMAKE_FLAGS)
+	cmake --build --preset fuzz --target fuzzers
+	test/fuzz/run.sh build-fuzz $(FUZZ_SECONDS)
 
 setup:
 	@scripts/packages.sh install $(PACKAGES)
 
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-*/

@@ -5,11 +5,9 @@ embed(zsh_completion.inc ${PROJECT_SOURCE_DIR}/completions/_tilecalc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(tilecalc ${sources})
+precompile_common_headers(tilecalc)
 target_include_directories(tilecalc PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(tilecalc PRIVATE tilecalc_ops CLI11::CLI11 archive::libedit archive::pugixml)
+target_link_libraries(tilecalc PRIVATE tilecalc_product CLI11::CLI11 archive::libedit archive::pugixml)
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_DEFINITIONS TILECALC_VERSION="${PROJECT_VERSION}")
 set_target_properties(tilecalc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(tilecalc tilecalc-worker)
-
-install(TARGETS tilecalc DESTINATION bin)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/tilecalc)

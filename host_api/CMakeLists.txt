@@ -52,8 +52,6 @@ foreach(path
   cann_headers(GIVES ops_base/${name} ALSO_UNDER op_host op_common/op_host PATHS ${path})
 endforeach()
 
-install(DIRECTORY ${staged} DESTINATION share/tilecalc)
-
 # Nothing links this. It puts the runtime, and the sources of the examples and tests, under the warnings and clang-tidy.
 if(TILECALC_TESTS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS

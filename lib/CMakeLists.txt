@@ -1,8 +1,10 @@
 embed(built_in_platforms.inc ${PROJECT_SOURCE_DIR}/platforms/ascend*.json)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cc)
+set_arithmetic_apart(sources)
 add_library(tilecalc_lib STATIC ${sources})
-target_include_directories(tilecalc_lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${LIBCSV_INCLUDE_DIR})
+precompile_common_headers(tilecalc_lib)
+target_include_directories(tilecalc_lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tilecalc_lib
   PUBLIC tilecalc_options fmt::fmt Threads::Threads
-  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json archive::inih ${LIBCSV_LIBRARY})
+  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)

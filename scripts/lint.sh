@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: lint.sh [REVISION]
-# Needs a configured build/. With a revision, clang-tidy, which is slow, takes only the sources changed since then.
+# With a revision, clang-tidy, which is slow, takes only the sources changed since then.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -24,4 +24,6 @@ files '*.py' | xargs -0 ruff format --quiet --diff
 files '*.py' | xargs -0 mypy --no-error-summary
 files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
 files '*.cc' '*.cpp' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
-sources_to_tidy "$@" | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics
+# clang cannot read g++'s precompiled headers, and they would hide a missing #include.
+cmake --preset release -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+sources_to_tidy "$@" | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-19 -p build/lint --quiet --extra-arg=-fno-caret-diagnostics

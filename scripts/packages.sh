@@ -7,6 +7,9 @@ set -euo pipefail
 mode=$1
 shift
 
+# The environment of environment.yml has them all, and its user may not be root.
+[[ ! -e ${CONDA_PREFIX:-/nowhere}/include/CLI/CLI.hpp ]] || exit 0
+
 if ! command -v dpkg-query >/dev/null; then
   echo "This is not Debian or Ubuntu, so nothing is installed. The build needs the equivalents of: $*" >&2
   exit 0
@@ -28,6 +31,7 @@ as_root=(env DEBIAN_FRONTEND=noninteractive)
 ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
 
 echo "Installing: ${missing[*]}"
+[[ ${missing[*]} != *:arm64* ]] || "${as_root[@]}" dpkg --add-architecture arm64
 # One unreachable repository fails the update, and may not be one that these packages come from.
 "${as_root[@]}" apt-get update -qq || true
 if ! "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null; then

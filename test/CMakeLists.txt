@@ -3,13 +3,21 @@ include(Catch)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc support/*.cc)
 add_executable(tilecalc_tests ${sources})
-target_link_libraries(tilecalc_tests PRIVATE tilecalc_ops Catch2::Catch2)
+precompile_common_headers(tilecalc_tests support/catch.h)
+set_source_files_properties(support/main.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+target_link_libraries(tilecalc_tests PRIVATE tilecalc_fuzz_targets tilecalc_product Catch2::Catch2)
 target_compile_definitions(tilecalc_tests PRIVATE
   TILECALC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TILECALC_BINARY_DIR="${PROJECT_BINARY_DIR}")
 # Optimising Catch2's macros doubles the time to compile them, and the code under test is optimised anyway.
 target_compile_options(tilecalc_tests PRIVATE -O0)
 add_dependencies(tilecalc_tests tilecalc)
 catch_discover_tests(tilecalc_tests PROPERTIES TIMEOUT 600)
+
+find_program(TILECALC_SCHEMA_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin DOC "A Python that has jsonschema")
+add_test(NAME "the examples and real output keep to the schemas"
+  COMMAND ${TILECALC_SCHEMA_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/schemas.py $<TARGET_FILE:tilecalc>)
+set_tests_properties("the examples and real output keep to the schemas"
+  PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 set(TILECALC_TORCH_PYTHON "" CACHE FILEPATH "A Python that has torchvision, to test the example script with")
 if(TILECALC_TORCH_PYTHON)

@@ -1,13 +1,12 @@
 // Usage: bench_copy BYTES THREADS REPEAT
 // Prints the seconds of the fastest threaded memcpy, between tensors like a run's.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <limits>
 
+#include "lib/base/format.h"
 #include "lib/base/numbers.h"
 #include "lib/exec/tensor.h"
 #include "lib/exec/threads.h"

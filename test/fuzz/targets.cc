@@ -1,0 +1,231 @@
+#include "test/fuzz/targets.h"
+
+#include <algorithm>
+#include <fstream>
+#include <stdexcept>
+
+#include "lib/cases/case_writer.h"
+#include "lib/decode/decoding.h"
+#include "lib/decode/raw_input.h"
+#include "lib/files/npy.h"
+#include "lib/files/python_literal.h"
+#include "lib/files/tensor_file.h"
+#include "lib/import/source.h"
+#include "lib/json/parse.h"
+#include "lib/json/write.h"
+#include "lib/sweep/space.h"
+#include "lib/system/folders.h"
+#include "ops/operators.h"
+
+namespace tilecalc::fuzz {
+namespace {
+
+using namespace std::string_literals;
+
+/// Each call replaces the file of that name.
+std::string as_file(std::string_view input, const char* name) {
+  static const ScratchFolder folder;
+  std::string path = folder.path() / name;
+  std::ofstream(path, std::ios::binary) << input;
+  return path;
+}
+
+/// A case may name files. These are kept to the working folder, by leaving out every way to write a slash.
+bool may_name_a_path(std::string_view input) {
+  return input.find('/') != std::string_view::npos || lower_case(input).find("2f") != std::string::npos ||
+         input.find("\\57") != std::string_view::npos;
+}
+
+Case case_of_words(std::string_view line) {
+  const std::vector<std::string> words = split_words(line);
+  if (words.empty()) fail("there are no words");
+  return CaseReader(built_in_operators())
+      .read(json::Node(words_to_json(words, built_in_operators())), {}, CaseForm::kWords);
+}
+
+void take_words(std::string_view input) {
+  if (!may_name_a_path(input)) exercise(case_of_words(input));
+}
+
+/// An axis on each line.
+void take_ranges(std::string_view input) {
+  if (may_name_a_path(input)) return;
+  std::vector<AxisText> axes;
+  for (const std::string_view line : split(input, "\n")) {
+    const size_t equals = line.find('=');
+    if (equals == 0 || equals >= line.size() - 1 || equals == std::string_view::npos ||
+        index_of(axes, line.substr(0, equals))) {
+      return;
+    }
+    axes.push_back({.name = std::string(line.substr(0, equals)), .values = std::string(line.substr(equals + 1))});
+  }
+  const bool has_power = index_of(axes, "power").has_value();
+  const json::Value object = json::parse(
+      has_power
+          ? R"({"op": "Power", "inputs": {"x": {"shape": [9], "dtype": "fp16"}}})"
+          : R"({"op": "Conv2d", "inputs": {"x": {"shape": [1, 4, "N", 9], "dtype": "fp16"}, "weight": {"shape": [8, 4, 3, 3], "dtype": "fp16"}}})");
+  CaseReader reader(built_in_operators());
+  const std::string origin;
+  const Space space({.object = json::Node(object),
+                     .source = {},
+                     .origin = origin,
+                     .form = CaseForm::kWords,
+                     .place = {},
+                     .ordinal = 1},
+                    reader, axes);
+  Point point;
+  Case request;
+  for (const int64_t ordinal : {int64_t{0}, space.size() / 2, space.size() - 1}) {
+    if (space.size() == INT64_MAX) return;  // which the command refuses
+    space.locate(ordinal, point);
+    space.text_of(point);
+    space.fill(point, request);
+    exercise(request);
+  }
+}
+
+void take_python_literal(std::string_view input) { json::to_line(parse_python_literal(input)); }
+
+void take_npy(std::string_view input) {
+  const std::string path = as_file(input, "input.npy");
+  InputFile file = InputFile::open_regular(path);
+  const NpyHeader header = read_npy_header(file);
+  Tensor tensor({.shape = header.shape, .dtype = header.dtype});
+  std::vector<std::string> assumed;
+  read_tensor_file(path, tensor, assumed);
+}
+
+/// The first byte chooses how the rest is read, and for which operator.
+void take_raw_data(std::string_view input) {
+  if (input.empty()) return;
+  const size_t choice = static_cast<unsigned char>(input.front());
+  const auto form = choice % 4 == 3 ? std::nullopt : std::optional(static_cast<WordForm>(choice % 4));
+  const std::string path = as_file(input.substr(1), "data.txt");
+  const RawInput raw = read_raw_input({&path, 1}, form);
+  Decoding decoding{.op = built_in_operators()[choice / 4 % built_in_operators().size()], .bytes = raw.bytes};
+  for (const Fault& fault : raw.faults) {
+    decoding = {.op_name = fault.op(),
+                .op = decoding.op,
+                .key = fault.key(),
+                .fault = &fault,
+                .bytes = fault.tiling_data(choice).bytes};
+    json::to_line(decoding_json(decoding, WordForm::kInt64));
+  }
+  decoding.choose_struct(nullptr);
+  decoding.note_size();
+  json::to_line(decoding_json(decoding, form.value_or(WordForm::kInt32)));
+}
+
+class Exerciser final : public CaseSink {
+  void take(const CaseText& text) override { exercise(reader_.read(text.object, text.origin, text.form)); }
+  void bad_case(const Place& /*place*/, std::string_view /*cause*/) override {}
+  void bad_file(std::string_view /*message*/) override {}
+  void file_done() override {}
+  void before_waiting() override {}
+
+  CaseReader reader_{built_in_operators()};
+};
+
+void take_cases(std::string_view input) {
+  if (may_name_a_path(input)) return;
+  const std::string path = as_file(input, input.size() % 2 == 0 ? "cases.json" : "cases.jsonl");
+  Exerciser sink;
+  read_cases({&path, 1}, built_in_operators(), {}, {}, sink);
+}
+
+void take_profile(std::string_view input) { find_profile(as_file(input, "chip.ini")); }
+
+/// Whatever is imported must be a case.
+void take_import(std::string_view input) {
+  if (may_name_a_path(input)) return;
+  Collection collection(built_in_operators(), nullptr);
+  import_file(as_file(input, "records.txt"), std::nullopt, collection);
+  collection.finish([](const std::string& line) {
+    try {
+      CaseReader(built_in_operators()).read(json::Node(json::parse(line)));
+    } catch (const Error& error) {
+      throw std::logic_error(fmt::format("{} is imported, and cannot be read: {}", line, error.what()));
+    }
+  });
+}
+
+std::vector<std::string> example_words() {
+  std::vector<std::string> lines = {
+      "Conv2d x=1x8x9x9:fp16:NCHW:strides=648,81,9,1:offset=0 weight=4x8x3x3 stride=2,1 platform=310P name='a b'",
+      R"(Round x=[3]:s32:data=1,2,3 decimals=-1 'platform={"ub_size":"1K","core_count":3}')"};
+  for (const Operator* op : built_in_operators()) lines.emplace_back(op->example);
+  return lines;
+}
+
+std::vector<std::string> example_cases() {
+  std::vector<std::string> cases;
+  for (const std::string& line : example_words()) cases.push_back(json::to_line(case_json(case_of_words(line))) + '\n');
+  cases.push_back(fmt::format("[{},{}]", cases[1], cases[2]));
+  return cases;
+}
+
+constexpr const char* kLog =
+    "[ERROR] RUNTIME(1,p):t [a:1] aivec error, core id is 3, para base: 0x400.\n"
+    "[ERROR] RUNTIME(1,p):t [a:1] device_id=0, stream_id=2, task_id=7, fault "
+    "kernel_name=Power_5d41402abc4b2a76b9719d911017c592_102, id=0.\n"
+    "[ERROR] RUNTIME(1,p):t [a:1] [AIC_INFO] args(0 to 7) after execute:0xa000, 0xc000, 0, 0x420, 0x2000, "
+    "0x318000000008, 0x400,\n"
+    "[ERROR] RUNTIME(1,p):t [a:1] tilingKey = 102, print 1 Times totalLen=(7*8), argsSize=56, blockDim=8\n"
+    "[INFO] IDEDD(1,p):t [b:1] [AIC_INFO] input:0;shape:[64,128];format:ND;dtype:DT_FLOAT;addr:0xa000;size:32768 "
+    "bytes\n";
+
+constexpr const char* kPlatformConfig =
+    "[version]\nSoC_version=Trial\nShort_SoC_version=Ascend910B\n[SoCInfo]\nai_core_cnt=5\nl2_size=1000 ; bytes\n"
+    "[AICoreSpec]\nub_size=65536\nl1_size=2000\nl0_a_size=3000\nl0_b_size=4000\nl0_c_size=5000\nubblock_size=32\n";
+
+constexpr const char* kTtk =
+    R"csv(testcase_name,op_name,input_shapes,input_dtypes,input_formats,attributes,input_data_ranges
+a,power,"((8, 4),)","('fp32',)",ND,"{'power': 2}","((0, 1),)"
+b,conv2dv2,"((1, 9, 8, 4), (3, 2, 4, 6))",f16,"('NHWC', 'HWCN')","{'strides': [1, 2, 1, 1], 'pad_mode': 'SAME', 'data_format': 'NHWC'}",
+)csv";
+
+constexpr const char* kProfilerSummary =
+    R"csv(Op Name,OP Type,Task Duration(us),Block Dim,Input Shapes,Input Data Types,Input Formats,Output Shapes
+a,MatMulV3,80.25,24,"""512,768;3072,768""",FLOAT16;FLOAT16,ND;ND,"""512,3072"""
+b,Conv2D,1,4,"1,6,224,20;64,3,7,1",FLOAT;FLOAT,NCHW;NCHW,"1,64,112,20"
+c,DeformableConv2d,1,4,"1,16,16,32;8,3,3,16;1,8,8,54",FLOAT;FLOAT;FLOAT,ND;ND;ND,"1,8,8,8"
+)csv";
+
+constexpr const char* kMsopst =
+    R"([{"case_name": "t", "op": "Round", "attr": [{"name": "decimals", "type": "int", "value": 1}],
+"input_desc": [{"format": ["ND"], "type": ["float", "int32"], "shape": [[2, 3], [-1]], "typical_shape": [7], "value_range": [[0, 1]]}]}])";
+
+}  // namespace
+
+std::span<const Target> targets() {
+  static const std::vector<Target> all = {
+      {"words", take_words, example_words()},
+      {"ranges",
+       take_ranges,
+       {"N=1..512", "N=3,16..4096:16,9..1\nub_size=1K..256K:x2", "N=5\nplatform=910B,950\nstride=1x2,3",
+        "power=-1..1:0.25,inf\ncore_count=0..9"}},
+      {"python_literal",
+       take_python_literal,
+       {"((8, 1024), None, [1.5e3, -inf], {'a': True, \"b\\n\": (8,)})", "float16"}},
+      {"npy",
+       take_npy,
+       {npy_header_for({.shape = {2, 3}, .dtype = Dtype::kFloat16}) + "abcdefghijkl",
+        "\x93NUMPY\x02\0\x36\0\0\0{'descr':'>i2','fortran_order':True,'shape':(2L,2,1)} abcdefgh"s}},
+      {"raw_data",
+       take_raw_data,
+       {"\x07" + std::string(96, '1'), "\0\"8 0 -1 0x10 4294967295 \""s, "\x05[1, 2, 3, 4, 5, 6]", "\x07"s + kLog}},
+      {"cases", take_cases, example_cases()},
+      {"profile",
+       take_profile,
+       {kPlatformConfig, R"({"base": "910B3", "ub_size": "192KiB"})",
+        R"({"hardware_info": {"CORE_NUM": 8, "UB_SIZE": 1024}})"}},
+      {"import", take_import, {kTtk, kProfilerSummary, kMsopst, kLog}},
+      {"tiling",
+       take_tiling,
+       {std::string(48, '\1'), std::string(48, '\2'), std::string(48, '\3'), std::string(48, '\4'),
+        std::string(48, '\5'), std::string(48, '\6')}},
+  };
+  return all;
+}
+
+}  // namespace tilecalc::fuzz

@@ -1,0 +1,140 @@
+#include <array>
+#include <stdexcept>
+
+#include "lib/base/numbers.h"
+#include "lib/cases/case_reader.h"
+#include "lib/cases/case_writer.h"
+#include "lib/cases/words.h"
+#include "lib/json/write.h"
+#include "lib/results/explanation_json.h"
+#include "lib/results/result_json.h"
+#include "lib/tiling/tile.h"
+#include "ops/operators.h"
+#include "test/fuzz/targets.h"
+
+namespace tilecalc::fuzz {
+namespace {
+
+/// Gives zeros once the bytes run out.
+class Choices {
+ public:
+  explicit Choices(std::string_view bytes) : bytes_(bytes) {}
+
+  int64_t below(int64_t count) {
+    if (bytes_.empty()) return 0;
+    const auto byte = static_cast<unsigned char>(bytes_.front());
+    bytes_.remove_prefix(1);
+    return byte % count;
+  }
+
+  std::string_view among(std::string_view words) {
+    const Names all = split(words, " ");
+    return all[below(std::ssize(all))];
+  }
+
+  /// Small, or of any size below 2^bits; often next to a power of two.
+  int64_t number(int64_t bits = 63) {
+    const int64_t first = below(256);
+    if (first < 128) return first;
+    const int64_t top = INT64_MAX >> (63 - bits + below(bits));
+    return first < 192 ? std::max<int64_t>(top - below(4) + (top < INT64_MAX >> (63 - bits) ? 2 : 0), 0)
+                       : top / 256 * below(256) + below(256) % (top / 256 + 1);
+  }
+
+ private:
+  std::string_view bytes_;
+};
+
+std::string words_of(Choices& choose) {
+  const int64_t op = choose.below(6);
+  const std::string_view type = choose.among("fp32 fp16 bf16 fp32 int32");
+  std::array<int64_t, 7> extents{};
+  for (int64_t& extent : extents) extent = choose.number();
+  const auto [batch, channels, height, width, filters, window, groups] = extents;
+  const auto flag = [&] { return choose.below(2); };
+  const auto pair = [&](int64_t least) {
+    const int64_t first = choose.number();
+    return fmt::format("{},{}", std::max(first, least), std::max(choose.number(), least));
+  };
+  std::vector<std::string> words;
+  if (op == 0) {
+    words = {fmt::format("Round x={},{}:{}", batch, channels, type),
+             fmt::format("decimals={}{}", flag() == 0 ? "" : "-", height)};
+  } else if (op == 1) {
+    words = {
+        fmt::format("Power x={},{}:{} power={}", batch, channels, type, choose.among("0 1 2 3 -1 0.5 2.5 inf nan")),
+        fmt::format("scale={}", choose.among("1 0 -2")), fmt::format("shift={}", flag())};
+  } else if (op == 2) {
+    words = {fmt::format("BatchNormGrad x={},{},{},{}:{}:{}", batch, channels, height, width, type,
+                         choose.among("NCHW NHWC")),
+             fmt::format("is_training={}", flag())};
+  } else if (op == 3) {
+    words = {
+        flag() == 0 ? fmt::format("Matmul a={},{}:{}", height, channels, type)
+                    : fmt::format("Matmul a={},{}:{} transpose_a=1", channels, height, type),
+        flag() == 0 ? fmt::format("b={},{}", channels, width) : fmt::format("b={},{} transpose_b=1", width, channels),
+        flag() == 0 ? "" : fmt::format("bias={}:fp32", width)};
+  } else if (op == 4) {
+    words = {fmt::format("DeformableConv2d x={},{},{},{}:{} weight={},{},{},{}", batch, height, width, channels, type,
+                         filters, window, window, channels),
+             "stride=" + pair(1), "padding=" + pair(0), "dilation=" + pair(1)};
+  } else {
+    const int64_t parts = flag() == 0 ? 1 : std::max<int64_t>(groups, 1);
+    words = {fmt::format("Conv2d x={},{},{},{}:{} weight={},{},{},{} groups={}", batch, channels, height, width, type,
+                         filters, channels / parts, window, window, parts),
+             "stride=" + pair(1), "padding=" + pair(0), "dilation=" + pair(1),
+             fmt::format("transposed={}", choose.below(4) / 3)};
+  }
+  words.push_back(fmt::format(
+      "platform={}", choose.among(op == 1 || op == 2 ? "950 950 950 910B" : "910B 950 310P 910B4 310B 910 A3")));
+  return join(words, " ");
+}
+
+bool is_quick_to_run(const Case& request, const Result& result) {
+  constexpr int64_t kMost = 1 << 14;
+  const auto is_small = [](const Shape& shape) {
+    return shape.elements() <= kMost && std::ranges::all_of(shape, [](int64_t extent) { return extent <= kMost; });
+  };
+  return result.plan && result.plan->cores() <= 256 &&
+         (!request.op->multiply_adds || request.op->multiply_adds(request) <= 8 * kMost) &&
+         std::ranges::all_of(request.inputs,
+                             [&](const auto& input) { return !input || (input->shape && is_small(*input->shape)); }) &&
+         std::ranges::all_of(result.outputs, [&](const Output& output) { return is_small(output.type.shape); });
+}
+
+bool chooses_values(const Case& request) {
+  const auto has_values = [](const auto& tensor) { return tensor && (tensor->has_values() || tensor->range); };
+  return std::ranges::any_of(request.inputs, has_values) || std::ranges::any_of(request.outputs, has_values);
+}
+
+}  // namespace
+
+void exercise(const Case& request) {
+  const Result result = tile(request);
+  json::to_line(result_json(request, result));
+  json::to_line(explanation_json(result, explain(request, result)));
+  case_to_words(request);
+  if (!is_quick_to_run(request, result)) return;
+  Threads threads(1);
+  const RunReport report = run(request, result, {.max_memory = 256 * kMiB}, threads);
+  json::to_line(result_json(request, result, &report));
+  // The audit must foresee whatever the executor meets.
+  if (!report.execution.problems.empty() && result.warnings.empty() && !chooses_values(request)) {
+    throw std::logic_error(fmt::format("{} has no warning, and its run meets: {}", json::to_line(case_json(request)),
+                                       report.execution.problems.front().message.text()));
+  }
+}
+
+void take_tiling(std::string_view input) {
+  Choices choose(input);
+  const json::Value object = words_to_json(split_words(words_of(choose)), built_in_operators());
+  CaseOverrides overrides;
+  for (int64_t count = choose.below(4); count > 0; --count) {
+    const Figure& figure = kFigures.at(choose.below(kFigures.size()));
+    const int64_t value = figure.name == "block_size" ? 16 << choose.below(6) : choose.number(figure.is_size ? 31 : 16);
+    overrides.figures.set(fmt::format("{}={}", figure.name, value));
+  }
+  exercise(CaseReader(built_in_operators(), overrides).read(json::Node(object), {}, CaseForm::kWords));
+}
+
+}  // namespace tilecalc::fuzz
