@@ -264,8 +264,8 @@ TEST_CASE("shards together hold the rows of the whole, on any number of threads"
 }
 
 TEST_CASE("ten times the points take no more memory") {
+  if (kIsSanitized) return;  // the peak would be that of the sanitizer's allocator
   const std::string peaks = Sandbox().output_of(R"(
-    export ASAN_OPTIONS=quarantine_size_mb=0:malloc_context_size=0
     exec 3< <(exec tilecalc sweep Round x=N,C --vary N=1..30000 --vary C=1..30000 --threads 2 --csv --html page.html)
     for rows in 50000 450000; do head -n $rows <&3 >/dev/null; grep VmHWM /proc/$!/status | tr -dc '0-9\n'; done
     kill $!)");

@@ -28,7 +28,7 @@ Case case_from(std::string_view line) {
   return CaseReader(built_in_operators(), overrides).read(json::Node(object), {}, CaseForm::kWords);
 }
 
-/// Replaces a field's value by `change(value)`.
+/// Replaces a field's value by `change(value)`; of a longer field, its first eight bytes.
 template <class Change>
 void change_field(TilingData& data, std::string_view path, Change change) {
   const std::vector<Field>* fields = &data.layout().fields;
@@ -42,9 +42,10 @@ void change_field(TilingData& data, std::string_view path, Change change) {
   if (field == nullptr) throw std::logic_error("the path is empty");
   std::byte* place = &data.bytes()[field->offset];
   int64_t value = 0;
-  std::memcpy(&value, place, field->size);
+  const size_t size = std::min(field->size, sizeof value);
+  std::memcpy(&value, place, size);
   value = change(value);
-  std::memcpy(place, &value, field->size);
+  std::memcpy(place, &value, size);
 }
 
 void give_data(std::optional<GivenTensor>& tensor, std::vector<double> values) {
