@@ -4,19 +4,19 @@ if(TILECALC_PORTABLE AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set(TILECALC_LEVELS x86-64 x86-64-v3 x86-64-v4)
 endif()
 
-# Takes out of the list named SOURCES those that loop over a tensor's values, if they are to be built apart.
-function(set_arithmetic_apart sources)
+# Takes out of the named list the sources that loop over a tensor's values, if they are to be built apart.
+function(set_arithmetic_apart list_name)
   if(NOT TILECALC_LEVELS)
     return()
   endif()
-  foreach(source IN LISTS ${sources})
+  foreach(source IN LISTS ${list_name})
     file(STRINGS ${source} uses_vectors REGEX "^#include \"lib/simd/lanes.h\"")
     if(uses_vectors OR source MATCHES "/(reference|lib/run/[a-z_]+)\\.cc$")
-      list(REMOVE_ITEM ${sources} ${source})
+      list(REMOVE_ITEM ${list_name} ${source})
       set_property(GLOBAL APPEND PROPERTY tilecalc_arithmetic ${source})
     endif()
   endforeach()
-  set(${sources} ${${sources}} PARENT_SCOPE)
+  set(${list_name} ${${list_name}} PARENT_SCOPE)
 endfunction()
 
 # Makes tilecalc_product, which is all but the command line.

@@ -72,8 +72,9 @@ class Lanes {
   Packet packet_;
 };
 
+/// Eigen 3.4 has the 16-bit casts for AVX and AVX-512, but not for NEON's four lanes.
 template <class T>
-inline constexpr bool kConvertsByVector = eigen::packet_traits<T>::size == kLanes;
+inline constexpr bool kConvertsByVector = kLanes > 4 && eigen::packet_traits<T>::size == kLanes;
 
 /// Widens `kLanes` elements. A `Tensor` is padded, so that a load may start at any of its elements.
 template <class T>

@@ -124,7 +124,7 @@ Outline outline(const Plan& plan) {
   const Division sums = Division::along("sums", dimensions_of(view, chunks.tile_in(view)), kChannelAxis,
                                         [=](int64_t core) { return tiling.shares.of_core(core); });
   Outline outline = inference_outline(view, dx.tiles(), sums, tiling.flags);
-  outline.remarks.push_back(chunks.remark());
+  outline.remarks.emplace_back(chunks.remark());
   return outline;
 }
 

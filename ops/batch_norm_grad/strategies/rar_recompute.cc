@@ -69,7 +69,7 @@ Outline outline(const Plan& plan) {
   const Chunks chunks = chunks_in(plan);
   Outline outline = outline_by_channels(
       base.view(), chunks.tile_in(base.view()), [=](int64_t core) { return base.shares.of_core(core); }, /*reads=*/2);
-  outline.remarks.push_back(chunks.remark());
+  outline.remarks.emplace_back(chunks.remark());
   return outline;
 }
 

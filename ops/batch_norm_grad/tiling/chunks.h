@@ -45,7 +45,7 @@ struct Chunks {
     return {.rows = sizes.ubRDimFactor / view.columns, .channels = 1, .columns = view.columns};
   }
 
-  std::string remark() const {
+  const char* remark() const {
     if (is_whole()) return "one chunk holds a whole channel";
     return mode == ChunkMode::kByRows ? "this key cuts a channel into chunks of whole rows"
                                       : "this key cuts each row into chunks, as two rows do not fit a buffer";
