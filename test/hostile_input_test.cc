@@ -35,7 +35,7 @@ TEST_CASE("input past each limit is refused, and the limit is named") {
            "limit of 8"},
           {"head -c 1000000 /dev/zero | tr '\\0' '[' > deep.json; t tile deep.json", "64"},
           {"yes '{\"a\":' | head -n 100000 > deep.json; t tile Round x=1 -p deep.json", "64"},
-          {"{ printf '{\"name\": \"'; yes | tr -d '\\n'; } | t tile -", "256 MiB"},
+          {R"({ printf '{"name": "'; yes | tr -d '\n'; } | t tile -)", "256 MiB"},
           {"{ echo '{'; yes '\"name\": 1,'; } | t tile -", "256 MiB"},
           {"yes 'Op Name' | tr -d '\\n' | t import - --from msprof", "256 MiB"},
           {"yes 00 | head -n 400000 | t decode Round -", "limit of 1 MiB"},

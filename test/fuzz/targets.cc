@@ -206,7 +206,7 @@ std::span<const Target> targets() {
         "power=-1..1:0.25,inf\ncore_count=0..9"}},
       {"python_literal",
        take_python_literal,
-       {"((8, 1024), None, [1.5e3, -inf], {'a': True, \"b\\n\": (8,)})", "float16"}},
+       {R"(((8, 1024), None, [1.5e3, -inf], {'a': True, "b\n": (8,)}))", "float16"}},
       {"npy",
        take_npy,
        {npy_header_for({.shape = {2, 3}, .dtype = Dtype::kFloat16}) + "abcdefghijkl",
