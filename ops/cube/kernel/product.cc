@@ -62,7 +62,7 @@ constexpr auto kAddPatch = []<int... kIndex>(std::integer_sequence<int, kIndex..
   return std::array{&add_patch<(kIndex / kPatchVectors) + 1, (kIndex % kPatchVectors) + 1>...};
 }(std::make_integer_sequence<int, kPatchRows * kPatchVectors>());
 
-/// Copies a matrix whose rows are contiguous.
+/// Copies a matrix whose rows are contiguous. It reads past a row, so no core may be writing to the tensor.
 void widen_rows(const Matrix& source, int64_t rows, int64_t columns, Scratch& target) {
   simd::with_float_type(source.dtype, [&]<class T>(T /*type*/) {
     for (int64_t row = 0; row < rows; ++row) {
@@ -136,7 +136,8 @@ void Product::start_row_from(int64_t row, float bias) { std::fill_n(sums_.row(ro
 void Product::add(const Matrix& left, const Matrix& right) {
   for (const Range run : runs()) {
     const Matrix part = right.from(run.begin, 0);
-    if (part.column_step == 1) {
+    // Where both steps are 1, the copy by columns is the one that is safe in a workspace.
+    if (part.row_step != 1) {
       widen_rows(part, run.size, columns_, right_);
     } else {
       simd::with_float_type(part.dtype, [&]<class T>(T /*type*/) {
