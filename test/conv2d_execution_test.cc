@@ -128,7 +128,7 @@ TEST_CASE("a corrupted struct of Conv2d fails the run, for that reason") {
   CAPTURE(words, field, change);
   Trial trial = convolution(words);
   REQUIRE(trial.run().passed());
-  CHECK_THAT(failures_of(trial.add_to_field(field, change).run()), has_text(failure));
+  CHECK_THAT(failures_of(trial.add_to_field(field, change).run(1)), has_text(failure));
 }
 
 }  // namespace

@@ -177,7 +177,7 @@ TEST_CASE("a corrupted struct of DeformableConv2d fails the run, for that reason
   CAPTURE(field, change);
   Trial trial = deformable("x=2x7x200x8 weight=6x3x3x4 bias=6 groups=2 deformable_groups=2 padding=1 +core_count=2");
   REQUIRE(trial.run().passed());
-  CHECK_THAT(failures_of(trial.add_to_field(field, change).run()), has_text(failure));
+  CHECK_THAT(failures_of(trial.add_to_field(field, change).run(1)), has_text(failure));
 }
 
 }  // namespace

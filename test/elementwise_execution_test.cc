@@ -31,7 +31,7 @@ TEST_CASE("a corrupted elementwise struct fails the run, for that reason") {
   CAPTURE(words, field, change);
   Trial trial(words);
   REQUIRE(trial.run().passed());
-  CHECK_THAT(failures_of(trial.add_to_field(field, change).run()), has_text(failure));
+  CHECK_THAT(failures_of(trial.add_to_field(field, change).run(1)), has_text(failure));
 }
 
 TEST_CASE("the checks hold without the comparison") {

@@ -115,7 +115,7 @@ TEST_CASE("a corrupted struct of Matmul fails the run, for that reason") {
   CAPTURE(field, change);
   Trial trial = matmul(fmt::format("a=200x500:fp16 b=500x300 bias=300 {}", kSmall));
   REQUIRE(trial.run().passed());
-  CHECK_THAT(failures_of(trial.add_to_field(field, change).run()), has_text(failure));
+  CHECK_THAT(failures_of(trial.add_to_field(field, change).run(1)), has_text(failure));
 }
 
 TEST_CASE("Matmul visits each output block once, in either order and any group size") {

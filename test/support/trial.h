@@ -21,7 +21,8 @@ struct Trial {
   /// Throws if the case is rejected.
   Plan& plan();
 
-  /// Changes the integer field at a dotted path of the tiling data.
+  /// Changes the integer field at a dotted path of the tiling data. If two cores may then write one element, run on
+  /// one thread: on more, those writes are a data race.
   Trial& add_to_field(std::string_view path, int64_t change);
   Trial& set_field(std::string_view path, int64_t value);
 
