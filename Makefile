@@ -31,7 +31,7 @@ build/torch/bin/python:
 	micromamba create --yes --quiet --prefix $(CURDIR)/build/torch --channel conda-forge python=3.11 pytorch-cpu torchvision
 
 lint: setup
-	@scripts/packages.sh install git clang-format-19 clang-tidy-19 shellcheck mypy
+	@scripts/packages.sh install git clang-format-19 clang-tidy-22 shellcheck mypy
 	scripts/lint.sh $(SINCE)
 
 package: setup

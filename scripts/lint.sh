@@ -26,4 +26,5 @@ files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
 files '*.cc' '*.cpp' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
 # clang cannot read g++'s precompiled headers, and they would hide a missing #include.
 cmake --preset release -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
-sources_to_tidy "$@" | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-19 -p build/lint --quiet --extra-arg=-fno-caret-diagnostics
+# Version 22 skips system headers, and so takes half the time of earlier ones.
+sources_to_tidy "$@" | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-22 -p build/lint --quiet --extra-arg=-fno-caret-diagnostics

@@ -1,9 +1,8 @@
-#include <random>
-
 #include "lib/base/format.h"
 #include "lib/base/text.h"
 #include "test/support/catch.h"
 #include "test/support/sandbox.h"
+#include "test/support/trial.h"
 
 namespace tilecalc::test {
 namespace {
@@ -56,15 +55,15 @@ TEST_CASE("an update changes only the values that moved, and a second one nothin
 TEST_CASE("an update finds its place whatever stands between the tokens") {
   const Names gaps = {"", " ", "\t", "\n", "\r\n", "\r", "/* {\"a\": 1, */", "// \"}\n", "\n\xEF\xBB\xBF"};
   const Names tokens = split(R"(,|{|"expect"|:|{|"tiling_data"|:|{|"decimals"|:|@|}|,|"strategy"|:|#|}|,|CASE|})", "|");
-  std::mt19937 random(7);
+  Random random(7);
   std::string before = expanded(R"([{CASE, "expect": NEW})");
   std::string after = before;
   for (int count = 0; count < 200; ++count) {
     for (const std::string_view token : tokens) {
-      const std::string_view gap = gaps[random() % gaps.size()];
+      const std::string_view gap = gaps[random.between(0, std::ssize(gaps) - 1)];
       const bool moves = token == "@" || token == "#";
       const std::string_view right = token == "@" ? "1" : R"("big_small_core")";
-      before.append(gap).append(moves ? Names{"-1.5e3", R"("a\"b")", "[1, [2]]", "null"}[random() % 4]
+      before.append(gap).append(moves ? Names{"-1.5e3", R"("a\"b")", "[1, [2]]", "null"}[random.between(0, 3)]
                                       : expanded(std::string(token)));
       after.append(gap).append(moves ? std::string(right) : expanded(std::string(token)));
     }

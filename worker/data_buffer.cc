@@ -33,7 +33,7 @@ std::span<const std::byte> DataBuffer::first(size_t size) const { return {bytes_
 bool DataBuffer::open_for(const void* address) {
   const size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(bytes_);
   if (offset < writable_ || offset >= kCapacity) return false;
-  writable_ = (offset / page_size_ + 1) * page_size_;
+  writable_ = ((offset / page_size_) + 1) * page_size_;
   return mprotect(bytes_, writable_, PROT_READ | PROT_WRITE) == 0;
 }
 

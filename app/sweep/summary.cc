@@ -1,5 +1,7 @@
 #include "app/sweep/summary.h"
 
+#include <utility>
+
 #include "app/sweep/page.h"
 
 namespace tilecalc::app {
@@ -83,7 +85,7 @@ Sample Summary::sample_between(const Point& point) {
 
 void Summary::take(const Interval& interval) {
   if (table_) table_->add(interval);
-  if (++interval_count_ <= static_cast<int64_t>(kMostIntervalsOnPage)) first_intervals_.push_back(interval);
+  if (std::cmp_less_equal(++interval_count_, kMostIntervalsOnPage)) first_intervals_.push_back(interval);
 }
 
 }  // namespace tilecalc::app

@@ -66,10 +66,11 @@ std::vector<Field> describe_fields(const Struct& value, const std::byte* origin)
 
 template <class T>
 void describe_field(std::vector<Field>& fields, const std::string& name, const T& member, const std::byte* origin) {
+  // NOLINTNEXTLINE(clang-analyzer-security.PointerSub): both lie in the bytes of one struct
   const auto offset = static_cast<size_t>(reinterpret_cast<const std::byte*>(&member) - origin);
   if constexpr (std::is_arithmetic_v<T>) {
     fields.push_back(scalar_field<T>(name, offset));
-  } else if constexpr (requires { std::tuple_size<T>::value; }) {
+  } else if constexpr (requires { std::tuple_size<T>(); }) {
     fields.push_back({.name = name,
                       .type = FieldType::kArray,
                       .offset = offset,

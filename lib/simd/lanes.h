@@ -3,7 +3,7 @@
 // The one place that knows of instruction sets and of Eigen's packet layer. Kernels compute on `Lanes`, which is as
 // wide as the machine. Eigen is slow to compile: include this only where arithmetic is written.
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 // g++ 12 warns falsely inside its AVX-512 headers.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
@@ -79,7 +79,7 @@ inline constexpr bool kConvertsByVector = kLanes > 4 && eigen::packet_traits<T>:
 /// Widens `kLanes` elements. A `Tensor` is padded, so that a load may start at any of its elements.
 template <class T>
 Lanes load(const T* source) {
-  using Narrow = typename eigen::packet_traits<T>::type;
+  using Narrow = eigen::packet_traits<T>::type;
   if constexpr (std::is_same_v<T, float>) {
     return Lanes::of(eigen::ploadu<Lanes::Packet>(source));
   } else if constexpr (kConvertsByVector<T>) {
@@ -94,7 +94,7 @@ Lanes load(const T* source) {
 /// Narrows to nearest, ties to even.
 template <class T>
 void store(T* target, Lanes lanes) {
-  using Narrow = typename eigen::packet_traits<T>::type;
+  using Narrow = eigen::packet_traits<T>::type;
   if constexpr (std::is_same_v<T, float>) {
     eigen::pstoreu(target, lanes.packet());
   } else if constexpr (kConvertsByVector<T>) {

@@ -117,12 +117,14 @@ void take_raw_data(std::string_view input) {
 }
 
 class Exerciser final : public CaseSink {
+ public:
   void take(const CaseText& text) override { exercise(reader_.read(text.object, text.origin, text.form)); }
   void bad_case(const Place& /*place*/, std::string_view /*cause*/) override {}
   void bad_file(std::string_view /*message*/) override {}
   void file_done() override {}
   void before_waiting() override {}
 
+ private:
   CaseReader reader_{built_in_operators()};
 };
 

@@ -38,7 +38,7 @@ class Choices {
     if (first < 128) return first;
     const int64_t top = INT64_MAX >> (63 - bits + below(bits));
     return first < 192 ? std::max<int64_t>(top - below(4) + (top < INT64_MAX >> (63 - bits) ? 2 : 0), 0)
-                       : (top / 256 * below(256)) + (below(256) % (top / 256 + 1));
+                       : (top / 256 * below(256)) + (below(256) % ((top / 256) + 1));
   }
 
  private:

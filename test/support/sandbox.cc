@@ -32,7 +32,7 @@ Sandbox::~Sandbox() {
 Outcome Sandbox::run(std::string_view script) const {
   write("../script", script);
   const std::string command = shell_line("timeout 300 bash -eo pipefail ../script </dev/null >../out 2>../err");
-  const int status = std::system(command.c_str());
+  const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): the tests are shell lines
   return {.code = WEXITSTATUS(status), .out = read("../out"), .err = read("../err")};
 }
 

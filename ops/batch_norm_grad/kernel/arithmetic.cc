@@ -202,7 +202,7 @@ void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums
       return [=, mean = lanes_of(values.mean), rstd = lanes_of(values.rstd), scale = lanes_of(values.scale),
               dbeta = lanes_of(dbetas), dgamma = lanes_of(dgammas)](int64_t i) {
         const Lanes normalised = (load(x + i) - mean) * rstd;
-        return (load(dy + i) - (normalised * dgamma + dbeta) * reciprocal) * rstd * scale;
+        return (load(dy + i) - (((normalised * dgamma) + dbeta) * reciprocal)) * rstd * scale;
       };
     });
   });

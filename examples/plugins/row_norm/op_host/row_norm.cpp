@@ -33,7 +33,7 @@ ge::graphStatus TileRowNorm(gert::TilingContext* context) {
   // The bug: this tests the row's own bytes, and the tile is made of padded rows.
   OP_CHECK_IF(columns > ubBytes / kBuffers / sizeof(float), OP_LOGE(context, "a row of %lu does not fit UB", columns),
               return ge::GRAPH_FAILED);
-  const uint64_t paddedBytes = (columns * sizeof(float) + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
+  const uint64_t paddedBytes = ((columns * sizeof(float)) + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
   const uint64_t rowsOfTile = ubBytes / kBuffers / paddedBytes;
   const uint64_t tiles = (rows + rowsOfTile - 1) / rowsOfTile;
 
