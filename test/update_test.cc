@@ -63,7 +63,7 @@ TEST_CASE("an update finds its place whatever stands between the tokens") {
       const std::string_view gap = gaps[random.between(0, std::ssize(gaps) - 1)];
       const bool moves = token == "@" || token == "#";
       const std::string_view right = token == "@" ? "1" : R"("big_small_core")";
-      before.append(gap).append(moves ? Names{"-1.5e3", R"("a\"b")", "[1, [2]]", "null"}[random.between(0, 3)]
+      before.append(gap).append(moves ? random.one_of({"-1.5e3", R"("a\"b")", "[1, [2]]", "null"})
                                       : expanded(std::string(token)));
       after.append(gap).append(moves ? std::string(right) : expanded(std::string(token)));
     }
