@@ -38,14 +38,15 @@ target_compile_options(tilecalc_options INTERFACE
   $<$<BOOL:${TILECALC_WERROR}>:-Werror>
   $<$<BOOL:${TILECALC_NATIVE}>:-march=native>)
 
+include(cmake/ccache.cmake)
 include(cmake/embed.cmake)
 include(cmake/arithmetic.cmake)
 include(cmake/precompile.cmake)
 add_subdirectory(lib)
 add_subdirectory(ops)
 add_product_library()
-add_subdirectory(worker)
-add_subdirectory(host_api)
+add_subdirectory(lib/plugin/worker)
+add_subdirectory(lib/plugin/sdk/host)
 add_subdirectory(app)
 add_subdirectory(test/bench)
 add_subdirectory(test/fuzz)

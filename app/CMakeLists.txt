@@ -1,7 +1,7 @@
-embed(page_style.inc html/page.css)
+embed(page_style.inc common/page.css)
 embed(sweep_script.inc sweep/page.js)
-embed(bash_completion.inc ${PROJECT_SOURCE_DIR}/completions/tilecalc.bash)
-embed(zsh_completion.inc ${PROJECT_SOURCE_DIR}/completions/_tilecalc)
+embed(bash_completion.inc completion/tilecalc.bash)
+embed(zsh_completion.inc completion/_tilecalc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(tilecalc ${sources})

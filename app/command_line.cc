@@ -5,11 +5,11 @@
 #include <map>
 #include <sstream>
 
-#include "app/catalogue.h"
 #include "app/commands.h"
-#include "app/flag_values.h"
-#include "lib/plugin/plugin.h"
-#include "lib/results/expectation.h"
+#include "app/common/catalogue.h"
+#include "app/common/flag_values.h"
+#include "lib/formats/results/expectation.h"
+#include "lib/plugin/client/plugin.h"
 
 namespace tilecalc::app {
 namespace {
@@ -73,7 +73,7 @@ void add_threads_flag(CLI::App& command, CaseOptions& options) {
 void add_platform_flag(CLI::App& command, CaseOptions& options, Text help) {
   add_value(command, "-p,--platform", "P", help, [&](Text text) {
     options.overrides.platform = find_profile(text);
-    options.override_words.insert(options.override_words.end(), {"--platform", text});
+    options.override_arguments.insert(options.override_arguments.end(), {"--platform", text});
   });
 }
 
@@ -82,7 +82,7 @@ void add_platform_and_figures(CLI::App& command, CaseOptions& options) {
   add_value(command, "--set", "FIELD=VALUE", "Replace a platform figure, as in ub_size=128KiB; repeatable",
             [&](Text text) {
               options.overrides.figures.set(text);
-              options.override_words.insert(options.override_words.end(), {"--set", text});
+              options.override_arguments.insert(options.override_arguments.end(), {"--set", text});
             });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/console.h"
-#include "app/options.h"
+#include "app/common/console.h"
+#include "app/common/options.h"
 
 namespace tilecalc::app {
 

@@ -3,13 +3,13 @@
 #include <optional>
 
 #include "app/check/options.h"
+#include "app/common/console.h"
+#include "app/common/options.h"
 #include "app/completion/options.h"
-#include "app/console.h"
 #include "app/decode/options.h"
-#include "app/options.h"
 #include "app/sweep/options.h"
-#include "lib/compile/build.h"
-#include "lib/import/source.h"
+#include "lib/formats/import/source.h"
+#include "lib/plugin/client/build/build.h"
 
 // Each is in the file or the folder of its name.
 namespace tilecalc::app {

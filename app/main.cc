@@ -3,7 +3,7 @@
 #include <new>
 
 #include "app/command_line.h"
-#include "app/console.h"
+#include "app/common/console.h"
 #include "lib/base/error.h"
 
 int main(int argc, char** argv) {

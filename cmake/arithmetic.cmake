@@ -4,28 +4,44 @@ if(TILECALC_PORTABLE AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set(TILECALC_LEVELS x86-64 x86-64-v3 x86-64-v4)
 endif()
 
-# Takes out of the named list the sources that loop over a tensor's values, if they are to be built apart.
+# The sources that loop over a tensor's values. `lanes.h` refuses to be included by a source that is missing here.
+set(TILECALC_ARITHMETIC_SOURCES
+  lib/analysis/run/compare.cc
+  lib/analysis/run/generate.cc
+  lib/analysis/run/statistics.cc
+  lib/model/convert.cc
+  ops/batch_norm_grad/kernel/arithmetic.cc
+  ops/batch_norm_grad/reference.cc
+  ops/conv2d/kernel/direct.cc
+  ops/conv2d/kernel/unfolded.cc
+  ops/conv2d/reference.cc
+  ops/cube/kernel/product.cc
+  ops/cube/reference.cc
+  ops/deformable_conv2d/reference.cc
+  ops/deformable_conv2d/sampler.cc
+  ops/matmul/reference.cc
+  ops/power/kernel.cc
+  ops/power/reference.cc
+  ops/round/compute.cc
+  ops/round/reference.cc)
+list(TRANSFORM TILECALC_ARITHMETIC_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
+
+# Marks the arithmetic sources in the named list, and takes them out of it if they are built as shared libraries.
 function(set_arithmetic_apart list_name)
-  if(NOT TILECALC_LEVELS)
-    return()
+  set_source_files_properties(${TILECALC_ARITHMETIC_SOURCES} PROPERTIES COMPILE_DEFINITIONS TILECALC_ARITHMETIC)
+  if(TILECALC_LEVELS)
+    list(REMOVE_ITEM ${list_name} ${TILECALC_ARITHMETIC_SOURCES})
+    set(${list_name} ${${list_name}} PARENT_SCOPE)
   endif()
-  foreach(source IN LISTS ${list_name})
-    file(STRINGS ${source} uses_vectors REGEX "^#include \"lib/simd/lanes.h\"")
-    if(uses_vectors OR source MATCHES "/(reference|lib/run/[a-z_]+)\\.cc$")
-      list(REMOVE_ITEM ${list_name} ${source})
-      set_property(GLOBAL APPEND PROPERTY tilecalc_arithmetic ${source})
-    endif()
-  endforeach()
-  set(${list_name} ${${list_name}} PARENT_SCOPE)
 endfunction()
 
 # Makes tilecalc_product, which is all but the command line.
 function(add_product_library)
   add_library(tilecalc_product INTERFACE)
-  get_property(sources GLOBAL PROPERTY tilecalc_arithmetic)
   foreach(level IN LISTS TILECALC_LEVELS)
     set(target tilecalc_arithmetic_${level})
-    add_library(${target} SHARED ${sources})
+    add_library(${target} SHARED ${TILECALC_ARITHMETIC_SOURCES})
+    target_compile_definitions(${target} PRIVATE TILECALC_ARITHMETIC)
     precompile_common_headers(${target})
     target_link_libraries(${target} PRIVATE tilecalc_options fmt::fmt Eigen3::Eigen)
     target_compile_options(${target} PRIVATE -march=${level} -fno-semantic-interposition -fvisibility-inlines-hidden)

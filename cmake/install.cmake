@@ -2,13 +2,13 @@
 install(TARGETS tilecalc DESTINATION bin)
 install(TARGETS tilecalc-worker DESTINATION libexec/tilecalc)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tilecalc/host_api DESTINATION share/tilecalc)
-install(DIRECTORY examples platforms schemas DESTINATION share/tilecalc USE_SOURCE_PERMISSIONS
+install(DIRECTORY examples platforms docs/schemas DESTINATION share/tilecalc USE_SOURCE_PERMISSIONS
   PATTERN .clang-tidy EXCLUDE PATTERN __pycache__ EXCLUDE)
-install(FILES completions/tilecalc.bash DESTINATION share/bash-completion/completions RENAME tilecalc)
-install(FILES completions/_tilecalc DESTINATION share/zsh/site-functions)
+install(FILES app/completion/tilecalc.bash DESTINATION share/bash-completion/completions RENAME tilecalc)
+install(FILES app/completion/_tilecalc DESTINATION share/zsh/site-functions)
 install(FILES docs/tilecalc.1 DESTINATION share/man/man1)
 install(FILES README.md DESTINATION share/doc/tilecalc)
-install(DIRECTORY docs DESTINATION share/doc/tilecalc PATTERN *.1 EXCLUDE)
+install(DIRECTORY docs DESTINATION share/doc/tilecalc PATTERN *.1 EXCLUDE PATTERN schemas EXCLUDE)
 
 if(NOT TILECALC_PORTABLE)
   return()
@@ -20,7 +20,7 @@ set_target_properties(tilecalc PROPERTIES INSTALL_RPATH $ORIGIN/../lib/tilecalc)
 set_target_properties(tilecalc-worker PROPERTIES INSTALL_RPATH $ORIGIN/../../lib/tilecalc)
 
 # Debian's zsh looks here under /usr.
-install(FILES completions/_tilecalc DESTINATION share/zsh/vendor-completions)
+install(FILES app/completion/_tilecalc DESTINATION share/zsh/vendor-completions)
 
 # A package holds code of these libraries, and so carries their notices. It is made on Debian or Ubuntu.
 foreach(package libbsd-dev libcli11-dev libedit-dev libeigen3-dev libfmt-dev libmd-dev libncurses-dev libpugixml-dev

@@ -1,6 +1,7 @@
 embed(built_in_platforms.inc ${PROJECT_SOURCE_DIR}/platforms/ascend*.json)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "/lib/plugin/(worker|sdk)/")
 set_arithmetic_apart(sources)
 add_library(tilecalc_lib STATIC ${sources})
 precompile_common_headers(tilecalc_lib)

@@ -1,13 +1,14 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc support/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cc support/*.cc)
 add_executable(tilecalc_tests ${sources})
-precompile_common_headers(tilecalc_tests support/catch.h)
+precompile_common_headers(tilecalc_tests [["test/support/catch.h"]])
 set_source_files_properties(support/main.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(tilecalc_tests PRIVATE tilecalc_fuzz_targets tilecalc_product Catch2::Catch2)
-target_compile_definitions(tilecalc_tests PRIVATE
-  TILECALC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TILECALC_BINARY_DIR="${PROJECT_BINARY_DIR}")
+# One source alone knows these paths, so that ccache can share the others between clones.
+set_source_files_properties(support/sandbox.cc PROPERTIES COMPILE_DEFINITIONS
+  "TILECALC_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";TILECALC_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 # Optimising Catch2's macros doubles the time to compile them, and the code under test is optimised anyway.
 target_compile_options(tilecalc_tests PRIVATE -O0)
 add_dependencies(tilecalc_tests tilecalc)
@@ -15,14 +16,14 @@ catch_discover_tests(tilecalc_tests PROPERTIES TIMEOUT 600)
 
 find_program(TILECALC_SCHEMA_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin DOC "A Python that has jsonschema")
 add_test(NAME "the examples and real output keep to the schemas"
-  COMMAND ${TILECALC_SCHEMA_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/schemas.py $<TARGET_FILE:tilecalc>)
+  COMMAND ${TILECALC_SCHEMA_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/project/schemas.py $<TARGET_FILE:tilecalc>)
 set_tests_properties("the examples and real output keep to the schemas"
   PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 set(TILECALC_TORCH_PYTHON "" CACHE FILEPATH "A Python that has torchvision, to test the example script with")
 if(TILECALC_TORCH_PYTHON)
   add_test(NAME "the cases made from torchvision's arguments pass"
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/torchvision_case.sh $<TARGET_FILE:tilecalc> ${TILECALC_TORCH_PYTHON})
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/torchvision_case.sh $<TARGET_FILE:tilecalc> ${TILECALC_TORCH_PYTHON})
 endif()
 
 set(TILECALC_CHROMIUM "" CACHE FILEPATH "Chromium, to test the HTML pages in")
@@ -35,9 +36,9 @@ endif()
 set(TILECALC_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "The folder that holds the whole sets of vectors")
 if(EXISTS ${TILECALC_SHARED}/vectors)
   add_test(NAME "the whole sets of vectors and the golden samples pass"
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/whole_sets.sh $<TARGET_FILE:tilecalc> ${TILECALC_SHARED})
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ops/whole_sets.sh $<TARGET_FILE:tilecalc> ${TILECALC_SHARED})
   set_tests_properties("the whole sets of vectors and the golden samples pass"
     PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
   add_test(NAME "the sample files of CANN's tools are read"
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/samples.sh $<TARGET_FILE:tilecalc> ${TILECALC_SHARED})
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/formats/samples.sh $<TARGET_FILE:tilecalc> ${TILECALC_SHARED})
 endif()

@@ -1,19 +1,19 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "app/batch.h"
-#include "app/catalogue.h"
 #include "app/check/junit.h"
 #include "app/check/reach.h"
 #include "app/check/updater.h"
 #include "app/commands.h"
-#include "app/interruption.h"
-#include "app/reproduce.h"
-#include "lib/cases/case_writer.h"
-#include "lib/json/write.h"
-#include "lib/results/expectation.h"
-#include "lib/results/explanation_json.h"
-#include "lib/results/result_keys.h"
+#include "app/common/batch.h"
+#include "app/common/catalogue.h"
+#include "app/common/interruption.h"
+#include "app/common/reproduce.h"
+#include "lib/base/json/write.h"
+#include "lib/formats/cases/case_writer.h"
+#include "lib/formats/results/expectation.h"
+#include "lib/formats/results/explanation_json.h"
+#include "lib/formats/results/result_keys.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc::app {
@@ -161,7 +161,7 @@ class Checker {
     }
     if (junit_) {
       junit_->add({.place = entry.place,
-                   .name = entry.request.name.empty() ? case_to_words(entry.request) : entry.request.name,
+                   .name = entry.request.name.empty() ? case_to_shorthand(entry.request) : entry.request.name,
                    .verdict = passed ? JunitReport::Verdict::kPassed : JunitReport::Verdict::kFailed,
                    .details = join(failures, "\n")});
     }
@@ -215,7 +215,7 @@ void require_updatable(const std::string& argument) {
 
 ExitCode check_command(const CaseOptions& options, const CheckOptions& check,
                        const std::optional<RunOptions>& run_options, Console& console) {
-  if (are_words(options.arguments, known_operators())) {
+  if (is_shorthand(options.arguments, known_operators())) {
     fail("check takes files, folders or -: a case in words has no expect to compare with");
   }
   if (!run_options &&

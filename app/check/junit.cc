@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "lib/base/error.h"
+#include "lib/base/files/file.h"
 #include "lib/base/format.h"
-#include "lib/files/file.h"
 
 namespace tilecalc::app {
 namespace {

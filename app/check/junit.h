@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/cases/case_source.h"
+#include "lib/formats/cases/case_source.h"
 
 namespace tilecalc::app {
 

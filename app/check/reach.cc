@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/catalogue.h"
+#include "app/common/catalogue.h"
 
 namespace tilecalc::app {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "app/console.h"
-#include "lib/cases/file_update.h"
+#include "app/common/console.h"
+#include "lib/formats/cases/file_update.h"
 
 namespace tilecalc::app {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "app/catalogue.h"
 #include "app/commands.h"
-#include "app/completion/words.h"
-#include "lib/results/result_keys.h"
+#include "app/common/candidates.h"
+#include "app/common/catalogue.h"
+#include "lib/formats/results/result_keys.h"
 
 namespace tilecalc::app {
 namespace {

@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <cctype>
 
-#include "app/catalogue.h"
 #include "app/commands.h"
+#include "app/common/catalogue.h"
+#include "app/common/result_text.h"
 #include "app/decode/text.h"
-#include "app/result_text.h"
-#include "lib/decode/raw_input.h"
-#include "lib/files/file.h"
-#include "lib/import/conversion.h"
-#include "lib/json/write.h"
+#include "lib/base/files/file.h"
+#include "lib/base/json/write.h"
+#include "lib/formats/import/conversion.h"
+#include "lib/formats/logs/raw_input.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc::app {

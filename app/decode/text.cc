@@ -1,8 +1,8 @@
 #include "app/decode/text.h"
 
-#include "app/result_text.h"
-#include "app/text_table.h"
-#include "lib/json/write.h"
+#include "app/common/result_text.h"
+#include "app/common/text_table.h"
+#include "lib/base/json/write.h"
 
 namespace tilecalc::app {
 namespace {
@@ -71,7 +71,7 @@ std::string decoding_text(const Decoding& decoding, json::Value row, WordForm fo
     sheet.add("strategy", fmt::format("{}: {}", strategy->name, strategy->summary));
   }
   if (decoding.key) {
-    sheet.add("tiling key", decoding.strategy != nullptr ? key_text(*decoding.key, decoding.key_parts())
+    sheet.add("tiling key", decoding.strategy != nullptr ? key_text(*decoding.key, decoding.template_arguments())
                                                          : std::to_string(*decoding.key));
   }
   if (const Fault* fault = decoding.fault) {

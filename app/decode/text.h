@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "app/sheet.h"
-#include "lib/decode/decoding.h"
+#include "app/common/sheet.h"
+#include "lib/analysis/decode/decoding.h"
 
 namespace tilecalc::app {
 

@@ -1,10 +1,10 @@
-#include "app/batch.h"
 #include "app/commands.h"
+#include "app/common/batch.h"
+#include "app/common/page.h"
+#include "app/common/result_text.h"
 #include "app/explain/page.h"
 #include "app/explain/text.h"
-#include "app/html/page.h"
-#include "app/result_text.h"
-#include "lib/results/explanation_json.h"
+#include "lib/formats/results/explanation_json.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc::app {

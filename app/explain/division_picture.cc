@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "app/html/markup.h"
+#include "app/common/markup.h"
 #include "lib/base/format.h"
 #include "lib/base/numbers.h"
 #include "lib/base/text.h"
@@ -62,9 +62,10 @@ struct Ruler {
   }
 };
 
-class Figure {
+class SvgDrawing {
  public:
-  Figure(const Division& division, Projection projection, const Box& window, double width, double height, double grain)
+  SvgDrawing(const Division& division, Projection projection, const Box& window, double width, double height,
+             double grain)
       : division_(division),
         projection_(projection),
         across_{window[projection.across], width - kMargin, grain},
@@ -201,12 +202,12 @@ std::string division_picture(const Division& division, int64_t cores) {
   size_t count = 0;
   for (const Slice& slice : slices) {
     if (count++ == kMostPanels) break;
-    Figure figure(division, projection, division.whole(), (kPageWidth / side_by_side) - 16,
-                  slices.size() > 1 ? 150 : 144, pieces.size() > kMostFinePieces ? 6 : 0.25);
+    SvgDrawing drawing(division, projection, division.whole(), (kPageWidth / side_by_side) - 16,
+                       slices.size() > 1 ? 150 : 144, pieces.size() > kMostFinePieces ? 6 : 0.25);
     for (const Piece& piece : pieces) {
-      if (crosses(piece.box, slice, projection)) figure.draw(piece, /*thinned=*/false);
+      if (crosses(piece.box, slice, projection)) drawing.draw(piece, /*thinned=*/false);
     }
-    panels += figure.html(fmt::format("the cores' shares{}", slice_text(division, slice, slices)));
+    panels += drawing.html(fmt::format("the cores' shares{}", slice_text(division, slice, slices)));
   }
   const std::string more =
       slices.size() > kMostPanels ? fmt::format("<p>These are {} of {} slices.</p>", kMostPanels, slices.size()) : "";
@@ -218,9 +219,10 @@ std::string share_picture(const Division& division, int64_t core, std::string_vi
   const Box box = std::ranges::max(share, {}, Division::elements_in);
   std::vector<int64_t> scores;
   for (const Range& range : box) scores.push_back(tiles_score(division.dimensions[scores.size()], range.size));
-  Figure figure(division, project(scores), box, (kPageWidth / (fills_page ? 1 : 3)) - 16, fills_page ? 180 : 96, 0.25);
-  figure.draw({.core = core, .box = box}, /*thinned=*/true);
-  return figure.html(fmt::format("{}{}", caption, share.size() > 1 ? "; the largest part is shown" : ""));
+  SvgDrawing drawing(division, project(scores), box, (kPageWidth / (fills_page ? 1 : 3)) - 16, fills_page ? 180 : 96,
+                     0.25);
+  drawing.draw({.core = core, .box = box}, /*thinned=*/true);
+  return drawing.html(fmt::format("{}{}", caption, share.size() > 1 ? "; the largest part is shown" : ""));
 }
 
 }  // namespace tilecalc::app

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "lib/tiling/outline.h"
+#include "lib/model/outline.h"
 
 // Figures in SVG. Each shows the two dimensions that are cut most, and its size does not grow with the tensor.
 namespace tilecalc::app {

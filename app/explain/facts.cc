@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "app/result_text.h"
+#include "app/common/result_text.h"
 #include "lib/base/numbers.h"
 #include "lib/model/operator.h"
 
@@ -29,7 +29,7 @@ std::string block_dim_text(const Case& request, const Plan& plan) {
   return text;
 }
 
-std::string workspace_text(const Plan& plan, const std::vector<WorkspacePart>& parts) {
+std::string workspace_text(const Plan& plan, const std::vector<WorkspaceSection>& parts) {
   std::vector<std::string> texts;
   texts.reserve(parts.size());
   for (const auto& [name, bytes] : parts) texts.push_back(fmt::format("{} {}", name, total_text(bytes)));

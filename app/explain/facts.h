@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "app/sheet.h"
-#include "lib/explain/explanation.h"
+#include "app/common/sheet.h"
+#include "lib/analysis/explain/explain.h"
 
 // The wording that the text and the page share.
 namespace tilecalc::app {

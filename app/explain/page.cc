@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/common/markup.h"
 #include "app/explain/division_picture.h"
 #include "app/explain/facts.h"
-#include "app/html/markup.h"
 #include "lib/base/numbers.h"
 
 namespace tilecalc::app {

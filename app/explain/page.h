@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "lib/explain/explanation.h"
+#include "lib/analysis/explain/explain.h"
 
 namespace tilecalc::app {
 

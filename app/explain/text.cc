@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/common/result_text.h"
+#include "app/common/text_table.h"
 #include "app/explain/facts.h"
-#include "app/result_text.h"
-#include "app/text_table.h"
 #include "lib/base/numbers.h"
 
 namespace tilecalc::app {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "app/console.h"
-#include "lib/explain/explanation.h"
+#include "app/common/console.h"
+#include "lib/analysis/explain/explain.h"
 
 namespace tilecalc::app {
 

@@ -4,13 +4,13 @@
 #include <new>
 
 #include "app/commands.h"
-#include "app/interruption.h"
+#include "app/common/interruption.h"
 #include "app/shell/completion.h"
 #include "app/shell/line_editor.h"
 #include "app/shell/session.h"
-#include "lib/cases/words.h"
-#include "lib/files/line_reader.h"
-#include "lib/system/process.h"
+#include "lib/base/files/line_reader.h"
+#include "lib/base/system/process.h"
+#include "lib/formats/cases/shorthand.h"
 
 namespace tilecalc::app {
 namespace {
@@ -35,7 +35,7 @@ Session::Words words_of(std::string_view line) {
   if (trim(line).starts_with('#') || trim(line).starts_with("//")) return {};
   Session::Words words;
   bool goes_on = false;
-  for (const std::string& word : split_words(line)) {
+  for (const std::string& word : split_arguments(line)) {
     if (!goes_on && (words.empty() || !word.starts_with('='))) words.emplace_back();
     words.back() += word.starts_with("~/") ? fmt::format("{}{}", environment("HOME"), word.substr(1)) : word;
     goes_on = word == "=" || word.ends_with(',');
@@ -73,9 +73,9 @@ ExitCode follow_script(Session& session, Console& console) {
 }  // namespace
 
 ExitCode shell_command(const CaseOptions& options, Console& console) {
-  Session session(options.override_words, console);
+  Session session(options.override_arguments, console);
   const auto first_case = [&] {
-    return options.arguments.size() == 1 ? split_words(options.arguments.front()) : options.arguments;
+    return options.arguments.size() == 1 ? split_arguments(options.arguments.front()) : options.arguments;
   };
   const ExitCode first = attempt(session, first_case, {}, console);
   if (isatty(STDIN_FILENO) == 0) return std::max(first, follow_script(session, console));

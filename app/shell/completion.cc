@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/catalogue.h"
-#include "app/completion/words.h"
+#include "app/common/candidates.h"
+#include "app/common/catalogue.h"
 #include "app/shell/session.h"
 
 namespace tilecalc::app {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "app/catalogue.h"
+#include "app/common/catalogue.h"
 #include "lib/base/error.h"
 #include "lib/base/numbers.h"
-#include "lib/cases/case_reader.h"
-#include "lib/cases/words.h"
+#include "lib/formats/cases/case_reader.h"
+#include "lib/formats/cases/shorthand.h"
 
 namespace tilecalc::app {
 namespace {
@@ -54,7 +54,7 @@ bool is_tensor_of(const Operator& op, std::string_view name) {
 }
 
 Names changeable_names(const Operator& op) {
-  Names names = word_names(op.signature);
+  Names names = argument_names(op.signature);
   std::ranges::copy(figure_names(), std::back_inserter(names));
   return names;
 }
@@ -136,7 +136,7 @@ std::vector<std::string> CurrentCase::arguments() const {
   return arguments;
 }
 
-std::vector<std::string> CurrentCase::platform_words() const {
+std::vector<std::string> CurrentCase::platform_arguments() const {
   std::vector<std::string> words;
   for (const auto& [name, value] : settings_) {
     if (name == "platform" || names_figure(name)) words.push_back(fmt::format("{}={}", name, value));
@@ -153,8 +153,8 @@ Case CurrentCase::read() const {
       fail("{}: {}", in_quotes(figure), error.what());
     }
   }
-  const json::Value object = words_to_json(words(/*figures=*/false), known_operators());
-  return CaseReader(known_operators(), overrides).read(json::Node(object), {}, CaseForm::kWords);
+  const json::Value object = shorthand_to_json(words(/*figures=*/false), known_operators());
+  return CaseReader(known_operators(), overrides).read(json::Node(object), {}, CaseForm::kShorthand);
 }
 
 std::vector<std::string> CurrentCase::words(bool figures) const {

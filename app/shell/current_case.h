@@ -28,7 +28,7 @@ class CurrentCase {
   std::vector<std::string> arguments() const;
 
   /// The platform and its figures, as they were typed.
-  std::vector<std::string> platform_words() const;
+  std::vector<std::string> platform_arguments() const;
 
   /// Throws an error that names the word that is amiss.
   Case read() const;

@@ -8,10 +8,10 @@
 #include <filesystem>
 #include <memory>
 
-#include "app/console.h"
-#include "app/interruption.h"
+#include "app/common/console.h"
+#include "app/common/interruption.h"
+#include "lib/base/system/process.h"
 #include "lib/base/text.h"
-#include "lib/system/process.h"
 
 namespace tilecalc::app {
 namespace {

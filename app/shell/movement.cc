@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "app/result_text.h"
-#include "app/text_table.h"
-#include "lib/json/write.h"
-#include "lib/results/result_json.h"
+#include "app/common/result_text.h"
+#include "app/common/text_table.h"
+#include "lib/base/json/write.h"
+#include "lib/formats/results/result_json.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc::app {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/console.h"
+#include "app/common/console.h"
 #include "lib/model/case.h"
 
 namespace tilecalc::app {

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "app/catalogue.h"
 #include "app/command_line.h"
-#include "app/flag_values.h"
-#include "app/result_text.h"
+#include "app/common/catalogue.h"
+#include "app/common/flag_values.h"
+#include "app/common/result_text.h"
 #include "app/shell/movement.h"
-#include "lib/cases/words.h"
-#include "lib/explain/explanation.h"
-#include "lib/files/file.h"
-#include "lib/json/write.h"
-#include "lib/results/expectation.h"
-#include "lib/results/recorded_case.h"
+#include "lib/analysis/check/recorded_case.h"
+#include "lib/analysis/explain/explain.h"
+#include "lib/base/files/file.h"
+#include "lib/base/json/write.h"
+#include "lib/formats/cases/shorthand.h"
+#include "lib/formats/results/expectation.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc::app {
@@ -131,7 +131,7 @@ CurrentCase Session::changed(std::span<const std::string> words) const {
   CurrentCase request = op != nullptr ? CurrentCase(*op) : current();
   if (op != nullptr) {
     for (const std::string& word : parted(defaults_).changes) request.change(word);
-    const Words example = split_words(op->example);
+    const Words example = split_arguments(op->example);
     if (words.size() == 1) {
       request.change_all(std::span(example).subspan(1));
     }
@@ -153,8 +153,9 @@ void Session::show_change(std::span<const std::string> words) {
 }
 
 void Session::start(const CurrentCase& request) {
-  if (!cases_.empty() && !current().platform_words().empty() && request.platform_words().empty()) {
-    console_.print(fmt::format("This is a new case, without {}.\n", printable(join(current().platform_words(), " "))));
+  if (!cases_.empty() && !current().platform_arguments().empty() && request.platform_arguments().empty()) {
+    console_.print(
+        fmt::format("This is a new case, without {}.\n", printable(join(current().platform_arguments(), " "))));
   }
   cases_.push_back(request);
 }
@@ -213,7 +214,7 @@ void Session::save(std::span<const std::string> words) {
   saved_path_ = words.front();
   console_.print(fmt::format("saved, expecting {}; `check {}` compares it again\n",
                              result.accepted() ? result.strategy_name() : "that it is rejected",
-                             printable(shell_word(saved_path_))));
+                             printable(shell_quoted(saved_path_))));
 }
 
 void Session::undo() {

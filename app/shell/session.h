@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/console.h"
-#include "app/options.h"
+#include "app/common/console.h"
+#include "app/common/options.h"
 #include "app/shell/current_case.h"
 
 namespace tilecalc::app {

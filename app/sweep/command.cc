@@ -1,14 +1,14 @@
 #include <algorithm>
 
-#include "app/batch.h"
 #include "app/commands.h"
-#include "app/interruption.h"
+#include "app/common/batch.h"
+#include "app/common/interruption.h"
+#include "app/sweep/overview.h"
 #include "app/sweep/page.h"
 #include "app/sweep/rows.h"
-#include "app/sweep/summary.h"
+#include "lib/analysis/sweep/cover.h"
+#include "lib/analysis/sweep/stream.h"
 #include "lib/base/numbers.h"
-#include "lib/sweep/cover.h"
-#include "lib/sweep/stream.h"
 
 namespace tilecalc::app {
 namespace {
@@ -33,33 +33,33 @@ std::vector<Variable> variables_of(const std::vector<AxisText>& axes) {
 /// Makes the rows of the points: of all, or under `--cover` of those at a boundary.
 class Producer {
  public:
-  Producer(const Prober& prober, const RowFormat& format, bool covers)
-      : prober_(prober), format_(format), covers_(covers) {}
+  Producer(const Evaluator& evaluator, const RowFormat& format, bool covers)
+      : evaluator_(evaluator), format_(format), covers_(covers) {}
 
-  void operator()(int64_t ordinal, Visit& visit, Yield& yield) const {
+  void operator()(int64_t ordinal, TiledPoint& tiled, PointOutput& output) const {
     Surroundings around{.is_at_boundary = true};
     if (covers_) {
-      Prober::glance(visit, yield.sample);
-      around = look_around(ordinal, yield.sample, visit);
+      Evaluator::glance(tiled, output.summary);
+      around = look_around(ordinal, output.summary, tiled);
       for (const Point& point : around.between) {
-        visit.point = point;
-        yield.rows += probe(visit, yield.between.emplace_back(), true);
+        tiled.point = point;
+        output.rows += probe(tiled, output.between.emplace_back(), true);
       }
-      visit.point = yield.sample.point;
+      tiled.point = output.summary.point;
     }
-    const std::string own = probe(visit, yield.sample, around.is_at_boundary);
-    yield.has_own_row = !own.empty();
-    yield.rows += own;
+    const std::string own = probe(tiled, output.summary, around.is_at_boundary);
+    output.has_own_row = !own.empty();
+    output.rows += own;
   }
 
   /// Returns the point's row, if it is wanted and kept.
-  std::string probe(Visit& visit, Sample& sample, bool wants_row) const {
-    prober_.probe(visit, sample);
-    return wants_row && sample.kept && format_.row ? format_.row(visit) : "";
+  std::string probe(TiledPoint& tiled, PointSummary& summary, bool wants_row) const {
+    evaluator_.probe(tiled, summary);
+    return wants_row && summary.kept && format_.row ? format_.row(tiled) : "";
   }
 
  private:
-  const Prober& prober_;
+  const Evaluator& evaluator_;
   const RowFormat& format_;
   bool covers_;
 };
@@ -95,24 +95,24 @@ class Sweeper {
     const Space space(text, batch_.reader(), sweep_.axes);
     if (run_options_) require_kernel(*space.specimen().op);
     require_sweepable(space);
-    const Prober prober(Filter(sweep_.conditions, space), run_options_, threads_);
-    const RowFormat format = row_format(options_, sweep_, space, prober.runs());
+    const Evaluator evaluator(Filter(sweep_.conditions, space), run_options_, threads_);
+    const RowFormat format = row_format(options_, sweep_, space, evaluator.runs());
     const bool is_first = earlier_points_ == 0;
     const Stream stream = Stream::of(space, options_.shard, earlier_points_);
     earlier_points_ = saturating_add(earlier_points_, space.size());
 
     if (is_first) console_.print(format.header);
     if (!is_first && !format.row) console_.print("\n");
-    Summary summary(space, prober, sweep_title(space, sweep_.axes), format.row ? nullptr : &console_,
-                    page_ ? &*page_ : nullptr);
-    const int64_t done = flow(stream, Producer(prober, format, sweep_.cover), summary);
+    Overview overview(space, evaluator, sweep_title(space, sweep_.axes), format.row ? nullptr : &console_,
+                      page_ ? &*page_ : nullptr);
+    const int64_t done = flow(stream, Producer(evaluator, format, sweep_.cover), overview);
 
-    const std::vector<std::string> notes = notes_on(stream, done, summary.tally());
-    summary.finish(notes, run_options_ ? &*run_options_ : nullptr);
+    const std::vector<std::string> notes = notes_on(stream, done, overview.tally());
+    overview.finish(notes, run_options_ ? &*run_options_ : nullptr);
     if (format.row) {
       for (const std::string& note : notes) console_.complain(message_prefix(text.place) + note);
     }
-    const bool is_fine = judge(summary.tally(), space, text.place, static_cast<bool>(format.row));
+    const bool is_fine = judge(overview.tally(), space, text.place, static_cast<bool>(format.row));
     if (Interruption::requested()) throw Interrupted();
     return is_fine;
   }
@@ -123,24 +123,24 @@ class Sweeper {
            space.size() == INT64_MAX ? "at least " : "", space.size(), sweep_.max_points);
     }
     // What is wrong with every point is reported before anything is printed.
-    Visit first{.space = space};
+    TiledPoint first{.space = space};
     space.locate(0, first.point);
     space.specimen().op->plugin != nullptr ? space.fill(first.point, first.request) : first.arrive();
   }
 
   /// Returns how many points were done.
-  int64_t flow(const Stream& stream, const Producer& producer, Summary& summary) {
+  int64_t flow(const Stream& stream, const Producer& producer, Overview& overview) {
     SmallestOfKeys smallest;
     int64_t done = 0;
-    const auto consume = [&](std::span<const Yield> yields) {
-      for (const Yield& yield : yields) {
-        for (const Sample& sample : yield.between) {
-          smallest.offer(sample, true);
-          summary.add_between(sample);
+    const auto consume = [&](std::span<const PointOutput> outputs) {
+      for (const PointOutput& output : outputs) {
+        for (const PointSummary& summary : output.between) {
+          smallest.offer(summary, true);
+          overview.add_between(summary);
         }
-        if (sweep_.cover) smallest.offer(yield.sample, yield.has_own_row);
-        summary.add(stream.first + (done++ * stream.step), yield.sample);
-        if (!yield.rows.empty()) console_.print(yield.rows);
+        if (sweep_.cover) smallest.offer(output.summary, output.has_own_row);
+        overview.add(stream.first + (done++ * stream.step), output.summary);
+        if (!output.rows.empty()) console_.print(output.rows);
       }
       console_.flush();
       batch_.progress().at_point(done, stream.size());
@@ -152,9 +152,9 @@ class Sweeper {
       stream.flow(stream.space.specimen().op->plugin != nullptr ? one_thread : threads_, run_options_.has_value(),
                   producer, consume);
       for (const Point& point : smallest.unprinted()) {
-        Visit visit{.space = stream.space, .point = point};
-        Sample sample;
-        console_.print(producer.probe(visit, sample, true));
+        TiledPoint tiled{.space = stream.space, .point = point};
+        PointSummary summary;
+        console_.print(producer.probe(tiled, summary, true));
       }
     } catch (const Interrupted&) {
       console_.flush();  // a run outside the stream was stopped, and what came before it stands

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "app/reproduce.h"
+#include "app/common/reproduce.h"
 #include "lib/base/numbers.h"
 
 namespace tilecalc::app {
 namespace {
 
-Visit visit_to(const Point& point, const Space& space) {
-  Visit visit{.space = space, .point = point};
-  visit.arrive();
-  return visit;
+TiledPoint tile_at(const Point& point, const Space& space) {
+  TiledPoint tiled{.space = space, .point = point};
+  tiled.arrive();
+  return tiled;
 }
 
 std::string title_of(std::string_view label, const Tally::Entry& entry, const Space& space) {
@@ -35,29 +35,31 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
                        const auto& describe) {
     if (!listing.empty()) lists.push_back({.heading = heading, .is_bad = is_bad, .findings = {}});
     for (const auto& [kind, entry] : listing) {
-      const Visit visit = visit_to(entry->smallest.point, space);
-      const auto [label, message] = describe(kind, entry->smallest, visit.result);
+      const TiledPoint tiled = tile_at(entry->smallest.point, space);
+      const auto [label, message] = describe(kind, entry->smallest, tiled.result);
       lists.back().findings.push_back({.title = title_of(label, *entry, space),
                                        .message = message,
-                                       .command = reproducing_command(visit.request, run_again)});
+                                       .command = reproducing_command(tiled.request, run_again)});
     }
   };
   using Words = std::pair<std::string, std::string>;
-  add("Strategies", false, tally.zones(), nullptr,
-      [](const Zone& zone, const Sample& /*sample*/, const Result& /*result*/) { return Words(to_text(zone), ""); });
+  add("Strategies", false, tally.choices(), nullptr,
+      [](const StrategyAndKey& choice, const PointSummary& /*summary*/, const Result& /*result*/) {
+        return Words(to_text(choice), "");
+      });
   add("Warnings", true, tally.warnings(), nullptr,
-      [](Tally::WarningKind kind, const Sample& /*sample*/, const Result& result) {
+      [](Tally::WarningKind kind, const PointSummary& /*summary*/, const Result& result) {
         // A plugin's statics can make it answer otherwise a second time.
         const auto warning = std::ranges::find(result.warnings, kind.first, &Warning::hazard);
         return Words(fmt::format("{} in {}", kind.first, kind.second),
                      warning != result.warnings.end() ? warning->message.text() : "");
       });
   add("Failed runs", true, tally.failed_runs(), run,
-      [](std::string_view strategy, const Sample& sample, const Result& /*result*/) {
-        return Words(strategy, sample.failure);
+      [](std::string_view strategy, const PointSummary& summary, const Result& /*result*/) {
+        return Words(strategy, summary.failure);
       });
   add("Rejections", false, tally.rejections(), nullptr,
-      [](std::string_view /*pattern*/, const Sample& /*sample*/, const Result& result) {
+      [](std::string_view /*pattern*/, const PointSummary& /*summary*/, const Result& result) {
         return Words("rejected", result.accepted() ? "" : result.reason.text());
       });
   if (!tally.host_failures().empty()) {
@@ -81,24 +83,24 @@ std::string sweep_title(const Space& space, std::span<const AxisText> axes) {
 Row interval_header(const Axis& axis) { return {axis.name(), "strategy", "block dim", "fullest memory", "warnings"}; }
 
 Row interval_row(const Interval& interval, const Axis& axis) {
-  const Digest& digest = interval.digest;
-  Row row = {range_text(axis.text_of(interval.first), axis.text_of(interval.last)), to_text(interval.zone), "", "",
-             faults_text(digest)};
-  if (digest.unsound > 0 && digest.unsound < digest.points) {
-    row[4] += fmt::format(" ({} of {})", digest.unsound, digest.points);
+  const PointStatistics& statistics = interval.statistics;
+  Row row = {range_text(axis.text_of(interval.first), axis.text_of(interval.last)), to_text(interval.choice), "", "",
+             faults_text(statistics)};
+  if (statistics.unsound > 0 && statistics.unsound < statistics.points) {
+    row[4] += fmt::format(" ({} of {})", statistics.unsound, statistics.points);
   }
-  if (digest.unsound == 0 && digest.points > 0 && !row[4].empty()) row[4] += " (at an end)";
-  if (digest.block_dim.is_empty()) return row;
-  row[2] = range_text(std::to_string(digest.block_dim.least), std::to_string(digest.block_dim.most));
-  if (digest.fill.is_empty()) return row;
-  row[3] =
-      fmt::format("{} {}", digest.fullest, range_text(percent_text(digest.fill.least), percent_text(digest.fill.most)));
+  if (statistics.unsound == 0 && statistics.points > 0 && !row[4].empty()) row[4] += " (at an end)";
+  if (statistics.block_dim.is_empty()) return row;
+  row[2] = range_text(std::to_string(statistics.block_dim.least), std::to_string(statistics.block_dim.most));
+  if (statistics.fill.is_empty()) return row;
+  row[3] = fmt::format("{} {}", statistics.fullest,
+                       range_text(percent_text(statistics.fill.least), percent_text(statistics.fill.most)));
   return row;
 }
 
-std::string faults_text(const Digest& digest) {
-  Names faults = hazard_names(digest.hazards);
-  if (digest.has_failed_run) faults.emplace_back("failed run");
+std::string faults_text(const PointStatistics& statistics) {
+  Names faults = hazard_names(statistics.hazards);
+  if (statistics.has_failed_run) faults.emplace_back("failed run");
   return join(faults, ", ");
 }
 

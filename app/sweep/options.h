@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/sweep/filter.h"
+#include "lib/analysis/sweep/filter.h"
 
 namespace tilecalc::app {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "app/html/markup.h"
+#include "app/common/markup.h"
 
 namespace tilecalc::app {
 namespace {
@@ -19,20 +19,21 @@ int64_t fill_figure(double fill) {
 
 /// page.js names the items. `faults` gains the cell's, if they are new.
 json::Value cell_json(const Grid& grid, const Grid::Cell& cell, std::vector<std::string>& faults) {
-  const Digest& digest = cell.digest;
-  if (digest.points == 0) return 0;
-  json::Array zones = {grid.shown_zone(cell)};
-  for (const uint16_t zone : cell.zones) {
-    if (zone != grid.shown_zone(cell)) zones.emplace_back(zone);
+  const PointStatistics& statistics = cell.statistics;
+  if (statistics.points == 0) return 0;
+  json::Array choices = {grid.shown_choice(cell)};
+  for (const uint16_t choice : cell.choices) {
+    if (choice != grid.shown_choice(cell)) choices.emplace_back(choice);
   }
-  const std::string text = faults_text(digest);
+  const std::string text = faults_text(statistics);
   auto known = std::ranges::find(faults, text);
   if (known == faults.end()) known = faults.insert(known, text);
-  json::Array items = {zones, digest.points, digest.unsound, known - faults.begin()};
-  if (!digest.block_dim.is_empty()) items.insert(items.end(), {digest.block_dim.least, digest.block_dim.most});
-  if (!digest.fill.is_empty()) {
-    items.insert(items.end(),
-                 {fill_figure(digest.fill.least), fill_figure(digest.fill.most), static_cast<int>(digest.fullest)});
+  json::Array items = {choices, statistics.points, statistics.unsound, known - faults.begin()};
+  if (!statistics.block_dim.is_empty())
+    items.insert(items.end(), {statistics.block_dim.least, statistics.block_dim.most});
+  if (!statistics.fill.is_empty()) {
+    items.insert(items.end(), {fill_figure(statistics.fill.least), fill_figure(statistics.fill.most),
+                               static_cast<int>(statistics.fullest)});
   }
   return items;
 }
@@ -52,9 +53,9 @@ json::Value grid_json(const Grid& grid) {
       cells.push_back(cell_json(grid, grid.at(row, column), faults));
     }
   }
-  json::Array zones;
-  for (const auto& [zone, points] : grid.zones()) {
-    zones.emplace_back(json::Object{{"text", to_text(zone)}, {"strategy", zone.strategy}, {"points", points}});
+  json::Array choices;
+  for (const auto& [choice, points] : grid.choices()) {
+    choices.emplace_back(json::Object{{"text", to_text(choice)}, {"strategy", choice.strategy}, {"points", points}});
   }
   json::Array memories;
   for (const Memory memory : kMemories) memories.emplace_back(to_text(memory));
@@ -64,7 +65,7 @@ json::Value grid_json(const Grid& grid) {
   object.add("down", grid.row_names());
   object.add("columns", std::move(columns));
   object.add("rows", std::move(rows));
-  object.add("zones", std::move(zones));
+  object.add("zones", std::move(choices));
   object.add("faults", json::array_of(faults));
   object.add("memories", std::move(memories));
   object.add("cells", std::move(cells));

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/sweep/findings.h"
-#include "lib/sweep/grid.h"
+#include "lib/analysis/sweep/grid.h"
 
 namespace tilecalc::app {
 

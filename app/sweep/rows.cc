@@ -3,9 +3,9 @@
 #include <iomanip>
 #include <sstream>
 
-#include "lib/json/write.h"
-#include "lib/results/recorded_case.h"
-#include "lib/sweep/sample.h"
+#include "lib/analysis/check/recorded_case.h"
+#include "lib/analysis/sweep/point_summary.h"
+#include "lib/base/json/write.h"
 
 namespace tilecalc::app {
 namespace {
@@ -23,14 +23,16 @@ std::string csv_cell(const json::Value& value) {
 }
 
 Column axis_column(size_t axis, const Space& space) {
-  return {.name = space.axes()[axis].name(), .read = [axis](const Visit& visit) {
-            const Axis& values = visit.space.axes()[axis];
-            const json::Value value = values.json_of(visit.point[axis]);
-            return value.is<json::Array>() ? values.text_of(visit.point[axis]) : value;
+  return {.name = space.axes()[axis].name(), .read = [axis](const TiledPoint& tiled) {
+            const Axis& values = tiled.space.axes()[axis];
+            const json::Value value = values.json_of(tiled.point[axis]);
+            return value.is<json::Array>() ? values.text_of(tiled.point[axis]) : value;
           }};
 }
 
-json::Value warning_codes(const Visit& visit) { return join(hazard_names(hazard_bits(visit.result.warnings)), " "); }
+json::Value warning_codes(const TiledPoint& tiled) {
+  return join(hazard_names(hazard_bits(tiled.result.warnings)), " ");
+}
 
 Columns csv_columns(const Space& space, bool runs) {
   Columns columns;
@@ -43,8 +45,8 @@ Columns csv_columns(const Space& space, bool runs) {
     add(column_at(key, space));
   }
   for (size_t index = 0; index < kMemories.size(); ++index) {
-    add({.name = fmt::format("{}_used", code_of(kMemories[index])), .read = [index](const Visit& visit) {
-           return visit.result.plan && visit.request.op->plugin == nullptr ? visit.result.peak[index] : json::Value();
+    add({.name = fmt::format("{}_used", code_of(kMemories[index])), .read = [index](const TiledPoint& tiled) {
+           return tiled.result.plan && tiled.request.op->plugin == nullptr ? tiled.result.peak[index] : json::Value();
          }});
   }
   add({.name = "warnings", .read = warning_codes});
@@ -56,28 +58,29 @@ Columns csv_columns(const Space& space, bool runs) {
 RowFormat table_of(const Columns& columns, bool is_csv) {
   const auto cell = is_csv ? csv_cell : json::to_bare_text;
   const char separator = is_csv ? ',' : '\t';
-  return {.header = is_csv ? join(names_of(columns), ",") + '\n' : "", .row = [=](const Visit& visit) {
+  return {.header = is_csv ? join(names_of(columns), ",") + '\n' : "", .row = [=](const TiledPoint& tiled) {
             std::string line;
-            for (const Column& column : columns) line.append(cell(column.read(visit))).push_back(separator);
+            for (const Column& column : columns) line.append(cell(column.read(tiled))).push_back(separator);
             line.back() = '\n';
             return line;
           }};
 }
 
-std::string case_line(const Visit& visit, const std::vector<std::string>& pinned) {
-  Case request = visit.request;
+std::string case_line(const TiledPoint& tiled, const std::vector<std::string>& pinned) {
+  Case request = tiled.request;
   request.name =
-      fmt::format("{} {}", request.name.empty() ? request.op->name : request.name, visit.space.text_of(visit.point));
-  return json::to_line(recorded_case(request, visit.result, visit.run ? &*visit.run : nullptr, pinned)) + '\n';
+      fmt::format("{} {}", request.name.empty() ? request.op->name : request.name, tiled.space.text_of(tiled.point));
+  return json::to_line(recorded_case(request, tiled.result, tiled.run ? &*tiled.run : nullptr, pinned)) + '\n';
 }
 
 }  // namespace
 
 RowFormat row_format(const CaseOptions& options, const SweepOptions& sweep, const Space& space, bool runs) {
   if (sweep.prints_cases()) {
-    return {.header = "", .row = [&](const Visit& visit) { return case_line(visit, sweep.pinned); }};
+    return {.header = "", .row = [&](const TiledPoint& tiled) { return case_line(tiled, sweep.pinned); }};
   }
-  if (options.json) return {.header = "", .row = [](const Visit& visit) { return json::to_line(visit.row()) + '\n'; }};
+  if (options.json)
+    return {.header = "", .row = [](const TiledPoint& tiled) { return json::to_line(tiled.row()) + '\n'; }};
   Columns columns;
   for (const std::string& key : options.get) columns.push_back(column_at(key, space));
   if (columns.empty() && sweep.csv) columns = csv_columns(space, runs);

@@ -6,12 +6,12 @@
 namespace tilecalc::app {
 namespace {
 
-std::string letters_for(const std::vector<Grid::Seen>& zones) {
+std::string letters_for(const std::vector<Grid::Seen>& choices) {
   std::string letters;
   char next = 'a';
-  for (const Grid::Seen& seen : zones) {
-    if (seen.zone.is_rejected()) {
-      letters += seen.zone.host_failure ? '!' : '.';
+  for (const Grid::Seen& seen : choices) {
+    if (seen.choice.is_rejected()) {
+      letters += seen.choice.host_failure ? '!' : '.';
     } else {
       letters += next > 'z' ? '?' : next++;
     }
@@ -48,7 +48,7 @@ void IntervalTable::flush() {
 }
 
 std::string map_text(const Grid& grid, const Console& console) {
-  const std::string letters = letters_for(grid.zones());
+  const std::string letters = letters_for(grid.choices());
   const size_t cell_width = std::min<size_t>(kTextMapLimits.columns / grid.columns(), 18);
   const auto [values, marks] = ruler_of(grid, cell_width);
   std::vector<Row> rows = {{fmt::format("across: {}", grid.across().name()), values},
@@ -58,8 +58,8 @@ std::string map_text(const Grid& grid, const Console& console) {
     std::string line;
     for (int64_t column = 0; column < grid.columns(); ++column) {
       const Grid::Cell& cell = grid.at(row, column);
-      const char letter = cell.digest.points > 0 ? letters[grid.shown_zone(cell)] : ' ';
-      const bool is_unsound = cell.digest.unsound > 0;
+      const char letter = cell.statistics.points > 0 ? letters[grid.shown_choice(cell)] : ' ';
+      const bool is_unsound = cell.statistics.unsound > 0;
       has_unsound = has_unsound || is_unsound;
       line += is_unsound
                   ? console.styled(Style::kWarning, std::string(cell_width, static_cast<char>(std::toupper(letter))))
@@ -69,8 +69,8 @@ std::string map_text(const Grid& grid, const Console& console) {
     rows.push_back({range_text(first, last), line});
   }
   std::vector<Row> legend;
-  for (const Grid::Seen& seen : grid.zones()) {
-    legend.push_back({std::string(1, letters[legend.size()]), to_text(seen.zone)});
+  for (const Grid::Seen& seen : grid.choices()) {
+    legend.push_back({std::string(1, letters[legend.size()]), to_text(seen.choice)});
   }
   std::string text = fmt::format("\n{}\n{}", table_text(rows, "  "), table_text(legend, "  "));
   if (has_unsound) text += "  A capital marks a cell with a warning or a failed run.\n";

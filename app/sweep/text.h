@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "app/console.h"
+#include "app/common/console.h"
 #include "app/sweep/findings.h"
-#include "lib/sweep/grid.h"
+#include "lib/analysis/sweep/grid.h"
 
 namespace tilecalc::app {
 

@@ -128,7 +128,7 @@ std::string in_quotes(std::string_view text) {
   return fmt::format("'{}{}'", printable(text.substr(0, kLongestQuote)), text.size() > kLongestQuote ? "..." : "");
 }
 
-std::string shell_word(std::string_view text) {
+std::string shell_quoted(std::string_view text) {
   const auto plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||
            std::string_view("=,:._-+/@").find(static_cast<char>(letter)) != std::string::npos;

@@ -33,12 +33,12 @@ inline std::string_view name_at(const Names& names, int64_t position) {
   return position >= 0 && position < std::ssize(names) ? names[position] : "";
 }
 
-template <class Parts>
-std::string join(const Parts& parts, std::string_view separator) {
+template <class Pieces>
+std::string join(const Pieces& pieces, std::string_view separator) {
   std::string joined;
   std::string_view before;
-  for (const auto& part : parts) {
-    joined.append(before).append(part);
+  for (const auto& piece : pieces) {
+    joined.append(before).append(piece);
     before = separator;
   }
   return joined;
@@ -72,7 +72,7 @@ std::string printable(std::string_view text);
 std::string in_quotes(std::string_view text);
 
 /// One word of a POSIX shell command.
-std::string shell_word(std::string_view text);
+std::string shell_quoted(std::string_view text);
 
 /// `known` is not empty.
 std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known);

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "lib/exec/coverage.h"
-#include "lib/exec/region.h"
 #include "lib/model/dtype.h"
+#include "lib/model/region.h"
 #include "lib/model/stage.h"
 #include "lib/model/warning.h"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lib/exec/region.h"
+#include "lib/model/region.h"
 #include "lib/model/warning.h"
 
 namespace tilecalc {

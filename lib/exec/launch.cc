@@ -90,14 +90,14 @@ void Launch::run_together(const Stage& stage, int64_t together, const std::funct
             [&](int64_t index) { work(std::span(cores_).subspan(groups[index].begin, groups[index].size)); });
 }
 
-void Launch::run_in_parts(const Stage& stage, const std::function<void(Core&, Part)>& work) {
+void Launch::run_in_portions(const Stage& stage, const std::function<void(Core&, Portion)>& work) {
   constexpr int64_t kTasks = 256;  // whatever the number of threads, so that reports do not depend on it
-  const int64_t parts = ceil_div(kTasks, std::max<int64_t>(std::ssize(cores_), 1));
+  const int64_t portions = ceil_div(kTasks, std::max<int64_t>(std::ssize(cores_), 1));
   std::vector<Core> stand_ins;
-  stand_ins.reserve(cores_.size() * parts);
-  for (const Core& core : cores_) stand_ins.insert(stand_ins.end(), parts, new_core(core.index()));
+  stand_ins.reserve(cores_.size() * portions);
+  for (const Core& core : cores_) stand_ins.insert(stand_ins.end(), portions, new_core(core.index()));
   run_tasks(stage, std::ssize(stand_ins),
-            [&](int64_t task) { work(stand_ins[task], {.index = task % parts, .count = parts}); });
+            [&](int64_t task) { work(stand_ins[task], {.index = task % portions, .count = portions}); });
   for (const Core& stand_in : stand_ins) cores_[stand_in.index()].absorb(stand_in);
 }
 

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/base/system/threads.h"
 #include "lib/exec/core.h"
-#include "lib/exec/tensor.h"
-#include "lib/exec/threads.h"
 #include "lib/model/case.h"
 #include "lib/model/result.h"
+#include "lib/model/tensor.h"
 
 namespace tilecalc {
 
@@ -30,7 +30,7 @@ struct Execution {
 enum class ListTiles : uint8_t { kNo, kYes };
 
 /// One of `count` nearly equal parts of a core's work.
-struct Part {
+struct Portion {
   int64_t index;
   int64_t count;
 
@@ -65,7 +65,7 @@ class Launch {
   void run_together(const Stage& stage, int64_t together, const std::function<void(std::span<Core>)>& work);
 
   /// The same for a kernel whose tiles are independent, so that threads can share the work of a few cores.
-  void run_in_parts(const Stage& stage, const std::function<void(Core&, Part)>& work);
+  void run_in_portions(const Stage& stage, const std::function<void(Core&, Portion)>& work);
 
  private:
   friend Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,

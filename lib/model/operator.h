@@ -45,7 +45,7 @@ struct Operator {
   std::function<Reference(const Case&, std::span<const Tensor> inputs, Threads&)> reference;
 
   /// Optional: for a case in words, adds what follows from the rest.
-  std::function<void(Case&)> complete_words{};
+  std::function<void(Case&)> complete_shorthand{};
 
   /// Optional: how many products the first output sums in all. If they are too many, only a sample is verified.
   std::function<int64_t(const Case&)> multiply_adds{};

@@ -18,7 +18,7 @@ struct Outline;
 struct Plan;
 
 /// A template parameter, as the tiling key carries it.
-struct KeyPart {
+struct TemplateArgument {
   std::string_view name;
   int64_t value;
   std::string_view meaning{};
@@ -37,7 +37,7 @@ struct Strategy {
   Outline (*outline)(const Plan&);
 
   /// Null if the key is one number, and packs nothing. It takes any key.
-  std::vector<KeyPart> (*key_parts)(uint64_t key) = nullptr;
+  std::vector<TemplateArgument> (*template_arguments)(uint64_t key) = nullptr;
 
   /// Beside a block's cube core. If there are any, the kernel runs on them.
   int64_t vector_cores_of_block = 0;

@@ -39,7 +39,7 @@ struct Platform {
 };
 
 /// A number of a profile.
-struct Figure {
+struct PlatformFigure {
   std::string_view name;
   int64_t Platform::* member;
   int64_t limit;
@@ -49,7 +49,7 @@ struct Figure {
 inline constexpr int64_t kMaxCores = 65536;
 inline constexpr int64_t kMaxCoreMemory = INT32_MAX;
 
-inline constexpr auto kFigures = std::to_array<Figure>({
+inline constexpr auto kPlatformFigures = std::to_array<PlatformFigure>({
     {"cube_cores", &Platform::cube_cores, kMaxCores, false},
     {"vector_cores", &Platform::vector_cores, kMaxCores, false},
     {"ub_size", &Platform::ub_size, kMaxCoreMemory},

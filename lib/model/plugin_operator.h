@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/json/node.h"
+#include "lib/base/json/node.h"
 #include "lib/model/operator.h"
 
 namespace tilecalc {
@@ -34,7 +34,7 @@ class PluginOperator {
   virtual std::optional<Struct> struct_for(std::optional<uint64_t> key, std::optional<size_t> size) const = 0;
 
   /// Empty unless the plugin has one list of template parameters for this operator.
-  virtual std::vector<KeyPart> key_parts(uint64_t key) const = 0;
+  virtual std::vector<TemplateArgument> template_arguments(uint64_t key) const = 0;
 
   /// The flags that make another command know this operator.
   virtual std::vector<std::string> loading_flags() const = 0;

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/base/json/value.h"
 #include "lib/base/message.h"
-#include "lib/json/value.h"
 #include "lib/model/plan.h"
 #include "lib/model/shape.h"
 #include "lib/model/warning.h"
@@ -41,7 +41,7 @@ struct Route {
 
 /// What a plugin's code told of a case that is to be explained.
 struct Trace {
-  std::vector<KeyPart> key;
+  std::vector<TemplateArgument> key;
   std::vector<std::string> log;
 };
 

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "lib/base/message.h"
+#include "lib/model/outline.h"
 #include "lib/model/platform.h"
 #include "lib/model/result.h"
-#include "lib/tiling/outline.h"
 
 namespace tilecalc {
 

@@ -3,8 +3,8 @@
 #include "ops/batch_norm_grad/import.h"
 #include "ops/batch_norm_grad/parameters.h"
 #include "ops/batch_norm_grad/reference.h"
+#include "ops/batch_norm_grad/shorthand.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
-#include "ops/batch_norm_grad/words.h"
 #include "ops/definitions.h"
 
 namespace tilecalc::batch_norm_grad {
@@ -61,7 +61,7 @@ const Operator& definition() {
       .tile = tile,
       .input_range = [](const Case& /*request*/, size_t input) { return input_range(input); },
       .reference = reference,
-      .complete_words = complete_words,
+      .complete_shorthand = complete_shorthand,
       .translate_call = translate_call,
   };
   return op;

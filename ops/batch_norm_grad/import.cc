@@ -1,6 +1,6 @@
 #include "ops/batch_norm_grad/import.h"
 
-#include "lib/import/recorded_call.h"
+#include "lib/formats/import/recorded_call.h"
 #include "ops/batch_norm_grad/parameters.h"
 
 namespace tilecalc::batch_norm_grad {

@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
-#include "lib/exec/threads.h"
-#include "lib/run/expected.h"
+#include "lib/base/system/threads.h"
+#include "lib/model/reference.h"
 #include "ops/batch_norm_grad/parameters.h"
 
 namespace tilecalc::batch_norm_grad {
@@ -92,15 +92,15 @@ class Definition {
 
   void add_up(Threads& threads) {
     // Each part has totals of its own, which must stay small beside the tensors.
-    const Split parts = Split::among(dy_->elements(), std::clamp<int64_t>(values_of_channel_ / 256, 1, 64));
-    std::vector<std::vector<Totals>> partial(parts.outer);
-    threads.for_each(parts.outer, [&](int64_t part) {
+    const Split pieces = Split::among(dy_->elements(), std::clamp<int64_t>(values_of_channel_ / 256, 1, 64));
+    std::vector<std::vector<Totals>> partial(pieces.outer);
+    threads.for_each(pieces.outer, [&](int64_t piece) {
       std::vector<Totals> totals(channels_);
-      visit(parts[part], [&](int64_t channel, double dy, double x) {
+      visit(pieces[piece], [&](int64_t channel, double dy, double x) {
         totals[channel].dgamma.add((x - mean_[channel]) * dy * rstd_[channel]);
         totals[channel].dbeta.add(dy);
       });
-      partial[part] = std::move(totals);
+      partial[piece] = std::move(totals);
     });
     totals_ = std::move(partial.front());
     for (const std::vector<Totals>& totals : std::span(partial).subspan(1)) {

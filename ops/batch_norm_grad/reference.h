@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lib/exec/tensor.h"
 #include "lib/model/operator.h"
+#include "lib/model/tensor.h"
 
 namespace tilecalc::batch_norm_grad {
 

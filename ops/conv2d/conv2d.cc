@@ -24,7 +24,7 @@ constexpr StrategyRow<Forward> row(std::string_view name, std::string_view summa
                    .stages = stages,
                    .kernel = kernel,
                    .outline = outline,
-                   .key_parts = key_parts},
+                   .template_arguments = template_arguments},
       .attempt = [](const Forward& problem, const Platform& platform) { return attempt(kMode, problem, platform); }};
 }
 
@@ -62,7 +62,7 @@ Result tile(const Case& request) {
 }
 
 /// One number stands for both axes.
-void complete_words(Case& request) {
+void complete_shorthand(Case& request) {
   for (const size_t index : {kStride, kPadding, kDilation, kOutputPadding}) {
     auto& given = request.attributes[index];
     if (!given) continue;
@@ -110,7 +110,7 @@ const Operator& definition() {
       .tile = tile,
       .input_range = [](const Case& /*request*/, size_t /*input*/) { return cube::kOperandRange; },
       .reference = reference,
-      .complete_words = complete_words,
+      .complete_shorthand = complete_shorthand,
       .multiply_adds = multiply_adds,
       .further_keys = [] { return json::Array{json::Object{{"route", route_keys()}}}; },
       .related_kernels = {"Conv2D", "Conv2DV2"},

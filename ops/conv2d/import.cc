@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "lib/cases/tensor_reader.h"
-#include "lib/import/recorded_call.h"
+#include "lib/formats/cases/tensor_reader.h"
+#include "lib/formats/import/recorded_call.h"
 #include "lib/tiling/split.h"
 #include "ops/conv2d/problem.h"
 #include "ops/cube/window.h"

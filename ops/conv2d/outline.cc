@@ -73,7 +73,7 @@ Division division_of(const Tiling& tiling, Mode mode) {
 
 }  // namespace
 
-std::vector<KeyPart> key_parts(uint64_t number) {
+std::vector<TemplateArgument> template_arguments(uint64_t number) {
   const Key key = Key::of(number);
   const auto mode = static_cast<int64_t>(key.mode);
   return {{"mode", mode, name_at({"m_mode", "hw_mode", "dma_mode"}, mode)},

@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <vector>
 
+#include "lib/model/outline.h"
 #include "lib/model/plan.h"
-#include "lib/tiling/outline.h"
 
 namespace tilecalc::conv2d {
 
-std::vector<KeyPart> key_parts(uint64_t number);
+std::vector<TemplateArgument> template_arguments(uint64_t number);
 Outline outline(const Plan& plan);
 
 }  // namespace tilecalc::conv2d

@@ -5,7 +5,7 @@
 #include <limits>
 #include <memory>
 
-#include "lib/simd/convert.h"
+#include "lib/model/convert.h"
 #include "ops/conv2d/problem.h"
 #include "ops/cube/reference.h"
 

@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "lib/exec/tensor.h"
-#include "lib/exec/threads.h"
+#include "lib/base/system/threads.h"
 #include "lib/model/case.h"
-#include "lib/run/expected.h"
+#include "lib/model/reference.h"
+#include "lib/model/tensor.h"
 
 // Sums of products in float64, for the references of the cube operators. The kernels use none of this.
 namespace tilecalc::cube {

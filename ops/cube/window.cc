@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/import/recorded_call.h"
+#include "lib/formats/import/recorded_call.h"
 #include "lib/tiling/split.h"
 
 namespace tilecalc::cube {

@@ -7,8 +7,8 @@
 #include "ops/deformable_conv2d/kernel.h"
 #include "ops/deformable_conv2d/outline.h"
 #include "ops/deformable_conv2d/reference.h"
+#include "ops/deformable_conv2d/shorthand.h"
 #include "ops/deformable_conv2d/tiling.h"
-#include "ops/deformable_conv2d/words.h"
 
 namespace tilecalc::deformable_conv2d {
 namespace {
@@ -91,7 +91,7 @@ const Operator& definition() {
       .tile = tile,
       .input_range = input_range,
       .reference = reference,
-      .complete_words = complete_words,
+      .complete_shorthand = complete_shorthand,
       .multiply_adds = multiply_adds,
       .translate_call = translate_call,
   };

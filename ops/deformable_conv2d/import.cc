@@ -1,7 +1,7 @@
 #include "ops/deformable_conv2d/import.h"
 
 #include "lib/base/numbers.h"
-#include "lib/import/recorded_call.h"
+#include "lib/formats/import/recorded_call.h"
 #include "ops/cube/window.h"
 #include "ops/deformable_conv2d/problem.h"
 

@@ -125,9 +125,9 @@ void kernel(Launch& launch, const Plan& plan) {
                         .deform_out = launch.output(kDeformOut),
                         .workspace = launch.workspace(plan.dtype)};
   const Shares shares = tiling.row_shares();
-  launch.run_in_parts(stage, [&](Core& core, Part part) {
+  launch.run_in_portions(stage, [&](Core& core, Portion portion) {
     const Range share = shares[core.index()];
-    const Range rows = part.of(share.size).shifted(share.begin);
+    const Range rows = portion.of(share.size).shifted(share.begin);
     if (rows.size <= 0) return;
     RowWorker worker(core, tiling, plan, stage, tensors);
     for (int64_t row = rows.begin; row < rows.end(); ++row) worker.work_on(row);

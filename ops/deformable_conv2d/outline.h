@@ -1,7 +1,7 @@
 #pragma once
 
+#include "lib/model/outline.h"
 #include "lib/model/plan.h"
-#include "lib/tiling/outline.h"
 
 namespace tilecalc::deformable_conv2d {
 

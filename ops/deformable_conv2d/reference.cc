@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "lib/simd/convert.h"
+#include "lib/model/convert.h"
 #include "ops/cube/reference.h"
 #include "ops/deformable_conv2d/problem.h"
 
@@ -83,15 +83,15 @@ class Definition {
   void fill_out(int64_t first, std::span<Expected> expected) const {
     const int64_t row_size = problem_.out_channels * columns_;
     const int64_t group_outputs = problem_.out_channels / problem_.groups;
-    for_each_row({.begin = first, .size = std::ssize(expected)}, row_size, [&](int64_t row, Range part) {
-      for (int64_t top = part.begin; top < std::min(part.end(), part.begin + columns_); ++top) {
-        const int64_t count = ceil_div(part.end() - top, columns_);
+    for_each_row({.begin = first, .size = std::ssize(expected)}, row_size, [&](int64_t row, Range piece) {
+      for (int64_t top = piece.begin; top < std::min(piece.end(), piece.begin + columns_); ++top) {
+        const int64_t count = ceil_div(piece.end() - top, columns_);
         const int64_t first_group = top / columns_ / group_outputs;
         const int64_t last_group = ((top / columns_) + count - 1) / group_outputs;
         const Range groups =
             Range{.begin = first_group, .size = last_group - first_group + 1}.within({.size = problem_.groups});
         const Window window = window_at({.row = row, .column = top % columns_}, groups);
-        for (int64_t element = top; element < part.end(); element += columns_) {
+        for (int64_t element = top; element < piece.end(); element += columns_) {
           const int64_t channel = element / columns_;
           const int64_t group = channel / group_outputs;
           expected[(row * row_size) + element - first] =
@@ -111,12 +111,12 @@ class Definition {
     const int64_t image = position.row / rows_ * problem_.height.input * problem_.width.input;
     const float* offsets = offset_.at((((position.row * columns_) + position.column) * kOffsetPlanes * plane) +
                                       (tap_row * problem_.width.taps) + tap_column);
-    for_each_row(channels.within({.size = width * problem_.deformable_groups}), width, [&](int64_t group, Range part) {
+    for_each_row(channels.within({.size = width * problem_.deformable_groups}), width, [&](int64_t group, Range piece) {
       const float* point = offsets + (group * problem_.taps());
       const double x = coordinate(problem_.width, position.column, tap_column, point[0]);
       const double y = coordinate(problem_.height, position.row % rows_, tap_row, point[plane]);
       const double mask = problem_.modulated ? point[2 * plane] : 1;
-      const Range own = part.shifted(group * width);
+      const Range own = piece.shifted(group * width);
       interpolate(image, x, y, mask, own, samples, place + own.begin - channels.begin);
     });
   }

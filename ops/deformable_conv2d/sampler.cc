@@ -1,6 +1,6 @@
 #include "ops/deformable_conv2d/sampler.h"
 
-#include "lib/simd/lanes.h"
+#include "lib/base/simd/lanes.h"
 
 namespace tilecalc::deformable_conv2d {
 namespace {

@@ -1,6 +1,6 @@
 #include "ops/elementwise/kernel.h"
 
-#include "lib/simd/convert.h"
+#include "lib/model/convert.h"
 
 namespace tilecalc::elementwise {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <span>
 
-#include "lib/exec/tensor.h"
 #include "lib/model/operator.h"
-#include "lib/run/expected.h"
+#include "lib/model/reference.h"
+#include "lib/model/tensor.h"
 
 namespace tilecalc::elementwise {
 

@@ -1,6 +1,6 @@
 #include "ops/matmul/import.h"
 
-#include "lib/import/recorded_call.h"
+#include "lib/formats/import/recorded_call.h"
 #include "ops/matmul/problem.h"
 
 namespace tilecalc::matmul {

@@ -59,9 +59,9 @@ void kernel(Launch& launch, const Plan& plan) {
   const Global b = launch.input(kB);
   const Global bias = launch.input(kBias);
   const Global c = launch.output(0);
-  launch.run_in_parts(stage, [&](Core& core, Part part) {
+  launch.run_in_portions(stage, [&](Core& core, Portion portion) {
     cube::Schedule schedule(core, tiling, cube::Operands::of(plan), stage);
-    schedule.run({.a = {&a}, .b = {&b}, .c = {&c}, .bias = {&bias}}, part.of(schedule.output_blocks()));
+    schedule.run({.a = {&a}, .b = {&b}, .c = {&c}, .bias = {&bias}}, portion.of(schedule.output_blocks()));
   });
 }
 

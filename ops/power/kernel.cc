@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "lib/simd/lanes.h"
+#include "lib/base/simd/lanes.h"
 #include "ops/elementwise/kernel.h"
 #include "ops/power/tiling.h"
 

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "lib/exec/tensor.h"
+#include "lib/model/tensor.h"
 #include "ops/definitions.h"
 #include "ops/elementwise/validation.h"
 #include "ops/power/kernel.h"
@@ -22,7 +22,7 @@ constexpr StrategyRow<Problem> row(std::string_view name, std::string_view summa
                    .stages = stages,
                    .kernel = kernel,
                    .outline = outline,
-                   .key_parts = key_parts},
+                   .template_arguments = template_arguments},
       .attempt = [](const Problem& problem, const Platform& platform) { return attempt(kRecipe, problem, platform); },
       .audit = audit};
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "lib/simd/convert.h"
+#include "lib/model/convert.h"
 #include "ops/elementwise/reference.h"
 
 namespace tilecalc::power_op {

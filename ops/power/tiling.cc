@@ -159,7 +159,7 @@ Outline outline(const Plan& plan) {
   return elementwise::outline(graph_of(recipe_in(plan), plan.dtype), plan.data.as<PowerTiling>().baseTiling);
 }
 
-std::vector<KeyPart> key_parts(uint64_t key) {
+std::vector<TemplateArgument> template_arguments(uint64_t key) {
   const auto type = static_cast<int64_t>(key / kDtypeUnit);
   return {{"schMode", static_cast<int64_t>(key % kRecipeUnit)},
           {"culType", static_cast<int64_t>(key % kDtypeUnit / kRecipeUnit)},

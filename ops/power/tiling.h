@@ -42,7 +42,7 @@ Attempt attempt(Recipe recipe, const Problem& problem, const Platform& platform)
 void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
 Stages stages(const Plan& plan);
 Outline outline(const Plan& plan);
-std::vector<KeyPart> key_parts(uint64_t key);
+std::vector<TemplateArgument> template_arguments(uint64_t key);
 
 bool has_key(Recipe recipe, uint64_t key);
 

@@ -1,6 +1,6 @@
 #include "ops/round/compute.h"
 
-#include "lib/simd/lanes.h"
+#include "lib/base/simd/lanes.h"
 
 namespace tilecalc::round_op {
 

@@ -115,7 +115,7 @@ Stages stages(const Plan& plan) {
   return elementwise::stages(graph_of(recipe_in(plan), plan.dtype), plan.data.as<CompactTiling>().ubFormer);
 }
 
-std::vector<KeyPart> key_parts(uint64_t key) {
+std::vector<TemplateArgument> template_arguments(uint64_t key) {
   const auto code = static_cast<int64_t>(key / 2);
   const Names graphs = {"",         "int_copy", "nearest",  "scale_up", "scale_down",
                         "nan_fill", "int_fill", "int_even", "int_odd",  "int_nine"};
@@ -162,7 +162,7 @@ constinit const StrategyRow<Problem> kElementwise{
                  .stages = stages,
                  .kernel = kernel,
                  .outline = outline,
-                 .key_parts = key_parts},
+                 .template_arguments = template_arguments},
     .attempt = attempt,
     .audit = audit};
 

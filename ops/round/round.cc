@@ -1,6 +1,6 @@
 #include <array>
 
-#include "lib/exec/tensor.h"
+#include "lib/model/tensor.h"
 #include "ops/definitions.h"
 #include "ops/elementwise/validation.h"
 #include "ops/round/big_small_core.h"

@@ -8,8 +8,8 @@
 
 #include "lib/base/format.h"
 #include "lib/base/numbers.h"
-#include "lib/exec/tensor.h"
-#include "lib/exec/threads.h"
+#include "lib/base/system/threads.h"
+#include "lib/model/tensor.h"
 
 int main(int argc, char** argv) try {
   using namespace tilecalc;

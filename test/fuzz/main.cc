@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "lib/base/error.h"
-#include "lib/files/file.h"
-#include "lib/system/process.h"
+#include "lib/base/files/file.h"
+#include "lib/base/system/process.h"
 #include "test/fuzz/targets.h"
 
 namespace {

@@ -4,17 +4,17 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "lib/cases/case_writer.h"
-#include "lib/decode/decoding.h"
-#include "lib/decode/raw_input.h"
-#include "lib/files/npy.h"
-#include "lib/files/python_literal.h"
-#include "lib/files/tensor_file.h"
-#include "lib/import/source.h"
-#include "lib/json/parse.h"
-#include "lib/json/write.h"
-#include "lib/sweep/space.h"
-#include "lib/system/folders.h"
+#include "lib/analysis/decode/decoding.h"
+#include "lib/analysis/sweep/space.h"
+#include "lib/base/files/python_literal.h"
+#include "lib/base/json/parse.h"
+#include "lib/base/json/write.h"
+#include "lib/base/system/folders.h"
+#include "lib/formats/cases/case_writer.h"
+#include "lib/formats/import/source.h"
+#include "lib/formats/logs/raw_input.h"
+#include "lib/formats/tensors/npy.h"
+#include "lib/formats/tensors/tensor_file.h"
 #include "ops/operators.h"
 
 namespace tilecalc::fuzz {
@@ -36,15 +36,15 @@ bool may_name_a_path(std::string_view input) {
          input.find("\\57") != std::string_view::npos;
 }
 
-Case case_of_words(std::string_view line) {
-  const std::vector<std::string> words = split_words(line);
+Case case_of_shorthand(std::string_view line) {
+  const std::vector<std::string> words = split_arguments(line);
   if (words.empty()) fail("there are no words");
   return CaseReader(built_in_operators())
-      .read(json::Node(words_to_json(words, built_in_operators())), {}, CaseForm::kWords);
+      .read(json::Node(shorthand_to_json(words, built_in_operators())), {}, CaseForm::kShorthand);
 }
 
-void take_words(std::string_view input) {
-  if (!may_name_a_path(input)) exercise(case_of_words(input));
+void take_shorthand(std::string_view input) {
+  if (!may_name_a_path(input)) exercise(case_of_shorthand(input));
 }
 
 /// An axis on each line.
@@ -69,7 +69,7 @@ void take_ranges(std::string_view input) {
   const Space space({.object = json::Node(object),
                      .source = {},
                      .origin = origin,
-                     .form = CaseForm::kWords,
+                     .form = CaseForm::kShorthand,
                      .place = {},
                      .ordinal = 1},
                     reader, axes);
@@ -151,7 +151,7 @@ void take_import(std::string_view input) {
   });
 }
 
-std::vector<std::string> example_words() {
+std::vector<std::string> example_shorthands() {
   std::vector<std::string> lines = {
       "Conv2d x=1x8x9x9:fp16:NCHW:strides=648,81,9,1:offset=0 weight=4x8x3x3 stride=2,1 platform=310P name='a b'",
       R"(Round x=[3]:s32:data=1,2,3 decimals=-1 'platform={"ub_size":"1K","core_count":3}')"};
@@ -161,7 +161,8 @@ std::vector<std::string> example_words() {
 
 std::vector<std::string> example_cases() {
   std::vector<std::string> cases;
-  for (const std::string& line : example_words()) cases.push_back(json::to_line(case_json(case_of_words(line))) + '\n');
+  for (const std::string& line : example_shorthands())
+    cases.push_back(json::to_line(case_json(case_of_shorthand(line))) + '\n');
   cases.push_back(fmt::format("[{},{}]", cases[1], cases[2]));
   return cases;
 }
@@ -201,7 +202,7 @@ constexpr const char* kMsopst =
 
 std::span<const Target> targets() {
   static const std::vector<Target> all = {
-      {"words", take_words, example_words()},
+      {"words", take_shorthand, example_shorthands()},
       {"ranges",
        take_ranges,
        {"N=1..512", "N=3,16..4096:16,9..1\nub_size=1K..256K:x2", "N=5\nplatform=910B,950\nstride=1x2,3",

@@ -1,13 +1,13 @@
 #include <array>
 #include <stdexcept>
 
+#include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
-#include "lib/cases/case_reader.h"
-#include "lib/cases/case_writer.h"
-#include "lib/cases/words.h"
-#include "lib/json/write.h"
-#include "lib/results/explanation_json.h"
-#include "lib/results/result_json.h"
+#include "lib/formats/cases/case_reader.h"
+#include "lib/formats/cases/case_writer.h"
+#include "lib/formats/cases/shorthand.h"
+#include "lib/formats/results/explanation_json.h"
+#include "lib/formats/results/result_json.h"
 #include "lib/tiling/tile.h"
 #include "ops/operators.h"
 #include "test/fuzz/targets.h"
@@ -113,7 +113,7 @@ void exercise(const Case& request) {
   const Result result = tile(request);
   json::to_line(result_json(request, result));
   json::to_line(explanation_json(result, explain(request, result)));
-  case_to_words(request);
+  case_to_shorthand(request);
   if (!is_quick_to_run(request, result)) return;
   Threads threads(1);
   const RunReport report = run(request, result, {.max_memory = 256 * kMiB}, threads);
@@ -127,14 +127,14 @@ void exercise(const Case& request) {
 
 void take_tiling(std::string_view input) {
   Choices choose(input);
-  const json::Value object = words_to_json(split_words(words_of(choose)), built_in_operators());
+  const json::Value object = shorthand_to_json(split_arguments(words_of(choose)), built_in_operators());
   CaseOverrides overrides;
   for (int64_t count = choose.below(4); count > 0; --count) {
-    const Figure& figure = kFigures.at(choose.below(kFigures.size()));
+    const PlatformFigure& figure = kPlatformFigures.at(choose.below(kPlatformFigures.size()));
     const int64_t value = figure.name == "block_size" ? 16 << choose.below(6) : choose.number(figure.is_size ? 31 : 16);
     overrides.figures.set(fmt::format("{}={}", figure.name, value));
   }
-  exercise(CaseReader(built_in_operators(), overrides).read(json::Node(object), {}, CaseForm::kWords));
+  exercise(CaseReader(built_in_operators(), overrides).read(json::Node(object), {}, CaseForm::kShorthand));
 }
 
 }  // namespace tilecalc::fuzz

@@ -8,11 +8,12 @@
 
 namespace tilecalc::test {
 
-/// A sandbox with one plugin from `test/plugins/`. In its scripts, `with COMMAND …` is tilecalc with that plugin.
+/// A sandbox with one plugin from `test/plugin/operators/`. In its scripts, `with COMMAND …` is tilecalc with that
+/// plugin.
 class PluginBox : public Sandbox {
  public:
   explicit PluginBox(std::string_view source) {
-    Sandbox::output_of(fmt::format(R"(tilecalc build "$SOURCE/test/plugins/{}" -o own.so)", source));
+    Sandbox::output_of(fmt::format(R"(tilecalc build "$SOURCE/test/plugin/operators/{}" -o own.so)", source));
   }
 
   Outcome run_with(std::string_view script) const { return run(preceded(script)); }

@@ -20,7 +20,7 @@ Sandbox::Sandbox() {
   root_ = name;
   fs::create_directory(root_ / "work");
   for (const char* folder : {"examples", "platforms"}) {
-    fs::copy(fs::path(TILECALC_SOURCE_DIR) / folder, root_ / "work" / folder, fs::copy_options::recursive);
+    fs::copy(source_folder() / folder, root_ / "work" / folder, fs::copy_options::recursive);
   }
 }
 
@@ -38,8 +38,8 @@ Outcome Sandbox::run(std::string_view script) const {
 
 std::string Sandbox::shell_line(std::string_view command) const {
   return fmt::format(R"(cd {} && export PATH={}:"$PATH" SOURCE={} XDG_CACHE_HOME={} && {})",
-                     shell_word((root_ / "work").string()), shell_word(TILECALC_BINARY_DIR),
-                     shell_word(TILECALC_SOURCE_DIR), shell_word(TILECALC_BINARY_DIR "/test/cache"), command);
+                     shell_quoted((root_ / "work").string()), shell_quoted(TILECALC_BINARY_DIR),
+                     shell_quoted(TILECALC_SOURCE_DIR), shell_quoted(TILECALC_BINARY_DIR "/test/cache"), command);
 }
 
 std::string Sandbox::output_of(std::string_view script) const {
@@ -58,6 +58,9 @@ void Sandbox::write(const std::string& name, std::string_view content) const {
 }
 
 std::string Sandbox::read(const std::string& name) const { return read_file(root_ / "work" / name); }
+
+fs::path source_folder() { return TILECALC_SOURCE_DIR; }
+fs::path build_folder() { return TILECALC_BINARY_DIR; }
 
 std::string read_file(const fs::path& path) {
   const std::ifstream file(path, std::ios::binary);

@@ -41,6 +41,10 @@ class Sandbox {
   std::filesystem::path root_;
 };
 
+/// The root of the checkout, and the build folder.
+std::filesystem::path source_folder();
+std::filesystem::path build_folder();
+
 std::string read_file(const std::filesystem::path& path);
 
 }  // namespace tilecalc::test

@@ -6,8 +6,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "lib/cases/case_reader.h"
-#include "lib/cases/words.h"
+#include "lib/formats/cases/case_reader.h"
+#include "lib/formats/cases/shorthand.h"
 #include "lib/tiling/tile.h"
 #include "ops/operators.h"
 
@@ -17,15 +17,15 @@ namespace {
 Case case_from(std::string_view line) {
   CaseOverrides overrides;
   std::vector<std::string> words;
-  for (const std::string& word : split_words(line)) {
+  for (const std::string& word : split_arguments(line)) {
     if (word.starts_with('+')) {
       overrides.figures.set(word.substr(1));
     } else {
       words.push_back(word);
     }
   }
-  const json::Value object = words_to_json(words, built_in_operators());
-  return CaseReader(built_in_operators(), overrides).read(json::Node(object), {}, CaseForm::kWords);
+  const json::Value object = shorthand_to_json(words, built_in_operators());
+  return CaseReader(built_in_operators(), overrides).read(json::Node(object), {}, CaseForm::kShorthand);
 }
 
 /// Replaces a field's value by `change(value)`; of a longer field, its first eight bytes.

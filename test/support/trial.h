@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/analysis/run/run.h"
 #include "lib/model/case.h"
 #include "lib/model/result.h"
-#include "lib/run/run.h"
 
 namespace tilecalc::test {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "lib/simd/lanes.h"
+#include "lib/base/simd/lanes.h"
 #include "lib/tiling/split.h"
 
 namespace tilecalc::batch_norm_grad {

@@ -7,7 +7,7 @@
 
 #include "lib/exec/launch.h"
 #include "ops/batch_norm_grad/kernel/arithmetic.h"
-#include "ops/batch_norm_grad/tiling/parts.h"
+#include "ops/batch_norm_grad/tiling/field_groups.h"
 
 namespace tilecalc::batch_norm_grad {
 

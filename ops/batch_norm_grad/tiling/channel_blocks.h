@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "ops/batch_norm_grad/tiling/parts.h"
+#include "ops/batch_norm_grad/tiling/field_groups.h"
 
 namespace tilecalc::batch_norm_grad {
 

@@ -5,7 +5,7 @@
 
 #include "lib/tiling/strategy_table.h"
 #include "ops/batch_norm_grad/tiling/buffers.h"
-#include "ops/batch_norm_grad/tiling/parts.h"
+#include "ops/batch_norm_grad/tiling/field_groups.h"
 
 // How `rar_recompute` and `infer` cut one channel's values into UB loads.
 namespace tilecalc::batch_norm_grad {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "lib/tiling/outline.h"
+#include "lib/model/outline.h"
 #include "ops/batch_norm_grad/problem.h"
 
 // What the strategies' outlines share.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "lib/exec/launch.h"
-#include "lib/simd/convert.h"
+#include "lib/model/convert.h"
 #include "ops/conv2d/blocks.h"
 #include "ops/conv2d/kernel/convolve.h"
 #include "ops/cube/problem.h"
@@ -132,7 +132,7 @@ class TileWalker {
       for (int64_t row = rows.begin; row < rows.end(); ++row) lines_.push_back({.row = row, .columns = columns});
     } else {
       for_each_row(columns, tiling_.wo,
-                   [&](int64_t row, Range part) { lines_.push_back({.row = row, .columns = part}); });
+                   [&](int64_t row, Range piece) { lines_.push_back({.row = row, .columns = piece}); });
     }
   }
 
@@ -198,9 +198,9 @@ void kernel(Launch& launch, const Plan& plan) {
       .weight_block = stage.buffer("weight block"),
       .accumulator = stage.buffer("accumulator"),
       .gathered_rows = Key::of(plan.key).mode == Mode::kDma ? &stage.buffer("gathered rows") : nullptr};
-  launch.run_in_parts(stage, [&](Core& core, Part part) {
+  launch.run_in_portions(stage, [&](Core& core, Portion portion) {
     TileWalker walker(core, tiling, plan, buffers, tensors);
-    const Range tiles = part.of(walker.tiles());
+    const Range tiles = portion.of(walker.tiles());
     for (int64_t tile = tiles.begin; tile < tiles.end(); ++tile) walker.compute(tile);
   });
 }

@@ -1,7 +1,7 @@
 #include <utility>
 #include <vector>
 
-#include "lib/simd/lanes.h"
+#include "lib/base/simd/lanes.h"
 #include "ops/conv2d/kernel/convolve.h"
 #include "ops/cube/kernel/product.h"
 

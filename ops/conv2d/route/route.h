@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "lib/json/value.h"
+#include "lib/base/json/value.h"
 #include "lib/model/warning.h"
 #include "ops/conv2d/problem.h"
 

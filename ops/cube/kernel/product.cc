@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include "lib/simd/lanes.h"
+#include "lib/base/simd/lanes.h"
 
 namespace tilecalc::cube {
 namespace {
@@ -135,13 +135,13 @@ void Product::start_row_from(int64_t row, float bias) { std::fill_n(sums_.row(ro
 
 void Product::add(const Matrix& left, const Matrix& right) {
   for (const Range run : runs()) {
-    const Matrix part = right.from(run.begin, 0);
+    const Matrix piece = right.from(run.begin, 0);
     // Where both steps are 1, the copy by columns is the one that is safe in a workspace.
-    if (part.row_step != 1) {
-      widen_rows(part, run.size, columns_, right_);
+    if (piece.row_step != 1) {
+      widen_rows(piece, run.size, columns_, right_);
     } else {
-      simd::with_float_type(part.dtype, [&]<class T>(T /*type*/) {
-        widen_columns(static_cast<const T*>(part.first), part.column_step, run.size, columns_, right_);
+      simd::with_float_type(piece.dtype, [&]<class T>(T /*type*/) {
+        widen_columns(static_cast<const T*>(piece.first), piece.column_step, run.size, columns_, right_);
       });
     }
     add_run(left.from(0, run.begin), run.size);

@@ -9,7 +9,7 @@ namespace tilecalc::cube {
 namespace {
 
 /// The host multiplies a base block in pieces with sides up to this, which stay in its cache whatever L0C holds.
-constexpr int64_t kHostSide = 256;
+constexpr int64_t kCachedSide = 256;
 
 /// An operand as it is stored: its rows lie `pitch` apart, or its columns if it is transposed.
 struct Stored {
@@ -114,8 +114,8 @@ void Schedule::run_block(const Arguments& arguments, const Block& block) {
   auto* target = static_cast<std::byte*>(core_.store(accumulator_, output, c.region(block.rows, block.columns)));
 
   Product& product = Product::of_this_thread();
-  for (const Range columns : Split::by_size(block.columns.size, kHostSide)) {
-    for (const Range rows : Split::by_size(block.rows.size, kHostSide)) {
+  for (const Range columns : Split::by_size(block.columns.size, kCachedSide)) {
+    for (const Range rows : Split::by_size(block.rows.size, kCachedSide)) {
       product.start(rows.size, columns.size, tiling_.singleCoreK);
       if (bias) product.start_columns_from(bias->from(0, columns.begin));
       product.add(left.from(rows.begin, 0), right.from(0, columns.begin));

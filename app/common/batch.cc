@@ -1,0 +1,130 @@
+#include "app/common/batch.h"
+
+#include <algorithm>
+
+#include "app/common/catalogue.h"
+#include "app/common/interruption.h"
+#include "app/common/result_text.h"
+#include "lib/base/json/write.h"
+#include "lib/formats/results/result_json.h"
+
+namespace tilecalc::app {
+
+json::Value entry_json(const CaseEntry& entry, const Result& result, const RunReport* run) {
+  return result_json(entry.request, result, run, entry.object.value().find("profile"));
+}
+
+Batch::Batch(const CaseOptions& options, Console& console)
+    : options_(options), console_(console), progress_(console), reader_(known_operators(), options.overrides) {}
+
+ExitCode Batch::for_each_case(const Work& work) {
+  return for_each_text(
+      {}, [&](const CaseText& text) { return work({text, reader_.read(text.object, text.origin, text.form)}); });
+}
+
+ExitCode Batch::for_each_text(Variables variables, const std::function<bool(const CaseText&)>& work) {
+  if (options_.arguments.empty()) fail("no case is given: name a file, a folder, or - for standard input; see --help");
+  work_ = work;
+  cases_ = read_cases(options_.arguments, known_operators(), variables, options_.shard, *this);
+  catch_up();
+  progress_.waiting();
+  if (unreadable_ > 0) return ExitCode::kError;
+  if (cases_ == 0) {
+    const std::string& first = options_.arguments.front();
+    fail("there is no case in {}", first == "-" ? "standard input" : printable(join(options_.arguments, ", ")));
+  }
+  return findings_ > 0 ? ExitCode::kFinding : ExitCode::kFine;
+}
+
+bool Batch::report(const CaseEntry& entry, const Result& result, const RunReport* run) {
+  if (options_.words) {
+    console_.print((result.plan ? unit_test_string(result.plan->data.bytes(), *options_.words) : "") + '\n');
+  } else if (options_.prints_rows()) {
+    print_row(entry_json(entry, result, run));
+  } else {
+    print_text(result_text(entry.request, result, run, console_));
+  }
+  return judge(entry, result, run);
+}
+
+bool Batch::judge(const CaseEntry& entry, const Result& result, const RunReport* run) {
+  const std::vector<std::string> strict = strict_failures(result);
+  std::vector<std::string> findings = strict;
+  if (!result.accepted()) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
+  if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
+  // Bare values do not say what went wrong, and a warning does not say that it is a failure.
+  for (const std::string& finding : options_.prints_bare_values() ? findings : strict) {
+    complain(message_prefix(entry.place) + finding);
+  }
+  return findings.empty();
+}
+
+void Batch::print_text(std::string_view text) {
+  if (reported_++ > 0) console_.print("\n");
+  console_.print(text);
+}
+
+void Batch::print_row(const json::Value& result) {
+  if (options_.json) return console_.print(json::to_line(result) + '\n');
+  std::vector<std::string> cells;
+  for (const std::string& key : options_.get) {
+    const json::Value* value = result.find_path(key);
+    cells.push_back(value != nullptr ? json::to_bare_text(*value) : "");
+  }
+  console_.print(join(cells, "\t") + '\n');
+}
+
+std::vector<std::string> Batch::strict_failures(const Result& result) const {
+  std::vector<std::string> failures;
+  for (const auto& [hazard, message] : result.warnings) {
+    if (options_.fails_strict(hazard)) {
+      failures.push_back(fmt::format("{} fails --strict: {}", hazard, message.text()));
+    }
+  }
+  return failures;
+}
+
+void Batch::take(const CaseText& text) {
+  if (Interruption::requested()) {
+    catch_up();
+    throw Interrupted();
+  }
+  progress_.working_on(text.ordinal);
+  if (!work_(text)) ++findings_;
+}
+
+void Batch::bad_case(const Place& place, std::string_view cause) {
+  ++unreadable_;
+  complain(message_prefix(place).append(cause));
+  if (listener_.unreadable) listener_.unreadable(place, cause);
+  if (options_.prints_rows() && !place.file.empty()) {
+    print_row(options_.json ? error_json(place.line, cause) : json::Value());
+  }
+}
+
+void Batch::bad_file(std::string_view message) {
+  ++unreadable_;
+  complain(message);
+  if (listener_.unreadable) listener_.unreadable({}, message);
+}
+
+void Batch::file_done() {
+  if (listener_.file_done) listener_.file_done();
+}
+
+void Batch::before_waiting() {
+  catch_up();
+  progress_.waiting();
+  console_.flush();
+}
+
+void Batch::catch_up() const {
+  if (listener_.catch_up) listener_.catch_up();
+}
+
+void Batch::complain(std::string_view message) {
+  catch_up();
+  console_.complain(message);
+}
+
+}  // namespace tilecalc::app

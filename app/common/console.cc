@@ -1,0 +1,73 @@
+#include "app/common/console.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include "lib/base/format.h"
+#include "lib/base/system/process.h"
+
+namespace tilecalc::app {
+namespace {
+
+constexpr std::string_view kEraseLine = "\r\033[K";
+
+bool takes_escapes(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
+
+void write_to_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void require_written() {
+  if (std::ferror(stdout) != 0) {
+    throw OutputError(fmt::format("cannot write to standard output: {}", std::generic_category().message(errno)));
+  }
+}
+
+}  // namespace
+
+Console::Console()
+    : coloured_(takes_escapes(STDOUT_FILENO) && environment("NO_COLOR").empty()),
+      can_show_status_(takes_escapes(STDERR_FILENO)) {}
+
+void Console::print(std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  clear_status();
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  require_written();
+}
+
+void Console::flush() {
+  const std::scoped_lock lock(mutex_);
+  std::fflush(stdout);
+  require_written();
+}
+
+void Console::note(std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  clear_status();
+  std::fflush(stdout);
+  write_to_standard_error(text);
+}
+
+void Console::complain(std::string_view message) { note(fmt::format("tilecalc: {}\n", message)); }
+
+std::string Console::styled(Style style, std::string_view text) const {
+  constexpr auto kCodes = std::to_array<std::string_view>({"1", "2", "32", "33", "1;31"});  // in the order of the enum
+  return coloured_ ? fmt::format("\033[{}m{}\033[0m", kCodes.at(static_cast<size_t>(style)), text) : std::string(text);
+}
+
+void Console::show_status(std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  write_to_standard_error(fmt::format("{}{}", kEraseLine, text));
+  status_shown_ = true;
+}
+
+void Console::clear_status() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(status_shown_, false)) write_to_standard_error(kEraseLine);
+}
+
+}  // namespace tilecalc::app

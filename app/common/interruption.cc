@@ -1,0 +1,39 @@
+#include "app/common/interruption.h"
+
+#include <atomic>
+#include <chrono>
+
+namespace tilecalc::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::atomic<Clock::time_point> first_request;  // the epoch if there is none
+
+// One key can arrive as two signals: `timeout` sends one to its child and one to the whole group.
+void on_interrupt(int signal) {
+  Clock::time_point first{};
+  if (first_request.compare_exchange_strong(first, Clock::now())) return;
+  if (Clock::now() - first < std::chrono::seconds(1)) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+Interruption::Interruption(Calls calls) {
+  first_request = Clock::time_point();
+  struct sigaction action{};
+  action.sa_handler = on_interrupt;
+  action.sa_flags = calls == Calls::kResume ? SA_RESTART : 0;
+  sigaction(SIGINT, &action, &previous_);
+}
+
+// After a request the handler stays, because the second signal may still be on its way.
+Interruption::~Interruption() {
+  if (!requested()) sigaction(SIGINT, &previous_, nullptr);
+}
+
+bool Interruption::requested() { return first_request.load() != Clock::time_point(); }
+
+}  // namespace tilecalc::app

@@ -1,0 +1,44 @@
+#include "app/common/page.h"
+
+#include <span>
+
+#include "app/common/markup.h"
+#include "lib/base/files/file.h"
+#include "lib/base/format.h"
+
+namespace tilecalc::app {
+namespace {
+
+constexpr std::string_view kStyle =
+#include "page_style.inc"
+    ;
+
+}  // namespace
+
+Page::Page(std::string path, std::string_view script) : path_(std::move(path)), script_(script) {
+  require_writable(path_);
+}
+
+void Page::add_section(std::string_view title, std::string_view html) {
+  if (sections_.empty()) title_ = html_text(title);
+  sections_ += fmt::format("<section><h1>{}</h1>\n{}</section>\n", html_text(title), html);
+}
+
+void Page::write() const {
+  if (sections_.empty()) return;
+  const std::string head = fmt::format(R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>{}</title>
+<style>{}</style></head><body>
+)",
+                                       title_, kStyle);
+  const std::string foot =
+      fmt::format("<footer>Made by tilecalc. Nothing here was checked on a device.</footer>\n{}</body></html>\n",
+                  script_.empty() ? "" : fmt::format("<script>{}</script>", script_));
+  const auto bytes = [](const std::string& text) { return std::as_bytes(std::span(text)); };
+  write_named_file(path_, {bytes(head), bytes(sections_), bytes(foot)});
+}
+
+}  // namespace tilecalc::app

@@ -1,0 +1,54 @@
+#include "app/commands.h"
+#include "app/common/result_text.h"
+#include "app/common/text_table.h"
+#include "lib/base/json/write.h"
+#include "lib/base/numbers.h"
+#include "lib/formats/platforms/parts.h"
+#include "ops/operators.h"
+
+namespace tilecalc::app {
+namespace {
+
+std::string parts_text() {
+  std::vector<Row> rows = {{"name", "soc", "cube", "vector", "UB", "L1", "L0C", "L2"}};
+  for (const Platform& part : built_in_parts()) {
+    rows.push_back({part.name, std::string(to_text(part.soc)), std::to_string(part.cube_cores),
+                    std::to_string(part.vector_cores), size_text(part.ub_size), size_text(part.l1_size),
+                    size_text(part.l0c_size), size_text(part.l2_size),
+                    &part == &default_part(part.soc) ? "the family's default" : ""});
+  }
+  return table_text(rows);
+}
+
+std::string figures_text(const Platform& platform, const std::vector<std::string>& assumed, const Console& console) {
+  std::vector<Row> rows = {{"soc", std::string(to_text(platform.soc))}};
+  for (const PlatformFigure& figure : kPlatformFigures) {
+    const int64_t value = platform.*figure.member;
+    rows.push_back({std::string(figure.name), figure.is_size ? bytes_text(value) : std::to_string(value)});
+  }
+  rows.push_back({"UB offered", bytes_text(platform.ub_offered())});
+  rows.push_back({"L1 offered", bytes_text(platform.l1_offered())});
+  rows.push_back({"system workspace", bytes_text(platform.system_workspace())});
+  for (const std::string& sentence : assumed) rows.push_back({"assumed", sentence});
+  return fmt::format("{}\n{}", console.styled(Style::kHeading, printable(platform.name)), table_text(rows, "  "));
+}
+
+}  // namespace
+
+ExitCode platforms_command(const ListOptions& options, Console& console) {
+  if (options.name) {
+    // What a profile leaves open depends on the operator. The first one stands in, and `assumed` says so.
+    const Profile profile = find_profile(*options.name);
+    std::vector<std::string> assumed;
+    const Platform platform = resolve_platform(&profile, {}, *built_in_operators().front(), assumed);
+    console.print(options.json ? json::to_line(profile_json(platform)) + '\n'
+                               : figures_text(platform, assumed, console));
+  } else if (options.json) {
+    for (const Platform& part : built_in_parts()) console.print(json::to_line(profile_json(part)) + '\n');
+  } else {
+    console.print(parts_text());
+  }
+  return ExitCode::kFine;
+}
+
+}  // namespace tilecalc::app

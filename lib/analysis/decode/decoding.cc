@@ -1,0 +1,172 @@
+#include "lib/analysis/decode/decoding.h"
+
+#include <algorithm>
+
+#include "lib/base/error.h"
+#include "lib/base/json/node.h"
+#include "lib/base/json/write.h"
+#include "lib/formats/cases/tensor_lists.h"
+#include "lib/formats/cases/tensor_reader.h"
+#include "lib/formats/tiling_data/tiling_json.h"
+#include "lib/model/plugin_operator.h"
+
+namespace tilecalc {
+namespace {
+
+/// The one struct of those strategies that `suits`; null if there are several or none.
+template <class Suits>
+const Layout* only_layout(const Operator& op, Suits suits) {
+  const Layout* only = nullptr;
+  for (const Strategy* strategy : op.strategies) {
+    const Layout& layout = strategy->layout();
+    if (!suits(layout)) continue;
+    if (only != nullptr && only != &layout) return nullptr;
+    only = &layout;
+  }
+  return only;
+}
+
+json::Value tensor_json(const LoggedTensor& tensor) {
+  const auto dtype = parse_dtype(tensor.dtype);
+  const auto format = parse_format(tensor.format);
+  json::Value object;
+  object.add("shape", split_extents(tensor.shape));
+  object.add("dtype", dtype ? to_text(*dtype) : tensor.dtype);
+  object.add("format", format ? to_text(*format) : tensor.format);
+  return object;
+}
+
+/// By name, as in a case, if the operator is known. Otherwise in order.
+json::Value tensors_json(const LoggedTensors& tensors, const std::vector<TensorParameter>* parameters) {
+  json::Array list;
+  json::Object named;
+  for (const auto& [index, tensor] : tensors) {
+    const bool has_name = parameters != nullptr && index < parameters->size();
+    list.push_back(tensor_json(tensor));
+    named.emplace_back(has_name ? std::string((*parameters)[index].name) : std::to_string(index), list.back());
+  }
+  return parameters != nullptr ? json::Value(named) : json::Value(list);
+}
+
+template <class T>
+json::Value or_null(const std::optional<T>& value) {
+  return value ? json::Value(*value) : json::Value();
+}
+
+void add_fault(json::Value& object, const Fault& fault, const Operator* op) {
+  object.add("block_dim", or_null(fault.block_dim));
+  const bool has_names = op != nullptr && names_tensors_by_position(op->signature);
+  object.add("inputs", tensors_json(fault.inputs, has_names ? &op->signature.inputs : nullptr));
+  object.add("outputs", tensors_json(fault.outputs, has_names ? &op->signature.outputs : nullptr));
+}
+
+}  // namespace
+
+void Decoding::choose_plugin_struct(const Plan* expected) {
+  auto found = op->plugin->struct_for(key, bytes ? std::optional(bytes->size()) : std::nullopt);
+  if (!found && expected != nullptr) {
+    found = {.strategy = expected->strategy, .layout = &expected->data.layout()};
+    notes.push_back(fmt::format("the struct is taken to be the case's, {}", expected->strategy->name));
+  }
+  if (!found) found = op->plugin->struct_for(key, std::nullopt);
+  if (found) {
+    strategy = found->strategy;
+    layout = found->layout;
+  } else if (bytes) {
+    notes.push_back(fmt::format(
+        "{} has no class registered for {}, and no one struct of {} bytes; --against CASE takes the case's struct",
+        op->name, key ? "this key" : "every key", bytes->size()));
+  }
+}
+
+void Decoding::choose_struct(const Plan* expected) {
+  if (op->plugin != nullptr) return choose_plugin_struct(expected);
+  if (key) {
+    const auto found =
+        std::ranges::find_if(op->strategies, [&](const Strategy* other) { return other->has_key(*key); });
+    if (found == op->strategies.end()) fail("no strategy of {} has the tiling key {}", op->name, *key);
+    strategy = *found;
+    layout = &strategy->layout();
+    return;
+  }
+  layout = only_layout(*op, [](const Layout& /*any*/) { return true; });
+  if (layout == nullptr && expected != nullptr) {
+    layout = &expected->data.layout();
+    notes.push_back(
+        fmt::format("no key is given, so the struct is that of the case's strategy, {}", expected->strategy->name));
+  }
+  if (layout == nullptr) {
+    layout = only_layout(*op, [&](const Layout& other) { return bytes && other.size == bytes->size(); });
+    if (layout == nullptr) fail("{} has a struct for each strategy; give the tiling key with --key", op->name);
+    notes.push_back(fmt::format("no key is given, so the struct is the only one of {} bytes", layout->size));
+  }
+  const auto has_layout = [&](const Strategy* other) { return &other->layout() == layout; };
+  if (std::ranges::count_if(op->strategies, has_layout) == 1) {
+    strategy = *std::ranges::find_if(op->strategies, has_layout);
+  }
+}
+
+void Decoding::note_size() {
+  if (layout == nullptr || layout->is_raw || !bytes || bytes->size() == layout->size) return;
+  if (bytes->size() < layout->size) {
+    notes.push_back(
+        fmt::format("the data is short: it ends after {} of the struct's {} bytes, and the later fields are unknown",
+                    bytes->size(), layout->size));
+  } else {
+    notes.push_back(fmt::format("the data runs on for {} after the struct's {}",
+                                count_of(static_cast<int64_t>(bytes->size() - layout->size), "byte"), layout->size));
+  }
+}
+
+std::vector<TemplateArgument> Decoding::template_arguments() const {
+  if (key && op != nullptr && op->plugin != nullptr) return op->plugin->template_arguments(*key);
+  return key && strategy != nullptr && strategy->template_arguments != nullptr ? strategy->template_arguments(*key)
+                                                                               : std::vector<TemplateArgument>();
+}
+
+std::vector<Difference> Decoding::differences_from(const Operator& expected_op, const Plan& plan) const {
+  if (op == nullptr || op->name != expected_op.name) {
+    return {{.key = "op", .expected = expected_op.name, .actual = op_name}};
+  }
+  json::Value wanted;
+  json::Value found;
+  const auto compare = [&](std::string_view name, json::Value expected, json::Value actual) {
+    wanted.add(name, std::move(expected));
+    found.add(name, std::move(actual));
+  };
+  if (strategy != nullptr) compare("strategy", plan.strategy->name, strategy->name);
+  compare("tiling_key", plan.key, key.value_or(plan.key));
+  if (fault != nullptr && fault->block_dim > 0) compare("block_dim", plan.block_dim, or_null(fault->block_dim));
+  if (bytes && layout == &plan.data.layout()) {
+    // Cut at the same place, both have null for what is unknown.
+    const size_t known = std::min(bytes->size(), plan.data.bytes().size());
+    compare("tiling_data", tiling_json(*layout, plan.data.bytes().first(known)),
+            tiling_json(*layout, std::span(*bytes).first(known)));
+  }
+  const auto holds_field = [&] {
+    return json::to_line(tiling_json(*layout, bytes.value_or(Bytes()))) != json::to_line(tiling_json(*layout, {}));
+  };
+  if (!key && found.find("block_dim") == nullptr && (layout == nullptr || !holds_field())) {
+    return {{.key = "tiling_key", .expected = plan.key, .actual = {}}};
+  }
+  return differences(json::Node(wanted), found);
+}
+
+json::Value decoding_json(const Decoding& decoding, WordForm form) {
+  const Bytes bytes = decoding.bytes.value_or(Bytes());
+  json::Value object;
+  object.add("op", decoding.op_name.empty() ? json::Value() : json::Value(decoding.op_name));
+  object.add("strategy", decoding.strategy != nullptr ? json::Value(decoding.strategy->name) : json::Value());
+  object.add("tiling_key", or_null(decoding.key));
+  json::Value& parts = object.add("key", json::Object());
+  for (const TemplateArgument& part : decoding.template_arguments()) parts.add(part.name, part.value);
+  if (decoding.fault != nullptr) add_fault(object, *decoding.fault, decoding.op);
+  object.add("tiling_data", decoding.layout != nullptr ? tiling_json(*decoding.layout, bytes) : json::Value());
+  object.add("tiling_bytes", to_hex(bytes));
+  if (decoding.layout == nullptr) object.add("words", json::array_of(words_of(bytes, form)));
+  if (decoding.fault != nullptr && bytes.empty()) object.add("args", json::array_of(decoding.fault->arguments()));
+  if (!decoding.notes.empty()) object.add("notes", json::array_of(decoding.notes));
+  return object;
+}
+
+}  // namespace tilecalc

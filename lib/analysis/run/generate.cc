@@ -1,0 +1,47 @@
+#include "lib/analysis/run/generate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "lib/analysis/run/split_mix.h"
+#include "lib/base/error.h"
+#include "lib/base/message.h"
+#include "lib/model/convert.h"
+
+namespace tilecalc {
+namespace {
+
+/// Moves the bounds inwards to values of the type, so that rounding cannot carry a value outside.
+ValueRange representable(ValueRange range, Dtype dtype) {
+  const double low = std::max(range.low, simd::lowest_finite(dtype));
+  const double high = std::min(range.high, simd::highest_finite(dtype));
+  const double low_step = simd::spacing(dtype, low);
+  const double high_step = simd::spacing(dtype, high);
+  const ValueRange inner{.low = std::ceil(low / low_step) * low_step, .high = std::floor(high / high_step) * high_step};
+  if (inner.low <= inner.high) return inner;
+  if (low > high || dtype == Dtype::kInt32) fail("the range [{}, {}] holds no {} value", range.low, range.high, dtype);
+  return {.low = low, .high = high};  // as [0.1, 0.1]: the nearest value will do
+}
+
+}  // namespace
+
+void generate(Tensor& tensor, ValueRange range, uint64_t seed, uint64_t stream, Threads& threads) {
+  constexpr int64_t kPiece = 8192;
+  const Dtype dtype = tensor.type().dtype;
+  const ValueRange bounds = representable(range, dtype);
+  const bool whole = dtype == Dtype::kInt32;
+  const double width = bounds.high - bounds.low + (whole ? 1 : 0);
+  const uint64_t stream_seed = split_mix(seed, stream);
+  threads.for_each_piece(tensor.elements(), kPiece, [&](Range piece) {
+    std::vector<double> values(piece.size);
+    for (int64_t i = 0; i < piece.size; ++i) {
+      const double fraction = static_cast<double>(split_mix(stream_seed, piece.begin + i) >> 11U) * 0x1p-53;
+      const double value = bounds.low + (width * fraction);
+      values[i] = std::min(whole ? std::floor(value) : value, bounds.high);
+    }
+    tensor.write(piece.begin, values);
+  });
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "lib/base/json/value.h"
+#include "lib/formats/platforms/profile.h"
+#include "lib/model/signature.h"
+
+namespace tilecalc {
+
+/// NAME=VALUES as it was typed. What the values mean depends on the case.
+struct AxisText {
+  std::string name;
+  std::string values;
+};
+
+/// The values that one name takes in a sweep. Each is known by a code: an integer by itself, so that those between
+/// the given ones have codes too, and any other value by its position.
+class Axis {
+ public:
+  // Each throws an error that gives the cause.
+  static Axis of_integers(const AxisText& text);
+  static Axis of_dtypes(const AxisText& text, Vocabulary vocabulary);
+  static Axis of_formats(const AxisText& text, Vocabulary vocabulary);
+  static Axis of_attribute(const AxisText& text, const AttributeParameter& attribute);
+  static Axis of_figure(const AxisText& text);
+  static Axis of_platforms(const AxisText& text);
+
+  const std::string& name() const { return name_; }
+
+  /// It stops at the largest int64.
+  int64_t size() const { return size_; }
+  int64_t code_at(int64_t index) const;
+
+  /// Whether it has the value that `other`, an axis of the same kind, has under this code.
+  bool has_value_of(const Axis& other, int64_t code) const;
+
+  bool has_integers() const { return listed_.empty(); }
+
+  /// Whether every integer between two of the values is valid too.
+  bool can_bisect() const { return can_bisect_; }
+
+  /// Whether, besides, the values only rise or only fall.
+  bool is_continuous() const { return can_bisect_ && is_monotonic_; }
+
+  /// Whether it is continuous, and steps over integers.
+  bool has_gaps() const;
+
+  template <class T>
+  const T& listed(int64_t code) const {
+    return std::get<T>(listed_[code].value);
+  }
+
+  /// In its canonical spelling.
+  json::Value json_of(int64_t code) const;
+
+  /// As it can be typed after `--vary`.
+  std::string text_of(int64_t code) const;
+
+ private:
+  /// `count` integers, `step` apart.
+  struct Run {
+    int64_t first;
+    int64_t step;
+    int64_t count;
+    int64_t index = 0;  // of the first, on the axis
+
+    int64_t at(int64_t position) const;
+  };
+
+  struct Listed {
+    std::variant<Dtype, Format, AttributeValue, Profile> value;
+    json::Value json;
+  };
+
+  using ReadInteger = int64_t (*)(std::string_view);
+
+  explicit Axis(std::string name) : name_(std::move(name)) {}
+  static Axis from_items(const AxisText& text, ReadInteger read);
+
+  void add_item(std::string_view item, ReadInteger read);
+  void add(Run run);
+  void add(Listed listed);
+  void add_attribute(const AttributeValue& value);
+
+  std::string name_;
+  std::vector<Run> runs_;
+  std::vector<Listed> listed_;
+  int64_t size_ = 0;
+  bool can_bisect_ = false;
+  bool is_monotonic_ = false;
+};
+
+}  // namespace tilecalc

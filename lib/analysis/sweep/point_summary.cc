@@ -1,0 +1,81 @@
+#include "lib/analysis/sweep/point_summary.h"
+
+#include <bit>
+
+#include "lib/base/numbers.h"
+
+namespace tilecalc {
+
+std::string to_text(const StrategyAndKey& choice) {
+  if (choice.host_failure) return std::string(to_text(*choice.host_failure));
+  if (choice.is_rejected()) return "rejected";
+  std::string text(choice.strategy);
+  if (choice.key) text += fmt::format(", key {}", *choice.key);
+  if (!choice.path.empty()) text += fmt::format(", route {}", choice.path);
+  return text;
+}
+
+void PointSummary::measure(const TiledPoint& tiled) {
+  const Result& result = tiled.result;
+  point = tiled.point;
+  choice = {.strategy = result.accepted() ? result.strategy_name() : "",
+            .key = result.plan ? std::optional(result.plan->key) : std::nullopt,
+            .path = result.route ? result.route->path : ""};
+  block_dim = result.plan ? result.plan->block_dim : 0;
+  rejection = result.accepted() ? "" : result.reason.pattern();
+  size = 0;
+  for (const auto& input : tiled.request.inputs) {
+    if (input && input->shape && !input->shape->has_negative_extent()) {
+      size = saturating_add(size, input->shape->elements());
+    }
+  }
+  double most = 0;
+  for (size_t index = 0; index < kMemories.size(); ++index) {
+    if (result.peak[index] == 0) continue;
+    const double share = share_of(result.peak[index], capacity_of(kMemories[index], tiled.request.platform));
+    if (share > most) fullest = kMemories[index];
+    most = std::max(most, share);
+  }
+  fill = tiled.request.op->plugin == nullptr ? std::optional(most) : std::nullopt;
+  hazards = hazard_bits(result.warnings);
+  if (const Warning* warning = host_failure_among(result.warnings)) {
+    choice.host_failure = warning->hazard;
+    failure = result.reason.text();
+  }
+}
+
+uint32_t hazard_bits(const Warnings& warnings) {
+  uint32_t bits = 0;
+  for (const Warning& warning : warnings) bits |= 1U << static_cast<unsigned>(warning.hazard);
+  return bits;
+}
+
+std::vector<Hazard> hazards_in(uint32_t bits) {
+  std::vector<Hazard> hazards;
+  for (; bits != 0; bits &= bits - 1) hazards.push_back(static_cast<Hazard>(std::countr_zero(bits)));
+  return hazards;
+}
+
+Names hazard_names(uint32_t bits) {
+  Names names;
+  for (const Hazard hazard : hazards_in(bits)) names.push_back(to_text(hazard));
+  return names;
+}
+
+void PointStatistics::widen(const PointSummary& summary) {
+  hazards |= summary.hazards;
+  has_failed_run = has_failed_run || summary.run == RunState::kFailed;
+  if (!summary.choice.key) return;
+  block_dim.include(summary.block_dim);
+  if (!summary.fill) return;
+  if (*summary.fill > fill.most) fullest = summary.fullest;
+  fill.include(*summary.fill);
+}
+
+void PointStatistics::count(const PointSummary& summary) {
+  widen(summary);
+  ++points;
+  if (summary.hazards != 0 || summary.run == RunState::kFailed) ++unsound;
+}
+
+}  // namespace tilecalc

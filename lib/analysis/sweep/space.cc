@@ -1,0 +1,170 @@
+#include "lib/analysis/sweep/space.h"
+
+#include <algorithm>
+
+#include "lib/base/error.h"
+#include "lib/base/numbers.h"
+#include "lib/formats/cases/input_types.h"
+
+namespace tilecalc {
+namespace {
+
+constexpr std::string_view kPlatformAxis = "platform";
+
+[[noreturn]] void fail_unused(const std::string& name, const Signature& signature) {
+  if (index_of(signature.inputs, name)) fail("{0} is a tensor; put a variable in its shape, as in {0}=N,64", name);
+  Names known = names_of(signature.attributes);
+  std::ranges::copy(figure_names(), std::back_inserter(known));
+  known.push_back(kPlatformAxis);
+  fail("the case has no variable {}, and there is no such attribute or platform figure; the nearest is '{}'", name,
+       nearest_name(name, known));
+}
+
+void erase_member(json::Value* object, std::string_view key) {
+  auto* members = object != nullptr ? object->get_if<json::Object>() : nullptr;
+  if (members != nullptr) std::erase_if(*members, [&](const json::Member& member) { return member.key == key; });
+}
+
+/// Where a case's attributes have the types of their JSON, a variable has that of its first value.
+const Operator& operator_of(const json::Node& object, const CaseReader& reader, std::span<const AxisText> axes) {
+  const Operator& op = reader.operator_of(object);
+  if (!op.signature.is_open) return op;
+  json::Value typed = object.value();
+  auto* attributes = typed.find("attrs") != nullptr ? typed.find("attrs")->get_if<json::Object>() : nullptr;
+  if (attributes == nullptr) return op;
+  for (auto& [name, value] : *attributes) {
+    const auto* text = value.get_if<std::string>();
+    if (const auto axis = text != nullptr ? index_of(axes, *text) : std::nullopt) {
+      const std::string_view first = split(axes[*axis].values, ",").front();
+      value = value_of_argument(first.substr(0, first.find("..")));
+    }
+  }
+  return reader.operator_of(json::Node(typed));
+}
+
+}  // namespace
+
+Space::Space(const CaseText& text, CaseReader& reader, std::span<const AxisText> axes)
+    : form_(text.form), figures_(reader.overrides().figures) {
+  const Operator& op = operator_of(text.object, reader, axes);
+  const Signature& signature = op.signature;
+  json::Value object = text.object.value();
+  // An attribute that is an axis has no value of its own, and so no variable in it.
+  for (const AxisText& axis : axes) {
+    if (index_of(signature.attributes, axis.name)) erase_member(object.find("attrs"), axis.name);
+  }
+  for (const AxisText& axis : axes) {
+    try {
+      add_axis(axis, object, signature);
+    } catch (const Error& error) {
+      fail("--vary {}: {}", in_quotes(fmt::format("{}={}", axis.name, axis.values)), error.what());
+    }
+  }
+  strides_.resize(axes_.size());
+  for (size_t axis = axes_.size(); axis-- > 0;) {
+    strides_[axis] = std::exchange(size_, saturating_multiply(size_, axes_[axis].size()));
+  }
+
+  const json::Node node(object);
+  unfinished_ = reader.read_unfinished(node, op, text.origin);
+  profile_ = reader.profile_of(node, text.origin);
+  take_types_from_files(unfinished_);
+  if (form_ == CaseForm::kJson) require_types(unfinished_);
+}
+
+void Space::add_axis(const AxisText& text, json::Value& object, const Signature& signature) {
+  const std::vector<Mention> mentions = find_mentions(object, signature, text.name);
+  const Axis axis = readers_.emplace_back(bind(text.name, signature, mentions))(text);
+  for (const Mention& mention : mentions) {
+    if (mention.kind != mentions.front().kind || axis.has_integers() != (mention.kind == ValueKind::kInteger)) {
+      fail("the case uses {} for values of two kinds", text.name);
+    }
+    const int64_t line = mention.value->line();
+    *mention.value = axis.json_of(axis.code_at(0));
+    mention.value->set_line(line);
+    bindings_.push_back({.axis = axes_.size(), .set = mention.set});
+  }
+  axes_.push_back(axis);
+}
+
+Space::ReadAxis Space::bind(const std::string& name, const Signature& signature, const std::vector<Mention>& mentions) {
+  const bool stands_for_name = !mentions.empty() && mentions.front().kind != ValueKind::kInteger;
+  const auto attribute = index_of(signature.attributes, name);
+  if (stands_for_name && (attribute || is_figure(name) || name == kPlatformAxis)) {
+    fail("this name is taken; give the variable for a type or a format another");
+  }
+  if (attribute) {
+    const AttributeParameter& parameter = signature.attributes[*attribute];
+    bindings_.push_back({.axis = axes_.size(), .set = attribute_setter(signature, *attribute)});
+    if (std::holds_alternative<Integers>(parameter.default_value)) list_attributes_.push_back(*attribute);
+    return [&parameter](const AxisText& text) { return Axis::of_attribute(text, parameter); };
+  }
+  if (name == kPlatformAxis) {
+    platform_axis_ = axes_.size();
+    return Axis::of_platforms;
+  }
+  if (is_figure(name)) {
+    figure_axes_.push_back(axes_.size());
+    return Axis::of_figure;
+  }
+  if (mentions.empty()) fail_unused(name, signature);
+  if (!stands_for_name) return Axis::of_integers;
+  const auto read = mentions.front().kind == ValueKind::kDtype ? Axis::of_dtypes : Axis::of_formats;
+  return [read, &signature](const AxisText& text) { return read(text, signature.vocabulary); };
+}
+
+std::optional<size_t> Space::axis_at(std::string_view key) const {
+  const auto found = drop_prefix(key, "point.") ? std::ranges::find(axes_, key, &Axis::name) : axes_.end();
+  return found == axes_.end() ? std::nullopt : std::optional<size_t>(found - axes_.begin());
+}
+
+std::vector<size_t> Space::moving_axes() const {
+  std::vector<size_t> moving;
+  for (size_t axis = 0; axis < axes_.size(); ++axis) {
+    if (axes_[axis].size() > 1) moving.push_back(axis);
+  }
+  return moving;
+}
+
+void Space::locate(int64_t ordinal, Point& point) const {
+  point.resize(axes_.size());
+  for (size_t axis = 0; axis < axes_.size(); ++axis) point[axis] = axes_[axis].code_at(index_on(axis, ordinal));
+}
+
+void Space::fill(const Point& point, Case& request) const {
+  request = unfinished_;
+  for (const auto& [axis, set] : bindings_) set(request, axes_[axis], point[axis]);
+  if (platform_axis_ || !figure_axes_.empty()) choose_platform(point, request);
+  if (form_ == CaseForm::kShorthand) {
+    fill_in_shorthand(request);
+    require_types(request);
+  } else {
+    lengthen_lists(request);
+  }
+}
+
+// An axis is in words, where one number may stand for a list. The rest of a case in JSON is not filled in.
+void Space::lengthen_lists(Case& request) const {
+  if (list_attributes_.empty() || !request.op->complete_shorthand) return;
+  Case completed = request;
+  request.op->complete_shorthand(completed);
+  for (const size_t index : list_attributes_) request.attributes[index] = completed.attributes[index];
+}
+
+void Space::choose_platform(const Point& point, Case& request) const {
+  FigureSettings figures = figures_;
+  for (const size_t axis : figure_axes_) figures.set(axes_[axis].name(), json::Node(point[axis]));
+  const Profile* profile = profile_ ? &*profile_ : nullptr;
+  if (platform_axis_) profile = &axes_[*platform_axis_].listed<Profile>(point[*platform_axis_]);
+  request.assumed.clear();
+  request.platform = resolve_platform(profile, figures, *request.op, request.assumed);
+}
+
+std::string Space::text_of(const Point& point) const {
+  std::vector<std::string> words;
+  words.reserve(axes_.size());
+  for (const Axis& axis : axes_) words.push_back(fmt::format("{}={}", axis.name(), axis.text_of(point[words.size()])));
+  return join(words, " ");
+}
+
+}  // namespace tilecalc

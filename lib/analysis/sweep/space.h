@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lib/analysis/sweep/axis.h"
+#include "lib/analysis/sweep/variables.h"
+#include "lib/formats/cases/case_source.h"
+
+namespace tilecalc {
+
+/// A code on each axis.
+using Point = std::vector<int64_t>;
+
+/// The cases that one case gives as its axes vary. They are numbered from 0, with the last axis fastest.
+class Space {
+ public:
+  /// Reads the case once. It throws an error that names an axis that is amiss.
+  Space(const CaseText& text, CaseReader& reader, std::span<const AxisText> axes);
+
+  /// As it was given, with the first value of each variable.
+  const Case& specimen() const { return unfinished_; }
+  const std::vector<Axis>& axes() const { return axes_; }
+
+  /// Other values, read as those of this axis were.
+  Axis read_like(size_t axis, const std::string& values) const { return readers_[axis]({axes_[axis].name(), values}); }
+
+  /// The axis that a key such as "point.N" stands for.
+  std::optional<size_t> axis_at(std::string_view key) const;
+
+  /// Those with more than one value.
+  std::vector<size_t> moving_axes() const;
+
+  /// It stops at the largest int64.
+  int64_t size() const { return size_; }
+
+  /// How many points lie between neighbours along this axis.
+  int64_t stride(size_t axis) const { return strides_[axis]; }
+  int64_t index_on(size_t axis, int64_t ordinal) const { return ordinal / strides_[axis] % axes_[axis].size(); }
+
+  // These two overwrite their last argument, whose memory a caller can thus use again. Any thread may call them.
+  void locate(int64_t ordinal, Point& point) const;
+  void fill(const Point& point, Case& request) const;
+
+  /// "N=1 C=2"
+  std::string text_of(const Point& point) const;
+
+ private:
+  using ReadAxis = std::function<Axis(const AxisText&)>;
+
+  struct Binding {
+    size_t axis;
+    Setter set;
+  };
+
+  void add_axis(const AxisText& text, json::Value& object, const Signature& signature);
+  ReadAxis bind(const std::string& name, const Signature& signature, const std::vector<Mention>& mentions);
+  void lengthen_lists(Case& request) const;
+  void choose_platform(const Point& point, Case& request) const;
+
+  std::vector<Axis> axes_;
+  std::vector<ReadAxis> readers_;
+  std::vector<int64_t> strides_;
+  int64_t size_ = 1;
+  std::vector<Binding> bindings_;
+  std::optional<size_t> platform_axis_;
+  std::vector<size_t> figure_axes_;
+  std::vector<size_t> list_attributes_;  // that are axes
+
+  Case unfinished_;
+  CaseForm form_;
+  std::optional<Profile> profile_;
+  FigureSettings figures_;
+};
+
+}  // namespace tilecalc

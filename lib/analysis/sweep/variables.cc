@@ -1,0 +1,114 @@
+#include "lib/analysis/sweep/variables.h"
+
+#include <cmath>
+
+#include "lib/base/error.h"
+#include "lib/formats/cases/tensor_lists.h"
+
+namespace tilecalc {
+namespace {
+
+class Search {
+ public:
+  explicit Search(const std::string& name) : name_(name) {}
+
+  std::vector<Mention> take() { return std::move(mentions_); }
+
+  void in_tensors(json::Value* list, const std::vector<TensorParameter>& parameters, GivenTensors Case::* tensors) {
+    for (size_t index = 0; list != nullptr && index < parameters.size(); ++index) {
+      json::Value* tensor = find_tensor(*list, parameters[index]);
+      if (tensor == nullptr) continue;
+      const size_t before = mentions_.size();
+      in_tensor(*tensor, [=](Case& request) -> GivenTensor& { return present((request.*tensors)[index]); });
+      if (mentions_.size() > before && (tensor->find("data") != nullptr || tensor->find("file") != nullptr)) {
+        fail("{} has its values given, so it cannot vary", parameters[index].name);
+      }
+      in_items(tensor->find("data"), [=](Case& request, size_t item, int64_t number) {
+        GivenTensor& given = present((request.*tensors)[index]);
+        present(given.data)[item] = static_cast<double>(number);
+        given.long_integers.erase(item);
+        if (std::abs(present(given.data)[item]) >= 0x1p53) given.long_integers.emplace(item, number);
+      });
+    }
+  }
+
+  void in_attributes(json::Value* list, const Signature& signature) {
+    for (size_t index = 0; list != nullptr && index < signature.attributes.size(); ++index) {
+      const AttributeValue& specimen = signature.attributes[index].default_value;
+      json::Value* value = list->find(signature.attributes[index].name);
+      if (std::holds_alternative<Integers>(specimen)) {
+        in_items(value, [=](Case& request, size_t item, int64_t number) {
+          std::get<Integers>(present(request.attributes[index]))[item] = number;
+        });
+      } else if (std::holds_alternative<Format>(specimen)) {
+        in_value(value, ValueKind::kFormat, [=](Case& request, const Axis& axis, int64_t code) {
+          request.attributes[index] = axis.listed<Format>(code);
+        });
+      } else {
+        in_value(value, ValueKind::kInteger, attribute_setter(signature, index));
+      }
+    }
+  }
+
+ private:
+  template <class T>
+  static T& present(std::optional<T>& given) {
+    if (!given) throw std::logic_error("a variable stands in a part that the case lacks");
+    return *given;
+  }
+
+  void in_value(json::Value* value, ValueKind kind, Setter set) {
+    const auto* text = value != nullptr ? value->get_if<std::string>() : nullptr;
+    if (text != nullptr && *text == name_) mentions_.push_back({.value = value, .kind = kind, .set = std::move(set)});
+  }
+
+  template <class SetItem>
+  void in_items(json::Value* list, SetItem set_item) {
+    auto* items = list != nullptr ? list->get_if<json::Array>() : nullptr;
+    for (size_t item = 0; items != nullptr && item < items->size(); ++item) {
+      in_value(&(*items)[item], ValueKind::kInteger,
+               [=](Case& request, const Axis& /*axis*/, int64_t code) { set_item(request, item, code); });
+    }
+  }
+
+  template <class Reach>
+  void in_tensor(json::Value& tensor, Reach reach) {
+    in_items(tensor.find("shape"),
+             [=](Case& request, size_t item, int64_t number) { present(reach(request).shape)[item] = number; });
+    in_items(tensor.find("strides"),
+             [=](Case& request, size_t item, int64_t number) { present(reach(request).strides)[item] = number; });
+    in_value(tensor.find("dtype"), ValueKind::kDtype,
+             [=](Case& request, const Axis& axis, int64_t code) { reach(request).dtype = axis.listed<Dtype>(code); });
+    in_value(tensor.find("format"), ValueKind::kFormat,
+             [=](Case& request, const Axis& axis, int64_t code) { reach(request).format = axis.listed<Format>(code); });
+  }
+
+  const std::string& name_;
+  std::vector<Mention> mentions_;
+};
+
+}  // namespace
+
+std::vector<Mention> find_mentions(json::Value& object, const Signature& signature, const std::string& name) {
+  Search search(name);
+  search.in_tensors(object.find("inputs"), signature.inputs, &Case::inputs);
+  search.in_tensors(object.find("outputs"), signature.outputs, &Case::outputs);
+  search.in_attributes(object.find("attrs"), signature);
+  return search.take();
+}
+
+Setter attribute_setter(const Signature& signature, size_t index) {
+  const bool is_real = std::holds_alternative<float>(signature.attributes[index].default_value);
+  return [=](Case& request, const Axis& axis, int64_t code) {
+    std::optional<AttributeValue>& attribute = request.attributes[index];
+    if (!axis.has_integers()) {
+      attribute = axis.listed<AttributeValue>(code);
+    } else if (is_real) {
+      attribute.emplace(static_cast<float>(code));
+    } else {
+      attribute.emplace(code);
+    }
+  };
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,150 @@
+#include "lib/formats/cases/case_reader.h"
+
+#include <algorithm>
+#include <array>
+
+#include "lib/base/json/parse.h"
+#include "lib/formats/cases/input_types.h"
+#include "lib/formats/cases/tensor_lists.h"
+#include "lib/formats/cases/tensor_reader.h"
+#include "lib/model/plugin_operator.h"
+
+namespace tilecalc {
+namespace {
+
+std::optional<json::Node> given_for(const json::Node& list, const AttributeParameter& parameter) {
+  return list.find_even_null(parameter.name);
+}
+
+std::optional<json::Node> given_for(const json::Node& list, const TensorParameter& parameter) {
+  const json::Value* tensor = find_tensor(list.value(), parameter);
+  return tensor != nullptr ? std::optional(list.at(*tensor)) : std::nullopt;
+}
+
+/// One entry for each parameter, from the object at `key`. Fitting a signature has checked the names already.
+template <class Parameter, class Read>
+auto read_list(const json::Node& object, std::string_view key, std::string_view kind,
+               const std::vector<Parameter>& parameters, bool is_fitted, Read read) {
+  std::vector<std::optional<decltype(read(object, parameters.front()))>> given(parameters.size());
+  if (const auto list = object.find(key)) {
+    if (!is_fitted) list->allow_only(names_of(parameters), kind);
+    for (size_t index = 0; index < parameters.size(); ++index) {
+      if (const auto node = given_for(*list, parameters[index])) given[index] = read(*node, parameters[index]);
+    }
+  }
+  return given;
+}
+
+void attach_files(const std::vector<TensorFile>& files, std::string_view flag, std::string_view kind,
+                  const std::vector<TensorParameter>& parameters, GivenTensors& tensors) {
+  for (const auto& [name, path] : files) {
+    const auto index = index_of(parameters, name);
+    if (!index) fail("{}: {}", flag, unknown_name(kind, name, names_of(parameters)));
+    GivenTensor tensor = tensors[*index].value_or(GivenTensor());
+    tensor.data.reset();
+    tensor.file = path;
+    tensors[*index] = std::move(tensor);
+  }
+}
+
+void check_annotations(const json::Node& object) {
+  if (const auto note = object.find("note")) note->string();
+  if (const auto expect = object.find("expect")) expect->object();
+  if (const auto profile = object.find("profile")) {
+    profile->allow_only(std::to_array<std::string_view>({"launches", "total_us", "block_dim"}));
+    if (const auto launches = profile->find("launches")) launches->integer();
+    if (const auto total = profile->find("total_us")) total->real();
+    if (const auto block_dim = profile->find("block_dim")) block_dim->integer();
+  }
+}
+
+}  // namespace
+
+const Operator* find_operator(Operators operators, std::string_view name) {
+  if (const auto exact = std::ranges::find(operators, name, &Operator::name); exact != operators.end()) return *exact;
+  const auto found =
+      std::ranges::find(operators, fold_name(name), [](const Operator* op) { return fold_name(op->name); });
+  return found == operators.end() ? nullptr : *found;
+}
+
+Names operator_names(Operators operators) {
+  Names names;
+  for (const Operator* op : operators) names.push_back(op->name);
+  return names;
+}
+
+std::string unknown_operator(Operators operators, std::string_view name) {
+  return unknown_name("operator", name, operator_names(operators));
+}
+
+Case CaseReader::read(const json::Node& object, const std::string& origin, CaseForm form) {
+  Case request = read_unfinished(object, operator_of(object), origin);
+  try {
+    take_types_from_files(request);
+    if (form == CaseForm::kShorthand) fill_in_shorthand(request);
+    require_types(request);
+  } catch (const Error& error) {
+    throw json::LineError(object.find("inputs").value_or(object).value().line(), error.what());
+  }
+  return request;
+}
+
+const Operator& CaseReader::operator_of(const json::Node& object) const {
+  constexpr auto kKeys = std::to_array<std::string_view>(
+      {"op", "inputs", "attrs", "platform", "outputs", "name", "note", "profile", "expect", "$schema"});
+  if (!object.value().is<json::Object>()) object.fail_expecting("a case, which is an object");
+  object.require_unique_keys();
+  object.allow_only(kKeys);
+  const json::Node name = object.require("op");
+  const Operator* op = find_operator(operators_, name.string());
+  if (op == nullptr) name.fail(unknown_operator(operators_, name.string()));
+  return op->plugin != nullptr ? op->plugin->fitted_to(object) : *op;
+}
+
+Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, const std::string& origin) {
+  Case request;
+  request.op = &op;
+  request.explains = overrides_.explains;
+  check_annotations(object);
+  if (const auto name = object.find("name")) request.name = name->string();
+
+  const Signature& signature = request.op->signature;
+  const bool is_fitted = op.plugin != nullptr;
+  const auto tensor_reader = [&](Direction direction) {
+    return [&, direction](const json::Node& node, const TensorParameter& parameter) {
+      return read_tensor(node, parameter, direction, signature.vocabulary, origin);
+    };
+  };
+  request.inputs = read_list(object, "inputs", "input", signature.inputs, is_fitted, tensor_reader(Direction::kInput));
+  request.attributes = read_list(object, "attrs", "attribute", signature.attributes, is_fitted, read_attribute);
+  request.outputs =
+      read_list(object, "outputs", "output", signature.outputs, is_fitted, tensor_reader(Direction::kOutput));
+  attach_files(overrides_.inputs, "--input", "input", signature.inputs, request.inputs);
+  attach_files(overrides_.goldens, "--golden", "output", signature.outputs, request.outputs);
+
+  const std::optional<Profile> profile = profile_of(object, origin);
+  try {
+    request.platform =
+        resolve_platform(profile ? &*profile : nullptr, overrides_.figures, *request.op, request.assumed);
+  } catch (const Error& error) {
+    if (const auto node = object.find("platform"); node && !overrides_.platform) node->fail(error.what());
+    throw;
+  }
+  return request;
+}
+
+std::optional<Profile> CaseReader::profile_of(const json::Node& object, const std::string& origin) {
+  const auto node = object.find("platform");
+  if (overrides_.platform || !node) return overrides_.platform;
+  if (node->value().is<json::Object>()) return read_profile(*node);
+  if (!node->value().is<std::string>()) node->fail_expecting("a platform's name in quotes, a path or an object");
+  try {
+    const std::pair key(origin, node->string());
+    if (!profiles_.contains(key)) profiles_.emplace(key, find_profile(node->string(), origin));
+    return profiles_.at(key);
+  } catch (const Error& error) {
+    node->fail(error.what());
+  }
+}
+
+}  // namespace tilecalc

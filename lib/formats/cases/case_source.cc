@@ -1,0 +1,181 @@
+#include "lib/formats/cases/case_source.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <new>
+#include <vector>
+
+#include "lib/base/json/parse.h"
+#include "lib/formats/cases/record_reader.h"
+
+namespace tilecalc {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> case_files_in(const std::string& folder) {
+  std::vector<fs::path> files;
+  try {
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+      const std::string extension = extension_of(entry.path());
+      if ((extension == ".json" || extension == ".jsonl") && !entry.is_directory()) files.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    fail("{}: cannot list: {}", printable(folder), error.code().message());
+  }
+  if (files.empty()) fail("{}: the folder has no .json or .jsonl file", printable(folder));
+  std::ranges::sort(files);
+  return files;
+}
+
+class Source {
+ public:
+  Source(Operators operators, Variables variables, Shard shard, CaseSink& sink)
+      : operators_(operators), variables_(variables), shard_(shard), sink_(sink) {}
+
+  int64_t count() const { return count_; }
+
+  void read_shorthand(const std::function<std::vector<std::string>()>& words, const Place& place) {
+    take_turn(place, [&] {
+      deliver(shorthand_to_json(words(), operators_, variables_), {}, place, {}, CaseForm::kShorthand);
+    });
+  }
+
+  void read_argument(const std::string& argument) {
+    std::error_code ignored;
+    as_one_file([&] {
+      if (argument == "-") {
+        read_stream(InputFile::standard_input(), {}, Framing::kStandardInput);
+      } else if (fs::is_directory(argument, ignored)) {
+        for (const fs::path& path : case_files_in(argument)) {
+          as_one_file([&] { read_file(InputFile::open_regular(path), path); });
+        }
+      } else if (!is_on_disk(argument) && argument.find_first_of("./") == std::string::npos) {
+        fail("no such file, and {}", unknown_operator(operators_, argument));
+      } else {
+        read_file(InputFile::open_stream(argument), argument);
+      }
+    });
+  }
+
+ private:
+  void as_one_file(const std::function<void()>& read) {
+    try {
+      read();
+    } catch (const Error& error) {
+      sink_.bad_file(error.what());
+    }
+    sink_.file_done();
+  }
+
+  void read_file(InputFile file, const std::string& path) {
+    // A pipe, as from <(...), has no folder for its paths to be relative to.
+    const std::string origin = file.size() ? path : "";
+    read_stream(std::move(file), origin, extension_of(path) == ".jsonl" ? Framing::kLines : Framing::kDocuments);
+  }
+
+  void read_stream(InputFile file, const std::string& origin, Framing framing) {
+    version_ = file.version();
+    LineReader lines(std::move(file), [&] { sink_.before_waiting(); });
+    RecordReader records(lines, framing);
+    while (const auto record = records.next()) {
+      const Place place{.file = lines.name(), .line = record->line};
+      if (record->is_shorthand) {
+        read_shorthand([&] { return split_arguments(record->text); }, place);
+      } else {
+        read_json(record->text, place, origin);
+      }
+    }
+  }
+
+  void read_json(std::string_view text, const Place& place, const std::string& origin) {
+    const Excerpt source{.text = text, .first_line = place.line, .version = version_};
+    // Plainly one case, so another shard's need not be parsed.
+    if (text.starts_with('{')) {
+      return take_turn(place, [&] { deliver(json::parse(text, place.line), source, place, origin, CaseForm::kJson); });
+    }
+    json::Value document;
+    try {
+      document = json::parse(text, place.line);
+    } catch (const json::LineError& error) {
+      return take_turn(place, [&] { throw error; });
+    }
+    const auto* items = document.get_if<json::Array>();
+    if (items == nullptr) {
+      const Place own{.file = place.file, .line = document.line()};
+      return take_turn(own, [&] { deliver(document, source, own, origin, CaseForm::kJson); });
+    }
+    int64_t number = 0;
+    for (const json::Value& item : *items) {
+      const Place own{.file = place.file, .line = item.line(), .array_item = ++number};
+      take_turn(own, [&] { deliver(item, source, own, origin, CaseForm::kJson); });
+    }
+  }
+
+  /// Counts a case, and does it if it is this shard's. Its errors end no other case.
+  void take_turn(Place place, const std::function<void()>& work) {
+    if (count_++ % shard_.count != shard_.index - 1) return;
+    try {
+      work();
+    } catch (const json::LineError& error) {
+      if (error.line() > 0) place.line = error.line();
+      sink_.bad_case(place, error.what());
+    } catch (const Error& error) {
+      sink_.bad_case(place, error.what());
+    } catch (const std::bad_alloc&) {
+      sink_.bad_case(place, "out of memory");
+    }
+  }
+
+  void deliver(const json::Value& value, Excerpt source, const Place& place, const std::string& origin, CaseForm form) {
+    sink_.take({.object = json::Node(value),
+                .source = source,
+                .origin = origin,
+                .form = form,
+                .place = place,
+                .ordinal = count_});
+  }
+
+  Operators operators_;
+  Variables variables_;
+  Shard shard_;
+  CaseSink& sink_;
+  int64_t count_ = 0;
+  int64_t version_ = 0;
+};
+
+}  // namespace
+
+std::string message_prefix(const Place& place) {
+  if (place.file.empty()) return {};
+  const std::string item = place.array_item > 0 ? fmt::format("case {}: ", place.array_item) : "";
+  return fmt::format("{}:{}: {}", place.file, place.line, item);
+}
+
+bool is_shorthand(std::span<const std::string> arguments, Operators operators) {
+  if (arguments.empty() || arguments.front() == "-") return false;
+  const std::string& first = arguments.front();
+  const bool assigns = std::ranges::any_of(arguments, [](const std::string& argument) {
+    return argument.find('=') != std::string::npos && !is_on_disk(argument);
+  });
+  if (find_operator(operators, first) != nullptr) return assigns || !is_on_disk(first);
+  return assigns && !is_on_disk(first) && first.substr(0, first.find('=')).find_first_of("./") == std::string::npos;
+}
+
+int64_t read_cases(std::span<const std::string> arguments, Operators operators, Variables variables, Shard shard,
+                   CaseSink& sink) {
+  Source source(operators, variables, shard, sink);
+  if (is_shorthand(arguments, operators)) {
+    // One argument may hold all the words, as it does from xargs -I or GNU parallel.
+    const auto words = [&] {
+      return arguments.size() == 1 ? split_arguments(arguments.front())
+                                   : std::vector(arguments.begin(), arguments.end());
+    };
+    source.read_shorthand(words, {});
+  } else {
+    for (const std::string& argument : arguments) source.read_argument(argument);
+  }
+  return source.count();
+}
+
+}  // namespace tilecalc

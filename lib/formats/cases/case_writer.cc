@@ -1,0 +1,197 @@
+#include "lib/formats/cases/case_writer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "lib/base/error.h"
+#include "lib/base/json/write.h"
+#include "lib/base/text.h"
+#include "lib/formats/cases/tensor_lists.h"
+#include "lib/formats/platforms/profile.h"
+#include "lib/model/operator.h"
+
+namespace tilecalc {
+namespace {
+
+GivenTensors types_of(const GivenTensors& tensors) {
+  GivenTensors types(tensors.size());
+  for (size_t index = 0; index < tensors.size(); ++index) {
+    if (const auto& given = tensors[index]) {
+      types[index] = {.shape = given->shape,
+                      .dtype = given->dtype,
+                      .format = given->format,
+                      .strides = given->strides,
+                      .offset = given->offset};
+    }
+  }
+  return types;
+}
+
+/// Words can lengthen a list of integers, or supply a missing one, and leave other attributes as they are.
+bool same_list(const std::optional<AttributeValue>& completed, const std::optional<AttributeValue>& given) {
+  return !completed || !std::holds_alternative<Integers>(*completed) || completed == given;
+}
+
+std::string integers_text(std::span<const int64_t> integers, std::string_view separator) {
+  return integers.empty() ? "[]" : fmt::format("{}", fmt::join(integers, separator));
+}
+
+/// Whether words with only these inputs are filled in to the case's own.
+bool completes_to(const Case& request, GivenTensors inputs) {
+  Case completed;
+  completed.op = request.op;
+  completed.inputs = std::move(inputs);
+  completed.attributes = request.attributes;
+  try {
+    if (request.op->complete_shorthand) request.op->complete_shorthand(completed);
+  } catch (const Error&) {
+    return false;
+  }
+  return completed.inputs == types_of(request.inputs) &&
+         std::ranges::equal(completed.attributes, request.attributes, same_list);
+}
+
+GivenTensors inputs_to_name(const Case& request) {
+  GivenTensors inputs = types_of(request.inputs);
+  for (auto& input : inputs) {
+    const auto given = std::exchange(input, std::nullopt);
+    if (!completes_to(request, inputs)) input = given;
+  }
+  return inputs;
+}
+
+void add_tensor_arguments(const std::vector<TensorParameter>& parameters, const GivenTensors& tensors,
+                          std::vector<std::string>& words) {
+  for (size_t index = 0; index < tensors.size(); ++index) {
+    const auto& tensor = tensors[index];
+    if (!tensor || !tensor->shape) continue;
+    std::string word = fmt::format("{}={}", parameters[index].name, integers_text(*tensor->shape, "x"));
+    if (tensor->dtype) word += fmt::format(":{}", *tensor->dtype);
+    if (tensor->format) word += fmt::format(":{}", *tensor->format);
+    if (tensor->strides) word += fmt::format(":strides={}", integers_text(*tensor->strides, ","));
+    if (tensor->offset) word += fmt::format(":offset={}", *tensor->offset);
+    words.push_back(shell_quoted(word));
+  }
+}
+
+json::Array data_json(const std::vector<double>& data, const GivenTensor& tensor) {
+  json::Array values = json::array_of(data);
+  for (const auto& [position, integer] : tensor.long_integers) {
+    values[position] = std::visit([](auto exact) { return json::Value(exact); }, integer);
+  }
+  return values;
+}
+
+json::Value tensor_json(const GivenTensor& tensor) {
+  json::Value object = json::Object();
+  if (tensor.shape) object.add("shape", json::array_of(*tensor.shape));
+  if (tensor.dtype) object.add("dtype", to_text(*tensor.dtype));
+  if (tensor.format) object.add("format", to_text(*tensor.format));
+  if (tensor.strides) object.add("strides", json::array_of(*tensor.strides));
+  if (tensor.offset) object.add("offset", *tensor.offset);
+  if (tensor.range) object.add("range", json::Array{tensor.range->low, tensor.range->high});
+  if (tensor.data) object.add("data", data_json(*tensor.data, tensor));
+  if (!tensor.file.empty()) object.add("file", std::filesystem::absolute(tensor.file).string());
+  return object;
+}
+
+/// Null if none is given. Where only the order tells them apart, an absent one keeps its place.
+json::Value tensors_json(const std::vector<TensorParameter>& parameters, const GivenTensors& given, bool is_open) {
+  json::Value list;
+  for (size_t index = 0; index < given.size(); ++index) {
+    const auto& tensor = given[index];
+    if (tensor || is_open) add_tensor(list, parameters[index], tensor ? tensor_json(*tensor) : json::Value());
+  }
+  return list;
+}
+
+json::Value attributes_json(const Case& request) {
+  json::Value list;
+  for (size_t index = 0; index < request.attributes.size(); ++index) {
+    const auto& value = request.attributes[index];
+    if (value) list.add(request.op->signature.attributes[index].name, attribute_json(*value));
+  }
+  return list;
+}
+
+json::Value platform_of_case(const Platform& platform) {
+  if (platform.built_in) return platform.name;
+  const Platform* base = base_of(platform);
+  if (base == nullptr || base->name != platform.name) return profile_json(platform);
+  json::Object profile = changed_figures(platform, *base);
+  profile.insert(profile.begin(), {"base", base->name});
+  return profile;
+}
+
+}  // namespace
+
+json::Value case_json(const Case& request) {
+  const Signature& signature = request.op->signature;
+  json::Value object;
+  if (!request.name.empty()) object.add("name", request.name);
+  object.add("op", request.op->name);
+  object.add("platform", platform_of_case(request.platform));
+  const auto add_any = [&](std::string_view key, json::Value list) {
+    if (!list.is_null()) object.add(key, std::move(list));
+  };
+  add_any("inputs", tensors_json(signature.inputs, request.inputs, signature.is_open));
+  add_any("attrs", attributes_json(request));
+  add_any("outputs", tensors_json(signature.outputs, request.outputs, signature.is_open));
+  return object;
+}
+
+json::Value attribute_json(const AttributeValue& value) {
+  return std::visit(
+      []<class T>(const T& content) -> json::Value {
+        if constexpr (std::is_same_v<T, Format>) {
+          return to_text(content);
+        } else if constexpr (std::is_same_v<T, std::vector<bool>> || std::is_same_v<T, Integers> ||
+                             std::is_same_v<T, std::vector<float>>) {
+          return json::array_of(content);
+        } else if constexpr (std::is_same_v<T, std::vector<Integers>>) {
+          json::Array lists;
+          for (const Integers& list : content) lists.emplace_back(json::array_of(list));
+          return lists;
+        } else {
+          return content;
+        }
+      },
+      value);
+}
+
+std::string attribute_argument(const AttributeValue& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return shell_quoted(*text);
+  const std::string text = json::to_bare_text(attribute_json(value));
+  // A shell would take a list in brackets for a pattern.
+  return std::holds_alternative<std::vector<Integers>>(value) ? shell_quoted(text)
+                                                              : std::string(without_brackets(text));
+}
+
+std::string case_to_shorthand(const Case& request) {
+  const Signature& signature = request.op->signature;
+  std::vector<std::string> words = {std::string(request.op->name)};
+  add_tensor_arguments(signature.inputs, inputs_to_name(request), words);
+  for (size_t index = 0; index < request.attributes.size(); ++index) {
+    if (const auto& value = request.attributes[index]) {
+      words.push_back(fmt::format("{}={}", signature.attributes[index].name, attribute_argument(*value)));
+    }
+  }
+  add_tensor_arguments(signature.outputs, request.outputs, words);
+  return join(words, " ");
+}
+
+bool fits_in_shorthand(const Case& request) {
+  const Signature& signature = request.op->signature;
+  for (size_t index = 0; index < request.outputs.size(); ++index) {
+    const auto& given = request.outputs[index];
+    // In words, a name that an input has too stands for that.
+    if (given && (!given->shape || index_of(signature.inputs, signature.outputs[index].name))) return false;
+  }
+  return !signature.is_open && completes_to(request, types_of(request.inputs));
+}
+
+}  // namespace tilecalc

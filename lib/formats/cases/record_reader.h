@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "lib/base/files/line_reader.h"
+
+namespace tilecalc {
+
+/// The text of one case, or of one array of cases.
+struct Record {
+  std::string text;
+  int64_t line = 0;
+  bool is_shorthand = false;
+};
+
+enum class Framing : uint8_t {
+  kLines,          // a record is a line
+  kDocuments,      // a record runs until its brackets close
+  kStandardInput,  // as the first record shows; a line that starts with a letter is in words
+};
+
+/// Cuts a stream into records without parsing them, so that a broken one costs no other. It passes over comments and
+/// blank lines between them.
+class RecordReader {
+ public:
+  RecordReader(LineReader& lines, Framing framing) : lines_(lines), framing_(framing) {}
+
+  std::optional<Record> next();
+
+ private:
+  /// Follows brackets, strings and comments from line to line.
+  struct Scanner {
+    std::string open;  // brackets
+    char last = '\0';  // outside comments; NUL if there was nothing yet
+    bool in_comment = false;
+
+    void scan(std::string_view line);
+    void follow_brackets(char letter);
+    bool is_at_start() const { return last == '\0' && !in_comment; }
+
+    /// Inside an object, where no value can stand. A case that starts here means that the one before was cut short.
+    bool cannot_take_value() const;
+  };
+
+  bool starts_case(std::string_view line) const;
+  bool goes_by_lines() const;
+  bool ends_record(const Scanner& scanner) const;
+
+  LineReader& lines_;
+  Framing framing_;
+  std::optional<std::string_view> held_line_;
+  std::optional<bool> first_record_spans_;
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,269 @@
+#include "lib/formats/cases/shorthand.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "lib/base/error.h"
+#include "lib/base/numbers.h"
+#include "lib/formats/cases/case_reader.h"
+#include "lib/formats/cases/tensor_lists.h"
+#include "lib/formats/cases/tensor_reader.h"
+
+namespace tilecalc {
+namespace {
+
+int64_t read_integer(std::string_view text, std::string_view noun) {
+  const auto value = parse_integer(trim(text));
+  if (!value) fail("the {} {} is not an integer that fits 64 bits", noun, in_quotes(text));
+  return *value;
+}
+
+/// How long the first item of a list is. The name of a variable may have an x in it.
+size_t item_length(std::string_view list, Variables variables) {
+  constexpr std::string_view kSeparators = "xX,";
+  size_t length = std::min(list.find_first_of(kSeparators), list.size());
+  for (const Variable& variable : variables) {
+    const size_t end = variable.name.size();
+    if (list.starts_with(variable.name) && (end == list.size() || list.find_first_of(kSeparators, end) == end)) {
+      length = std::max(length, end);
+    }
+  }
+  return length;
+}
+
+json::Array read_integer_list(std::string_view text, std::string_view noun, Variables variables) {
+  text = without_brackets(text);
+  json::Array integers;
+  if (text.empty()) return integers;
+  if (text.ends_with(',')) text.remove_suffix(1);  // as in Python's (8,)
+  while (true) {
+    const size_t length = item_length(text, variables);
+    const std::string_view item = trim(text.substr(0, length));
+    if (!variables.empty() && !index_of(variables, item) && !parse_integer(item)) {
+      fail("the {} {} is not an integer, and no --vary names it", noun, in_quotes(item));
+    }
+    integers.push_back(index_of(variables, item) ? json::Value(item) : read_integer(text.substr(0, length), noun));
+    if (length == text.size()) return integers;
+    text.remove_prefix(length + 1);
+  }
+}
+
+Error unknown_suffix(std::string_view suffix, Vocabulary vocabulary) {
+  Names known = dtype_names(vocabulary);
+  std::ranges::copy(format_names(vocabulary), std::back_inserter(known));
+  return Error{unknown_name("type or format", suffix, known)};
+}
+
+/// The key and value of a tensor's `:SUFFIX`, if it is one.
+std::optional<json::Member> read_suffix(std::string_view suffix, Vocabulary vocabulary, Variables variables) {
+  const auto variable = index_of(variables, suffix);
+  const std::string_view value = variable ? variables[*variable].first_value : suffix;
+  if (parse_dtype(value, vocabulary)) return json::Member{"dtype", suffix};
+  if (parse_format(value, vocabulary)) return json::Member{"format", suffix};
+  if (variable) fail("--vary {}: {}", suffix, unknown_suffix(value, vocabulary).what());
+  if (drop_prefix(suffix, "strides=")) return json::Member{"strides", read_integer_list(suffix, "stride", variables)};
+  if (drop_prefix(suffix, "offset=")) return json::Member{"offset", read_integer(suffix, "offset")};
+  if (drop_prefix(suffix, "data=")) return json::Member{"data", read_integer_list(suffix, "value", variables)};
+  return std::nullopt;
+}
+
+/// Where the last `:SUFFIX` starts. The colons of "ge::" are part of a name.
+size_t last_suffix(std::string_view text) {
+  const size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos || !text.substr(0, colon).ends_with(":ge:")) return colon;
+  return colon - std::string_view(":ge:").size();
+}
+
+json::Value read_tensor_argument(std::string_view text, Vocabulary vocabulary, Variables variables) {
+  const bool is_file = drop_prefix(text, "@");
+  json::Value tensor;
+  for (size_t colon = last_suffix(text); colon != std::string_view::npos; colon = last_suffix(text)) {
+    const std::string_view suffix = text.substr(colon + 1);
+    const auto member = read_suffix(suffix, vocabulary, variables);
+    if (!member) {
+      if (is_file && suffix.find_first_of("./") != std::string_view::npos) break;  // a colon in the path
+      if (suffix.find('=') != std::string_view::npos) {
+        fail("{} is none of strides=LIST, offset=N and data=LIST", in_quotes(suffix));
+      }
+      throw unknown_suffix(suffix, vocabulary);
+    }
+    if (tensor.find(member->key) != nullptr) fail("the {} is given twice", member->key);
+    tensor.add(member->key, member->value);
+    text = text.substr(0, colon);
+  }
+  if (is_file) {
+    tensor.add("file", text);
+  } else {
+    if (text.empty()) fail("the shape is missing; write it as 8x1024, or as [] for a scalar");
+    tensor.add("shape", read_integer_list(text, "extent", variables));
+  }
+  return tensor;
+}
+
+json::Value read_flag(std::string_view text) {
+  const std::string word = lower_case(trim(text));
+  if (word == "true" || word == "1") return true;
+  if (word == "false" || word == "0") return false;
+  return text;
+}
+
+/// `[[1,2],[3]]`, or without the outer brackets. An axis, whose commas part its points, writes `[1x2][3]`.
+json::Array read_integer_lists(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('[') && trim(text.substr(1)).starts_with('[')) text = without_brackets(text);
+  json::Array lists;
+  if (text == "[]") return lists;
+  while (!text.empty()) {
+    const size_t end = text.find(']');
+    if (!text.starts_with('[') || end == std::string_view::npos) fail("expected lists in brackets, as in [[1,2],[3]]");
+    lists.emplace_back(read_integer_list(text.substr(0, end + 1), "item", {}));
+    text = trim(text.substr(end + 1));
+    if (drop_prefix(text, ",")) text = trim(text);
+  }
+  return lists;
+}
+
+/// Text that does not suit the attribute stays a string, for the reader to refuse.
+json::Value read_attribute_argument(const std::string& text, const AttributeValue& specimen, Variables variables) {
+  if (index_of(variables, text) && !std::holds_alternative<Integers>(specimen)) return text;
+  if (std::holds_alternative<bool>(specimen)) return read_flag(text);
+  if (std::holds_alternative<std::string>(specimen)) return text;
+  if (const bool has_flags = std::holds_alternative<std::vector<bool>>(specimen);
+      has_flags || std::holds_alternative<std::vector<float>>(specimen)) {
+    json::Array items;
+    const std::string_view list = without_brackets(text);
+    for (const std::string_view item : list.empty() ? Names() : split(list, ",x")) {
+      items.push_back(has_flags ? read_flag(item) : read_attribute_argument(std::string(item), 0.0F, {}));
+    }
+    return items;
+  }
+  if (std::holds_alternative<std::vector<Integers>>(specimen)) return read_integer_lists(text);
+  if (std::holds_alternative<Integers>(specimen)) return read_integer_list(text, "item", variables);
+  const auto number = parse_real(text);
+  if (std::holds_alternative<Format>(specimen) || !number) return text;
+  if (std::holds_alternative<float>(specimen)) return std::strtof(text.c_str(), nullptr);
+  const auto integer = parse_integer(text);
+  return integer ? json::Value(*integer) : json::Value(*number);
+}
+
+struct Lists {
+  json::Value inputs;
+  json::Value attrs;
+  json::Value outputs;
+};
+
+/// Without a signature to tell, a tensor is the first word, or one with a suffix, a file or several dims.
+bool looks_like_tensor(std::string_view text, const Lists& lists) {
+  const Names extents = split(text, "xX");
+  return lists.inputs.is_null() || text.starts_with('@') || text.find(':') != std::string_view::npos ||
+         (extents.size() > 1 &&
+          std::ranges::any_of(extents, [](auto extent) { return parse_integer(extent).has_value(); }));
+}
+
+/// The name repeated makes a list.
+void add_open_input(std::string_view name, json::Value tensor, json::Value& inputs) {
+  json::Value* earlier = inputs.find(name);
+  if (earlier != nullptr && !earlier->is<json::Array>()) *earlier = json::Array{*earlier};
+  add_tensor(inputs, {.name = name, .help = {}, .position = earlier != nullptr ? std::optional(0) : std::nullopt},
+             std::move(tensor));
+}
+
+void read_argument(std::string_view word, const Signature& signature, Variables variables, json::Value& object,
+                   Lists& lists) {
+  const size_t equals = word.find('=');
+  if (equals == std::string_view::npos) fail("expected NAME=VALUE, as in x=8x1024:fp16");
+  const std::string_view name = word.substr(0, equals);
+  const std::string text(word.substr(equals + 1));
+  const auto tensor = [&] { return read_tensor_argument(text, signature.vocabulary, variables); };
+  if (const auto input = index_of(signature.inputs, name)) {
+    add_tensor(lists.inputs, signature.inputs[*input], tensor());
+  } else if (const auto index = index_of(signature.attributes, name)) {
+    lists.attrs.add(name, read_attribute_argument(text, signature.attributes[*index].default_value, variables));
+  } else if (const auto output = index_of(signature.outputs, name)) {
+    add_tensor(lists.outputs, signature.outputs[*output], tensor());
+  } else if (name == "platform" || name == "name") {
+    object.add(name, text);
+  } else if (signature.is_open && (text == "null" || looks_like_tensor(text, lists))) {
+    add_open_input(name, text == "null" ? json::Value() : tensor(), lists.inputs);
+  } else if (signature.is_open) {
+    lists.attrs.add(name, value_of_argument(text));
+  } else if (is_figure(name)) {
+    fail("{} is a figure of the platform; give it after --set", name);
+  } else {
+    throw Error(unknown_name("input or attribute", name, argument_names(signature)));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> split_arguments(std::string_view line) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = '\0';
+  for (const char letter : line) {
+    if (quote == '\0' && (letter == ' ' || letter == '\t')) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    if (quote == '\0' && (letter == '\'' || letter == '"')) {
+      quote = letter;
+    } else if (letter == quote) {
+      quote = '\0';
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != '\0') fail("a quote is not closed");
+  return words;
+}
+
+json::Value shorthand_to_json(std::span<const std::string> words, Operators operators, Variables variables) {
+  const Operator* op = find_operator(operators, words.front());
+  if (op == nullptr) throw Error(unknown_operator(operators, words.front()));
+  json::Value object;
+  object.add("op", op->name);
+  Lists lists;
+  for (const std::string& word : words.subspan(1)) {
+    try {
+      read_argument(word, op->signature, variables, object, lists);
+    } catch (const Error& error) {
+      fail("{}: {}", in_quotes(word), error.what());
+    }
+  }
+  object.add("inputs", std::move(lists.inputs));
+  object.add("attrs", std::move(lists.attrs));
+  object.add("outputs", std::move(lists.outputs));
+  return object;
+}
+
+AttributeValue attribute_from_argument(const std::string& text, const AttributeParameter& attribute) {
+  return read_attribute(json::Node(read_attribute_argument(text, attribute.default_value, {})), attribute);
+}
+
+json::Value value_of_argument(std::string_view text) {
+  text = trim(text);
+  const std::string_view list = without_brackets(text);
+  if (list.starts_with('[')) return read_integer_lists(text);
+  if (list != text || text.find(',') != std::string_view::npos) {
+    json::Array items;
+    for (const std::string_view item : split(list, ",")) {
+      if (!trim(item).empty()) items.push_back(value_of_argument(item));
+    }
+    return items;
+  }
+  if (const auto integer = parse_integer(text)) return *integer;
+  if (const auto real = parse_real(text)) return *real;
+  return read_flag(text);
+}
+
+Names argument_names(const Signature& signature) {
+  Names names = names_of(signature.inputs);
+  std::ranges::copy(names_of(signature.attributes), std::back_inserter(names));
+  std::ranges::copy(names_of(signature.outputs), std::back_inserter(names));
+  names.insert(names.end(), {"platform", "name"});
+  return names;
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "lib/base/json/node.h"
+#include "lib/model/case.h"
+
+namespace tilecalc {
+
+enum class Direction : uint8_t { kInput, kOutput };
+
+/// A tensor's object in a case. An input takes a missing shape from its `data`. `origin` is the file that holds it.
+GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
+                        Vocabulary vocabulary, const std::string& origin);
+
+/// Flat or nested. They must fill the tensor's shape, if it has one.
+void read_values(const json::Node& data, Direction direction, GivenTensor& tensor);
+
+/// From "8,1024", as CANN's tools print a shape. An item that is no integer stays a string.
+json::Array split_extents(std::string_view text);
+
+AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter);
+Dtype read_dtype(const json::Node& name, Vocabulary vocabulary);
+Format read_format(const json::Node& name, Vocabulary vocabulary);
+Integers read_integers(const json::Node& list);
+
+}  // namespace tilecalc

@@ -1,0 +1,148 @@
+#include "lib/formats/import/collection.h"
+
+#include <cmath>
+#include <utility>
+
+#include "lib/base/json/parse.h"
+#include "lib/base/json/write.h"
+
+namespace tilecalc {
+namespace {
+
+json::Value expectation_of(const RecordedTiling& tiling) {
+  json::Value expect;
+  if (tiling.key) expect.add("tiling_key", *tiling.key);
+  if (tiling.block_dim) expect.add("block_dim", *tiling.block_dim);
+  if (tiling.workspace_size) expect.add("workspace_size", *tiling.workspace_size);
+  return expect;
+}
+
+void add_note(json::Value& object, const std::string& note) {
+  if (json::Value* known = object.find("note")) {
+    *known = fmt::format("{}; {}", json::Node(*known).string(), note);
+  } else {
+    object.add("note", note);
+  }
+}
+
+}  // namespace
+
+void Collection::take_record(const Place& place, std::string_view kernel, const std::function<void()>& read) {
+  ++records_;
+  try {
+    read();
+  } catch (const NoCase& error) {
+    skip(place, kernel, error.what(), false);
+  } catch (const json::LineError& error) {
+    skip(error.line() > 0 ? Place{.file = place.file, .line = error.line()} : place, kernel, error.what(), true);
+  } catch (const Error& error) {
+    skip(place, kernel, error.what(), true);
+  }
+}
+
+void Collection::require_known(std::string_view kernel) const {
+  if (kernel.empty()) fail("the operator is not named");
+  if (kinship_of(operators_, kernel).op == nullptr) throw NoCase("tilecalc has no such operator");
+}
+
+Collection::Entry Collection::entry_of(RecordedCall call) const {
+  require_known(call.kernel);
+  const Kinship kinship = kinship_of(operators_, call.kernel);
+  const RecordedTiling tiling = call.tiling;
+  std::string name = std::exchange(call.name, {});
+  return {.name = std::move(name),
+          .text = json::to_line(case_of_call(std::move(call), kinship, profile_)),
+          .is_same_operator = kinship.is_same(),
+          .tiling = tiling};
+}
+
+void Collection::add(RecordedCall call) { entries_.push_back(entry_of(std::move(call))); }
+
+void Collection::add_test(RecordedCall call) {
+  const std::string name = call.name;
+  Entry entry = entry_of(std::move(call));
+  const auto [known, is_new] = by_test_name_.try_emplace(name, entries_.size());
+  if (!is_new) {
+    Entry& namesake = entries_[known->second];
+    const bool has_result = entry.tiling != RecordedTiling();
+    if (namesake.text == entry.text && has_result != (namesake.tiling != RecordedTiling())) {
+      if (has_result) namesake.tiling = entry.tiling;
+      return;
+    }
+    if (namesake.text != entry.text) shared_names_.insert(name);
+  }
+  entries_.push_back(std::move(entry));
+}
+
+void Collection::add_test_result(const Place& place, const std::string& name, const RecordedTiling& tiling) {
+  test_results_.push_back({.name = name, .place = place, .tiling = tiling});
+}
+
+void Collection::add_launch(const std::string& text, std::optional<double> microseconds,
+                            const std::function<RecordedCall()>& read_call) {
+  auto known = by_launch_text_.find(text);
+  if (known == by_launch_text_.end()) {
+    Entry entry = entry_of(read_call());
+    const auto [same, is_new] = by_launched_case_.try_emplace(
+        fmt::format("{}{}", entry.tiling.block_dim.value_or(0), entry.text), entries_.size());
+    if (is_new) entries_.push_back(std::move(entry));
+    known = by_launch_text_.emplace(text, same->second).first;
+  }
+  Entry& entry = entries_[known->second];
+  ++entry.launches;
+  if (microseconds) entry.microseconds = entry.microseconds.value_or(0) + *microseconds;
+}
+
+void Collection::finish(const std::function<void(const std::string&)>& take_line) {
+  for (const auto& [name, place, tiling] : test_results_) {
+    const auto test = by_test_name_.find(name);
+    if (test == by_test_name_.end()) {
+      skip(place, "", "a result whose testcase_name no imported case has; give its case file too", false);
+    } else if (shared_names_.contains(name)) {
+      skip(place, "", "a result whose testcase_name several cases have", false);
+    } else if (RecordedTiling& known = entries_[test->second].tiling; known != RecordedTiling() && known != tiling) {
+      skip(place, "", "a result that differs from an earlier one of the same testcase_name", false);
+    } else {
+      known = tiling;
+    }
+  }
+  for (const Entry& entry : entries_) take_line(line_of(entry));
+}
+
+std::string Collection::line_of(const Entry& entry) const {
+  json::Object members = json::Node(json::parse(entry.text)).object();
+  if (!entry.name.empty()) members.insert(members.begin(), {"name", entry.name});
+  json::Value object = std::move(members);
+  const json::Value expect = entry.is_same_operator ? expectation_of(entry.tiling) : json::Value();
+  if (!expect.is_null() && profile_ == nullptr) {
+    add_note(object,
+             fmt::format("the recorded {} would be the expect if -p named the platform", json::to_line(expect)));
+  }
+  for (const std::string& cell : entry.tiling.unread) {
+    add_note(object, fmt::format("{} is left out, not being one integer in digits", cell));
+  }
+  if (entry.launches > 0) {
+    json::Value& profile = object.add("profile", {});
+    profile.add("launches", entry.launches);
+    // Rounded, to be rid of the sum's noise.
+    if (entry.microseconds) profile.add("total_us", std::round(*entry.microseconds * 1e6) / 1e6);
+    if (entry.tiling.block_dim) profile.add("block_dim", *entry.tiling.block_dim);
+  }
+  if (!expect.is_null() && profile_ != nullptr) object.add("expect", expect);
+  return json::to_line(object);
+}
+
+void Collection::skip(const Place& place, std::string_view kernel, std::string_view cause, bool is_unreadable) {
+  constexpr size_t kMostCauses = 1000;
+  std::pair<std::string, std::string> key(kernel, cause);
+  if (by_cause_.size() >= kMostCauses && !by_cause_.contains(key)) {
+    key = {"", is_unreadable ? "unreadable in further ways" : "further operators and causes"};
+  }
+  const auto [known, is_new] = by_cause_.try_emplace(key, skipped_.size());
+  if (is_new) {
+    skipped_.push_back({.kernel = key.first, .cause = key.second, .is_unreadable = is_unreadable, .first = place});
+  }
+  ++skipped_[known->second].count;
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,157 @@
+#include "lib/formats/logs/log_line.h"
+
+#include <algorithm>
+
+#include "lib/base/error.h"
+#include "lib/base/format.h"
+#include "lib/base/numbers.h"
+
+namespace tilecalc {
+namespace {
+
+/// At which the logger cuts a line, give or take its prefix.
+constexpr size_t kNearLineLimit = 1000;
+
+std::optional<std::string_view> after(std::string_view line, std::string_view marker) {
+  const size_t found = line.find(marker);
+  return found == std::string_view::npos ? std::nullopt : std::optional(line.substr(found + marker.size()));
+}
+
+std::string_view without_leading(std::string_view text, std::string_view letters) {
+  return text.substr(std::min(text.find_first_not_of(letters), text.size()));
+}
+
+std::optional<uint64_t> number_after(std::string_view line, std::string_view marker) {
+  std::string_view rest = without_leading(after(line, marker).value_or(""), " =:");
+  return take_unsigned(rest);
+}
+
+std::optional<std::string> text_after(std::string_view line, std::string_view marker, std::string_view ends = ", ;[") {
+  const auto rest = after(line, marker);
+  if (!rest) return std::nullopt;
+  const std::string_view text = without_leading(*rest, " ");
+  return std::string(text.substr(0, text.find_first_of(ends)));
+}
+
+std::optional<std::string> task_in(std::string_view line) {
+  const auto stream = number_after(line, " stream_id");
+  const auto task = number_after(line, " task_id");
+  return stream && task ? std::optional(fmt::format("{}/{}", *stream, *task)) : std::nullopt;
+}
+
+/// From "0;shape:[8,1024];format:ND;dtype:DT_FLOAT;…".
+bool read_tensor(std::string_view text, LoggedTensors& tensors) {
+  const auto index = take_unsigned(text);
+  const auto shape = text_after(text, "shape:[", "]");
+  const auto dtype = text_after(text, "dtype:");
+  if (!index || !shape || !dtype) return false;
+  tensors[*index] = {.shape = *shape, .dtype = *dtype, .format = text_after(text, "format:").value_or("ND")};
+  return true;
+}
+
+/// From "(0 to 20) after execute:0x1, 0, …", " before execute(0 to 19): 0x1 0 …" or " after execute: 1, 0, …".
+bool read_arguments(std::string_view text, bool may_be_cut, Fault& fault) {
+  const size_t colon = text.find(':');
+  const std::string_view heading = text.substr(0, colon);
+  if (colon == std::string_view::npos || heading.find(" execute") == std::string_view::npos) return false;
+  const uint64_t first = number_after(heading, "(").value_or(0);
+  const uint64_t last = number_after(heading, " to ").value_or(UINT64_MAX);
+  std::vector<uint64_t> words;
+  text.remove_prefix(colon + 1);
+  while (first + words.size() <= last) {
+    text = without_leading(text, " ,");
+    const auto word = take_unsigned(text);
+    if (!word || (may_be_cut && text.empty())) break;
+    words.push_back(*word);
+  }
+  if (words.empty()) return false;
+  (heading.find("before") != std::string_view::npos ? fault.arguments_before : fault.arguments_after)[first] = words;
+  return true;
+}
+
+/// What follows "[AIC_INFO]".
+bool read_kernel_info(std::string_view text, bool may_be_cut, Fault& fault) {
+  if (drop_prefix(text, "args")) return read_arguments(text, may_be_cut, fault);
+  if (drop_prefix(text, "input:")) return read_tensor(text, fault.inputs);
+  if (drop_prefix(text, "output:")) return read_tensor(text, fault.outputs);
+  if (text.starts_with("tiling_key:")) {
+    fault.logged_key = number_after(text, ":");
+  } else if (text.starts_with("block_dim:")) {
+    fault.block_dim = number_after(text, ":");
+  } else if (drop_prefix(text, "tiling_data:")) {
+    fault.data_line = text;
+  } else if (text.starts_with("dev_func:")) {
+    fault.function = text_after(text, ":");
+  } else if (text.starts_with("node_name:")) {
+    fault.node_name = text_after(text, ":", ",");
+    fault.node_type = text_after(text, "node_type:");
+    fault.task = task_in(text);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// From " [8192, 0, 8]". A list that is not closed may end inside a number.
+std::optional<Bytes> report_words(std::string_view text, WordForm form) {
+  if (!trim(text).starts_with('[')) return std::nullopt;
+  const size_t close = text.find(']');
+  return bytes_of_words(text.substr(0, close != std::string_view::npos ? close : text.rfind(',') + 1), form);
+}
+
+bool read_report(std::string_view line, Fault& fault) {
+  if (const auto narrow = after(line, "tiling data in int32:")) {
+    fault.report_int32 = report_words(*narrow, WordForm::kInt32);
+  }
+  if (const auto wide = after(line, "tiling data in int64:")) {
+    fault.report_int64 = report_words(*wide, WordForm::kInt64);
+  }
+  return fault.report_int32 || fault.report_int64;
+}
+
+/// From "1]: 8192 0 8".
+bool read_printed_piece(std::string_view text, Fault& fault) {
+  const auto index = take_unsigned(text);
+  if (!index || !drop_prefix(text, "]:")) return false;
+  drop_prefix(text, " ");
+  fault.printed_pieces[*index] = text;
+  return true;
+}
+
+bool read_into(std::string_view line, Fault& fault) {
+  if (const auto info = after(line, "[AIC_INFO]")) {
+    return read_kernel_info(without_leading(*info, " "), line.size() >= kNearLineLimit, fault);
+  }
+  if (const auto piece = after(line, "PrintTilingData[")) return read_printed_piece(*piece, fault);
+  if (after(line, "argsSize=") && after(line, "tilingKey")) {
+    fault.logged_key = number_after(line, "tilingKey");
+    fault.arguments_size = number_after(line, "argsSize=");
+    fault.block_dim = number_after(line, "blockDim=");
+    return true;
+  }
+  fault.kernel_name = text_after(line, "fault kernel_name=");
+  if (fault.kernel_name) {
+    fault.device = number_after(line, "device_id");
+    fault.task = task_in(line);
+  }
+  fault.arguments_address = number_after(line, "para base:");
+  return fault.kernel_name || fault.arguments_address || read_report(line, fault);
+}
+
+}  // namespace
+
+std::optional<Fault> read_log_line(std::string_view line) {
+  Fault fault;
+  return read_into(line, fault) ? std::optional(std::move(fault)) : std::nullopt;
+}
+
+std::string_view process_of(std::string_view line) {
+  const size_t close = line.find("):");
+  const size_t open = close == std::string_view::npos ? close : line.rfind('(', close);
+  if (open == std::string_view::npos) return {};
+  const std::string_view inside = line.substr(open + 1, close - open - 1);
+  const size_t comma = inside.find(',');
+  return comma != std::string_view::npos && parse_unsigned(inside.substr(0, comma)) ? inside.substr(0, comma) : "";
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,100 @@
+#include "lib/formats/logs/raw_input.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "lib/base/error.h"
+#include "lib/formats/logs/fault_log.h"
+
+namespace tilecalc {
+namespace {
+
+/// Of data that is not a log. No tiling struct comes near it.
+constexpr size_t kMaxRawSize = kMiB;
+
+bool is_text(unsigned char letter) { return std::isprint(letter) != 0 || std::isspace(letter) != 0; }
+
+bool is_utf16(std::string_view head) {
+  if (!drop_prefix(head, "\xFF\xFE")) drop_prefix(head, "\xFE\xFF");
+  head = head.substr(0, 64);
+  for (size_t at = 0; at + 1 < head.size(); at += 2) {
+    if ((head[at] != '\0' && head[at + 1] != '\0') || !is_text(head[at] | head[at + 1])) return false;
+  }
+  return head.size() >= 8;
+}
+
+/// Every struct has a zero byte early on. UTF-16, and a log that rotation left zeros in, go to `LineReader`, which
+/// names the cause.
+bool is_binary(std::string_view head, const std::string& path) {
+  if (head.find("[ERROR] ") != std::string_view::npos || head.find("[INFO] ") != std::string_view::npos) return false;
+  if (extension_of(path) == ".bin" && !std::ranges::all_of(head, is_text)) return true;
+  return head.substr(0, kKiB).find('\0') != std::string_view::npos && !is_utf16(head);
+}
+
+Bytes read_dump(InputFile& file) {
+  Bytes bytes(kMaxRawSize + 1);
+  std::span<std::byte> room(bytes);
+  while (const size_t count = file.read_some(room)) {
+    room = room.subspan(count);
+    if (room.empty()) {
+      fail("{}: binary tiling data is larger than the limit of {}", file.name(), size_text(kMaxRawSize));
+    }
+  }
+  bytes.resize(bytes.size() - room.size());
+  return bytes;
+}
+
+void read_text(std::string_view text, std::optional<WordForm> form, RawInput& input) {
+  input.bytes = form ? bytes_of_words(text, *form) : bytes_of_hex(text);
+  if (input.bytes.empty()) fail("there is no data");
+  Names numbers = split(text, " ,\n");
+  std::erase(numbers, "");
+  const auto differs = [&](std::string_view number) { return number.size() != numbers.front().size(); };
+  const bool are_decimal =
+      text.find_first_of("abcdefABCDEFx") == std::string_view::npos && std::ranges::any_of(numbers, differs);
+  const bool are_hex_words = numbers.size() > 1 && (numbers.front().size() == 8 || numbers.front().size() == 16);
+  input.may_be_words = !form && (are_decimal || are_hex_words);
+}
+
+RawInput read_file(const std::string& path, std::optional<WordForm> form) {
+  InputFile file = InputFile::open_argument(path);
+  RawInput input{.file = file.name()};
+  refuse_archive(file);
+  if (is_binary(file.head(), path) && (!form || extension_of(path) == ".bin")) {
+    input.bytes = read_dump(file);
+    return input;
+  }
+  LineReader lines(std::move(file));
+  std::string text;
+  input.faults = read_faults(lines, [&](std::string_view line) {
+    if (text.size() <= kMaxRawSize) text.append(line).push_back('\n');
+  });
+  if (!input.faults.empty()) return input;
+  try {
+    if (text.size() > kMaxRawSize) fail("it is larger than the limit of {}", size_text(kMaxRawSize));
+    read_text(text, form, input);
+  } catch (const Error& error) {
+    fail("{}: no line tells of a kernel's fault, and {}", input.file, error.what());
+  }
+  return input;
+}
+
+}  // namespace
+
+RawInput read_raw_input(std::span<const std::string> arguments, std::optional<WordForm> form) {
+  const auto names_file = [](const std::string& argument) { return argument == "-" || is_on_disk(argument); };
+  if (arguments.size() == 1 && names_file(arguments.front())) return read_file(arguments.front(), form);
+  const std::string text = join(arguments, " ");
+  FaultLog log;
+  for (const std::string_view line : split(text, "\r\n")) log.add_line(line, 0);
+  RawInput input{.faults = std::move(log).faults()};
+  if (!input.faults.empty()) return input;
+  if (text.find_first_of("./") != std::string::npos) {
+    if (arguments.size() == 1 && text.find(' ') == std::string::npos) return read_file(text, form);
+    if (std::ranges::any_of(arguments, names_file)) fail("decode takes one file; join logs with cat, and give -");
+  }
+  read_text(text, form, input);
+  return input;
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,227 @@
+#include "lib/formats/platforms/profile.h"
+
+#include <algorithm>
+#include <bit>
+#include <filesystem>
+
+#include "lib/base/files/line_reader.h"
+#include "lib/base/json/parse.h"
+#include "lib/base/numbers.h"
+#include "lib/formats/platforms/cann_profile.h"
+#include "lib/formats/platforms/parts.h"
+
+namespace tilecalc {
+namespace {
+
+constexpr PlatformFigure kCoreCount{.name = "core_count", .member = nullptr, .limit = kMaxCores, .is_size = false};
+
+int64_t read_figure(const PlatformFigure& figure, const json::Node& node) {
+  std::optional<int64_t> value;
+  if (figure.is_size && node.value().is<std::string>()) {
+    value = parse_size(node.string());
+    if (!value) node.fail_expecting("a size in bytes, such as 196608 or \"192KiB\"");
+  } else {
+    value = node.integer();
+  }
+  if (figure.member == &Platform::block_size) {
+    if (*value < 16 || *value > figure.limit || !std::has_single_bit(static_cast<uint64_t>(*value))) {
+      node.fail(fmt::format("{} is not a power of two from 16 to {}", *value, figure.limit));
+    }
+  } else if (*value < 0) {
+    node.fail(fmt::format("{} is negative", *value));
+  } else if (*value > figure.limit) {
+    node.fail(fmt::format("{} is above the limit of {}", *value, figure.limit));
+  }
+  return *value;
+}
+
+/// A part's name, or a family's for its default part.
+std::optional<Profile> profile_named(std::string_view name) {
+  Profile profile;
+  profile.base = find_part(name);
+  if (profile.base != nullptr) return profile;
+  const auto family = parse_soc(name);
+  if (!family) return std::nullopt;
+  profile.base = &default_part(*family);
+  profile.assumed.push_back(
+      fmt::format("{} is the family {}, so its default part {} is used", in_quotes(name), *family, profile.base->name));
+  return profile;
+}
+
+std::string unknown_platform(std::string_view name) {
+  Names known = names_of(built_in_parts());
+  std::ranges::copy(soc_names(), std::back_inserter(known));
+  return unknown_name("platform", name, known);
+}
+
+Profile parse_profile(std::string_view text) {
+  const json::Value document = json::parse(text);
+  const json::Node root(document);
+  root.require_unique_keys();
+  return read_profile(root);
+}
+
+void apply(const FigureSettings& settings, CoreKind kind, Platform& platform) {
+  for (size_t index = 0; index < kPlatformFigures.size(); ++index) {
+    if (const auto& value = settings.figures[index]) platform.*kPlatformFigures[index].member = *value;
+  }
+  if (!settings.core_count) return;
+  const int64_t count = *settings.core_count;
+  if (kind == CoreKind::kCube) platform.cube_cores = count;
+  platform.vector_cores = kind == CoreKind::kCube ? 2 * count : count;
+  for (size_t index = 0; index < kPlatformFigures.size(); ++index) {
+    const PlatformFigure& figure = kPlatformFigures[index];
+    if (const auto& value = settings.figures[index]; value && *value != platform.*figure.member) {
+      fail("core_count {} makes {} {}, which is also given as {}", count, figure.name, platform.*figure.member, *value);
+    }
+  }
+}
+
+/// The part whose figures a profile starts from.
+Platform starting_point(const Profile& profile, const Operator& op, std::vector<std::string>& assumed) {
+  if (profile.base != nullptr) return *profile.base;
+  if (profile.soc) {
+    const Platform& part = default_part(*profile.soc);
+    if (!std::ranges::all_of(profile.settings.figures, &std::optional<int64_t>::has_value)) {
+      assumed.push_back(
+          fmt::format("the profile has no base, so the figures that it lacks are those of {}, the default part of {}",
+                      part.name, part.soc));
+    }
+    return part;
+  }
+  Platform part = *find_part(op.home_part);
+  assumed.push_back(
+      fmt::format("the profile has neither base nor soc, so it starts from {}, the home part of {}, and tiling is "
+                  "offered the whole of ub_size and l1_size",
+                  part.name, op.name));
+  part.name = "custom";
+  part.reserved_bytes = 0;
+  return part;
+}
+
+json::Value figures_json(const Platform& platform, bool with_soc) {
+  json::Value object;
+  object.add("name", platform.name);
+  if (with_soc) object.add("soc", to_text(platform.soc));
+  for (const PlatformFigure& figure : kPlatformFigures) object.add(figure.name, platform.*figure.member);
+  return object;
+}
+
+}  // namespace
+
+Names figure_names() {
+  Names names = names_of(kPlatformFigures);
+  names.push_back(kCoreCount.name);
+  return names;
+}
+
+bool is_figure(std::string_view name) { return name == kCoreCount.name || index_of(kPlatformFigures, name); }
+
+void FigureSettings::set(std::string_view name, const json::Node& value) {
+  if (name == kCoreCount.name) {
+    core_count = read_figure(kCoreCount, value);
+  } else if (const auto index = index_of(kPlatformFigures, name)) {
+    figures.at(*index) = read_figure(kPlatformFigures.at(*index), value);
+  } else {
+    value.fail(unknown_name("platform figure", name, figure_names()));
+  }
+}
+
+void FigureSettings::set(std::string_view assignment) {
+  const size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) fail("expected FIELD=VALUE, as in ub_size=128KiB");
+  const std::string_view text = trim(assignment.substr(equals + 1));
+  const auto integer = parse_integer(text);
+  const json::Value value = integer ? json::Value(*integer) : json::Value(text);
+  set(trim(assignment.substr(0, equals)), json::Node(value));
+}
+
+Profile read_profile(const json::Node& object) {
+  if (auto profile = read_hardware_info(object)) return *std::move(profile);
+  const Names settings = figure_names();
+  Names keys = settings;
+  keys.insert(keys.end(), {"name", "base", "soc", "$schema"});
+  object.allow_only(keys);
+
+  Profile profile;
+  if (const auto base = object.find("base")) {
+    const auto named = profile_named(base->string());
+    if (!named) base->fail(unknown_platform(base->string()));
+    profile = *named;
+  }
+  if (const auto name = object.find("name")) profile.name = name->string();
+  if (const auto soc = object.find("soc")) {
+    profile.soc = parse_soc(soc->string());
+    if (!profile.soc) soc->fail(unknown_name("soc", soc->string(), soc_names()));
+  }
+  for (const std::string_view name : settings) {
+    if (const auto value = object.find_even_null(name)) profile.settings.set(name, *value);
+  }
+  return profile;
+}
+
+Profile find_profile(const std::string& text, const std::string& origin) {
+  if (trim(text).starts_with('{')) return parse_profile(text);
+  if (auto named = profile_named(text)) return *std::move(named);
+  const std::string path = path_from(origin, text);
+  std::error_code ignored;
+  if (text.find_first_of("./") == std::string::npos && !std::filesystem::is_regular_file(path, ignored)) {
+    throw Error(unknown_platform(text));
+  }
+  // A case's file must not make the tool wait on a pipe; the command line may, as with <(jq ...).
+  LineReader lines(origin.empty() ? InputFile::open_stream(path) : InputFile::open_regular(path));
+  try {
+    const std::string document = read_document(lines);
+    return is_platform_config(document) ? read_platform_config(document) : parse_profile(document);
+  } catch (const json::LineError& error) {
+    fail("{}:{}: {}", lines.name(), error.line(), error.what());
+  }
+}
+
+Platform resolve_platform(const Profile* profile, const FigureSettings& overrides, const Operator& op,
+                          std::vector<std::string>& assumed) {
+  Platform platform;
+  if (profile == nullptr) {
+    platform = *find_part(op.home_part);
+    assumed.push_back(fmt::format("no platform is given, so {} runs on its home part, {}", op.name, platform.name));
+  } else {
+    assumed.insert(assumed.end(), profile->assumed.begin(), profile->assumed.end());
+    platform = starting_point(*profile, op, assumed);
+    if (profile->name) platform.name = *profile->name;
+    if (profile->soc) {
+      platform.soc = *profile->soc;
+      platform.reserved_bytes = facts_of(platform.soc).reserved_bytes;
+    }
+    apply(profile->settings, op.kind, platform);
+  }
+  apply(overrides, op.kind, platform);
+  const Platform* namesake = find_part(platform.name);
+  platform.built_in = namesake != nullptr && *namesake == platform;
+  return platform;
+}
+
+const Platform* base_of(const Platform& platform) {
+  const Platform* part = find_part(platform.name);
+  return part != nullptr && part->soc == platform.soc && part->reserved_bytes == platform.reserved_bytes ? part
+                                                                                                         : nullptr;
+}
+
+json::Object changed_figures(const Platform& platform, const Platform& base) {
+  // Only a cube operator's `core_count` gives so many, and only it can give them again.
+  const bool by_core_count = platform.vector_cores > kMaxCores;
+  json::Object changed;
+  if (by_core_count) changed.emplace_back(kCoreCount.name, platform.cube_cores);
+  for (const PlatformFigure& figure : kPlatformFigures) {
+    if (base.*figure.member == platform.*figure.member || (by_core_count && !figure.is_size)) continue;
+    changed.emplace_back(figure.name, platform.*figure.member);
+  }
+  return changed;
+}
+
+json::Value platform_json(const Platform& platform) { return figures_json(platform, true); }
+
+json::Value profile_json(const Platform& platform) {
+  return figures_json(platform, platform.reserved_bytes == facts_of(platform.soc).reserved_bytes);
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,122 @@
+#include "lib/formats/results/result_json.h"
+
+#include "lib/formats/cases/tensor_lists.h"
+#include "lib/formats/platforms/profile.h"
+#include "lib/formats/tiling_data/tiling_json.h"
+#include "lib/model/operator.h"
+
+namespace tilecalc {
+namespace {
+
+json::Array warnings_json(const Warnings& warnings) {
+  json::Array list;
+  for (const Warning& warning : warnings) {
+    json::Value& object = list.emplace_back();
+    object.add("code", to_text(warning.hazard));
+    object.add("message", warning.message.text());
+  }
+  return list;
+}
+
+json::Value figures_json(const Platform& platform) {
+  json::Value figures = platform_json(platform);
+  figures.add("ub_offered", platform.ub_offered());
+  figures.add("l1_offered", platform.l1_offered());
+  return figures;
+}
+
+void add_plan(json::Value& object, const Plan& plan) {
+  object.add("tiling_key", plan.key);
+  object.add("block_dim", plan.block_dim);
+  object.add("workspace_size", static_cast<uint64_t>(plan.workspace_size));
+  if (plan.schedule_mode) object.add("schedule_mode", *plan.schedule_mode);
+  object.add("tiling_data", tiling_json(plan.data.layout(), plan.data.bytes()));
+  object.add("tiling_bytes", to_hex(plan.data.bytes()));
+}
+
+void add_accepted(json::Value& object, const Case& request, const Result& result) {
+  const char* built_in_source = result.is_model ? "model" : "cann";
+  object.add("source", request.op->plugin != nullptr ? "plugin" : built_in_source);
+  if (result.route) object.add("route", result.route->details());
+  object.add("strategy", result.strategy_name());
+  if (result.plan) add_plan(object, *result.plan);
+  json::Value& outputs = object.add("outputs", json::Object());
+  for (size_t index = 0; index < result.outputs.size(); ++index) {
+    const TensorType& type = result.outputs[index].type;
+    json::Value& output = add_tensor(outputs, request.op->signature.outputs[index], {});
+    output.add("shape", json::array_of(type.shape));
+    output.add("dtype", to_text(type.dtype));
+  }
+}
+
+json::Value output_json(const OutputReport& output) {
+  json::Array values;
+  values.reserve(output.values.size());
+  for (const double value : output.values) values.push_back(element_json(output.type.dtype, value));
+  const auto& spread = output.statistics.spread;
+  json::Value object;
+  object.add("values", std::move(values));
+  object.add("min", spread ? element_json(output.type.dtype, spread->min) : json::Value());
+  object.add("max", spread ? element_json(output.type.dtype, spread->max) : json::Value());
+  object.add("mean", spread ? json::Value(spread->mean) : json::Value());
+  object.add("nans", output.statistics.nans);
+  if (const auto& comparison = output.comparison) {
+    object.add("max_error", comparison->max_error);
+    object.add("mismatches", comparison->mismatches);
+    if (output.sampled) object.add("compared", comparison->compared);
+    if (!comparison->failure.empty()) object.add("failure", comparison->failure);
+  }
+  return object;
+}
+
+json::Value run_json(const RunReport& run) {
+  json::Value object;
+  object.add("passed", run.passed());
+  object.add("threads", run.threads);
+  object.add("seconds", run.seconds);
+  object.add("against", run.against());
+  if (run.sampled()) object.add("sampled", true);
+  object.add("problems", warnings_json(run.execution.problems));
+  json::Value& outputs = object.add("outputs", json::Object());
+  for (const OutputReport& output : run.outputs) outputs.add(output.name, output_json(output));
+  return object;
+}
+
+}  // namespace
+
+json::Value result_json(const Case& request, const Result& result, const RunReport* run, const json::Value* profile) {
+  json::Value object;
+  if (!request.name.empty()) object.add("name", request.name);
+  object.add("op", request.op->name);
+  object.add("platform", request.platform.name);
+  if (!request.platform.built_in) object.add("platform_figures", figures_json(request.platform));
+  object.add("status", result.status());
+  if (result.accepted()) {
+    add_accepted(object, request, result);
+  } else {
+    object.add("reason", result.reason.text());
+  }
+  if (profile != nullptr && !profile->is_null()) object.add("profile", *profile);
+  json::Array assumed = json::array_of(request.assumed);
+  for (const Message& sentence : result.assumed) assumed.emplace_back(sentence.text());
+  if (run != nullptr) assumed.insert(assumed.end(), run->assumed.begin(), run->assumed.end());
+  if (!assumed.empty()) object.add("assumed", std::move(assumed));
+  object.add("warnings", warnings_json(result.warnings));
+  if (run != nullptr) object.add("run", run_json(*run));
+  return object;
+}
+
+json::Value error_json(int64_t line, std::string_view reason) {
+  json::Value object;
+  object.add("status", "error");
+  object.add("line", line);
+  object.add("reason", reason);
+  return object;
+}
+
+json::Value element_json(Dtype dtype, double value) {
+  if (dtype == Dtype::kInt32) return static_cast<int64_t>(value);
+  return static_cast<float>(value);
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,138 @@
+#include "lib/formats/results/result_keys.h"
+
+#include "lib/base/json/parse.h"
+#include "lib/base/numbers.h"
+#include "lib/formats/platforms/profile.h"
+#include "lib/formats/tiling_data/tiling_json.h"
+#include "lib/model/outline.h"
+
+namespace tilecalc {
+namespace {
+
+// An array shows what its items are like.
+constexpr std::string_view kFixedKeys = R"({
+  "name": 0, "op": 0, "platform": 0, "platform_figures": {"ub_offered": 0, "l1_offered": 0}, "status": 0, "reason": 0,
+  "source": 0, "strategy": 0, "tiling_key": 0, "block_dim": 0, "workspace_size": 0, "schedule_mode": 0,
+  "tiling_bytes": 0, "profile": {"launches": 0, "total_us": 0, "block_dim": 0}, "assumed": [0],
+  "warnings": [{"code": 0, "message": 0}],
+  "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "sampled": 0,
+          "problems": [{"code": 0, "message": 0}]},
+  "explain": {"problem": 0, "route": [0], "declined": [{"strategy": 0, "reason": 0}], "rejected_by": 0,
+              "cores": [{"first": 0, "count": 0, "work": 0, "tiles": 0}],
+              "passes": [{"name": 0, "dimensions": [{"name": 0, "extent": 0, "tile": 0}],
+                          "cores": [{"first": 0, "count": 0, "work": 0, "tiles": 0}]}],
+              "memory": [{"memory": 0, "stage": 0, "used": 0, "capacity": 0,
+                          "buffers": [{"name": 0, "bytes": 0, "copies": 0}]}],
+              "workspace": [{"name": 0, "bytes": 0}],
+              "traffic": {"moved": 0, "least": 0, "tensors": [{"name": 0, "moved": 0, "least": 0}]}, "remarks": [0]},
+  "passed": 0, "differences": [{"key": 0, "expected": 0, "actual": 0}]})";
+constexpr std::string_view kOutputKeys = R"({"shape": [0], "dtype": 0})";
+constexpr std::string_view kRunOutputKeys =
+    R"({
+  "values": [0], "min": 0, "max": 0, "mean": 0, "nans": 0, "max_error": 0, "mismatches": 0, "compared": 0, "failure": 0})";
+
+// In the specimen, what a list's items are like is a member too. So a key may be a list in one result, and an object or
+// a number in another.
+constexpr std::string_view kItems = "[]";
+
+/// Adds the keys of `extra` at `path` below `target`.
+void merge(json::Value& target, std::span<const std::string_view> path, const json::Value& extra) {
+  const auto member = [&](std::string_view key) -> json::Value& {
+    json::Value* found = target.find(key);
+    return found != nullptr ? *found : target.add(key, {});
+  };
+  if (!path.empty()) {
+    merge(member(path.front()), path.subspan(1), extra);
+  } else if (const auto* members = extra.get_if<json::Object>()) {
+    if (target.is_null()) target = json::Object();
+    for (const auto& [key, value] : *members) merge(member(key), {}, value);
+  } else if (const auto* items = extra.get_if<json::Array>()) {
+    merge(member(kItems), {}, items->empty() ? json::Value() : items->front());
+  }
+}
+
+Names keys_in(const json::Value& specimen) {
+  Names keys;
+  if (const auto* members = specimen.get_if<json::Object>()) {
+    for (const json::Member& member : *members) keys.emplace_back(member.key);
+  }
+  std::erase(keys, kItems);
+  return keys;
+}
+
+bool can_be_object(const json::Value& specimen) {
+  return specimen.is<json::Object>() && (specimen.find(kItems) == nullptr || !keys_in(specimen).empty());
+}
+
+const json::Value& step_into(const json::Value& specimen, std::string_view key) {
+  const json::Value* items = specimen.find(kItems);
+  if (items != nullptr && parse_integer(key).value_or(-1) >= 0) return *items;
+  if (can_be_object(specimen)) {
+    for (const std::string_view name : {key, ResultKeys::kAnyKey}) {
+      if (const json::Value* found = specimen.find(name)) return *found;
+    }
+    throw Error(unknown_name("result key", key, keys_in(specimen)));
+  }
+  if (items == nullptr) fail("no result has a key {} inside this value", in_quotes(key));
+  fail("this value is a list, and {} is not a position in it", in_quotes(key));
+}
+
+void require_keys(const json::Node& node, const json::Value& specimen) {
+  const auto* members = node.value().get_if<json::Object>();
+  if (members == nullptr) return;
+  if (!can_be_object(specimen)) node.fail("no result has an object here");
+  for (const auto& [key, value] : *members) {
+    const json::Value* inner = nullptr;
+    try {
+      inner = &step_into(specimen, key);
+    } catch (const Error& error) {
+      node.at(value).fail(error.what());
+    }
+    require_keys(node.at(value), *inner);
+  }
+}
+
+}  // namespace
+
+ResultKeys::ResultKeys(Operators operators, const Names& axes) {
+  merge(specimen_, {}, json::parse(kFixedKeys));
+  for (const std::string_view axis : axes) merge(specimen_, Names{"point", axis}, json::Array{0});
+  merge(specimen_, Names{"platform_figures"}, platform_json({}));
+  for (const Operator* op : operators) {
+    if (op->further_keys) {
+      for (const json::Value& part : op->further_keys()) merge(specimen_, {}, part);
+    }
+    if (op->plugin != nullptr) continue;
+    for (const Strategy* strategy : op->strategies) {
+      const Layout& layout = strategy->layout();
+      merge(specimen_, Names{"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));
+      if (strategy->template_arguments == nullptr) continue;
+      for (const TemplateArgument& part : strategy->template_arguments(0))
+        merge(specimen_, Names{"explain", "key", part.name}, 0);
+    }
+    for (const TensorParameter& output : op->signature.outputs) {
+      merge(specimen_, Names{"outputs", output.name}, json::parse(kOutputKeys));
+      merge(specimen_, Names{"run", "outputs", output.name}, json::parse(kRunOutputKeys));
+    }
+  }
+}
+
+std::vector<std::string> ResultKeys::paths_beside(std::string_view dotted) const {
+  const std::string_view parent = dotted.substr(0, dotted.rfind('.') + 1);
+  const json::Value* specimen = parent.empty() ? &specimen_ : specimen_.find_path(parent.substr(0, parent.size() - 1));
+  std::vector<std::string> paths;
+  if (specimen == nullptr) return paths;
+  for (const std::string_view key : keys_in(*specimen)) {
+    paths.push_back(fmt::format("{}{}{}", parent, key, can_be_object(*specimen->find(key)) ? "." : ""));
+  }
+  return paths;
+}
+
+void ResultKeys::require_path(std::string_view dotted) const {
+  const json::Value* specimen = &specimen_;
+  for (const std::string_view key : split(dotted, ".")) specimen = &step_into(*specimen, key);
+}
+
+void ResultKeys::require_keys_of(const json::Node& expect) const { require_keys(expect, specimen_); }
+
+}  // namespace tilecalc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "lib/base/files/file.h"
+#include "lib/model/shape.h"
+
+namespace tilecalc {
+
+inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
+
+struct NpyHeader {
+  Shape shape;
+  Dtype dtype = Dtype::kFloat32;
+  bool big_endian = false;
+  bool fortran_order = false;
+};
+
+/// Reads the header of a regular file in NumPy's format, versions 1 to 3, and leaves the file at its values, which are
+/// known to be as many as the header says.
+NpyHeader read_npy_header(InputFile& file);
+
+/// What precedes row-major little-endian values. bfloat16 is a two-byte void, as ml_dtypes saves it.
+std::string npy_header_for(const TensorType& type);
+
+}  // namespace tilecalc

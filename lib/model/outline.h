@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/model/plan.h"
+#include "lib/tiling/split.h"
+
+// What a strategy says of a plan for `explain`. Like the kernel it reads the plan alone, but it visits no tile.
+namespace tilecalc {
+
+/// An axis of a tensor as a kernel sees it.
+struct Dimension {
+  std::string_view name;
+  int64_t extent;
+  int64_t tile;  // 0 in a tiling that is broken
+};
+
+/// A range along each dimension. Its tiles start at its corner.
+using Box = std::vector<Range>;
+
+/// How one pass of a kernel gives a tensor out to the cores.
+struct Division {
+  using RangeOfCore = std::function<Range(int64_t core)>;
+
+  std::string_view name;
+  std::vector<Dimension> dimensions;
+  std::function<std::vector<Box>(int64_t core)> share_of;
+
+  /// Each core has a range of one dimension, and the whole of the others.
+  static Division along(std::string_view name, const std::vector<Dimension>& dimensions, size_t shared,
+                        const RangeOfCore& range_of);
+
+  /// Each core has a run of the tiles, which are numbered with the last dimension fastest.
+  static Division by_tiles(std::string_view name, const std::vector<Dimension>& dimensions,
+                           const RangeOfCore& tiles_of);
+
+  Box whole() const;
+
+  /// Each stops at the largest int64.
+  static int64_t elements_in(const Box& box);
+  int64_t tiles_in(const Box& box) const;
+};
+
+/// The elements that pass between global memory and the cores, for each tensor of the signature as far as listed.
+struct Traffic {
+  std::vector<int64_t> inputs{};
+  std::vector<int64_t> outputs{};
+  int64_t workspace_bytes = 0;
+};
+
+struct WorkspaceSection {
+  std::string_view name;
+  int64_t bytes;
+};
+
+struct Outline {
+  std::vector<Division> divisions{};  // in the order run
+  size_t principal = 0;               // the one that writes the first output, if any does
+  Traffic traffic{};
+  std::vector<WorkspaceSection> workspace{};  // the kernel's own
+  std::string_view rest_of_workspace = "unused";
+  std::vector<std::string> remarks{};
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,51 @@
+#include "lib/model/tensor.h"
+
+#include <sys/mman.h>
+
+#include <new>
+
+#include "lib/base/numbers.h"
+#include "lib/model/convert.h"
+#include "lib/model/platform.h"
+
+namespace tilecalc {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kPadding = kLargestBlockSize + kCacheLine;
+constexpr size_t kHugePage = 2 * kMiB;
+
+/// Asks for huge pages, which save most page faults of a large tensor. The system may decline.
+void prefer_huge_pages(void* start, size_t size) {
+  if (std::align(kHugePage, kHugePage, start, size) != nullptr) {
+    madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+}
+
+}  // namespace
+
+Tensor::Tensor(const TensorType& type) : type_(type) {
+  const size_t size = static_cast<size_t>(type.bytes()) + kPadding;
+  size_t room = size + kCacheLine;
+  memory_.reset(std::calloc(room, 1));
+  void* start = memory_.get();
+  if (start == nullptr) throw std::bad_alloc();
+  data_ = static_cast<std::byte*>(std::align(kCacheLine, size, start, room));
+  prefer_huge_pages(data_, size);
+}
+
+void Tensor::read(int64_t first, std::span<double> values) const {
+  simd::widen(type_.dtype, data_ + (first * element_size(type_.dtype)), values);
+}
+
+std::vector<double> Tensor::read(int64_t first, int64_t count) const {
+  std::vector<double> values(count);
+  read(first, values);
+  return values;
+}
+
+void Tensor::write(int64_t first, std::span<const double> values) {
+  simd::narrow(values, type_.dtype, data_ + (first * element_size(type_.dtype)));
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,55 @@
+#include "lib/plugin/abi/channel.h"
+
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "lib/base/system/process.h"
+
+namespace tilecalc::wire {
+namespace {
+
+/// More than the values of any case, and less than a garbled size is likely to be.
+constexpr uint64_t kMostParcelWords = 1024 * kMiB / sizeof(uint64_t);
+
+/// Repeats a system call until it has moved all of `bytes`.
+template <class Byte, class Move>
+bool move_all(std::span<Byte> bytes, Move move) {
+  while (!bytes.empty()) {
+    const ssize_t count = move(bytes.data(), bytes.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) return false;
+    bytes = bytes.subspan(count);
+  }
+  return true;
+}
+
+}  // namespace
+
+SharedStatus& map_shared_status(int descriptor) {
+  void* memory = mmap(nullptr, sizeof(SharedStatus), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  if (memory == MAP_FAILED) fail_system_call("share memory with a plugin");
+  return *static_cast<SharedStatus*>(memory);
+}
+
+void unmap_shared_status(SharedStatus& shared) { munmap(&shared, sizeof shared); }
+
+bool send_parcel(int socket, Words words) {
+  // In one piece, so that the other side is woken once.
+  std::vector<uint64_t> parcel(words.size() + 1, words.size());
+  std::ranges::copy(words, parcel.begin() + 1);
+  return move_all(std::as_bytes(std::span(parcel)),
+                  [&](const void* bytes, size_t size) { return send(socket, bytes, size, MSG_NOSIGNAL); });
+}
+
+bool receive_parcel(int socket, std::vector<uint64_t>& words) {
+  const auto receive = [&](void* bytes, size_t size) { return recv(socket, bytes, size, 0); };
+  uint64_t count = 0;
+  if (!move_all(std::as_writable_bytes(std::span(&count, 1)), receive) || count > kMostParcelWords) return false;
+  words.resize(count);
+  return move_all(std::as_writable_bytes(std::span(words)), receive);
+}
+
+}  // namespace tilecalc::wire

@@ -1,0 +1,212 @@
+#include "lib/plugin/client/binding.h"
+
+#include <algorithm>
+
+namespace tilecalc::plugin {
+namespace {
+
+std::vector<Slot> slots_of(const std::vector<Port>& ports, const std::vector<TensorParameter>& parameters) {
+  std::vector<Slot> slots;
+  slots.reserve(ports.size());
+  for (const Port& port : ports) {
+    slots.push_back({.port = &port,
+                     .first = index_of(parameters, port.name).value_or(0),
+                     .count = static_cast<size_t>(std::ranges::count(parameters, port.name, &TensorParameter::name))});
+  }
+  return slots;
+}
+
+/// A list that is shorter than the others holds its last value.
+template <class T>
+std::optional<T> in_column(const std::vector<T>& values, size_t column) {
+  return values.empty() ? std::nullopt : std::optional(values[std::min(column, values.size() - 1)]);
+}
+
+std::span<const std::optional<GivenTensor>> tensors_in(const Slot& slot, const GivenTensors& tensors) {
+  return std::span(tensors).subspan(slot.first, slot.count);
+}
+
+/// One case against one column.
+class Column {
+ public:
+  Column(const Case& request, const Slots& slots, size_t index) : request_(request), slots_(slots), index_(index) {}
+
+  bool fits() const { return side_fits(slots_.inputs, request_.inputs) && side_fits(slots_.outputs, request_.outputs); }
+
+  /// What the definition asks of a port, if it asks for one type. `position` is in a list.
+  std::optional<Dtype> type_of(const Port& port, size_t position) const {
+    const auto [leader, given] = port_named(port.type_from, position);
+    if (given != nullptr && given->dtype) return given->dtype;
+    const Port& source = leader != nullptr ? *leader : port;
+    return source.types_are_set ? std::nullopt : in_column(source.types, index_);
+  }
+
+  Format format_of(const Port& port, size_t position) const {
+    const auto [leader, given] = port_named(port.format_from, position);
+    if (given != nullptr && given->format) return *given->format;
+    return in_column((leader != nullptr ? *leader : port).formats, index_).value_or(Format::kNd);
+  }
+
+ private:
+  /// With its tensor at this position, or else its last one; null for what there is not.
+  std::pair<const Port*, const GivenTensor*> port_named(std::string_view name, size_t position) const {
+    if (name.empty()) return {};
+    for (const auto& [slots, tensors] :
+         {std::pair(&slots_.inputs, &request_.inputs), std::pair(&slots_.outputs, &request_.outputs)}) {
+      const auto slot =
+          std::ranges::find(*slots, name, [](const Slot& each) -> std::string_view { return each.port->name; });
+      if (slot == slots->end()) continue;
+      if (slot->count == 0) return {slot->port, nullptr};
+      const auto& tensor = (*tensors)[slot->first + std::min(position, slot->count - 1)];
+      return {slot->port, tensor ? &*tensor : nullptr};
+    }
+    return {};
+  }
+
+  bool takes(const Port& port, size_t position, Dtype dtype) const {
+    if (const auto wanted = type_of(port, position)) return dtype == wanted;
+    return port.types.empty() || std::ranges::count(port.types, dtype) > 0;
+  }
+
+  bool side_fits(const std::vector<Slot>& slots, const GivenTensors& tensors) const {
+    for (const Slot& slot : slots) {
+      for (size_t position = 0; position < slot.count; ++position) {
+        const auto& tensor = tensors[slot.first + position];
+        if (tensor && tensor->dtype && !takes(*slot.port, position, *tensor->dtype)) return false;
+      }
+    }
+    return true;
+  }
+
+  const Case& request_;
+  const Slots& slots_;
+  size_t index_;
+};
+
+std::string types_taken(const Port& port, size_t column) {
+  if (!port.type_from.empty()) return "as " + port.type_from;
+  if (!port.types_are_set) {
+    return std::string(port.types.empty() ? "any" : to_text(in_column(port.types, column).value_or(Dtype())));
+  }
+  Names names;
+  for (const Dtype dtype : port.types) names.push_back(to_text(dtype));
+  return join(names, "|");
+}
+
+/// Each once.
+Names types_given(std::span<const std::optional<GivenTensor>> tensors) {
+  Names types;
+  for (const auto& tensor : tensors) {
+    const std::optional<Dtype> dtype = tensor ? tensor->dtype : std::nullopt;
+    if (dtype && std::ranges::count(types, to_text(*dtype)) == 0) types.push_back(to_text(*dtype));
+  }
+  return types;
+}
+
+/// Of the ports whose types the case gives: those, and each combination that the definition has.
+Message no_column(const Case& request, const Slots& slots) {
+  constexpr size_t kMostShown = 12;
+  std::vector<std::string> given;
+  std::vector<std::vector<std::string>> columns(slots.variant.columns);
+  for (const auto& [side, tensors] :
+       {std::pair(&slots.inputs, &request.inputs), std::pair(&slots.outputs, &request.outputs)}) {
+    for (const Slot& slot : *side) {
+      const Names types = types_given(tensors_in(slot, *tensors));
+      if (types.empty()) continue;
+      given.push_back(fmt::format("{} {}", slot.port->name, join(types, " and ")));
+      for (size_t column = 0; column < columns.size(); ++column) {
+        columns[column].push_back(types_taken(*slot.port, column));
+      }
+    }
+  }
+  std::vector<std::string> taken;
+  for (const auto& column : columns) {
+    const std::string text = given.size() == 1 ? column.front() : fmt::format("({})", join(column, ", "));
+    if (std::ranges::count(taken, text) == 0) taken.push_back(text);
+  }
+  if (const size_t count = taken.size(); count > kMostShown) {
+    taken.resize(kMostShown);
+    taken.back() = fmt::format("and {} more", count - kMostShown + 1);
+  }
+  return Message::of_text(
+      fmt::format("the definition has no types that fit {}; it has {}", join(given, ", "), join(taken, ", ")),
+      "no column fits");
+}
+
+/// The signature has the ports of every chip, and this one may have fewer or ask for more.
+std::optional<Message> fault_on_this_chip(const Case& request, const Slots& slots) {
+  const Soc soc = request.platform.soc;
+  const auto& parameters = request.op->signature.inputs;
+  size_t covered = 0;
+  for (const Slot& slot : slots.inputs) {
+    const std::string_view name = slot.port->name;
+    if (slot.port->required && (slot.count == 0 || !request.inputs[slot.first])) {
+      return Message("the input {} is missing, and {} requires it", name, soc);
+    }
+    if (slot.count > 1 && !slot.port->is_list) return Message("the input {} is not a list on {}", name, soc);
+    covered += slot.count;
+  }
+  for (size_t index = 0; covered < parameters.size() && index < parameters.size(); ++index) {
+    if (request.inputs[index] && !index_of(slots.variant.ports.inputs, parameters[index].name)) {
+      return Message("there is no input {} on {}", parameters[index].name, soc);
+    }
+  }
+  return std::nullopt;
+}
+
+void bind_inputs(const Case& request, const Slots& slots, const Column& column, Binding& binding) {
+  binding.inputs.resize(request.inputs.size());
+  binding.first_input.reset();
+  for (const Slot& slot : slots.inputs) {
+    for (size_t position = 0, index = slot.first; position < slot.count; ++position, ++index) {
+      if (!request.inputs[index]) continue;
+      binding.inputs[index] = request.input(index, column.format_of(*slot.port, position));
+      if (!binding.first_input) binding.first_input = index;
+    }
+  }
+}
+
+void bind_outputs(const Case& request, const Slots& slots, const Column& column, Binding& binding) {
+  const TensorType first = binding.first_input ? binding.inputs[*binding.first_input] : TensorType();
+  binding.outputs.assign(request.outputs.size(), first);
+  for (const Slot& slot : slots.outputs) {
+    const Port& port = *slot.port;
+    const bool takes_first = port.types.empty() || std::ranges::count(port.types, first.dtype) > 0;
+    for (size_t position = 0; position < slot.count; ++position) {
+      TensorType& output = binding.outputs[slot.first + position];
+      output.dtype = column.type_of(port, position).value_or(takes_first ? first.dtype : port.types.front());
+      output.format = column.format_of(port, position);
+      if (const auto& given = request.outputs[slot.first + position]) {
+        output = {.shape = given->shape.value_or(first.shape),
+                  .dtype = given->dtype.value_or(output.dtype),
+                  .format = given->format.value_or(output.format)};
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Slots::Slots(const Variant& chip, const Signature& signature)
+    : variant(chip),
+      inputs(slots_of(chip.ports.inputs, signature.inputs)),
+      outputs(slots_of(chip.ports.outputs, signature.outputs)) {}
+
+std::optional<Message> bind(const Case& request, const Slots& slots, Binding& binding) {
+  if (const LeftOut* left_out = slots.variant.left_out) {
+    const Soc soc = request.platform.soc;
+    return Message("the plugin was built without {}, which has the tiling for {}; build it with --soc {}",
+                   std::string_view(left_out->folder), soc, soc);
+  }
+  if (auto fault = fault_on_this_chip(request, slots)) return fault;
+  for (size_t index = 0; index < slots.variant.columns; ++index) {
+    const Column column(request, slots, index);
+    if (!column.fits()) continue;
+    bind_inputs(request, slots, column, binding);
+    bind_outputs(request, slots, column, binding);
+    return std::nullopt;
+  }
+  return no_column(request, slots);
+}
+
+}  // namespace tilecalc::plugin

@@ -1,0 +1,109 @@
+#include "lib/plugin/client/connection.h"
+
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "lib/base/system/folders.h"
+#include "lib/base/system/process.h"
+#include "lib/base/text.h"
+
+namespace tilecalc {
+namespace {
+
+using namespace std::chrono_literals;
+
+Descriptor new_shared_status() {
+  constexpr std::string_view kAction = "share memory with a plugin";
+  Descriptor memory(memfd_create("tilecalc-board", MFD_CLOEXEC), kAction);
+  if (ftruncate(memory.number(), sizeof(wire::SharedStatus)) != 0) fail_system_call(kAction);
+  return memory;
+}
+
+std::pair<Descriptor, Descriptor> new_sockets() {
+  constexpr std::string_view kAction = "connect to a plugin";
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_system_call(kAction);
+  return {Descriptor(ends[0], kAction), Descriptor(ends[1], kAction)};
+}
+
+}  // namespace
+
+struct Connection::Worker {
+  Worker(const std::string& path, const Descriptor& memory, std::pair<Descriptor, Descriptor> sockets)
+      : process({installed_path("libexec/tilecalc/tilecalc-worker"), path},
+                {{&sockets.second, wire::kSocketDescriptor}, {&memory, wire::kSharedDescriptor}}),
+        socket(std::move(sockets.first)),
+        shared(wire::map_shared_status(memory.number())) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() { wire::unmap_shared_status(shared); }
+
+  /// False if one step takes longer. Time is counted in slices, so that a job that was suspended is not late.
+  bool answers_within(Seconds patience) const {
+    constexpr auto kSlice = 10ms;
+    pollfd watched{.fd = socket.number(), .events = POLLIN, .revents = 0};
+    uint64_t steps = shared.steps_begun;
+    for (Seconds waited{}; waited < patience;) {
+      if (poll(&watched, 1, kSlice.count()) > 0) return true;
+      const uint64_t before = std::exchange(steps, shared.steps_begun);
+      waited = steps == before ? Seconds(waited + kSlice) : Seconds();
+    }
+    return false;
+  }
+
+  Process process;
+  Descriptor socket;
+  wire::SharedStatus& shared;
+};
+
+Connection::Connection(const std::string& path, Seconds timeout)
+    : path_(std::filesystem::absolute(path)), timeout_(timeout), description_(start()) {}
+
+// The plugin's destructors get a moment to run.
+Connection::~Connection() {
+  if (worker_ && shutdown(worker_->socket.number(), SHUT_WR) == 0) worker_->answers_within(1s);
+}
+
+std::string Connection::start() {
+  auto worker = std::make_unique<Worker>(path_, new_shared_status(), new_sockets());
+  const Seconds patience = timeout_ + 2s;  // a new process, and the debug information, take their time too
+  if (!worker->answers_within(patience)) {
+    fail("the plugin is still loading after {:g} s; see --timeout", patience.count());
+  }
+  std::vector<uint64_t> parcel;
+  if (!wire::receive_parcel(worker->socket.number(), parcel)) {
+    fail("the plugin {} while it loads", ending_text(worker->process.wait()));
+  }
+  worker_ = std::move(worker);
+  return std::string(wire::Reader(parcel).text());
+}
+
+Connection::Answer Connection::exchange(wire::Words cases) {
+  // A worker can end between cases, by a thread of the plugin's or by someone's signal. Another gets one try.
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    if (!worker_ && start() != description_) {
+      worker_.reset();
+      fail("{}: the plugin has changed since it was loaded", printable(path_));
+    }
+    wire::SharedStatus& shared = worker_->shared;
+    shared.words_used = 0;
+    const bool is_sent = wire::send_parcel(worker_->socket.number(), cases);
+    // Outside a step, the time is the machine's and not the plugin's.
+    const bool is_late = is_sent && !worker_->answers_within(timeout_) &&
+                         (shared.step != wire::Step::kIdle || !worker_->answers_within(timeout_ + 2s));
+    const bool is_answered = is_sent && !is_late && wire::receive_parcel(worker_->socket.number(), records_);
+    const wire::Step stuck_in = is_late ? shared.step.load() : wire::Step::kIdle;
+    records_.assign(shared.words.begin(),
+                    shared.words.begin() + std::min<size_t>(shared.words_used, shared.words.size()));
+    if (!is_answered) worker_.reset();
+    if (is_answered || stuck_in != wire::Step::kIdle) return {.records = records_, .stuck_in = stuck_in};
+  }
+  fail("{}: the plugin's process has ended twice without an answer", printable(path_));
+}
+
+}  // namespace tilecalc

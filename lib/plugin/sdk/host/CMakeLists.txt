@@ -1,0 +1,65 @@
+# What `tilecalc build` compiles a user's sources against. It is laid out in the build folder as it is when installed.
+set(staged ${PROJECT_BINARY_DIR}/share/tilecalc/host_api)
+
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h *.cc)
+file(GLOB_RECURSE stale RELATIVE ${staged} ${staged}/runtime/*)
+foreach(file IN LISTS stale)
+  if(NOT file IN_LIST files)
+    file(REMOVE ${staged}/${file})
+  endif()
+endforeach()
+foreach(file IN LISTS files)
+  configure_file(${file} ${staged}/${file} COPYONLY)
+endforeach()
+configure_file(../../abi/interface.h ${staged}/include/tilecalc/interface.h COPYONLY)
+
+# Makes a header at each of CANN's PATHS, bare and under each of the folders ALSO_UNDER, that includes what it GIVES.
+function(cann_headers)
+  cmake_parse_arguments(the "" "" "GIVES;PATHS;ALSO_UNDER" ${ARGN})
+  set(text "// Stands for CANN's header of this name.\n")
+  foreach(header IN LISTS the_GIVES)
+    string(APPEND text "#include \"tilecalc/${header}\"\n")
+  endforeach()
+  foreach(path IN LISTS the_PATHS)
+    foreach(folder . ${the_ALSO_UNDER})
+      file(CONFIGURE OUTPUT ${staged}/include/${folder}/${path} CONTENT "${text}")
+    endforeach()
+  endforeach()
+endfunction()
+
+cann_headers(GIVES core.h PATHS
+  register/op_def_registry.h register/op_impl_registry.h register/tilingdata_base.h register/device_op_impl_registry.h
+  tiling/platform/platform_ascendc.h graph/utils/type_utils.h
+  platform/soc_spec.h platform/platform_infos_def.h platform/platform_ascendc.h platform/platform_info.h
+  platform/platform_info_def.h graph/operator.h graph/graph.h graph/types.h graph/c_types.h graph/ge_error_codes.h
+  securec.h kernel_tiling/kernel_tiling.h utils/extern_math_util.h aclnn/opdev/platform.h)
+cann_headers(GIVES core.h ALSO_UNDER exe_graph PATHS
+  runtime/tiling_context.h runtime/infer_shape_context.h runtime/shape.h runtime/tiling_parse_context.h runtime/tensor.h
+  runtime/infer_datatype_context.h runtime/infer_shape_range_context.h runtime/storage_shape.h runtime/runtime_attrs.h
+  runtime/kernel_run_context.h runtime/continuous_vector.h runtime/extended_kernel_context.h runtime/compute_node_info.h)
+cann_headers(GIVES tiling_api.h PATHS tiling/tiling_api.h)
+cann_headers(GIVES template_key.h ALSO_UNDER ascendc/host_api PATHS tiling/template_argument.h)
+cann_headers(GIVES log.h ALSO_UNDER op_common PATHS log/log.h log/error_code.h)
+cann_headers(GIVES log.h PATHS base/err_msg.h)
+cann_headers(GIVES operator_reg.h PATHS graph/operator_reg.h)
+cann_headers(GIVES tiling_api.h log.h ops_base/math_util.h ops_base/platform_util.h ops_base/tiling_base_util.h
+  ALSO_UNDER op_common PATHS atvoss/broadcast/broadcast_tiling.h atvoss/elewise/elewise_tiling.h)
+cann_headers(ALSO_UNDER op_host op_common/op_host PATHS util/opbase_export.h)
+foreach(path
+    util/math_util.h util/platform_util.h util/shape_util.h util/const_util.h util/fp16.h util/bfloat16.h
+    tiling_base_util.h tiling_base_class.h
+    infershape_elewise_util.h infershape_broadcast_util.h infershape_reduce_util.h)
+  cmake_path(GET path FILENAME name)
+  cann_headers(GIVES ops_base/${name} ALSO_UNDER op_host op_common/op_host PATHS ${path})
+endforeach()
+
+# Nothing links this. It puts the runtime, and the sources of the examples and tests, under the warnings and clang-tidy.
+if(TILECALC_TESTS)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+    runtime/*.cc ${PROJECT_SOURCE_DIR}/examples/*.cpp ${PROJECT_SOURCE_DIR}/test/*.cpp)
+  add_library(plugin_sources OBJECT ${sources})
+  set_target_properties(plugin_sources PROPERTIES CXX_STANDARD 17)
+  target_include_directories(plugin_sources PRIVATE include ${staged}/include)
+  # CANN's macros are written with a semicolon after them or without, and -Wpedantic allows only one of the two.
+  target_compile_options(plugin_sources PRIVATE -O0 -Wall -Wextra -Wshadow $<$<BOOL:${TILECALC_WERROR}>:-Werror>)
+endif()

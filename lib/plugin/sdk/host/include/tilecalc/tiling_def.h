@@ -1,0 +1,135 @@
+#ifndef TILECALC_TILING_DEF_H_
+#define TILECALC_TILING_DEF_H_
+
+// The class that these macros make is not the struct. It owns an image of the struct's bytes.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "tilecalc/support.h"
+
+namespace tilecalc_host {
+
+/// The struct's bytes, and the fields that the macros have put in it.
+class StructBytes {
+ public:
+  StructBytes(const char* name, const StructEntry& entry);
+  StructBytes(const StructBytes& other);
+  StructBytes& operator=(const StructBytes& other);
+  ~StructBytes();
+
+  // Each returns the field's offset.
+  size_t AddScalar(const char* name, char kind, size_t size);
+  size_t AddArray(const char* name, char kind, size_t size, size_t length);
+  size_t AddStruct(const char* name, const StructBytes& inner);
+
+  size_t Size() const;
+  void* At(size_t offset) const;
+  void Read(size_t offset, void* target, size_t size) const;
+  void Write(size_t offset, const void* source, size_t size);
+
+  void Save(void* target, size_t capacity) const;
+  void MoveTo(void* target);
+  std::string Describe() const;
+
+ private:
+  struct Field {
+    const char* name;
+    char kind;  // 's' for a struct, or else as `KindOf` gives it
+    size_t size;
+    size_t offset;
+    bool is_array;
+    size_t length;
+    std::ptrdiff_t inner;  // from this object to a nested struct's, which holds in a copy too
+  };
+
+  size_t Add(Field field, size_t alignment);
+  const StructBytes& InnerOf(const Field& field) const;
+  void CopyTo(unsigned char* target) const;
+  void PointAt(unsigned char* target);
+
+  const char* name_;
+  const StructEntry* entry_;
+  std::vector<Field> fields_;
+  size_t end_ = 0;
+  std::vector<unsigned char> own_;
+  unsigned char* elsewhere_ = nullptr;
+};
+
+template <class T>
+constexpr char KindOf() {
+  if (std::is_same_v<T, bool>) return 'b';
+  if (std::is_floating_point_v<T>) return 'f';
+  return std::is_signed_v<T> ? 'i' : 'u';
+}
+
+template <class Class>
+std::string DescribeClass() {
+  return Class().tilecalc_bytes.Describe();
+}
+
+template <class Class>
+inline const StructEntry kMacroStruct{&DescribeClass<Class>, nullptr};
+
+/// `label` is an operator's name, with or without an underscore and a key.
+bool AddClassOfOperator(const char* label, const StructEntry& entry);
+
+}  // namespace tilecalc_host
+
+namespace optiling {
+
+class TilingDef {
+ public:
+  size_t GetDataSize() const { return tilecalc_bytes.Size(); }
+  void SaveToBuffer(void* target, size_t capacity) const { tilecalc_bytes.Save(target, capacity); }
+
+  /// From now on the setters write there. Nothing is carried over, and `SaveToBuffer` copies nothing.
+  void SetDataPtr(void* target) { tilecalc_bytes.MoveTo(target); }
+
+  tilecalc_host::StructBytes tilecalc_bytes;
+
+ protected:
+  TilingDef(const char* name, const tilecalc_host::StructEntry& entry) : tilecalc_bytes(name, entry) {}
+};
+
+}  // namespace optiling
+
+#define BEGIN_TILING_DATA_DEF(Class)                                                    \
+  class Class : public ::optiling::TilingDef {                                          \
+   public:                                                                              \
+    Class() : TilingDef(TILECALC_QUOTE(Class), ::tilecalc_host::kMacroStruct<Class>) {} \
+    explicit Class(void* tilecalc_target) : Class() { SetDataPtr(tilecalc_target); }
+
+#define TILING_DATA_FIELD_DEF(Type, field)                                                                            \
+  size_t tilecalc_at_##field = tilecalc_bytes.AddScalar(#field, ::tilecalc_host::KindOf<Type>(), sizeof(Type));       \
+  void set_##field(Type tilecalc_value) { tilecalc_bytes.Write(tilecalc_at_##field, &tilecalc_value, sizeof(Type)); } \
+  Type get_##field() const {                                                                                          \
+    Type tilecalc_value;                                                                                              \
+    tilecalc_bytes.Read(tilecalc_at_##field, &tilecalc_value, sizeof(Type));                                          \
+    return tilecalc_value;                                                                                            \
+  }
+
+#define TILING_DATA_FIELD_DEF_ARR(Type, length, field)                                          \
+  size_t tilecalc_at_##field =                                                                  \
+      tilecalc_bytes.AddArray(#field, ::tilecalc_host::KindOf<Type>(), sizeof(Type), (length)); \
+  void set_##field(const Type* tilecalc_items) {                                                \
+    tilecalc_bytes.Write(tilecalc_at_##field, tilecalc_items, sizeof(Type) * (length));         \
+  }                                                                                             \
+  Type* get_##field() const { return static_cast<Type*>(tilecalc_bytes.At(tilecalc_at_##field)); }
+
+#define TILING_DATA_FIELD_DEF_STRUCT(Class, field) \
+  Class field;                                     \
+  size_t tilecalc_at_##field = tilecalc_bytes.AddStruct(#field, this->field.tilecalc_bytes);
+
+#define END_TILING_DATA_DEF \
+  }                         \
+  ;
+
+#define REGISTER_TILING_DATA_CLASS(label, Class)            \
+  [[maybe_unused]] static const bool TILECALC_UNIQUE_NAME = \
+      ::tilecalc_host::AddClassOfOperator(TILECALC_QUOTE(label), ::tilecalc_host::kMacroStruct<Class>);
+
+#endif

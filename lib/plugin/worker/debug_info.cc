@@ -1,0 +1,86 @@
+#include "lib/plugin/worker/debug_info.h"
+
+#include <dlfcn.h>
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <fcntl.h>
+#include <filesystem>
+#include <optional>
+
+#include "lib/base/format.h"
+#include "lib/plugin/worker/dwarf_types.h"
+
+namespace tilecalc::worker {
+namespace {
+
+// Not by `dwarf_addrdie`, which needs an index that clang leaves out.
+std::optional<Dwarf_Die> unit_at(Dwarf* dwarf, Dwarf_Addr address) {
+  Dwarf_CU* unit = nullptr;
+  Dwarf_Die root;
+  while (dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &root, nullptr) == 0) {
+    if (dwarf_haspc(&root, address) > 0) return root;
+  }
+  return std::nullopt;
+}
+
+// Not by `dwarf_getscopes`, which does not look in the namespaces where clang puts a definition.
+std::optional<Dwarf_Die> function_at(Dwarf_Die scope, Dwarf_Addr address) {
+  for (Dwarf_Die& child : children_of(scope)) {
+    if (dwarf_tag(&child) == DW_TAG_subprogram && dwarf_haspc(&child, address) > 0) return child;
+    if (dwarf_tag(&child) != DW_TAG_namespace || name_of(child) != "tilecalc_host") continue;
+    if (auto function = function_at(child, address)) return function;
+  }
+  return std::nullopt;
+}
+
+/// A function's definition may leave its template's parameters to the declaration.
+std::optional<Dwarf_Die> first_type_argument(Dwarf_Die function) {
+  for (Dwarf_Die& child : children_of(function)) {
+    if (dwarf_tag(&child) == DW_TAG_template_type_parameter) return referred_to(child, DW_AT_type);
+  }
+  const auto declaration = referred_to(function, DW_AT_specification);
+  return declaration ? first_type_argument(*declaration) : std::nullopt;
+}
+
+bool is_library_source(std::string_view path) {
+  return path.starts_with("/usr/include/") || path.find("/include/c++/") != std::string_view::npos ||
+         path.find("tilecalc/host_api/") != std::string_view::npos;
+}
+
+}  // namespace
+
+DebugInfo::DebugInfo(const char* path, const void* symbol)
+    : file_(open(path, O_RDONLY), "open the plugin"), dwarf_(dwarf_begin(file_.number(), DWARF_C_READ)) {
+  if (Dl_info library{}; dladdr(symbol, &library) != 0) load_address_ = reinterpret_cast<uintptr_t>(library.dli_fbase);
+}
+
+DebugInfo::~DebugInfo() { dwarf_end(dwarf_); }
+
+json::Value DebugInfo::template_argument_at(uintptr_t address) const {
+  const auto unit = unit_at(dwarf_, address - load_address_);
+  const auto function = unit ? function_at(*unit, address - load_address_) : std::nullopt;
+  const auto type = function ? first_type_argument(*function) : std::nullopt;
+  if (!function || !type) return {};
+  // A struct that only a typedef names is known by the function's name, as in "Mark<optiling::Tiling>".
+  std::string_view name = name_of(*function);
+  name = name.substr(name.find_last_of("<:") + 1);
+  return describe_struct(*type, name.substr(0, name.find('>')));
+}
+
+std::string DebugInfo::place_of_crash(std::span<void* const> frames) const {
+  constexpr size_t kInterrupted = 2;  // after the handler and the kernel's way back from it
+  for (size_t depth = kInterrupted; depth < frames.size(); ++depth) {
+    // Every other address is that after a call, which may be on the next line.
+    const Dwarf_Addr address =
+        reinterpret_cast<uintptr_t>(frames[depth]) - load_address_ - (depth > kInterrupted ? 1 : 0);
+    auto unit = unit_at(dwarf_, address);
+    Dwarf_Line* line = unit ? dwarf_getsrc_die(&*unit, address) : nullptr;
+    const char* file = line != nullptr ? dwarf_linesrc(line, nullptr, nullptr) : nullptr;
+    int number = 0;
+    if (file == nullptr || is_library_source(file) || dwarf_lineno(line, &number) != 0) continue;
+    return fmt::format("{}:{}", std::filesystem::path(file).filename().string(), number);
+  }
+  return {};
+}
+
+}  // namespace tilecalc::worker

@@ -1,0 +1,129 @@
+// The only process in which a plugin's code runs. It loads the plugin and then forks a server, and another whenever
+// one dies, so that a crash costs a fork and not a new start.
+
+#include <dlfcn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <fstream>
+
+#include "lib/base/json/parse.h"
+#include "lib/base/json/write.h"
+#include "lib/base/system/process.h"
+#include "lib/base/text.h"
+#include "lib/plugin/abi/interface.h"
+#include "lib/plugin/worker/debug_info.h"
+#include "lib/plugin/worker/records.h"
+#include "lib/plugin/worker/server.h"
+
+namespace tilecalc::worker {
+namespace {
+
+/// A loop that allocates must not take the machine's memory before its time is up.
+void limit_memory() {
+  constexpr rlim_t kAllowance = 2048 * kMiB;
+  rlim_t pages = 0;
+  rlimit limit{};
+  if (!(std::ifstream("/proc/self/statm") >> pages) || getrlimit(RLIMIT_AS, &limit) != 0) return;
+  limit.rlim_cur = std::min(limit.rlim_cur, (pages * getpagesize()) + kAllowance);
+  setrlimit(RLIMIT_AS, &limit);
+}
+
+void prepare_process() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGINT, SIG_IGN);  // tilecalc decides what Ctrl-C means
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
+  limit_memory();
+}
+
+const TilecalcPlugin& load(const std::string& path) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) {
+    std::string_view cause = dlerror();
+    drop_prefix(cause, path + ": ");
+    fail("this is not a plugin that this machine can load ({}); `tilecalc build` makes one", printable(cause));
+  }
+  const auto* plugin = static_cast<const TilecalcPlugin*>(dlsym(library, "tilecalc_plugin"));
+  if (plugin == nullptr) fail("this library is not a plugin; `tilecalc build` makes one from the operator's sources");
+  if (plugin->version != TILECALC_INTERFACE_VERSION) {
+    fail("this plugin has interface version {}, and this tilecalc takes {}; build it again", plugin->version,
+         TILECALC_INTERFACE_VERSION);
+  }
+  return *plugin;
+}
+
+json::Value with_plain_structs(json::Value description, const DebugInfo& debug_info) {
+  json::Value* structs = description.find("structs");
+  if (structs == nullptr || !structs->is<json::Array>()) return description;
+  for (json::Value& listed : *structs->get_if<json::Array>()) {
+    const json::Value* marker = listed.find("marker");
+    if (marker != nullptr && marker->is<int64_t>()) {
+      listed = debug_info.template_argument_at(*marker->get_if<int64_t>());
+    }
+  }
+  return description;
+}
+
+void introduce(const json::Value& description) {
+  wire::Writer parcel;
+  parcel.add_text(json::to_line(description));
+  wire::send_parcel(wire::kSocketDescriptor, parcel.words());
+}
+
+/// Returns once a server has ended outside a case.
+void supervise(const TilecalcPlugin& plugin, const DebugInfo& debug_info, wire::SharedStatus& shared) {
+  prepare_servers();
+  const pid_t supervisor = getpid();
+  while (true) {
+    shared.frame_count = 0;
+    const pid_t server = fork();
+    if (server == 0) {
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      if (getppid() != supervisor) std::_Exit(EXIT_FAILURE);
+      serve(plugin, shared);
+    }
+    int status = 0;
+    if (server < 0 || waitpid(server, &status, 0) < 0 || shared.step == wire::Step::kIdle) return;
+    const size_t frames = std::min<size_t>(shared.frame_count, shared.frames.size());
+    wire::Writer death;
+    death.add(wire::Record::kDeath, shared.step.load(), status);
+    death.add_text(debug_info.place_of_crash(std::span(shared.frames).first(frames)));
+    post(shared, death);
+    answer(shared);
+  }
+}
+
+}  // namespace
+}  // namespace tilecalc::worker
+
+// No handler may stand around the plugin's code: an exception that nothing catches leaves the stack as it was thrown.
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  using namespace tilecalc;
+  if (argc != 2) {
+    std::fputs("tilecalc starts this program by itself, for --plugin\n", stderr);
+    return EXIT_FAILURE;
+  }
+  worker::prepare_process();
+  const TilecalcPlugin* plugin = nullptr;
+  wire::SharedStatus* shared = nullptr;
+  json::Value description;
+  try {
+    shared = &wire::map_shared_status(wire::kSharedDescriptor);
+    plugin = &worker::load(argv[1]);
+    description = json::parse(plugin->describe());
+  } catch (const Error& error) {
+    worker::introduce(json::Object{{"error", std::string(error.what())}});
+    std::_Exit(EXIT_FAILURE);
+  }
+  const worker::DebugInfo debug_info(argv[1], plugin);
+  worker::introduce(worker::with_plain_structs(std::move(description), debug_info));
+  worker::supervise(*plugin, debug_info, *shared);
+  std::_Exit(EXIT_SUCCESS);  // the server has run the plugin's destructors
+}
