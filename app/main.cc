@@ -2,9 +2,8 @@
 #include <exception>
 #include <new>
 
-#include "app/command_line.h"
-#include "app/common/console.h"
-#include "lib/base/error.h"
+#include "app/common/command.h"
+#include "ops/operators.h"
 
 int main(int argc, char** argv) {
   using namespace tilecalc;
@@ -14,7 +13,8 @@ int main(int argc, char** argv) {
   std::signal(SIGCHLD, SIG_DFL);  // if the caller ignores it, no child's status can be had
   app::Console console;
   try {
-    const app::ExitCode code = app::run_command_line(argc, argv, console);
+    Catalogue operators = built_in_operators();
+    const app::ExitCode code = app::run_command_line({argv + 1, argv + argc}, operators, console);
     console.flush();
     return static_cast<int>(code);
   } catch (const Error& error) {

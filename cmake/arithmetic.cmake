@@ -8,7 +8,7 @@ endif()
 set(TILECALC_ARITHMETIC_SOURCES
   lib/analysis/run/compare.cc
   lib/analysis/run/generate.cc
-  lib/analysis/run/statistics.cc
+  lib/analysis/run/judge.cc
   lib/model/convert.cc
   ops/batch_norm_grad/kernel/arithmetic.cc
   ops/batch_norm_grad/reference.cc

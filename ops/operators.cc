@@ -1,15 +1,15 @@
 #include "ops/operators.h"
 
-#include <array>
-
-#include "ops/definitions.h"
-
 namespace tilecalc {
 
-Operators built_in_operators() {
-#define TILECALC_ADDRESS(name) &name::definition(),
-  static const std::array operators = {TILECALC_OPERATORS(TILECALC_ADDRESS)};
-#undef TILECALC_ADDRESS
+const Catalogue& built_in_operators() {
+  static const Catalogue operators = [] {
+    Catalogue all;
+#define TILECALC_ADD(name) all.add(name::definition());
+    TILECALC_OPERATORS(TILECALC_ADD)
+#undef TILECALC_ADD
+    return all;
+  }();
   return operators;
 }
 

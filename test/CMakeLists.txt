@@ -5,7 +5,8 @@ file(GLOB sources CONFIGURE_DEPENDS */*_test.cc support/*.cc)
 add_executable(tilecalc_tests ${sources})
 precompile_common_headers(tilecalc_tests [["test/support/catch.h"]])
 set_source_files_properties(support/main.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-target_link_libraries(tilecalc_tests PRIVATE tilecalc_fuzz_targets tilecalc_product Catch2::Catch2)
+set_source_files_properties(base/simd_test.cc PROPERTIES COMPILE_DEFINITIONS TILECALC_ARITHMETIC)
+target_link_libraries(tilecalc_tests PRIVATE Eigen3::Eigen tilecalc_fuzz_targets tilecalc_product Catch2::Catch2)
 # One source alone knows these paths, so that ccache can share the others between clones.
 set_source_files_properties(support/sandbox.cc PROPERTIES COMPILE_DEFINITIONS
   "TILECALC_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";TILECALC_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")

@@ -6,7 +6,6 @@
 #include <span>
 #include <sstream>
 
-#include "lib/base/error.h"
 #include "lib/base/files/file.h"
 #include "lib/base/format.h"
 
@@ -14,7 +13,7 @@ namespace tilecalc::app {
 namespace {
 
 using Test = JunitReport::Test;
-using Verdict = JunitReport::Verdict;
+using Outcome = JunitReport::Outcome;
 
 /// XML has no way to write control characters, U+FFFE or U+FFFF, and pugixml writes them all the same.
 std::string xml_line(std::string_view line) {
@@ -34,15 +33,15 @@ void set(pugi::xml_node node, const char* attribute, std::string_view value) {
 void set_counts(pugi::xml_node node, std::string_view name, std::span<const Test> tests) {
   set(node, "name", name);
   set(node, "tests", std::to_string(tests.size()));
-  set(node, "failures", std::to_string(std::ranges::count(tests, Verdict::kFailed, &Test::verdict)));
-  set(node, "errors", std::to_string(std::ranges::count(tests, Verdict::kUnreadable, &Test::verdict)));
+  set(node, "failures", std::to_string(std::ranges::count(tests, Outcome::kFailed, &Test::outcome)));
+  set(node, "errors", std::to_string(std::ranges::count(tests, Outcome::kUnreadable, &Test::outcome)));
 }
 
-void add_verdict(pugi::xml_node node, const Test& test) {
-  if (test.verdict == Verdict::kPassed) return;
+void add_outcome(pugi::xml_node node, const Test& test) {
+  if (test.outcome == Outcome::kPassed) return;
   std::vector<std::string> lines;
   std::ranges::transform(split(test.details, "\n"), std::back_inserter(lines), xml_line);
-  const pugi::xml_node fault = node.append_child(test.verdict == Verdict::kFailed ? "failure" : "error");
+  const pugi::xml_node fault = node.append_child(test.outcome == Outcome::kFailed ? "failure" : "error");
   set(fault, "message", lines.front());
   fault.text() = join(lines, "\n").c_str();
 }
@@ -62,7 +61,7 @@ void add_suite(pugi::xml_node parent, std::span<const Test> tests) {
       set(node, "file", file);
       set(node, "line", std::to_string(test.place.line));
     }
-    add_verdict(node, test);
+    add_outcome(node, test);
   }
 }
 

@@ -11,12 +11,12 @@ namespace tilecalc::app {
 /// A JUnit XML report, with a suite for each file.
 class JunitReport {
  public:
-  enum class Verdict : uint8_t { kPassed, kFailed, kUnreadable };
+  enum class Outcome : uint8_t { kPassed, kFailed, kUnreadable };
 
   struct Test {
     Place place;
     std::string name;
-    Verdict verdict;
+    Outcome outcome;
     std::string details{};  // the first line is the message
   };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/common/catalogue.h"
 #include "app/common/interruption.h"
 #include "app/common/result_text.h"
 #include "lib/base/json/write.h"
@@ -14,18 +13,25 @@ json::Value entry_json(const CaseEntry& entry, const Result& result, const RunRe
   return result_json(entry.request, result, run, entry.object.value().find("profile"));
 }
 
-Batch::Batch(const CaseOptions& options, Console& console)
-    : options_(options), console_(console), progress_(console), reader_(known_operators(), options.overrides) {}
+Batch::Batch(CaseOptions options, const Context& context, bool has_bare_rows)
+    : options_(std::move(options)),
+      context_(context),
+      console_(context.console),
+      has_bare_rows_(has_bare_rows || !options_.get.empty()),
+      progress_(console_),
+      reader_(context.operators, options_.overrides) {}
 
 ExitCode Batch::for_each_case(const Work& work) {
-  return for_each_text(
-      {}, [&](const CaseText& text) { return work({text, reader_.read(text.object, text.origin, text.form)}); });
+  return for_each_text({}, [&](const CaseText& text) {
+    CaseEntry entry{text, reader_.read(text.object, text.origin, text.form)};
+    return work(entry);
+  });
 }
 
 ExitCode Batch::for_each_text(Variables variables, const std::function<bool(const CaseText&)>& work) {
   if (options_.arguments.empty()) fail("no case is given: name a file, a folder, or - for standard input; see --help");
   work_ = work;
-  cases_ = read_cases(options_.arguments, known_operators(), variables, options_.shard, *this);
+  cases_ = read_cases(options_.arguments, context_.operators, variables, options_.shard, *this);
   catch_up();
   progress_.waiting();
   if (unreadable_ > 0) return ExitCode::kError;
@@ -37,24 +43,22 @@ ExitCode Batch::for_each_text(Variables variables, const std::function<bool(cons
 }
 
 bool Batch::report(const CaseEntry& entry, const Result& result, const RunReport* run) {
-  if (options_.words) {
-    console_.print((result.plan ? unit_test_string(result.plan->data.bytes(), *options_.words) : "") + '\n');
-  } else if (options_.prints_rows()) {
+  if (options_.prints_rows()) {
     print_row(entry_json(entry, result, run));
   } else {
     print_text(result_text(entry.request, result, run, console_));
   }
-  return judge(entry, result, run);
+  return is_fine(entry.place, result, run);
 }
 
-bool Batch::judge(const CaseEntry& entry, const Result& result, const RunReport* run) {
-  const std::vector<std::string> strict = strict_failures(result);
+bool Batch::is_fine(const Place& place, const Result& result, const RunReport* run) {
+  const std::vector<std::string> strict = strict_failures(result.warnings, context_.policy);
   std::vector<std::string> findings = strict;
   if (!result.accepted()) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
   if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
   // Bare values do not say what went wrong, and a warning does not say that it is a failure.
-  for (const std::string& finding : options_.prints_bare_values() ? findings : strict) {
-    complain(message_prefix(entry.place) + finding);
+  for (const std::string& finding : has_bare_rows_ ? findings : strict) {
+    complain(message_prefix(place) + finding);
   }
   return findings.empty();
 }
@@ -74,16 +78,6 @@ void Batch::print_row(const json::Value& result) {
   console_.print(join(cells, "\t") + '\n');
 }
 
-std::vector<std::string> Batch::strict_failures(const Result& result) const {
-  std::vector<std::string> failures;
-  for (const auto& [hazard, message] : result.warnings) {
-    if (options_.fails_strict(hazard)) {
-      failures.push_back(fmt::format("{} fails --strict: {}", hazard, message.text()));
-    }
-  }
-  return failures;
-}
-
 void Batch::take(const CaseText& text) {
   if (Interruption::requested()) {
     catch_up();
@@ -97,7 +91,7 @@ void Batch::bad_case(const Place& place, std::string_view cause) {
   ++unreadable_;
   complain(message_prefix(place).append(cause));
   if (listener_.unreadable) listener_.unreadable(place, cause);
-  if (options_.prints_rows() && !place.file.empty()) {
+  if ((options_.json || has_bare_rows_) && !place.file.empty()) {
     print_row(options_.json ? error_json(place.line, cause) : json::Value());
   }
 }

@@ -2,62 +2,57 @@
 
 #include <cstdint>
 #include <functional>
-#include <string>
-#include <vector>
 
-#include "app/common/console.h"
-#include "app/common/options.h"
 #include "app/common/progress.h"
-#include "lib/formats/cases/case_source.h"
+#include "app/common/shared_flags.h"
 
 namespace tilecalc::app {
 
-/// The result with what it repeats of the case.
+/// The result as JSON, with the case's `profile` if it has one.
 json::Value entry_json(const CaseEntry& entry, const Result& result, const RunReport* run);
 
-/// What the commands that take cases share: the loop over them, the rows, the errors and the exit code.
+/// What the commands that take cases share: the loop over the cases, the rows, the errors and the exit code.
 class Batch final : private CaseSink {
  public:
-  /// Does one case, and returns whether it is fine. An `Error` that it throws costs no other case.
-  using Work = std::function<bool(const CaseEntry&)>;
+  /// Does one case, and returns false for a finding. An `Error` that it throws ends only that case.
+  using Work = std::function<bool(CaseEntry&)>;
 
-  /// For a command that keeps an account of its own.
+  /// Optional hooks, for a command that keeps an account of its own.
   struct Listener {
     std::function<void(const Place&, std::string_view cause)> unreadable{};  // the place is empty for a whole file
     std::function<void()> file_done{};
-    std::function<void()> catch_up{};  // prints what it has held back, before a message or a pause
+    std::function<void()> catch_up{};  // prints what the command has held back, before a message or a pause
   };
 
-  Batch(const CaseOptions& options, Console& console);
+  /// `has_bare_rows` says that the command prints a row of bare values for each case, even without `--get`.
+  Batch(CaseOptions options, const Context& context, bool has_bare_rows = false);
 
   void listen(Listener listener) { listener_ = std::move(listener); }
 
   ExitCode for_each_case(const Work& work);
 
-  /// The same, for work that reads each case itself.
+  /// The same for work that reads each case itself, through `reader`.
   ExitCode for_each_text(Variables variables, const std::function<bool(const CaseText&)>& work);
   CaseReader& reader() { return reader_; }
+
   Progress& progress() { return progress_; }
 
-  /// Prints a result as text, JSON, bare values or words, and returns whether it is fine. `run` may be null.
+  /// Prints a result as text, as JSON or as the values of `--get`, and then calls `is_fine`. `run` may be null.
   bool report(const CaseEntry& entry, const Result& result, const RunReport* run);
 
-  /// Returns whether a result that has been printed is fine, and says why not where its row does not.
-  bool judge(const CaseEntry& entry, const Result& result, const RunReport* run);
+  /// Returns false if a result that has been printed is a finding. Where its row does not show why, this says it.
+  bool is_fine(const Place& place, const Result& result, const RunReport* run);
 
-  /// With an empty line between two cases.
+  /// Prints the text of one case, with an empty line between two cases.
   void print_text(std::string_view text);
 
   /// For `--json` and `--get`.
   void print_row(const json::Value& result);
 
-  /// One line for each warning that fails `--strict`.
-  std::vector<std::string> strict_failures(const Result& result) const;
-
-  /// In all shards.
+  /// How many cases there were, in all shards together.
   int64_t cases() const { return cases_; }
 
-  /// Cases and files.
+  /// How many cases and files could not be read.
   int64_t unreadable() const { return unreadable_; }
 
  private:
@@ -70,8 +65,10 @@ class Batch final : private CaseSink {
   void catch_up() const;
   void complain(std::string_view message);
 
-  const CaseOptions& options_;
+  CaseOptions options_;
+  const Context& context_;
   Console& console_;
+  bool has_bare_rows_;
   Progress progress_;
   CaseReader reader_;
   std::function<bool(const CaseText&)> work_;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "app/common/catalogue.h"
-#include "lib/formats/cases/case_reader.h"
 #include "lib/formats/platforms/parts.h"
 
 namespace tilecalc::app {
@@ -21,15 +19,15 @@ Candidates platform_candidates(std::string_view typed) {
   return candidates;
 }
 
-Candidates value_candidates(std::string_view word, std::string_view typed, const Operator* op) {
-  const std::string_view name = word.substr(0, word.find('='));
+Candidates value_candidates(std::string_view argument, std::string_view typed, const Operator* op) {
+  const std::string_view name = argument.substr(0, argument.find('='));
   if (name == "platform") return platform_candidates(typed);
   Candidates candidates;
   const Vocabulary vocabulary = op != nullptr ? op->signature.vocabulary : Vocabulary::kCommon;
-  if (word.ends_with(':')) add_candidates(candidates, dtype_names(vocabulary));
+  if (argument.ends_with(':')) add_candidates(candidates, dtype_names(vocabulary));
   const auto attribute = op != nullptr ? index_of(op->signature.attributes, name) : std::nullopt;
   const AttributeValue specimen = attribute ? op->signature.attributes[*attribute].default_value : AttributeValue();
-  if (word.ends_with(':') || std::holds_alternative<Format>(specimen)) {
+  if (argument.ends_with(':') || std::holds_alternative<Format>(specimen)) {
     add_candidates(candidates, format_names(vocabulary));
   }
   if (std::holds_alternative<bool>(specimen) || std::holds_alternative<std::vector<bool>>(specimen)) {
@@ -38,10 +36,10 @@ Candidates value_candidates(std::string_view word, std::string_view typed, const
   return candidates;
 }
 
-const Operator* operator_among(const Names& words) {
+const Operator* operator_among(const Names& arguments, const Catalogue& operators) {
   const Operator* op = nullptr;
-  for (const std::string_view word : words) {
-    if (const Operator* named = find_operator(known_operators(), word)) op = named;
+  for (const std::string_view argument : arguments) {
+    if (const Operator* named = operators.find(argument)) op = named;
   }
   return op;
 }

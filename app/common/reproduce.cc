@@ -4,17 +4,16 @@
 
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/case_writer.h"
-#include "lib/model/plugin_operator.h"
 
 namespace tilecalc::app {
 namespace {
 
-using Words = std::vector<std::string>;
+using Arguments = std::vector<std::string>;
 
-/// Words hold no values, which only a run or a plugin reads.
+/// Shorthand holds no values of tensors, so it does not suffice where something would read them.
 bool shorthand_suffices(const Case& request, bool runs) {
   const auto has_values = [](const auto& given) { return given && (given->has_values() || given->range); };
-  const bool reads_values = runs || request.op->plugin != nullptr;
+  const bool reads_values = runs || request.op->tiling_reads_values;
   if (reads_values &&
       (std::ranges::any_of(request.inputs, has_values) || std::ranges::any_of(request.outputs, has_values))) {
     return false;
@@ -22,25 +21,25 @@ bool shorthand_suffices(const Case& request, bool runs) {
   return fits_in_shorthand(request);
 }
 
-Words platform_arguments(const Platform& platform) {
+Arguments platform_arguments(const Platform& platform) {
   const Platform* part = base_of(platform);
   if (part == nullptr) return {"-p", json::to_line(profile_json(platform))};
-  Words words = {"-p", part->name};
+  Arguments arguments = {"-p", part->name};
   for (const auto& [name, value] : changed_figures(platform, *part)) {
-    words.insert(words.end(), {"--set", fmt::format("{}={}", name, json::to_line(value))});
+    arguments.insert(arguments.end(), {"--set", fmt::format("{}={}", name, json::to_line(value))});
   }
-  return words;
+  return arguments;
 }
 
-std::string quoted(const Words& words) {
+std::string quoted(const Arguments& arguments) {
   std::string text;
-  for (const std::string& word : words) text += fmt::format(" {}", shell_quoted(word));
+  for (const std::string& word : arguments) text += fmt::format(" {}", shell_quoted(word));
   return text;
 }
 
 /// `cases` is quoted, and starts with a space.
 std::string command_for(const Operator& op, std::string_view cases, const RunOptions* run) {
-  if (run == nullptr) return fmt::format("tilecalc tile{}{}", cases, plugin_flags(op));
+  if (run == nullptr) return fmt::format("tilecalc tile{}{}", cases, loading_flags_of(op));
   std::string command = fmt::format("tilecalc run{}", cases);
   if (run->seed != 0) command += fmt::format(" --seed {}", run->seed);
   if (run->criterion != Criterion::kDefault) command += fmt::format(" --criterion {}", run->criterion);
@@ -49,7 +48,7 @@ std::string command_for(const Operator& op, std::string_view cases, const RunOpt
 
 }  // namespace
 
-std::string plugin_flags(const Operator& op) { return op.plugin != nullptr ? quoted(op.plugin->loading_flags()) : ""; }
+std::string loading_flags_of(const Operator& op) { return quoted(op.loading_flags); }
 
 std::string reproducing_command(const Case& request, const RunOptions* run) {
   if (shorthand_suffices(request, run != nullptr)) {
@@ -63,7 +62,7 @@ std::string reproducing_command(const Case& request, const RunOptions* run) {
 
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run) {
   if (shorthand_suffices(entry.request, run != nullptr)) return reproducing_command(entry.request, run);
-  const Words this_case_alone = {"--shard", fmt::format("{}/{}", entry.ordinal, INT32_MAX)};
+  const Arguments this_case_alone = {"--shard", fmt::format("{}/{}", entry.ordinal, INT32_MAX)};
   return command_for(*entry.request.op,
                      quoted(options.arguments) + quoted(options.override_arguments) + quoted(this_case_alone), run);
 }

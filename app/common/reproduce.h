@@ -2,17 +2,17 @@
 
 #include <string>
 
-#include "app/common/options.h"
+#include "app/common/shared_flags.h"
 
 namespace tilecalc::app {
 
-/// What a command needs to know this operator, with a space before each word; nothing for a built-in.
-std::string plugin_flags(const Operator& op);
+/// The flags that make a command know this operator, if it needs any. Each is quoted, and follows a space.
+std::string loading_flags_of(const Operator& op);
 
 /// A shell command that shows this case's result again; with `run`, its execution.
 std::string reproducing_command(const Case& request, const RunOptions* run);
 
-/// The same, but a case that words cannot hold is read from its file again.
+/// The same, but a case that shorthand cannot express is read from its file again.
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run);
 
 }  // namespace tilecalc::app

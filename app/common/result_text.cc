@@ -1,14 +1,11 @@
 #include "app/common/result_text.h"
 
-#include "app/common/text_table.h"
-#include "lib/base/json/node.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/platforms/parts.h"
 #include "lib/formats/results/result_json.h"
 #include "lib/formats/tiling_data/tiling_json.h"
-#include "lib/model/operator.h"
 
 namespace tilecalc::app {
 namespace {
@@ -116,14 +113,15 @@ std::string fields_text(const json::Value& fields) {
   return table_text(rows, "    ");
 }
 
-std::string key_text(uint64_t key, const std::vector<TemplateArgument>& parts) {
+std::string key_text(uint64_t key, const std::vector<TemplateArgument>& arguments) {
   std::vector<std::string> texts;
-  texts.reserve(parts.size());
-  for (const auto& [name, value, meaning] : parts) {
+  texts.reserve(arguments.size());
+  for (const auto& [name, value, meaning] : arguments) {
     texts.push_back(meaning.empty() ? fmt::format("{} {}", name, value)
                                     : fmt::format("{} {} ({})", name, value, meaning));
   }
-  return fmt::format("{}: {}", key, parts.empty() ? "a plain number, with no template parameters" : join(texts, ", "));
+  return fmt::format("{}: {}", key,
+                     arguments.empty() ? "a plain number, with no template parameters" : join(texts, ", "));
 }
 
 std::string bytes_text(int64_t bytes) {
@@ -152,9 +150,7 @@ Facts assumption_facts(const Case& request, const Result& result) {
 
 Facts warning_facts(std::string_view label, const Warnings& warnings) {
   Facts facts;
-  for (const auto& [hazard, message] : warnings) {
-    facts.push_back({label, fmt::format("{}: {}", hazard, message.text()), Style::kWarning});
-  }
+  for (const Warning& warning : warnings) facts.push_back({label, to_text(warning), Style::kWarning});
   return facts;
 }
 

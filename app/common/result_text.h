@@ -3,11 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "app/common/sheet.h"
+#include "app/common/text_layout.h"
 #include "lib/analysis/run/run.h"
-#include "lib/model/case.h"
-#include "lib/model/outline.h"
-#include "lib/model/result.h"
 
 namespace tilecalc::app {
 
@@ -31,7 +28,7 @@ Facts host_failure_facts(const Result& result);
 std::string fields_text(const json::Value& fields);
 
 /// The key, taken apart.
-std::string key_text(uint64_t key, const std::vector<TemplateArgument>& parts);
+std::string key_text(uint64_t key, const std::vector<TemplateArgument>& arguments);
 
 /// "196608 (192 KiB)"
 std::string bytes_text(int64_t bytes);

@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "app/commands.h"
 #include "app/common/candidates.h"
-#include "app/common/catalogue.h"
+#include "app/common/command.h"
 #include "lib/formats/results/result_keys.h"
 
 namespace tilecalc::app {
@@ -15,7 +14,9 @@ constexpr std::string_view kZshScript =
 #include "zsh_completion.inc"
     ;
 
-/// What a name could become.
+using Commands = std::map<std::string, ValueNames, std::less<>>;
+
+/// What the name under the cursor could become.
 struct Offer {
   Candidates names{};
   bool files = false;
@@ -27,15 +28,15 @@ Offer offer_of(const Names& names, std::string_view suffix = "") {
   return offer;
 }
 
-/// The word under the cursor, cut before its last name.
-struct Word {
+/// The argument under the cursor, cut before its last name.
+struct Cursor {
   std::string_view before;
   std::string_view typed;
 };
 
-Word cut(std::string_view word) {
-  const size_t start = word.find_last_of("=:,@") + 1;
-  return {.before = word.substr(0, start), .typed = word.substr(start)};
+Cursor cut(std::string_view argument) {
+  const size_t start = argument.find_last_of("=:,@") + 1;
+  return {.before = argument.substr(0, start), .typed = argument.substr(start)};
 }
 
 Offer axis_names(const Operator* op) {
@@ -45,52 +46,53 @@ Offer axis_names(const Operator* op) {
   return offer;
 }
 
-Offer tensor_files(std::string_view flag, const Word& word, const Operator* op) {
-  if (!word.before.empty()) return {.files = true};
+Offer tensor_files(std::string_view flag, const Cursor& cursor, const Operator* op) {
+  if (!cursor.before.empty()) return {.files = true};
   if (op == nullptr) return {};
   return offer_of(names_of(flag == "--golden" ? op->signature.outputs : op->signature.inputs), "=");
 }
 
-/// By the name that help gives the value.
-Offer flag_value(std::string_view flag, std::string_view value_name, const Word& word, const Operator* op) {
-  if (value_name == "P") return {.names = platform_candidates(word.typed), .files = true};
+/// The name that help gives a flag's value tells what kind of value it is.
+Offer flag_value(std::string_view flag, std::string_view value_name, const Cursor& cursor, const Operator* op,
+                 const Catalogue& operators) {
+  if (value_name == "P") return {.names = platform_candidates(cursor.typed), .files = true};
   if (value_name == "FILE" || value_name == "DIR" || value_name == "CASE") return {.files = true};
-  if (value_name == "NAME=FILE") return tensor_files(flag, word, op);
+  if (value_name == "NAME=FILE") return tensor_files(flag, cursor, op);
   if (value_name == "SOC") return offer_of(soc_names());
   if (value_name == "CODE,...") return offer_of(hazard_codes());
-  if (value_name == "KEY,...") return {.names = ResultKeys(known_operators()).paths_beside(word.typed)};
-  if (value_name == "FIELD=VALUE" && word.before.empty()) return offer_of(figure_names(), "=");
+  if (value_name == "KEY,...") return {.names = ResultKeys(operators).paths_beside(cursor.typed)};
+  if (value_name == "FIELD=VALUE" && cursor.before.empty()) return offer_of(figure_names(), "=");
   if (value_name == "NAME=VALUES") {
-    return word.before.empty() ? axis_names(op) : Offer{.names = value_candidates(word.before, word.typed, op)};
+    return cursor.before.empty() ? axis_names(op) : Offer{.names = value_candidates(cursor.before, cursor.typed, op)};
   }
   Names choices = split(value_name, "|");
   std::erase(choices, "N");
   return value_name.find('|') != std::string_view::npos ? offer_of(choices) : Offer();
 }
 
-Offer case_word(const Names& words, const Word& word, const Operator& op) {
-  if (word.before.ends_with('@')) return {.files = true};
-  if (!word.before.empty()) return {.names = value_candidates(word.before, word.typed, &op)};
+Offer shorthand_argument(const Names& arguments, const Cursor& cursor, const Operator& op) {
+  if (cursor.before.ends_with('@')) return {.files = true};
+  if (!cursor.before.empty()) return {.names = value_candidates(cursor.before, cursor.typed, &op)};
   Offer offer = offer_of(names_of(op.signature.inputs), "=");
   add_candidates(offer.names, names_of(op.signature.attributes), "=");
   std::erase_if(offer.names, [&](const std::string& name) {
-    return std::ranges::any_of(words, [&](std::string_view given) { return given.starts_with(name); });
+    return std::ranges::any_of(arguments, [&](std::string_view given) { return given.starts_with(name); });
   });
   return offer;
 }
 
-/// `words` start with the command.
-Offer argument(const Names& words, const Word& word) {
-  const std::string_view command = words.front();
+/// `arguments` start with the command.
+Offer plain_argument(const Names& arguments, const Cursor& cursor, const Catalogue& operators) {
+  const std::string_view command = arguments.front();
   if (command == "completion") return offer_of({"bash", "zsh"});
-  if (command == "platforms") return {.names = platform_candidates(word.typed), .files = true};
+  if (command == "platforms") return {.names = platform_candidates(cursor.typed), .files = true};
   if (command == "check" || command == "import" || command == "build") return {.files = true};
-  const Operator* op = operator_among(words);
+  const Operator* op = operator_among(arguments, operators);
   if (op == nullptr) {
-    return {.names = offer_of(operator_names(known_operators())).names,
-            .files = command != "ops" && command != "shell"};
+    return {.names = offer_of(operators.names()).names, .files = command != "ops" && command != "shell"};
   }
-  return command == "decode" || command == "ops" ? Offer{.files = command == "decode"} : case_word(words, word, *op);
+  return command == "decode" || command == "ops" ? Offer{.files = command == "decode"}
+                                                 : shorthand_argument(arguments, cursor, *op);
 }
 
 template <class Map>
@@ -100,30 +102,30 @@ Names keys_of(const Map& map) {
   return keys;
 }
 
-/// `words` follow the program's name, and `last` is the one under the cursor.
-Offer offer_for(const Names& words, std::string_view last, const CompletionOptions& options) {
-  if (words.empty()) return offer_of(last.starts_with('-') ? Names{"--help", "--version"} : keys_of(options.commands));
-  const auto command = options.commands.find(words.front());
-  if (command == options.commands.end()) return {};
-  const Flags& flags = command->second;
-  std::string_view name = words.back();
+/// `arguments` follow the program's name, and `last` is the one under the cursor.
+Offer offer_for(const Names& arguments, std::string_view last, const Commands& commands, const Catalogue& operators) {
+  if (arguments.empty()) return offer_of(last.starts_with('-') ? Names{"--help", "--version"} : keys_of(commands));
+  const auto command = commands.find(arguments.front());
+  if (command == commands.end()) return {};
+  const ValueNames& flags = command->second;
+  std::string_view name = arguments.back();
   if (const size_t equals = last.find('='); last.starts_with("--") && equals != std::string_view::npos) {
     name = last.substr(0, equals);
     last.remove_prefix(equals + 1);
   }
   if (const auto flag = flags.find(name); flag != flags.end() && !flag->second.empty()) {
-    return flag_value(name, flag->second, cut(last), operator_among(words));
+    return flag_value(name, flag->second, cut(last), operator_among(arguments, operators), operators);
   }
-  return last.starts_with('-') ? offer_of(keys_of(flags)) : argument(words, cut(last));
+  return last.starts_with('-') ? offer_of(keys_of(flags)) : plain_argument(arguments, cut(last), operators);
 }
 
-std::string answer(std::string_view line, const CompletionOptions& options) {
-  Names words = split(line, " \t\n");
-  const std::string_view last = words.back();
-  words.pop_back();
-  std::erase_if(words, [](std::string_view word) { return word.empty() || word == "\\"; });
-  if (!words.empty()) words.erase(words.begin());
-  Offer offer = offer_for(words, last, options);
+std::string answer(std::string_view line, const Commands& commands, const Catalogue& operators) {
+  Names arguments = split(line, " \t\n");
+  const std::string_view last = arguments.back();
+  arguments.pop_back();
+  std::erase_if(arguments, [](std::string_view each) { return each.empty() || each == "\\"; });
+  if (!arguments.empty()) arguments.erase(arguments.begin());
+  Offer offer = offer_for(arguments, last, commands, operators);
   const auto [before, typed] = cut(last);
   keep_matches(offer.names, typed);
   std::string text = offer.files ? "files\n" : "names\n";
@@ -131,17 +133,36 @@ std::string answer(std::string_view line, const CompletionOptions& options) {
   return text;
 }
 
-}  // namespace
+struct Options {
+  std::optional<bool> is_bash;  // or else zsh
+  std::optional<std::string> line;
+  std::function<Commands()> list_commands;  // called only once every command has declared its flags
+};
 
-ExitCode completion_command(const CompletionOptions& options, Console& console) {
+ExitCode complete(const Options& options, const Context& context) {
+  Console& console = context.console;
   if (options.line) {
-    console.print(answer(*options.line, options));
-  } else if (options.shell) {
-    console.print(options.shell == SystemShell::kBash ? kBashScript : kZshScript);
+    console.print(answer(*options.line, options.list_commands(), context.operators));
+  } else if (options.is_bash) {
+    console.print(*options.is_bash ? kBashScript : kZshScript);
   } else {
     fail("name the shell: bash or zsh");
   }
   return ExitCode::kFine;
+}
+
+void add_flags(Flags& flags, Context& /*context*/, Options& options) {
+  flags.argument("SHELL", "bash or zsh",
+                 [&](Flags::Text name) { options.is_bash = read_choice(name, {"bash", "zsh"}) == 0; });
+  flags.value("--line", "TEXT", "What the scripts ask: the words that could end this command line",
+              [&](Flags::Text text) { options.line = text; });
+  options.list_commands = [flags] { return flags.of_every_command(); };
+}
+
+}  // namespace
+
+Action completion_command(Flags& flags, Context& context) {
+  return declare_command(flags, context, add_flags, complete);
 }
 
 }  // namespace tilecalc::app

@@ -1,204 +1,154 @@
-#include <algorithm>
-#include <cctype>
+#include <string>
 
-#include "app/commands.h"
-#include "app/common/catalogue.h"
 #include "app/common/result_text.h"
-#include "app/decode/text.h"
-#include "lib/base/files/file.h"
+#include "app/common/shared_flags.h"
+#include "lib/analysis/decode/decoder.h"
 #include "lib/base/json/write.h"
-#include "lib/formats/import/conversion.h"
-#include "lib/formats/logs/raw_input.h"
-#include "lib/tiling/tile.h"
+#include "lib/base/numbers.h"
 
 namespace tilecalc::app {
 namespace {
 
-/// Reads the one case of `--against`.
-class OneCase final : private CaseSink {
- public:
-  OneCase(const std::string& argument, const CaseOverrides& overrides) : reader_(known_operators(), overrides) {
-    const int64_t count = read_cases({&argument, 1}, known_operators(), {}, {}, *this);
-    if (!error_.empty()) fail("--against: {}", error_);
-    if (count != 1) fail("--against takes one case, and {} holds {}", printable(argument), count);
-    result_ = tile(request_);
-  }
-
-  const Case& request() const { return request_; }
-  const Result& result() const { return result_; }
-
- private:
-  void take(const CaseText& text) override { request_ = reader_.read(text.object, text.origin, text.form); }
-  void bad_case(const Place& place, std::string_view cause) override { bad_file(message_prefix(place).append(cause)); }
-  void bad_file(std::string_view message) override { error_ = error_.empty() ? message : error_; }
-  void file_done() override {}
-  void before_waiting() override {}
-
-  CaseReader reader_;
-  Case request_;
-  Result result_;
-  std::string error_;
-};
-
-/// Hex may start with a letter too.
-bool names_operator(std::span<const std::string> arguments) {
-  if (arguments.empty()) return false;
-  const std::string& first = arguments.front();
-  if (find_operator(known_operators(), first) != nullptr) return arguments.size() > 1 || !is_on_disk(first);
-  const auto is_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  return !is_on_disk(first) && std::ranges::all_of(first, is_word) && first.find_first_of("0123456789") != 0 &&
-         first.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos;
+std::string tensor_text(const json::Value& tensor) {
+  return fmt::format("{} {} {}", json::to_bare_text(*tensor.find("dtype")),
+                     json::to_line(*tensor.find("shape"), json::Spacing::kWide),
+                     json::to_bare_text(*tensor.find("format")));
 }
 
-class Decoder {
- public:
-  Decoder(const CaseOptions& options, const DecodeOptions& decode, Console& console)
-      : options_(options), key_(decode.key), console_(console), data_(options.arguments) {
-    if (names_operator(data_)) {
-      named_ = data_.front();
-      data_ = data_.subspan(1);
-    }
-    if (decode.against) against_.emplace(*decode.against, options.overrides);
+void add_tensors(Sheet& sheet, std::string_view label, const json::Value& tensors) {
+  if (const auto* named = tensors.get_if<json::Object>()) {
+    for (const auto& [name, tensor] : *named) sheet.add(label, fmt::format("{}: {}", name, tensor_text(tensor)));
+  } else {
+    for (const json::Value& tensor : json::Node(tensors).array()) sheet.add(label, tensor_text(tensor));
   }
+}
 
-  ExitCode decode_all() {
-    if (data_.empty() && !key_) {
-      if (!named_.empty() && find_operator(known_operators(), named_) == nullptr) {
-        fail("no such file, and {}", unknown_operator(known_operators(), named_));
-      }
-      fail("there is nothing to decode: give the data, a file, - for standard input, or --key; see --help");
-    }
-    const RawInput input = data_.empty() ? RawInput() : read_raw_input(data_, options_.words);
-    if (input.faults.empty()) report(of_bare_data(input), "");
-    const auto is_named = [&](const Fault& fault) { return fold_name(fault.op()) == fold_name(named_); };
-    const bool selects = !named_.empty() && std::ranges::any_of(input.faults, is_named);
-    for (const Fault& fault : input.faults) {
-      if (!selects || is_named(fault)) {
-        report(of_fault(fault, selects), message_prefix({.file = input.file, .line = fault.line}));
-      }
-    }
-    return differs_ ? ExitCode::kFinding : ExitCode::kFine;
+/// Eight to a line, after the index of the first.
+std::string words_text(const json::Value& words) {
+  constexpr size_t kWordsOfLine = 8;
+  std::vector<Row> rows;
+  size_t index = 0;
+  for (const json::Value& word : json::Node(words).array()) {
+    if (index % kWordsOfLine == 0) rows.push_back({fmt::format("[{}]", index)});
+    rows.back().push_back(json::to_line(word));
+    ++index;
   }
+  return table_text(rows, "    ");
+}
 
- private:
-  /// The one that is named, or else the case's. Null if there is neither.
-  const Operator* given_operator() const {
-    if (named_.empty()) return against_ ? against_->request().op : nullptr;
-    if (const Operator* op = find_operator(known_operators(), named_)) return op;
-    if (const Operator* related = kinship_of(known_operators(), named_).op) {
-      throw Error(not_comparable(named_, *related));
-    }
-    throw Error(unknown_operator(known_operators(), named_));
+void mark_unknown(json::Value& fields) {
+  if (fields.is_null()) fields = std::string("?");
+  if (auto* members = fields.get_if<json::Object>()) {
+    for (json::Member& member : *members) mark_unknown(member.value);
   }
+}
 
-  static std::string not_comparable(std::string_view kernel, const Operator& related) {
-    return fmt::format("tilecalc does not know the key and struct of the kernel {}, which are not those of {}",
-                       printable(kernel), related.name);
+void add_data(Sheet& sheet, const Decoding& decoding, const Bytes& bytes, WordForm form, json::Value& row) {
+  const std::string size = fmt::format("{}{}{}", count_of(std::ssize(bytes), "byte"),
+                                       decoding.source.empty() ? "" : " from ", decoding.source);
+  if (bytes.empty()) {
+    const json::Value* arguments = row.find("args");
+    if (arguments == nullptr || json::Node(*arguments).array().empty()) return;
+    sheet.add("args", "the kernel's arguments");
+    sheet.add_lines(words_text(*arguments));
+  } else if (decoding.layout == nullptr) {
+    sheet.add("tiling data",
+              fmt::format("{}, as {} words", size, name_at(word_form_names(), static_cast<int64_t>(form))));
+    sheet.add_lines(words_text(*row.find("words")));
+  } else {
+    sheet.add("tiling data", size);
+    mark_unknown(*row.find("tiling_data"));
+    sheet.add_lines(fields_text(*row.find("tiling_data")));
   }
+}
 
-  const Plan* expected_plan(const Operator* op) const {
-    if (!against_ || op == nullptr || against_->request().op->name != op->name) return nullptr;
-    const std::optional<Plan>& plan = against_->result().plan;
-    return plan ? &*plan : nullptr;
+/// `row` is the `decoding_json`. `place` stands before the heading, and `verdict` comes last.
+std::string decoding_text(const Decoding& decoding, json::Value row, WordForm form, std::string_view place,
+                          const Facts& verdict, const Console& console) {
+  Sheet sheet(console);
+  sheet.add_heading(fmt::format(
+      "{}{}", place, decoding.op_name.empty() ? "an operator that is not named" : printable(decoding.op_name)));
+  if (const Strategy* strategy = decoding.strategy) {
+    sheet.add("strategy", fmt::format("{}: {}", strategy->name, strategy->summary));
   }
-
-  Decoding of_bare_data(const RawInput& input) const {
-    const Operator* op = given_operator();
-    if (op == nullptr) fail("name the operator first, as in: tilecalc decode Power --key 100 DATA");
-    Decoding decoding{.op_name = std::string(op->name), .op = op, .key = key_};
-    if (!input.bytes.empty()) decoding.bytes = input.bytes;
-    if (input.may_be_words) {
-      decoding.notes.emplace_back(
-          "the digits are read as hex bytes in the order of memory; for decimal or 0x words, give --words");
-    }
-    decoding.choose_struct(expected_plan(op));
-    decoding.note_size();
-    return decoding;
+  if (decoding.key) {
+    sheet.add("tiling key", decoding.strategy != nullptr ? key_text(*decoding.key, decoding.template_arguments())
+                                                         : std::to_string(*decoding.key));
   }
-
-  /// `is_as_named` if the log's operator is the one on the command line.
-  Decoding of_fault(const Fault& fault, bool is_as_named) const {
-    Decoding decoding{.op_name = fault.op(), .key = key_ ? key_ : fault.key(), .fault = &fault};
-    if (fault.key() && decoding.key != fault.key()) {
-      decoding.notes.push_back(fmt::format("--key replaces the log's {}", fault.key().value_or(0)));
-    }
-    find_operator_of(decoding, is_as_named);
-    decoding.bytes = fault.tiling_data(0).bytes;
-    try {
-      if (decoding.op != nullptr) decoding.choose_struct(expected_plan(decoding.op));
-    } catch (const Error& error) {
-      decoding.notes.emplace_back(error.what());
-    }
-    LoggedData data = fault.tiling_data(decoding.layout != nullptr ? decoding.layout->size : 0);
-    decoding.source = data.source;
-    if (data.bytes.empty()) {
-      decoding.notes.emplace_back(
-          fault.arguments().empty()
-              ? "the log holds no tiling data for it"
-              : "without the log's 'para base' line and a pointer to it, the struct cannot be found in the args");
-    }
-    decoding.bytes = std::move(data.bytes);
-    if (!decoding.bytes->empty()) decoding.note_size();
-    return decoding;
+  if (const Fault* fault = decoding.fault) {
+    if (fault->block_dim) sheet.add("block dim", std::to_string(*fault->block_dim));
+    add_tensors(sheet, "input", *row.find("inputs"));
+    add_tensors(sheet, "output", *row.find("outputs"));
   }
+  if (decoding.bytes) add_data(sheet, decoding, *decoding.bytes, form, row);
+  for (const std::string& note : decoding.notes) sheet.add(Style::kWarning, "note", note);
+  sheet.add(verdict);
+  return sheet.text();
+}
 
-  void find_operator_of(Decoding& decoding, bool is_as_named) const {
-    const std::string logged = decoding.op_name;
-    const Kinship kinship = kinship_of(known_operators(), logged);
-    if (logged.empty() || (!named_.empty() && !is_as_named)) {
-      decoding.op = given_operator();
-      if (!logged.empty()) decoding.notes.push_back(fmt::format("the log's operator is {}", in_quotes(logged)));
-      if (decoding.op == nullptr) decoding.notes.emplace_back("for named fields, give the operator and --key");
-    } else if (kinship.is_same()) {
-      decoding.op = kinship.op;
-    } else {
-      decoding.notes.push_back(kinship.op != nullptr ? not_comparable(kinship.related, *kinship.op)
-                                                     : "tilecalc has no such operator, so the fields have no names");
-    }
-    if (decoding.op != nullptr) decoding.op_name = decoding.op->name;
-  }
+struct Options {
+  CaseOptions cases;  // its arguments are the operator and the data, and its platform is that of `against`
+  std::optional<uint64_t> key;
+  std::optional<WordForm> words;
+  std::optional<std::string> against;
+};
 
-  static std::vector<Difference> compare(const Decoding& decoding, const OneCase& against) {
-    const Result& result = against.result();
-    if (result.plan) return decoding.differences_from(*against.request().op, *result.plan);
-    if (result.accepted()) return {{.key = "strategy", .expected = Result::kNoStrategy, .actual = {}}};
-    return {{.key = "status", .expected = fmt::format("rejected: {}", result.reason.text()), .actual = "ok"}};
-  }
+uint64_t read_key(std::string_view text) {
+  const auto key = parse_unsigned(trim(text));
+  if (!key) fail("expected an unsigned integer of 64 bits, in decimal or after 0x");
+  return *key;
+}
 
-  void report(const Decoding& decoding, std::string_view place) {
-    const WordForm form = options_.words.value_or(WordForm::kInt64);
+void add_flags(Flags& flags, Context& /*context*/, Options& options) {
+  flags.arguments("DATA", "The operator, unless a log names it; then hex, words, a file, or - for standard input",
+                  options.cases.arguments);
+  flags.value("--key", "K", "The tiling key, which chooses the struct",
+              [&](Flags::Text text) { options.key = read_key(text); });
+  flags.choice("--words", word_form_names(), "The data is decimal words of this size, and not hex", options.words);
+  flags.value("--against", "CASE", "Compare with this case: a file, or words in one argument",
+              [&](Flags::Text text) { options.against = text; });
+  for (const Flag& flag : add_platform_flags(flags, options.cases)) flag.needs("--against");
+  flags.toggle("--json", "Print one JSON object a line", options.cases.json);
+}
+
+Facts verdict_facts(const Case& against, const std::vector<Difference>& differences) {
+  Facts facts = {{"against", title_of(against)}};
+  for (const Difference& difference : differences)
+    facts.push_back({"differs", difference_text(difference), Style::kBad});
+  if (differences.empty()) facts.push_back({"agrees", "in all that the data holds", Style::kGood});
+  return facts;
+}
+
+ExitCode decode_data(const Options& options, const Context& context) {
+  std::optional<ExpectedCase> against;
+  if (options.against) against.emplace(*options.against, context.operators, options.cases.overrides);
+  const WordForm form = options.words.value_or(WordForm::kInt64);
+  ExitCode code = ExitCode::kFine;
+  std::string_view separator;
+  const auto report = [&](const Decoding& decoding, const Place& place) {
     json::Value row = decoding_json(decoding, form);
     Facts verdict;
-    if (against_) {
-      const std::vector<Difference> found = compare(decoding, *against_);
-      differs_ = differs_ || !found.empty();
-      row.add("passed", found.empty());
-      row.add("differences", differences_json(found));
-      verdict.push_back({"against", title_of(against_->request())});
-      for (const Difference& difference : found) {
-        verdict.push_back({"differs", difference_text(difference), Style::kBad});
-      }
-      if (found.empty()) verdict.push_back({"agrees", "in all that the data holds", Style::kGood});
+    if (against) {
+      const std::vector<Difference> differences = against->differences_of(decoding);
+      if (!differences.empty()) code = ExitCode::kFinding;
+      row.add("passed", differences.empty());
+      row.add("differences", differences_json(differences));
+      verdict = verdict_facts(against->request(), differences);
     }
-    if (options_.json) return console_.print(json::to_line(row) + '\n');
-    if (reported_++ > 0) console_.print("\n");
-    console_.print(decoding_text(decoding, std::move(row), form, place, verdict, console_));
-  }
-
-  const CaseOptions& options_;
-  std::optional<uint64_t> key_;
-  Console& console_;
-  std::span<const std::string> data_;
-  std::string named_;
-  std::optional<OneCase> against_;
-  int64_t reported_ = 0;
-  bool differs_ = false;
-};
+    if (options.cases.json) return context.console.print(json::to_line(row) + '\n');
+    context.console.print(std::exchange(separator, "\n"));
+    context.console.print(
+        decoding_text(decoding, std::move(row), form, message_prefix(place), verdict, context.console));
+  };
+  decode({options.cases.arguments, options.key, options.words, against ? &*against : nullptr}, context.operators,
+         report);
+  return code;
+}
 
 }  // namespace
 
-ExitCode decode_command(const CaseOptions& options, const DecodeOptions& decode, Console& console) {
-  return Decoder(options, decode, console).decode_all();
+Action decode_command(Flags& flags, Context& context) {
+  return declare_command(flags, context, add_flags, decode_data);
 }
 
 }  // namespace tilecalc::app

@@ -1,4 +1,4 @@
-#include "app/explain/division_picture.h"
+#include "app/explain/render.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,10 @@
 #include <optional>
 #include <set>
 
-#include "app/common/markup.h"
+#include "app/common/html.h"
 #include "lib/base/format.h"
 #include "lib/base/numbers.h"
-#include "lib/base/text.h"
+#include "lib/tiling/split.h"
 
 namespace tilecalc::app {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "app/common/result_text.h"
 #include "lib/base/numbers.h"
-#include "lib/model/operator.h"
 
 namespace tilecalc::app {
 namespace {
@@ -29,12 +28,12 @@ std::string block_dim_text(const Case& request, const Plan& plan) {
   return text;
 }
 
-std::string workspace_text(const Plan& plan, const std::vector<WorkspaceSection>& parts) {
+std::string workspace_text(const Plan& plan, const std::vector<WorkspaceSection>& sections) {
   std::vector<std::string> texts;
-  texts.reserve(parts.size());
-  for (const auto& [name, bytes] : parts) texts.push_back(fmt::format("{} {}", name, total_text(bytes)));
-  return parts.empty() ? "none"
-                       : fmt::format("{} bytes: {}", static_cast<uint64_t>(plan.workspace_size), join(texts, ", "));
+  texts.reserve(sections.size());
+  for (const auto& [name, bytes] : sections) texts.push_back(fmt::format("{} {}", name, total_text(bytes)));
+  return sections.empty() ? "none"
+                          : fmt::format("{} bytes: {}", static_cast<uint64_t>(plan.workspace_size), join(texts, ", "));
 }
 
 std::string transfer_text(const Transfer& transfer) {
@@ -102,7 +101,7 @@ Facts decision_facts(const Case& request, const Result& result, const Explanatio
   if (!result.accepted()) {
     facts.push_back({"rejected", result.reason.text(), Style::kBad});
     std::ranges::move(host_failure_facts(result), std::back_inserter(facts));
-    if (request.op->plugin != nullptr) return facts;
+    if (explanation.log) return facts;  // the operator's own messages say why
     facts.push_back({"", result.rejected_by.empty()
                              ? fmt::format("this is a rule of the operator; `tilecalc ops {}` gives its signature",
                                            request.op->name)
@@ -123,7 +122,7 @@ Facts decision_facts(const Case& request, const Result& result, const Explanatio
 Facts cost_facts(const Result& result, const Explanation& explanation) {
   if (!result.plan) return {};
   Facts facts = {{"workspace", workspace_text(*result.plan, explanation.workspace)}};
-  if (!explanation.log) add_all(facts, "moved", traffic_lines(explanation));
+  if (explanation.knows_traffic) add_all(facts, "moved", traffic_lines(explanation));
   add_all(facts, "remarks", explanation.remarks);
   return facts;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "app/common/sheet.h"
-#include "lib/analysis/explain/explain.h"
+#include "app/common/text_layout.h"
+#include "lib/analysis/explain.h"
 
 // The wording that the text and the page share.
 namespace tilecalc::app {

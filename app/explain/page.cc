@@ -1,9 +1,8 @@
-#include "app/explain/page.h"
+#include "app/explain/render.h"
 
 #include <algorithm>
 
-#include "app/common/markup.h"
-#include "app/explain/division_picture.h"
+#include "app/common/html.h"
 #include "app/explain/facts.h"
 #include "lib/base/numbers.h"
 

@@ -1,10 +1,9 @@
-#include "app/explain/text.h"
+#include "app/explain/render.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "app/common/result_text.h"
-#include "app/common/text_table.h"
 #include "app/explain/facts.h"
 #include "lib/base/numbers.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "app/commands.h"
-#include "app/common/catalogue.h"
+#include "app/common/shared_flags.h"
+#include "lib/formats/import/source.h"
 
 namespace tilecalc::app {
 namespace {
@@ -24,16 +24,20 @@ std::string summary_of(const Collection& collection) {
                      count_of(collection.records(), "row"), count, count > 0 ? ":" : "", causes + errors);
 }
 
-}  // namespace
+struct Options {
+  CaseOptions cases;
+  std::optional<ImportSource> source;  // without it, each file tells its own
+};
 
-ExitCode import_command(const CaseOptions& options, std::optional<ImportSource> source, Console& console) {
-  if (options.arguments.empty()) fail("no file is given: name one, or - for standard input; see --help");
-  const std::optional<Profile>& platform = options.overrides.platform;
-  Collection collection(known_operators(), platform ? &*platform : nullptr);
+ExitCode import_files(const Options& options, const Context& context) {
+  Console& console = context.console;
+  if (options.cases.arguments.empty()) fail("no file is given: name one, or - for standard input; see --help");
+  const std::optional<Profile>& platform = options.cases.overrides.platform;
+  Collection collection(context.operators, platform ? &*platform : nullptr);
   bool is_readable = true;
-  for (const std::string& path : options.arguments) {
+  for (const std::string& path : options.cases.arguments) {
     try {
-      import_file(path, source, collection);
+      import_file(path, options.source, collection);
     } catch (const Error& error) {
       console.complain(error.what());
       is_readable = false;
@@ -43,6 +47,21 @@ ExitCode import_command(const CaseOptions& options, std::optional<ImportSource> 
   if (is_readable || collection.records() > 0) console.note(summary_of(collection));
   is_readable = is_readable && std::ranges::none_of(collection.skipped(), &Collection::Skipped::is_unreadable);
   return is_readable && collection.cases() > 0 ? ExitCode::kFine : ExitCode::kError;
+}
+
+void add_flags(Flags& flags, Context& /*context*/, Options& options) {
+  flags.arguments("FILES", "TTK or profiler CSV, msOpST JSON or logs; - for standard input", options.cases.arguments);
+  flags.choice("--from", import_source_names(), "The kind of the files; by default their first lines tell",
+               options.source);
+  add_platform_flag(flags, "The platform that the files were recorded on; their keys then become expect",
+                    options.cases);
+  flags.toggle("--json", "Changes nothing: the cases are JSON Lines", options.cases.json);
+}
+
+}  // namespace
+
+Action import_command(Flags& flags, Context& context) {
+  return declare_command(flags, context, add_flags, import_files);
 }
 
 }  // namespace tilecalc::app

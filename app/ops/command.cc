@@ -1,9 +1,7 @@
 #include <array>
 
-#include "app/commands.h"
-#include "app/common/catalogue.h"
 #include "app/common/reproduce.h"
-#include "app/common/text_table.h"
+#include "app/common/text_layout.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/case_writer.h"
 
@@ -56,7 +54,7 @@ json::Value operator_json(const Operator& op) {
   object.add("outputs", tensors_json(op.signature.outputs));
   object.add("strategies", std::move(strategies));
   object.add("warnings", std::move(codes));
-  op.plugin != nullptr ? object.add("source", "plugin") : object.add("cann_revision", kCannRevision);
+  op.cann_revision.empty() ? object.add("source", op.source) : object.add("cann_revision", op.cann_revision);
   object.add("example", op.example);
   return object;
 }
@@ -65,7 +63,7 @@ std::string operator_text(const Operator& op, const Console& console) {
   std::string text = fmt::format("{}: {}\nA {} operator, on {} unless a platform is given.\n",
                                  console.styled(Style::kHeading, op.name), op.summary, kind_of(op), op.home_part);
   const auto add_section = [&](std::string_view heading, const auto& items, const auto& row_of) {
-    if (items.empty() && op.plugin != nullptr) return;
+    if (items.empty()) return;
     std::vector<Row> rows;
     rows.reserve(items.size());
     for (const auto& item : items) rows.push_back(row_of(item));
@@ -84,23 +82,21 @@ std::string operator_text(const Operator& op, const Console& console) {
                attribute.required ? "required" : "default " + value, std::string(attribute.help)};
   });
   add_section("Outputs", op.signature.outputs, tensor_row);
-  add_section(op.plugin != nullptr ? "Strategies, which are its tiling structs" : "Strategies, in the order tried",
-              op.strategies, [](const Strategy* strategy) {
-                return Row{std::string(strategy->name), std::string(strategy->summary)};
-              });
+  add_section(fmt::format("Strategies, {}", op.strategies_note), op.strategies, [](const Strategy* strategy) {
+    return Row{std::string(strategy->name), std::string(strategy->summary)};
+  });
   add_section("Warnings", op.hazards,
               [](Hazard hazard) { return Row{std::string(to_text(hazard)), std::string(meaning_of(hazard))}; });
-  if (op.plugin != nullptr) return text + fmt::format("\nExample: tilecalc tile {}{}\n", op.example, plugin_flags(op));
-  return text + fmt::format("\nFollows {}.\n\nExample: tilecalc tile {}\n", kCannRevision, op.example);
+  if (!op.cann_revision.empty()) text += fmt::format("\nFollows {}.\n", op.cann_revision);
+  return text + fmt::format("\nExample: tilecalc tile {}{}\n", op.example, loading_flags_of(op));
 }
 
-}  // namespace
-
-ExitCode ops_command(const ListOptions& options, Console& console) {
-  const Operators operators = known_operators();
+ExitCode list_ops(const ListOptions& options, const Context& context) {
+  Console& console = context.console;
+  const Catalogue& operators = context.operators;
   if (options.name) {
-    const Operator* op = find_operator(operators, *options.name);
-    if (op == nullptr) throw Error(unknown_operator(operators, *options.name));
+    const Operator* op = operators.find(*options.name);
+    if (op == nullptr) throw Error(operators.unknown(*options.name));
     console.print(options.json ? json::to_line(operator_json(*op)) + '\n' : operator_text(*op, console));
   } else if (options.json) {
     for (const Operator* op : operators) console.print(json::to_line(operator_json(*op)) + '\n');
@@ -111,5 +107,13 @@ ExitCode ops_command(const ListOptions& options, Console& console) {
   }
   return ExitCode::kFine;
 }
+
+void add_flags(Flags& flags, Context& /*context*/, ListOptions& options) {
+  add_list_flags(flags, "An operator", options);
+}
+
+}  // namespace
+
+Action ops_command(Flags& flags, Context& context) { return declare_command(flags, context, add_flags, list_ops); }
 
 }  // namespace tilecalc::app

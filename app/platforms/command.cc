@@ -1,6 +1,5 @@
-#include "app/commands.h"
 #include "app/common/result_text.h"
-#include "app/common/text_table.h"
+#include "app/common/shared_flags.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/platforms/parts.h"
@@ -33,14 +32,13 @@ std::string figures_text(const Platform& platform, const std::vector<std::string
   return fmt::format("{}\n{}", console.styled(Style::kHeading, printable(platform.name)), table_text(rows, "  "));
 }
 
-}  // namespace
-
-ExitCode platforms_command(const ListOptions& options, Console& console) {
+ExitCode list_platforms(const ListOptions& options, const Context& context) {
+  Console& console = context.console;
   if (options.name) {
     // What a profile leaves open depends on the operator. The first one stands in, and `assumed` says so.
     const Profile profile = find_profile(*options.name);
     std::vector<std::string> assumed;
-    const Platform platform = resolve_platform(&profile, {}, *built_in_operators().front(), assumed);
+    const Platform platform = resolve_platform(&profile, {}, **built_in_operators().begin(), assumed);
     console.print(options.json ? json::to_line(profile_json(platform)) + '\n'
                                : figures_text(platform, assumed, console));
   } else if (options.json) {
@@ -49,6 +47,16 @@ ExitCode platforms_command(const ListOptions& options, Console& console) {
     console.print(parts_text());
   }
   return ExitCode::kFine;
+}
+
+void add_flags(Flags& flags, Context& /*context*/, ListOptions& options) {
+  add_list_flags(flags, "A part, a family or a profile file", options);
+}
+
+}  // namespace
+
+Action platforms_command(Flags& flags, Context& context) {
+  return declare_command(flags, context, add_flags, list_platforms);
 }
 
 }  // namespace tilecalc::app

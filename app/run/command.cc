@@ -1,22 +1,62 @@
-#include "app/commands.h"
 #include "app/common/batch.h"
 #include "app/common/interruption.h"
-#include "app/run/tensor_saver.h"
+#include "lib/formats/cases/tensor_saver.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc::app {
+namespace {
 
-ExitCode run_command(const CaseOptions& options, const RunOptions& run_options, const SaveOptions& save,
-                     Console& console) {
-  Threads threads(options.threads, Interruption::requested);
+struct Options {
+  CaseOptions cases;
+  ExecutionFlags execution;
+  SaveOptions save;
+};
+
+TensorFile read_named_file(std::string_view text) {
+  const auto [name, path] = read_assignment(text, "NAME=FILE, as in x=input.npy");
+  return {.name = std::string(name), .path = std::string(path)};
+}
+
+std::string read_save_format(std::string_view text) {
+  const std::string format = lower_case(text);
+  if (format != "npy" && format != "bin") fail("expected npy or bin");
+  return fmt::format(".{}", format);
+}
+
+void add_flags(Flags& flags, Context& context, Options& options) {
+  using Text = Flags::Text;
+  add_case_flags(flags, kAnyCasesHelp, context, options.cases);
+  flags.value("--input", "NAME=FILE", "Read an input from a .npy or raw file; repeatable",
+              [&](Text text) { options.cases.overrides.inputs.push_back(read_named_file(text)); });
+  flags.value("--golden", "NAME=FILE", "Compare an output with a .npy or raw file; repeatable",
+              [&](Text text) { options.cases.overrides.goldens.push_back(read_named_file(text)); });
+  flags.value("--save", "DIR", "Write each input and output into this folder", [&](Text text) {
+    if (text.empty()) fail("expected a folder");
+    options.save.folder = text;
+  });
+  flags
+      .value("--save-format", "npy|bin", "npy, the default, or bin for raw bytes",
+             [&](Text text) { options.save.extension = read_save_format(text); })
+      .needs("--save");
+  flags.value("--print", "N|all", "How many leading values of each output to show; default 8", [&](Text text) {
+    options.execution.given.shown_values = lower_case(text) == "all" ? INT64_MAX : read_count(text, 0);
+  });
+  flags.value("--repeat", "N", "Execute N times, and report the fastest",
+              [&](Text text) { options.execution.given.repeat = read_count(text, 1); });
+  options.execution.add_to(flags);
+}
+
+ExitCode run_cases(const Options& options, const Context& context) {
+  const RunOptions run_options = options.execution.options_under(context.policy);
+  Threads threads(options.cases.threads, Interruption::requested);
   std::optional<TensorSaver> saver;
-  if (!save.folder.empty()) saver.emplace(save, options.shard);
-  Batch batch(options, console);
+  if (!options.save.folder.empty()) saver.emplace(options.save, options.cases.shard);
+  Batch batch(options.cases, context);
   const ExitCode code = batch.for_each_case([&](const CaseEntry& entry) {
-    require_kernel(*entry.request.op);
+    entry.request.op->require_kernel();
     const Result result = tile(entry.request);
     if (!result.accepted()) return batch.report(entry, result, nullptr);
-    console.flush();  // the results so far need not wait for a long run
+    context.console.flush();  // the results so far need not wait for a long run
     const RunReport report = run(entry.request, result, run_options, threads);
     if (saver && !report.outputs.empty()) saver->save(entry, result, report.memory);
     return batch.report(entry, result, &report);
@@ -24,5 +64,9 @@ ExitCode run_command(const CaseOptions& options, const RunOptions& run_options, 
   if (saver) saver->finish(batch.cases() > 1);
   return code;
 }
+
+}  // namespace
+
+Action run_command(Flags& flags, Context& context) { return declare_command(flags, context, add_flags, run_cases); }
 
 }  // namespace tilecalc::app

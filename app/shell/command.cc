@@ -2,23 +2,68 @@
 
 #include <algorithm>
 #include <new>
+#include <optional>
+#include <string>
+#include <string_view>
 
-#include "app/commands.h"
+#include "app/common/candidates.h"
 #include "app/common/interruption.h"
-#include "app/shell/completion.h"
+#include "app/common/shared_flags.h"
 #include "app/shell/line_editor.h"
 #include "app/shell/session.h"
 #include "lib/base/files/line_reader.h"
 #include "lib/base/system/process.h"
-#include "lib/formats/cases/shorthand.h"
 
 namespace tilecalc::app {
 namespace {
 
+/// `arguments` are those before the one that is being typed.
+Candidates arguments_after(const Names& arguments, std::string_view typed, const Operator* op,
+                           const Catalogue& operators) {
+  if (!arguments.empty() &&
+      (arguments.back() == "-p" || arguments.back() == "--platform" || arguments.back() == "platforms")) {
+    return platform_candidates(typed);
+  }
+  Candidates candidates;
+  const bool asks_about = arguments.size() == 1 && (arguments.front() == "help" || arguments.front() == "ops");
+  if (arguments.empty() || arguments == Names{"help"}) {
+    add_candidates(candidates, Names(kShellCommands.begin(), kShellCommands.end()));
+  }
+  if (arguments.empty() || (arguments.size() == 1 && std::ranges::count(kShellCommands, arguments.front()) > 0)) {
+    add_candidates(candidates, operators.names());
+  }
+  if (op != nullptr && !asks_about) add_candidates(candidates, changeable_names(*op), "=");
+  return candidates;
+}
+
+/// The characters at which a name to complete starts.
+constexpr std::string_view kCompletionBreaks = " \t=:,";
+
+/// What `typed` could become, after the text `before` it. For the name of a file it gives nothing, not even an empty
+/// list. `current` is the operator of the current case, or null.
+std::optional<Candidates> completions(std::string_view before, std::string_view typed, const Operator* current,
+                                      const Catalogue& operators) {
+  Names arguments = split(before, " \t");
+  const std::string_view argument = arguments.back();
+  arguments.pop_back();
+  std::erase(arguments, "");
+  const bool takes_files = !arguments.empty() && (arguments.front() == "save" || arguments.front() == "check" ||
+                                                  arguments.back() == "--html");
+  if (takes_files) return std::nullopt;
+
+  const Operator* named = operator_among(arguments, operators);
+  const Operator* op = named != nullptr ? named : current;
+  Candidates candidates =
+      argument.empty() ? arguments_after(arguments, typed, op, operators) : value_candidates(argument, typed, op);
+  keep_matches(candidates, typed);
+  return candidates;
+}
+
 /// An error ends the line, and not the session.
-ExitCode attempt(Session& session, const std::function<Session::Words()>& words, const Place& place, Console& console) {
+ExitCode attempt(Session& session, const std::function<Session::Arguments()>& arguments, const Place& place,
+                 Console& console) {
   try {
-    return session.execute(words());
+    return session.execute(arguments());
   } catch (const Error& error) {
     console.complain(message_prefix(place) + error.what());
   } catch (const Interrupted&) {
@@ -31,29 +76,30 @@ ExitCode attempt(Session& session, const std::function<Session::Words()>& words,
 }
 
 /// Forgives blanks around an equals sign and after a comma, and reads ~/ as a shell would.
-Session::Words words_of(std::string_view line) {
+Session::Arguments arguments_of(std::string_view line) {
   if (trim(line).starts_with('#') || trim(line).starts_with("//")) return {};
-  Session::Words words;
+  Session::Arguments arguments;
   bool goes_on = false;
-  for (const std::string& word : split_arguments(line)) {
-    if (!goes_on && (words.empty() || !word.starts_with('='))) words.emplace_back();
-    words.back() += word.starts_with("~/") ? fmt::format("{}{}", environment("HOME"), word.substr(1)) : word;
-    goes_on = word == "=" || word.ends_with(',');
+  for (const std::string& argument : split_arguments(line)) {
+    if (!goes_on && (arguments.empty() || !argument.starts_with('='))) arguments.emplace_back();
+    arguments.back() +=
+        argument.starts_with("~/") ? fmt::format("{}{}", environment("HOME"), argument.substr(1)) : argument;
+    goes_on = argument == "=" || argument.ends_with(',');
   }
-  return words;
+  return arguments;
 }
 
-void converse(Session& session, Console& console) {
-  LineEditor editor(
-      [&](std::string_view before, std::string_view typed) { return completions(before, typed, session.op()); },
-      kCompletionBreaks);
+void run_prompt(Session& session, const Catalogue& operators, Console& console) {
+  LineEditor editor([&](std::string_view before,
+                        std::string_view typed) { return completions(before, typed, session.op(), operators); },
+                    kCompletionBreaks);
   console.print("Type a case, such as `Round x=8x1024:fp16`, or `help`.\n");
   while (!session.has_ended()) {
     console.flush();
     const auto line = editor.read(fmt::format("{}> ", session.op() != nullptr ? session.op()->name : "tilecalc"));
     if (!line) return;
     const Interruption interruption;
-    attempt(session, [&] { return words_of(*line); }, {}, console);
+    attempt(session, [&] { return arguments_of(*line); }, {}, console);
   }
 }
 
@@ -65,22 +111,30 @@ ExitCode follow_script(Session& session, Console& console) {
     const auto line = lines.next();
     if (!line) break;
     const Place place{.file = lines.name(), .line = lines.line_number()};
-    worst = std::max(worst, attempt(session, [&] { return words_of(*line); }, place, console));
+    worst = std::max(worst, attempt(session, [&] { return arguments_of(*line); }, place, console));
   }
   return worst;
 }
 
-}  // namespace
-
-ExitCode shell_command(const CaseOptions& options, Console& console) {
-  Session session(options.override_arguments, console);
+ExitCode run_shell(const CaseOptions& options, const Context& context) {
+  Console& console = context.console;
+  Session session(options.override_arguments, context.operators, console);
   const auto first_case = [&] {
     return options.arguments.size() == 1 ? split_arguments(options.arguments.front()) : options.arguments;
   };
   const ExitCode first = attempt(session, first_case, {}, console);
   if (isatty(STDIN_FILENO) == 0) return std::max(first, follow_script(session, console));
-  converse(session, console);
+  run_prompt(session, context.operators, console);
   return ExitCode::kFine;
 }
+
+void add_flags(Flags& flags, Context& /*context*/, CaseOptions& options) {
+  flags.arguments("CASES", "A case in words to start with", options.arguments);
+  add_platform_flags(flags, options);
+}
+
+}  // namespace
+
+Action shell_command(Flags& flags, Context& context) { return declare_command(flags, context, add_flags, run_shell); }
 
 }  // namespace tilecalc::app

@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <memory>
 
-#include "app/common/console.h"
 #include "app/common/interruption.h"
 #include "lib/base/system/process.h"
 #include "lib/base/text.h"

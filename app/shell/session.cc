@@ -2,23 +2,17 @@
 
 #include <algorithm>
 
-#include "app/command_line.h"
-#include "app/common/catalogue.h"
-#include "app/common/flag_values.h"
 #include "app/common/result_text.h"
-#include "app/shell/movement.h"
-#include "lib/analysis/check/recorded_case.h"
-#include "lib/analysis/explain/explain.h"
+#include "lib/analysis/check/verdict.h"
+#include "lib/analysis/step/movement.h"
 #include "lib/base/files/file.h"
 #include "lib/base/json/write.h"
-#include "lib/formats/cases/shorthand.h"
-#include "lib/formats/results/expectation.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc::app {
 namespace {
 
-using Words = Session::Words;
+using Arguments = Session::Arguments;
 
 constexpr std::string_view kHelp = R"(Set a case:
   Round x=8x1024:fp16 decimals=2   an operator, its tensors as NAME=DIMS[:TYPE][:FORMAT], and its attributes
@@ -43,8 +37,8 @@ Tab completes, and the arrow keys recall lines.
 )";
 
 struct Line {
-  Words changes;
-  Words flags;
+  Arguments changes;
+  Arguments flags;
 };
 
 bool takes_assignment(const std::string& flag) {
@@ -52,16 +46,16 @@ bool takes_assignment(const std::string& flag) {
 }
 
 /// `-p` and `--set` become changes. After any other flag, so does only an assignment that is not a flag's value.
-Line parted(std::span<const std::string> words) {
+Line split_line(std::span<const std::string> arguments) {
   Line line;
-  for (size_t index = 0; index < words.size(); ++index) {
-    const std::string& word = words[index];
-    if ((word == "-p" || word == "--platform" || word == "--set") && index + 1 < words.size()) {
-      line.changes.push_back(fmt::format("{}{}", word == "--set" ? "" : "platform=", words[++index]));
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const std::string& argument = arguments[index];
+    if ((argument == "-p" || argument == "--platform" || argument == "--set") && index + 1 < arguments.size()) {
+      line.changes.push_back(fmt::format("{}{}", argument == "--set" ? "" : "platform=", arguments[++index]));
     } else {
       const bool may_change =
-          line.flags.empty() || (word.find('=') != std::string::npos && !takes_assignment(words[index - 1]));
-      (may_change && !word.starts_with('-') ? line.changes : line.flags).push_back(word);
+          line.flags.empty() || (argument.find('=') != std::string::npos && !takes_assignment(arguments[index - 1]));
+      (may_change && !argument.starts_with('-') ? line.changes : line.flags).push_back(argument);
     }
   }
   return line;
@@ -71,43 +65,49 @@ bool starts_case(std::span<const std::string> changes) {
   return !changes.empty() && changes.front().find('=') == std::string::npos;
 }
 
-ExitCode dispatch(const std::string& command, const Words& arguments, const Words& flags, Console& console) {
-  std::vector<const char*> argv = {"tilecalc", command.c_str()};
-  for (const Words* words : {&arguments, &flags}) {
-    for (const std::string& word : *words) argv.push_back(word.c_str());
+/// The new case's title, and each value of its result that differs from the old case's.
+std::string movement_text(const Case& before, const Case& after, const Console& console) {
+  const Result old_result = tile(before);
+  const Result new_result = tile(after);
+  if (!old_result.accepted() || !new_result.accepted()) return result_text(after, new_result, nullptr, console);
+
+  Sheet sheet(console);
+  sheet.add_heading(title_of(after));
+  const Facts old_facts = assumption_facts(before, old_result);
+  for (const Fact& fact : assumption_facts(after, new_result)) {
+    if (fact.label == "platform" || std::ranges::count(old_facts, fact.text, &Fact::text) == 0) sheet.add({fact});
   }
-  return run_command_line(static_cast<int>(argv.size()), argv.data(), console);
+  const Movement movement = movement_between(before, old_result, after, new_result);
+  std::vector<Row> rows;
+  for (const auto& [name, was, now] : movement.changes) rows.push_back({name, fmt::format("{} -> {}", was, now)});
+  if (movement.has_other_struct) rows.push_back({"tiling_data", "is another struct now; `tile` shows it"});
+  for (const Hazard hazard : movement.gone_warnings) rows.push_back({"warning", fmt::format("{} is gone", hazard)});
+  sheet.add_lines(rows.empty() ? "  nothing in the tiling moved\n" : table_text(rows, "  "));
+  sheet.add(warning_facts("warning", new_result.warnings));
+  return sheet.text();
 }
 
-ExitCode help(const std::string& topic, Console& console) {
-  if (find_operator(known_operators(), topic) != nullptr) return dispatch("ops", {topic}, {}, console);
-  for (const char* flagged : {"tile", "run", "explain", "sweep", "check"}) {
-    if (topic == flagged) return dispatch(topic, {}, {"--help"}, console);
-  }
-  console.print(kHelp);
-  return ExitCode::kFine;
-}
-
-[[noreturn]] void fail_unknown(const std::string& word) {
+[[noreturn]] void fail_unknown(const std::string& argument, const Catalogue& operators) {
   Names known(kShellCommands.begin(), kShellCommands.end());
-  for (const Operator* op : known_operators()) known.push_back(op->name);
-  fail("{}. `help` says what can be typed", unknown_name("command or operator", word, known));
+  for (const Operator* op : operators) known.push_back(op->name);
+  fail("{}. `help` says what can be typed", unknown_name("command or operator", argument, known));
 }
 
 }  // namespace
 
-ExitCode Session::execute(Words words) {
+ExitCode Session::execute(Arguments arguments) {
   // So that a line which tilecalc printed can be pasted. And some people say `set`.
-  if (!words.empty() && (words.front() == "tilecalc" || words.front() == "set")) words.erase(words.begin());
-  if (words.empty()) return ExitCode::kFine;
-  const std::string command = lower_case(words.front());
-  const Words rest(words.begin() + 1, words.end());
+  if (!arguments.empty() && (arguments.front() == "tilecalc" || arguments.front() == "set"))
+    arguments.erase(arguments.begin());
+  if (arguments.empty()) return ExitCode::kFine;
+  const std::string command = lower_case(arguments.front());
+  const Arguments rest(arguments.begin() + 1, arguments.end());
   if (command == "tile" || command == "run" || command == "explain") return on_case(command, rest);
   if (command == "show") return on_case("tile", rest);
-  if (command == "check" && rest.empty() && !saved_path_.empty()) return dispatch(command, {saved_path_}, {}, console_);
+  if (command == "check" && rest.empty() && !saved_path_.empty()) return dispatch(command, {saved_path_}, {});
   if (command == "sweep") return sweep(rest);
-  if (command == "check" || command == "ops" || command == "platforms") return dispatch(command, rest, {}, console_);
-  if (command == "help" || command == "?") return help(rest.empty() ? "" : lower_case(rest.front()), console_);
+  if (command == "check" || command == "ops" || command == "platforms") return dispatch(command, rest, {});
+  if (command == "help" || command == "?") return help(rest.empty() ? "" : lower_case(rest.front()));
   if (command == "quit" || command == "exit") {
     has_ended_ = true;
   } else if (command == "save") {
@@ -115,7 +115,7 @@ ExitCode Session::execute(Words words) {
   } else if (command == "undo") {
     undo();
   } else {
-    show_change(words);
+    show_change(arguments);
   }
   return ExitCode::kFine;
 }
@@ -125,24 +125,24 @@ const CurrentCase& Session::current() const {
   return cases_.back();
 }
 
-CurrentCase Session::changed(std::span<const std::string> words) const {
-  const Operator* op = starts_case(words) ? find_operator(known_operators(), words.front()) : nullptr;
-  if (starts_case(words) && op == nullptr) fail_unknown(words.front());
-  CurrentCase request = op != nullptr ? CurrentCase(*op) : current();
+CurrentCase Session::changed(std::span<const std::string> arguments) const {
+  const Operator* op = starts_case(arguments) ? operators_.find(arguments.front()) : nullptr;
+  if (starts_case(arguments) && op == nullptr) fail_unknown(arguments.front(), operators_);
+  CurrentCase request = op != nullptr ? CurrentCase(*op, operators_) : current();
   if (op != nullptr) {
-    for (const std::string& word : parted(defaults_).changes) request.change(word);
-    const Words example = split_arguments(op->example);
-    if (words.size() == 1) {
+    for (const std::string& argument : split_line(defaults_).changes) request.change(argument);
+    const Arguments example = split_arguments(op->example);
+    if (arguments.size() == 1) {
       request.change_all(std::span(example).subspan(1));
     }
-    words = words.subspan(1);
+    arguments = arguments.subspan(1);
   }
-  request.change_all(words);
+  request.change_all(arguments);
   return request;
 }
 
-void Session::show_change(std::span<const std::string> words) {
-  const auto [changes, flags] = parted(words);
+void Session::show_change(std::span<const std::string> arguments) {
+  const auto [changes, flags] = split_line(arguments);
   if (!flags.empty()) fail("{} needs a command before it, such as tile or run", in_quotes(flags.front()));
   const CurrentCase next = changed(changes);
   const Case request = next.read();
@@ -160,58 +160,59 @@ void Session::start(const CurrentCase& request) {
   cases_.push_back(request);
 }
 
-ExitCode Session::on_case(const std::string& command, std::span<const std::string> words) {
-  const auto [changes, flags] = parted(words);
+ExitCode Session::on_case(const std::string& command, std::span<const std::string> arguments) {
+  const auto [changes, flags] = split_line(arguments);
   const CurrentCase next = changed(changes);
   next.read();
-  const ExitCode code = dispatch(command, next.arguments(), flags, console_);
+  const ExitCode code = dispatch(command, next.command_arguments(), flags);
   if (starts_case(changes)) start(next);
   return code;
 }
 
-ExitCode Session::sweep(std::span<const std::string> words) {
-  const auto [changes, given_flags] = parted(words);
+ExitCode Session::sweep(std::span<const std::string> arguments) {
+  const auto [changes, given_flags] = split_line(arguments);
   const bool names_axes =
       std::ranges::any_of(given_flags, [](const std::string& flag) { return flag.starts_with("--vary"); });
-  const Operator* named = changes.empty() ? nullptr : find_operator(known_operators(), changes.front());
+  const Operator* named = changes.empty() ? nullptr : operators_.find(changes.front());
   const Operator& op = named != nullptr ? *named : current().op();
-  Words own;
-  Words flags;
-  for (const std::string& word : changes) {
-    const bool shapes_case = word.find('=') == std::string::npos || word.starts_with("name=") ||
-                             is_tensor_of(op, word.substr(0, word.find_first_of("[=")));
-    const size_t equals = word.find('=');
-    if (word.find("]=") + 1 == equals &&
-        (word.find("..") != std::string::npos || word.find(',') != std::string::npos)) {
-      const std::string variable = join(split(word.substr(0, equals - 1), "[-"), "_");
-      own.push_back(word.substr(0, equals + 1) + variable);
-      flags.insert(flags.end(), {"--vary", variable + word.substr(equals)});
-    } else if (!shapes_case && (!names_axes || word.find("..") != std::string::npos)) {
-      flags.insert(flags.end(), {"--vary", word});
+  Arguments own;
+  Arguments flags;
+  for (const std::string& argument : changes) {
+    const bool shapes_case = argument.find('=') == std::string::npos || argument.starts_with("name=") ||
+                             is_tensor_of(op, argument.substr(0, argument.find_first_of("[=")));
+    const size_t equals = argument.find('=');
+    if (argument.find("]=") + 1 == equals &&
+        (argument.find("..") != std::string::npos || argument.find(',') != std::string::npos)) {
+      const std::string variable = join(split(argument.substr(0, equals - 1), "[-"), "_");
+      own.push_back(argument.substr(0, equals + 1) + variable);
+      flags.insert(flags.end(), {"--vary", variable + argument.substr(equals)});
+    } else if (!shapes_case && (!names_axes || argument.find("..") != std::string::npos)) {
+      flags.insert(flags.end(), {"--vary", argument});
     } else {
-      own.push_back(word);
+      own.push_back(argument);
     }
   }
   if (flags.empty() && !names_axes) fail("say what varies, as in `sweep x[0]=1..512` or `sweep core_count=8,16,32`");
   std::ranges::copy(given_flags, std::back_inserter(flags));
-  return dispatch("sweep", changed(own).arguments(), flags, console_);
+  return dispatch("sweep", changed(own).command_arguments(), flags);
 }
 
-void Session::save(std::span<const std::string> words) {
-  const bool pins = words.size() == 3 && words[1] == "--pin";
-  if ((words.size() != 1 && !pins) || words.front().starts_with('-')) {
+void Session::save(std::span<const std::string> arguments) {
+  const bool pins = arguments.size() == 3 && arguments[1] == "--pin";
+  if ((arguments.size() != 1 && !pins) || arguments.front().starts_with('-')) {
     fail("expected `save FILE` or `save FILE --pin KEY,...`");
   }
-  Words pinned;
-  if (pins) read_pinned_keys(words.back(), pinned);
+  Arguments pinned;
+  if (pins) read_pinned_keys(arguments.back(), operators_, pinned);
   if (std::ranges::any_of(pinned, [](const std::string& key) { return key.starts_with("run."); })) {
     fail("save does not run the case, so it cannot pin a key of run");
   }
-  const Case request = current().read();
-  const Result result = pins_explanation(pinned) ? tile_to_explain(request) : tile(request);
+  Case request = current().read();
+  request.wants_log = pins_explanation(pinned);
+  const Result result = tile(request);
   if (host_failure_among(result.warnings) != nullptr) fail("{}, which is not a result to expect", result.reason.text());
-  append_line(words.front(), json::to_line(recorded_case(request, result, nullptr, pinned)));
-  saved_path_ = words.front();
+  append_line(arguments.front(), json::to_line(recorded_case(request, result, nullptr, pinned)));
+  saved_path_ = arguments.front();
   console_.print(fmt::format("saved, expecting {}; `check {}` compares it again\n",
                              result.accepted() ? result.strategy_name() : "that it is rejected",
                              printable(shell_quoted(saved_path_))));
@@ -221,6 +222,21 @@ void Session::undo() {
   if (cases_.size() < 2) fail("there is no earlier case");
   console_.print(movement_text(cases_.back().read(), cases_[cases_.size() - 2].read(), console_));
   cases_.pop_back();
+}
+
+ExitCode Session::help(const std::string& topic) {
+  if (operators_.find(topic) != nullptr) return dispatch("ops", {topic}, {});
+  for (const char* flagged : {"tile", "run", "explain", "sweep", "check"}) {
+    if (topic == flagged) return dispatch(topic, {}, {"--help"});
+  }
+  console_.print(kHelp);
+  return ExitCode::kFine;
+}
+
+ExitCode Session::dispatch(const std::string& command, Arguments arguments, const Arguments& flags) {
+  arguments.insert(arguments.begin(), command);
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  return run_command_line(arguments, operators_, console_);
 }
 
 }  // namespace tilecalc::app

@@ -1,31 +1,31 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "app/common/console.h"
-#include "app/common/options.h"
-#include "app/shell/current_case.h"
+#include "app/common/command.h"
+#include "lib/analysis/step/current_case.h"
 
 namespace tilecalc::app {
 
 inline constexpr auto kShellCommands = std::to_array<std::string_view>(
     {"tile", "run", "explain", "sweep", "save", "check", "undo", "ops", "platforms", "help", "quit", "exit"});
 
-/// Does the lines of the prompt, or of a script.
+/// Does the lines of the shell, which come from a prompt or from a script. It turns each line into a change of the
+/// current case, or into the arguments of an ordinary command.
 class Session {
  public:
-  using Words = std::vector<std::string>;
+  using Arguments = std::vector<std::string>;
 
   /// Every new case starts with the `defaults`, which are `-p` and `--set` with their values.
-  Session(Words defaults, Console& console) : defaults_(std::move(defaults)), console_(console) {}
+  Session(Arguments defaults, Catalogue& operators, Console& console)
+      : defaults_(std::move(defaults)), operators_(operators), console_(console) {}
 
   /// If it throws an error, the case is as it was.
-  ExitCode execute(Words words);
+  ExitCode execute(Arguments arguments);
 
   bool has_ended() const { return has_ended_; }
 
@@ -34,17 +34,20 @@ class Session {
 
  private:
   /// The current case with these changes, or a new one if they start with an operator.
-  CurrentCase changed(std::span<const std::string> words) const;
+  CurrentCase changed(std::span<const std::string> arguments) const;
   const CurrentCase& current() const;
 
-  void show_change(std::span<const std::string> words);
+  void show_change(std::span<const std::string> arguments);
   void start(const CurrentCase& request);
-  ExitCode on_case(const std::string& command, std::span<const std::string> words);
-  ExitCode sweep(std::span<const std::string> words);
-  void save(std::span<const std::string> words);
+  ExitCode on_case(const std::string& command, std::span<const std::string> arguments);
+  ExitCode sweep(std::span<const std::string> arguments);
+  void save(std::span<const std::string> arguments);
   void undo();
+  ExitCode help(const std::string& topic);
+  ExitCode dispatch(const std::string& command, Arguments arguments, const Arguments& flags);
 
-  Words defaults_;
+  Arguments defaults_;
+  Catalogue& operators_;  // a `--plugin` on any line adds to them for the rest of the session
   Console& console_;
   std::vector<CurrentCase> cases_;  // the last is current, and the others are for `undo`
   std::string saved_path_;

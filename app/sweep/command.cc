@@ -1,88 +1,117 @@
 #include <algorithm>
+#include <cctype>
 
-#include "app/commands.h"
 #include "app/common/batch.h"
 #include "app/common/interruption.h"
-#include "app/sweep/overview.h"
-#include "app/sweep/page.h"
 #include "app/sweep/rows.h"
-#include "lib/analysis/sweep/cover.h"
-#include "lib/analysis/sweep/stream.h"
+#include "app/sweep/summary.h"
 #include "lib/base/numbers.h"
+#include "lib/formats/results/expectation.h"
 
 namespace tilecalc::app {
 namespace {
 
-/// Shards take points, so each of them needs every case. And CSV and cases have no row for one that is unreadable.
-CaseOptions options_of_batch(CaseOptions options, const SweepOptions& sweep) {
-  options.shard = {};
-  if (sweep.csv) options.get.clear();
-  if (sweep.prints_cases()) options.json = false;
-  return options;
-}
-
-std::vector<Variable> variables_of(const std::vector<AxisText>& axes) {
-  std::vector<Variable> variables;
-  variables.reserve(axes.size());
-  for (const auto& [name, values] : axes) {
-    variables.push_back({.name = name, .first_value = trim(split(values, ",").front())});
-  }
-  return variables;
-}
-
-/// Makes the rows of the points: of all, or under `--cover` of those at a boundary.
-class Producer {
- public:
-  Producer(const Evaluator& evaluator, const RowFormat& format, bool covers)
-      : evaluator_(evaluator), format_(format), covers_(covers) {}
-
-  void operator()(int64_t ordinal, TiledPoint& tiled, PointOutput& output) const {
-    Surroundings around{.is_at_boundary = true};
-    if (covers_) {
-      Evaluator::glance(tiled, output.summary);
-      around = look_around(ordinal, output.summary, tiled);
-      for (const Point& point : around.between) {
-        tiled.point = point;
-        output.rows += probe(tiled, output.between.emplace_back(), true);
-      }
-      tiled.point = output.summary.point;
-    }
-    const std::string own = probe(tiled, output.summary, around.is_at_boundary);
-    output.has_own_row = !own.empty();
-    output.rows += own;
-  }
-
-  /// Returns the point's row, if it is wanted and kept.
-  std::string probe(TiledPoint& tiled, PointSummary& summary, bool wants_row) const {
-    evaluator_.probe(tiled, summary);
-    return wants_row && summary.kept && format_.row ? format_.row(tiled) : "";
-  }
-
- private:
-  const Evaluator& evaluator_;
-  const RowFormat& format_;
-  bool covers_;
+struct Options {
+  CaseOptions cases;
+  SweepOptions sweep;
+  RowOptions rows;
+  ExecutionFlags execution;
+  std::string html_path;  // empty if there is to be no page
 };
 
-class Sweeper {
+void read_axis(std::string_view text, std::vector<AxisText>& axes) {
+  const auto [name, values] = read_assignment(text, "NAME=VALUES, as in N=1..512 or T=fp16,fp32");
+  const auto is_name_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  if (!std::ranges::all_of(name, is_name_letter) || std::isdigit(static_cast<unsigned char>(name.front())) != 0) {
+    fail("a name has letters, digits and underscores, and starts with no digit");
+  }
+  if (index_of(axes, name)) fail("{} is an axis already; give all its values in one list, as in 1..8,16,32", name);
+  axes.push_back({.name = std::string(name), .values = std::string(values)});
+}
+
+Condition read_condition(std::string_view text, std::span<const AxisText> axes, const Catalogue& operators) {
+  const auto [key, value] = read_assignment(text, "KEY=VALUE, as in strategy=rar_full_load or warning=ub_overflow");
+  if (key == Condition::kWarningKey || key == "warnings") {
+    return {.key = std::string(Condition::kWarningKey), .value = std::string(value)};
+  }
+  if (key.find_first_of("!<>,") != std::string_view::npos) {
+    fail("only KEY=VALUE is tested; give several values with commas");
+  }
+  std::vector<std::string> keys;
+  read_result_keys(index_of(axes, key) ? fmt::format("point.{}", key) : std::string(key), operators, names_of(axes),
+                   keys);
+  return {.key = keys.front(), .value = std::string(value)};
+}
+
+void add_flags(Flags& flags, Context& context, Options& options) {
+  using Text = Flags::Text;
+  SweepOptions& sweep = options.sweep;
+  flags.value(
+      "--vary", "NAME=VALUES",
+      "An axis: a variable in the case, an attribute, platform or a platform figure, with values as in a,b,c or "
+      "1..512 or 16..4096:16 or 1..4096:x2; repeatable",
+      [&](Text text) { read_axis(text, sweep.axes); });
+  add_case_flags(flags, kAnyCasesHelp, context, options.cases, &sweep.axes);
+  flags.value("--where", "KEY=VALUE", "Keep only the points that match, as in warning=ub_overflow; repeatable",
+              [&](Text text) { sweep.conditions.push_back(read_condition(text, sweep.axes, context.operators)); });
+  flags.toggle("--csv", "Print a row for each point; --get chooses the columns", options.rows.csv).excludes("--json");
+  flags.toggle("--cases", "Print each point as a case with its expect, for check", options.rows.cases)
+      .excludes("--csv")
+      .excludes("--get");
+  flags.toggle("--cover", "The same, for the smallest case of each key and both sides of each boundary", sweep.cover)
+      .excludes("--csv")
+      .excludes("--get");
+  add_pin_flag(flags, context.operators, options.rows.pinned);
+  add_html_flag(flags, options.html_path);
+  flags.value("--max-points", "N", "Refuse a larger sweep; default 1000000000",
+              [&](Text text) { sweep.max_points = read_count(text, 1); });
+  options.execution.add_as_optional(flags, "Execute each point too");
+}
+
+/// Checks the flags against each other, and fills in what follows from several of them.
+void settle(Options& options, const WarningPolicy& policy) {
+  SweepOptions& sweep = options.sweep;
+  sweep.run = options.execution.options_if_asked(policy);
+  sweep.shard = std::exchange(options.cases.shard, {});  // shards take points, so each of them needs every case
+  options.rows.cases = options.rows.cases || sweep.cover;
+  if (sweep.axes.empty()) fail("nothing varies: add --vary NAME=VALUES, as in `sweep Round x=N --vary N=1..100000`");
+  if (!options.rows.pinned.empty() && !options.rows.cases) fail("--pin needs --cases or --cover");
+  const auto take_key = [&](std::string_view flag, const std::string& key) {
+    if (!sweep.run && split(key, ".").front() == "run") fail("{} {} needs --run", flag, key);
+    if (pins_explanation({&key, 1})) options.cases.overrides.wants_log = true;
+  };
+  for (const std::string& key : options.rows.pinned) take_key("--pin", key);
+  for (const Condition& condition : sweep.conditions) take_key("--where", condition.key);
+}
+
+/// CSV and case files have no row for a case that is unreadable.
+CaseOptions options_of_batch(const Options& options) {
+  CaseOptions cases = options.cases;
+  if (options.rows.csv) cases.get.clear();
+  if (options.rows.cases) cases.json = false;
+  return cases;
+}
+
+/// Makes a `Sweep` of each case, and shows it.
+class SweepReport {
  public:
-  Sweeper(const CaseOptions& options, const SweepOptions& sweep, const std::optional<RunOptions>& run_options,
-          Console& console)
+  SweepReport(const Options& options, const Context& context)
       : options_(options),
-        sweep_(sweep),
-        run_options_(run_options),
-        console_(console),
-        batch_options_(options_of_batch(options, sweep)),
-        batch_(batch_options_, console),
-        threads_(options.threads, Interruption::requested) {
-    if (!sweep.html_path.empty()) page_.emplace(sweep.html_path, sweep_script());
+        policy_(context.policy),
+        console_(context.console),
+        batch_(options_of_batch(options), context),
+        threads_(options.cases.threads, Interruption::requested) {
+    if (!options.html_path.empty()) page_.emplace(options.html_path, sweep_script());
   }
 
   ExitCode sweep_all() {
     const Interruption interruption;
+    std::vector<Variable> variables;
+    for (const auto& [name, values] : options_.sweep.axes)
+      variables.push_back({name, trim(split(values, ",").front())});
     ExitCode code = ExitCode::kFine;
     try {
-      code = batch_.for_each_text(variables_of(sweep_.axes), [&](const CaseText& text) { return sweep(text); });
+      code = batch_.for_each_text(variables, [&](const CaseText& text) { return sweep_case(text); });
     } catch (const Interrupted&) {
       code = ExitCode::kInterrupted;
     }
@@ -91,92 +120,53 @@ class Sweeper {
   }
 
  private:
-  bool sweep(const CaseText& text) {
-    const Space space(text, batch_.reader(), sweep_.axes);
-    if (run_options_) require_kernel(*space.specimen().op);
-    require_sweepable(space);
-    const Evaluator evaluator(Filter(sweep_.conditions, space), run_options_, threads_);
-    const RowFormat format = row_format(options_, sweep_, space, evaluator.runs());
-    const bool is_first = earlier_points_ == 0;
-    const Stream stream = Stream::of(space, options_.shard, earlier_points_);
+  bool sweep_case(const CaseText& text) {
+    Sweep sweep(text, batch_.reader(), options_.sweep, earlier_points_, threads_);
+    const Space& space = sweep.space();
+    const std::optional<RunOptions>& run = options_.sweep.run;
+    const RowFormat format = row_format(options_.cases, options_.rows, space, run.has_value());
+    const bool prints_rows = format.row != nullptr;
+    if (earlier_points_ == 0) console_.print(format.header);
+    if (earlier_points_ > 0 && !prints_rows) console_.print("\n");
     earlier_points_ = saturating_add(earlier_points_, space.size());
 
-    if (is_first) console_.print(format.header);
-    if (!is_first && !format.row) console_.print("\n");
-    Overview overview(space, evaluator, sweep_title(space, sweep_.axes), format.row ? nullptr : &console_,
-                      page_ ? &*page_ : nullptr);
-    const int64_t done = flow(stream, Producer(evaluator, format, sweep_.cover), overview);
+    Summary summary(sweep, sweep_title(space, options_.sweep.axes), prints_rows ? nullptr : &console_,
+                    page_ ? &*page_ : nullptr);
+    const auto show_progress = [&](int64_t done) {
+      console_.flush();
+      batch_.progress().at_point(done, sweep.size());
+    };
+    batch_.progress().at_point(0, sweep.size());
+    const int64_t done = sweep.run({.make_row = format.row,
+                                    .take_rows = [&](const std::string& rows) { console_.print(rows); },
+                                    .round_done = show_progress});
+    batch_.progress().waiting();
 
-    const std::vector<std::string> notes = notes_on(stream, done, overview.tally());
-    overview.finish(notes, run_options_ ? &*run_options_ : nullptr);
-    if (format.row) {
+    const Tally& tally = sweep.overview().tally;
+    const std::vector<std::string> notes = notes_on(done, sweep.size(), tally);
+    summary.finish(notes, run ? &*run : nullptr);
+    if (prints_rows) {
       for (const std::string& note : notes) console_.complain(message_prefix(text.place) + note);
     }
-    const bool is_fine = judge(overview.tally(), space, text.place, static_cast<bool>(format.row));
+    const bool fine = is_fine(tally, space, text.place, prints_rows);
     if (Interruption::requested()) throw Interrupted();
-    return is_fine;
+    return fine;
   }
 
-  void require_sweepable(const Space& space) const {
-    if (space.size() > sweep_.max_points || space.size() == INT64_MAX) {
-      fail("the sweep has {}{} points, which is above the limit of {}; --max-points raises it",
-           space.size() == INT64_MAX ? "at least " : "", space.size(), sweep_.max_points);
-    }
-    // What is wrong with every point is reported before anything is printed.
-    TiledPoint first{.space = space};
-    space.locate(0, first.point);
-    space.specimen().op->plugin != nullptr ? space.fill(first.point, first.request) : first.arrive();
-  }
-
-  /// Returns how many points were done.
-  int64_t flow(const Stream& stream, const Producer& producer, Overview& overview) {
-    SmallestOfKeys smallest;
-    int64_t done = 0;
-    const auto consume = [&](std::span<const PointOutput> outputs) {
-      for (const PointOutput& output : outputs) {
-        for (const PointSummary& summary : output.between) {
-          smallest.offer(summary, true);
-          overview.add_between(summary);
-        }
-        if (sweep_.cover) smallest.offer(output.summary, output.has_own_row);
-        overview.add(stream.first + (done++ * stream.step), output.summary);
-        if (!output.rows.empty()) console_.print(output.rows);
-      }
-      console_.flush();
-      batch_.progress().at_point(done, stream.size());
-    };
-    batch_.progress().at_point(0, stream.size());
-    try {
-      // A plugin's code takes its cases in order.
-      Threads one_thread(1, Interruption::requested);
-      stream.flow(stream.space.specimen().op->plugin != nullptr ? one_thread : threads_, run_options_.has_value(),
-                  producer, consume);
-      for (const Point& point : smallest.unprinted()) {
-        TiledPoint tiled{.space = stream.space, .point = point};
-        PointSummary summary;
-        console_.print(producer.probe(tiled, summary, true));
-      }
-    } catch (const Interrupted&) {
-      console_.flush();  // a run outside the stream was stopped, and what came before it stands
-    }
-    batch_.progress().waiting();
-    return done;
-  }
-
-  std::vector<std::string> notes_on(const Stream& stream, int64_t done, const Tally& tally) const {
-    const bool is_text = !options_.prints_rows() && !sweep_.csv && !sweep_.prints_cases();
+  std::vector<std::string> notes_on(int64_t done, int64_t points, const Tally& tally) const {
+    const bool is_text = !options_.cases.prints_rows() && !options_.rows.csv && !options_.rows.cases;
     std::vector<std::string> notes;
-    if (done < stream.size()) notes.push_back(fmt::format("Interrupted after {} of {} points.", done, stream.size()));
-    if (is_text && stream.step > 1) {
-      notes.push_back(fmt::format("Shard {}/{} has {}.", options_.shard.index, options_.shard.count,
-                                  count_of(stream.size(), "point")));
+    if (done < points) notes.push_back(fmt::format("Interrupted after {} of {} points.", done, points));
+    if (is_text && options_.sweep.shard.count > 1) {
+      notes.push_back(fmt::format("Shard {}/{} has {}.", options_.sweep.shard.index, options_.sweep.shard.count,
+                                  count_of(points, "point")));
     }
-    if (!sweep_.conditions.empty() && (is_text || tally.all().points == 0)) {
+    if (!options_.sweep.conditions.empty() && (is_text || tally.all().points == 0)) {
       notes.push_back(fmt::format("--where keeps {} of {}.", tally.all().points, count_of(done, "point")));
     }
     const int64_t failed = tally.in_state(RunState::kFailed);
     const int64_t too_large = tally.in_state(RunState::kTooLarge);
-    if (run_options_ && (is_text || failed > 0 || too_large > 0)) {
+    if (options_.sweep.run && (is_text || failed > 0 || too_large > 0)) {
       notes.push_back(
           fmt::format("Runs: {} passed, {} failed{}.", tally.in_state(RunState::kPassed), failed,
                       too_large > 0 ? fmt::format(", {} not run, being larger than --max-memory", too_large) : ""));
@@ -184,49 +174,42 @@ class Sweeper {
     return notes;
   }
 
-  /// Returns whether there is no finding.
-  bool judge(const Tally& tally, const Space& space, const Place& place, bool prints_rows) {
-    bool is_fine = tally.failed_runs().empty();
+  /// Returns false for a finding. Where the output does not show it, this says what it is.
+  bool is_fine(const Tally& tally, const Space& space, const Place& place, bool prints_rows) {
+    bool fine = tally.failed_runs().empty();
     for (const auto& [kind, entry] : tally.host_failures()) {
-      if (options_.allows(kind.first)) continue;
+      if (policy_.allows(kind.first)) continue;
       const Finding finding = host_failure_finding(kind.first, *entry, space);
       if (prints_rows) {
         console_.complain(fmt::format("{}{}: {}", message_prefix(place), finding.title, finding.message));
       }
-      is_fine = false;
+      fine = false;
     }
     for (const auto& [kind, entry] : tally.warnings()) {
-      if (!options_.fails_strict(kind.first) || entry->points == 0) continue;
+      if (!policy_.fails_strict(kind.first) || entry->points == 0) continue;
       console_.complain(fmt::format("{}{} in {} fails --strict at {}", message_prefix(place), kind.first, kind.second,
                                     count_of(entry->points, "point")));
-      is_fine = false;
+      fine = false;
     }
-    return is_fine;
+    return fine;
   }
 
-  const CaseOptions& options_;
-  const SweepOptions& sweep_;
-  const std::optional<RunOptions>& run_options_;
+  const Options& options_;
+  const WarningPolicy& policy_;
   Console& console_;
-  CaseOptions batch_options_;
   Batch batch_;
   Threads threads_;
   std::optional<Page> page_;
-  int64_t earlier_points_ = 0;
+  int64_t earlier_points_ = 0;  // of the cases before this one
 };
+
+ExitCode sweep_cases(Options& options, const Context& context) {
+  settle(options, context.policy);
+  return SweepReport(options, context).sweep_all();
+}
 
 }  // namespace
 
-ExitCode sweep_command(const CaseOptions& options, const SweepOptions& sweep,
-                       const std::optional<RunOptions>& run_options, Console& console) {
-  if (sweep.axes.empty()) fail("nothing varies: add --vary NAME=VALUES, as in `sweep Round x=N --vary N=1..100000`");
-  if (!sweep.pinned.empty() && !sweep.prints_cases()) fail("--pin needs --cases or --cover");
-  const auto require_run = [&](std::string_view flag, const std::string& key) {
-    if (!run_options && split(key, ".").front() == "run") fail("{} {} needs --run", flag, key);
-  };
-  for (const std::string& key : sweep.pinned) require_run("--pin", key);
-  for (const Condition& condition : sweep.conditions) require_run("--where", condition.key);
-  return Sweeper(options, sweep, run_options, console).sweep_all();
-}
+Action sweep_command(Flags& flags, Context& context) { return declare_command(flags, context, add_flags, sweep_cases); }
 
 }  // namespace tilecalc::app

@@ -10,7 +10,7 @@ namespace {
 
 TiledPoint tile_at(const Point& point, const Space& space) {
   TiledPoint tiled{.space = space, .point = point};
-  tiled.arrive();
+  tiled.tile_case();
   return tiled;
 }
 
@@ -42,25 +42,25 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
                                        .command = reproducing_command(tiled.request, run_again)});
     }
   };
-  using Words = std::pair<std::string, std::string>;
+  using LabelAndMessage = std::pair<std::string, std::string>;
   add("Strategies", false, tally.choices(), nullptr,
       [](const StrategyAndKey& choice, const PointSummary& /*summary*/, const Result& /*result*/) {
-        return Words(to_text(choice), "");
+        return LabelAndMessage(to_text(choice), "");
       });
   add("Warnings", true, tally.warnings(), nullptr,
       [](Tally::WarningKind kind, const PointSummary& /*summary*/, const Result& result) {
-        // A plugin's statics can make it answer otherwise a second time.
+        // An operator that keeps state may answer otherwise a second time.
         const auto warning = std::ranges::find(result.warnings, kind.first, &Warning::hazard);
-        return Words(fmt::format("{} in {}", kind.first, kind.second),
-                     warning != result.warnings.end() ? warning->message.text() : "");
+        return LabelAndMessage(fmt::format("{} in {}", kind.first, kind.second),
+                               warning != result.warnings.end() ? warning->message.text() : "");
       });
   add("Failed runs", true, tally.failed_runs(), run,
       [](std::string_view strategy, const PointSummary& summary, const Result& /*result*/) {
-        return Words(strategy, summary.failure);
+        return LabelAndMessage(strategy, summary.failure);
       });
   add("Rejections", false, tally.rejections(), nullptr,
       [](std::string_view /*pattern*/, const PointSummary& /*summary*/, const Result& result) {
-        return Words("rejected", result.accepted() ? "" : result.reason.text());
+        return LabelAndMessage("rejected", result.accepted() ? "" : result.reason.text());
       });
   if (!tally.host_failures().empty()) {
     lists.push_back({.heading = "Crashes and timeouts", .is_bad = true, .findings = {}});
@@ -85,7 +85,7 @@ Row interval_header(const Axis& axis) { return {axis.name(), "strategy", "block 
 Row interval_row(const Interval& interval, const Axis& axis) {
   const PointStatistics& statistics = interval.statistics;
   Row row = {range_text(axis.text_of(interval.first), axis.text_of(interval.last)), to_text(interval.choice), "", "",
-             faults_text(statistics)};
+             problems_text(statistics)};
   if (statistics.unsound > 0 && statistics.unsound < statistics.points) {
     row[4] += fmt::format(" ({} of {})", statistics.unsound, statistics.points);
   }
@@ -98,10 +98,10 @@ Row interval_row(const Interval& interval, const Axis& axis) {
   return row;
 }
 
-std::string faults_text(const PointStatistics& statistics) {
-  Names faults = hazard_names(statistics.hazards);
-  if (statistics.has_failed_run) faults.emplace_back("failed run");
-  return join(faults, ", ");
+std::string problems_text(const PointStatistics& statistics) {
+  Names problems = hazard_names(statistics.hazards);
+  if (statistics.has_failed_run) problems.emplace_back("failed run");
+  return join(problems, ", ");
 }
 
 std::string range_text(const std::string& first, const std::string& last) {

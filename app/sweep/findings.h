@@ -4,9 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/common/text_table.h"
-#include "lib/analysis/sweep/intervals.h"
-#include "lib/analysis/sweep/tally.h"
+#include "app/common/text_layout.h"
+#include "lib/analysis/sweep/overview.h"
 
 // The wording that the text and the page share.
 namespace tilecalc::app {
@@ -37,7 +36,7 @@ Row interval_header(const Axis& axis);
 Row interval_row(const Interval& interval, const Axis& axis);
 
 /// "ub_overflow, failed run"
-std::string faults_text(const PointStatistics& statistics);
+std::string problems_text(const PointStatistics& statistics);
 
 /// "1..196", or one of the two if they are equal.
 std::string range_text(const std::string& first, const std::string& last);

@@ -1,8 +1,8 @@
-#include "app/sweep/page.h"
+#include "app/sweep/render.h"
 
 #include <cmath>
 
-#include "app/common/markup.h"
+#include "app/common/html.h"
 
 namespace tilecalc::app {
 namespace {
@@ -17,18 +17,19 @@ int64_t fill_figure(double fill) {
   return static_cast<int64_t>(std::min(fill > 1 ? std::ceil(fill * 1000) : std::floor(fill * 1000), kMost));
 }
 
-/// page.js names the items. `faults` gains the cell's, if they are new.
-json::Value cell_json(const Grid& grid, const Grid::Cell& cell, std::vector<std::string>& faults) {
+/// page.js names the items, and calls the area of one strategy and key a zone. `problems` gains the cell's, if they are
+/// new.
+json::Value cell_json(const Grid& grid, const Grid::Cell& cell, std::vector<std::string>& problems) {
   const PointStatistics& statistics = cell.statistics;
   if (statistics.points == 0) return 0;
   json::Array choices = {grid.shown_choice(cell)};
   for (const uint16_t choice : cell.choices) {
     if (choice != grid.shown_choice(cell)) choices.emplace_back(choice);
   }
-  const std::string text = faults_text(statistics);
-  auto known = std::ranges::find(faults, text);
-  if (known == faults.end()) known = faults.insert(known, text);
-  json::Array items = {choices, statistics.points, statistics.unsound, known - faults.begin()};
+  const std::string text = problems_text(statistics);
+  auto known = std::ranges::find(problems, text);
+  if (known == problems.end()) known = problems.insert(known, text);
+  json::Array items = {choices, statistics.points, statistics.unsound, known - problems.begin()};
   if (!statistics.block_dim.is_empty())
     items.insert(items.end(), {statistics.block_dim.least, statistics.block_dim.most});
   if (!statistics.fill.is_empty()) {
@@ -46,11 +47,11 @@ json::Value grid_json(const Grid& grid) {
   }
   json::Array rows;
   json::Array cells;
-  std::vector<std::string> faults;
+  std::vector<std::string> problems;
   for (int64_t row = 0; row < grid.rows(); ++row) {
     rows.emplace_back(pair_json(grid.row_values(row)));
     for (int64_t column = 0; column < grid.columns(); ++column) {
-      cells.push_back(cell_json(grid, grid.at(row, column), faults));
+      cells.push_back(cell_json(grid, grid.at(row, column), problems));
     }
   }
   json::Array choices;
@@ -66,7 +67,7 @@ json::Value grid_json(const Grid& grid) {
   object.add("columns", std::move(columns));
   object.add("rows", std::move(rows));
   object.add("zones", std::move(choices));
-  object.add("faults", json::array_of(faults));
+  object.add("faults", json::array_of(problems));
   object.add("memories", std::move(memories));
   object.add("cells", std::move(cells));
   return object;

@@ -3,7 +3,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "lib/analysis/check/recorded_case.h"
+#include "lib/analysis/check/verdict.h"
 #include "lib/analysis/sweep/point_summary.h"
 #include "lib/base/json/write.h"
 
@@ -46,7 +46,7 @@ Columns csv_columns(const Space& space, bool runs) {
   }
   for (size_t index = 0; index < kMemories.size(); ++index) {
     add({.name = fmt::format("{}_used", code_of(kMemories[index])), .read = [index](const TiledPoint& tiled) {
-           return tiled.result.plan && tiled.request.op->plugin == nullptr ? tiled.result.peak[index] : json::Value();
+           return tiled.result.peak ? (*tiled.result.peak)[index] : json::Value();
          }});
   }
   add({.name = "warnings", .read = warning_codes});
@@ -75,16 +75,16 @@ std::string case_line(const TiledPoint& tiled, const std::vector<std::string>& p
 
 }  // namespace
 
-RowFormat row_format(const CaseOptions& options, const SweepOptions& sweep, const Space& space, bool runs) {
-  if (sweep.prints_cases()) {
-    return {.header = "", .row = [&](const TiledPoint& tiled) { return case_line(tiled, sweep.pinned); }};
+RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const Space& space, bool runs) {
+  if (rows.cases) {
+    return {.header = "", .row = [&](const TiledPoint& tiled) { return case_line(tiled, rows.pinned); }};
   }
   if (options.json)
     return {.header = "", .row = [](const TiledPoint& tiled) { return json::to_line(tiled.row()) + '\n'; }};
   Columns columns;
   for (const std::string& key : options.get) columns.push_back(column_at(key, space));
-  if (columns.empty() && sweep.csv) columns = csv_columns(space, runs);
-  return columns.empty() ? RowFormat() : table_of(columns, sweep.csv);
+  if (columns.empty() && rows.csv) columns = csv_columns(space, runs);
+  return columns.empty() ? RowFormat() : table_of(columns, rows.csv);
 }
 
 }  // namespace tilecalc::app

@@ -3,10 +3,16 @@
 #include <functional>
 #include <string>
 
-#include "app/common/options.h"
-#include "app/sweep/options.h"
+#include "app/common/shared_flags.h"
+#include "lib/analysis/sweep/tiled_point.h"
 
 namespace tilecalc::app {
+
+struct RowOptions {
+  bool csv = false;
+  bool cases = false;  // `--cases` or `--cover`
+  std::vector<std::string> pinned;
+};
 
 /// What `--json`, `--get`, `--csv`, `--cases` or `--cover` prints.
 struct RowFormat {
@@ -16,6 +22,6 @@ struct RowFormat {
   std::function<std::string(const TiledPoint&)> row;
 };
 
-RowFormat row_format(const CaseOptions& options, const SweepOptions& sweep, const Space& space, bool runs);
+RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const Space& space, bool runs);
 
 }  // namespace tilecalc::app

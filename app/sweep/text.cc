@@ -1,4 +1,4 @@
-#include "app/sweep/text.h"
+#include "app/sweep/render.h"
 
 #include <algorithm>
 #include <cctype>

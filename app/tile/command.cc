@@ -1,22 +1,42 @@
-#include "app/commands.h"
 #include "app/common/batch.h"
 #include "app/tile/json_rows.h"
+#include "lib/formats/tiling_data/raw_text.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc::app {
+namespace {
 
-ExitCode tile_command(const CaseOptions& options, Console& console) {
-  Batch batch(options, console);
-  if (!options.json) {
-    return batch.for_each_case(
-        [&](const CaseEntry& entry) { return batch.report(entry, tile(entry.request), nullptr); });
+struct Options {
+  CaseOptions cases;
+  std::optional<WordForm> words;
+};
+
+ExitCode tile_cases(const Options& options, const Context& context) {
+  Batch batch(options.cases, context, /*has_bare_rows=*/options.words.has_value());
+  if (options.cases.json) {
+    JsonRows rows(context.console, options.cases.threads);
+    batch.listen({.catch_up = [&] { rows.print_all(); }});
+    return batch.for_each_case([&](CaseEntry& entry) {
+      return batch.is_fine(entry.place, rows.add(std::move(entry.request), entry.object.value()).result, nullptr);
+    });
   }
-  JsonRows rows(console, options.threads);
-  batch.listen({.catch_up = [&] { rows.print_all(); }});
-  return batch.for_each_text({}, [&](const CaseText& text) {
-    const JsonRows::Row& row = rows.add(batch.reader().read(text.object, text.origin, text.form), text.object.value());
-    return batch.judge({text, row.request}, row.result, nullptr);
+  return batch.for_each_case([&](const CaseEntry& entry) {
+    const Result result = tile(entry.request);
+    if (!options.words) return batch.report(entry, result, nullptr);
+    context.console.print((result.plan ? unit_test_string(result.plan->data.bytes(), *options.words) : "") + '\n');
+    return batch.is_fine(entry.place, result, nullptr);
   });
 }
+
+void add_flags(Flags& flags, Context& context, Options& options) {
+  add_case_flags(flags, kAnyCasesHelp, context, options.cases);
+  flags.choice("--words", word_form_names(), "Print the tiling data as the string of CANN's unit tests", options.words)
+      .excludes("--json")
+      .excludes("--get");
+}
+
+}  // namespace
+
+Action tile_command(Flags& flags, Context& context) { return declare_command(flags, context, add_flags, tile_cases); }
 
 }  // namespace tilecalc::app

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "app/common/console.h"
-#include "lib/base/json/value.h"
 #include "lib/model/case.h"
 #include "lib/model/result.h"
 

@@ -1,9 +1,9 @@
-#include "lib/analysis/explain/explain.h"
+#include "lib/analysis/explain.h"
 
 #include <algorithm>
 
 #include "lib/base/numbers.h"
-#include "lib/model/operator.h"
+#include "lib/formats/results/result_json.h"
 
 namespace tilecalc {
 namespace {
@@ -43,7 +43,8 @@ std::vector<MemoryUse> memory_uses(const Stages& stages, const Platform& platfor
 }
 
 std::vector<WorkspaceSection> workspace_sections(const Plan& plan, const Outline& outline, const Platform& platform) {
-  if (!outline.has_system_workspace || (plan.workspace_size == 0 && outline.workspace.empty())) return outline.workspace;
+  if (!outline.has_system_workspace || (plan.workspace_size == 0 && outline.workspace.empty()))
+    return outline.workspace;
   std::vector<WorkspaceSection> sections = {{.name = "system", .bytes = platform.system_workspace()}};
   std::ranges::copy(outline.workspace, std::back_inserter(sections));
   int64_t named = 0;
@@ -99,6 +100,10 @@ Explanation explain(const Case& request, const Result& result) {
     explanation.total.least = saturating_add(explanation.total.least, transfer.least);
   }
   return explanation;
+}
+
+void add_explanation(json::Value& row, const Case& request, const Result& result) {
+  row.add("explain", explanation_json(result, explain(request, result)));
 }
 
 }  // namespace tilecalc

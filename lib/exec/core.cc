@@ -5,21 +5,21 @@
 
 namespace tilecalc {
 
-const void* Core::load(const Buffer& buffer, const Global& source, const Region& region) {
+ReadView Core::load(const Buffer& buffer, const Global& source, const Region& region) {
   check(buffer, source, region, "reads");
-  return source.readable + (region.offset * source.element_size);
+  return source.readable.from(region.offset);
 }
 
-void* Core::store(const Buffer& buffer, const Global& target, const Region& region) {
+WriteView Core::store(const Buffer& buffer, const Global& target, const Region& region) {
   return record_write(target, check(buffer, target, region, "writes"));
 }
 
-const void* Core::load(const Global& source, const Region& region) {
+ReadView Core::load(const Global& source, const Region& region) {
   check_bounds(source, region, "reads", false);
-  return source.readable + (region.offset * source.element_size);
+  return source.readable.from(region.offset);
 }
 
-void* Core::store(const Global& target, const Region& region) {
+WriteView Core::store(const Global& target, const Region& region) {
   return record_write(target, check_bounds(target, region, "writes", false));
 }
 
@@ -38,13 +38,13 @@ void Core::absorb(const Core& stand_in) {
   for (const auto& [subject, warning] : stand_in.problems_) report(subject, warning.hazard, warning.message);
 }
 
-void* Core::record_write(const Global& target, const Region& inside) {
-  if (target.writable == nullptr) throw std::logic_error("a kernel writes to an input");
+WriteView Core::record_write(const Global& target, const Region& inside) {
+  if (target.writable.is_null()) throw std::logic_error("a kernel writes to an input");
   if (target.output && inside.length > 0) {
     logs_[*target.output].add(inside);
     if (target.lists_tiles) listed_tiles_.push_back(inside);
   }
-  return target.writable + (inside.offset * target.element_size);
+  return target.writable.from(inside.offset);
 }
 
 Region Core::check(const Buffer& buffer, const Global& tensor, const Region& region, std::string_view verb) {

@@ -7,23 +7,21 @@
 #include <vector>
 
 #include "lib/exec/coverage.h"
-#include "lib/model/dtype.h"
-#include "lib/model/region.h"
 #include "lib/model/stage.h"
-#include "lib/model/warning.h"
+#include "lib/model/view.h"
+#include "lib/tiling/split.h"
 
 namespace tilecalc {
 
 /// A tensor or the workspace, in global memory.
 struct Global {
   std::string_view name;
-  Dtype dtype;
   int64_t elements;
   int64_t element_size;
-  const std::byte* readable;
-  std::byte* writable = nullptr;
+  ReadView readable;
+  WriteView writable{};            // null for an input
   std::optional<size_t> output{};  // its place among the outputs, if its writes are counted
-  bool lists_tiles = false;        // whether each write is kept as it is, too
+  bool lists_tiles = false;        // whether each write is also kept as it is
 };
 
 /// One simulated core. A kernel reaches global memory only through it, a tile at a time, so that it can check each tile
@@ -44,13 +42,13 @@ class alignas(64) Core {
 
   int64_t index() const { return index_; }
 
-  /// Each gives the address of the region's first element.
-  const void* load(const Buffer& buffer, const Global& source, const Region& region);
-  void* store(const Buffer& buffer, const Global& target, const Region& region);
+  /// Each gives a view from the region's first element on.
+  ReadView load(const Buffer& buffer, const Global& source, const Region& region);
+  WriteView store(const Buffer& buffer, const Global& target, const Region& region);
 
   /// The same, for a region that passes through its buffer in pieces. The kernel has `hold` check the largest piece.
-  const void* load(const Global& source, const Region& region);
-  void* store(const Global& target, const Region& region);
+  ReadView load(const Global& source, const Region& region);
+  WriteView store(const Global& target, const Region& region);
 
   /// Checks that the buffer has room for a tile of this size.
   void hold(const Buffer& buffer, int64_t bytes);
@@ -65,7 +63,7 @@ class alignas(64) Core {
   const WriteLog& log(size_t output) const { return logs_[output]; }
   const std::vector<Region>& listed_tiles() const { return listed_tiles_; }
 
-  /// Takes over the record of a stand-in, which did a part of this core's work.
+  /// Takes over the record of a stand-in, which did a portion of this core's work.
   void absorb(const Core& stand_in);
 
  private:
@@ -73,7 +71,7 @@ class alignas(64) Core {
   Region check(const Buffer& buffer, const Global& tensor, const Region& region, std::string_view verb);
   Region check_bounds(const Global& tensor, const Region& region, std::string_view verb, bool in_whole_blocks);
 
-  void* record_write(const Global& target, const Region& inside);
+  WriteView record_write(const Global& target, const Region& inside);
   void report(std::string_view subject, Hazard hazard, const Message& message);
 
   int64_t index_;

@@ -5,8 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lib/model/region.h"
-#include "lib/model/warning.h"
+#include "lib/model/execution.h"
 
 namespace tilecalc {
 

@@ -6,37 +6,33 @@
 #include <stdexcept>
 #include <utility>
 
-#include "lib/model/operator.h"
-#include "lib/tiling/tile.h"
+#include "lib/tiling/audit.h"
 
 namespace tilecalc {
 namespace {
 
-Global readable(std::string_view name, const Tensor& tensor) {
+Global readable(std::string_view name, const Tensor& tensor, Dtype dtype) {
   return {.name = name,
-          .dtype = tensor.type().dtype,
-          .elements = tensor.elements(),
-          .element_size = element_size(tensor.type().dtype),
-          .readable = tensor.bytes().data()};
+          .elements = std::ssize(tensor.bytes()) / element_size(dtype),
+          .element_size = element_size(dtype),
+          .readable = {dtype, tensor.bytes().data()}};
 }
 
-Global writable(std::string_view name, Tensor& tensor) {
-  Global global = readable(name, tensor);
-  global.writable = tensor.bytes().data();
+Global writable(std::string_view name, Tensor& tensor, Dtype dtype) {
+  Global global = readable(name, tensor, dtype);
+  global.writable = {dtype, tensor.bytes().data()};
   return global;
 }
 
 }  // namespace
 
-Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
-                  ListTiles list_tiles) {
-  if (!result.accepted()) throw std::logic_error("a rejected case cannot run");
-  if (!result.plan) return {};
-  Launch launch(request, *result.plan, memory, threads, list_tiles);
-  result.plan->strategy->kernel(launch, *result.plan);
+Execution Launch::execute(Kernel kernel, const Case& request, const Plan& plan, std::span<const Output> outputs,
+                          GlobalMemory& memory, Threads& threads, ListTiles list_tiles) {
+  Launch launch(request, plan, memory, threads, list_tiles);
+  kernel(launch, plan);
   launch.collect_from_cores();
-  for (size_t index = 0; index < result.outputs.size() && !launch.execution_.stopped; ++index) {
-    if (result.outputs[index].written) launch.check_output(index);
+  for (size_t index = 0; index < outputs.size() && !launch.execution_.stopped; ++index) {
+    if (outputs[index].written) launch.check_output(index);
   }
   return std::move(launch.execution_);
 }
@@ -46,7 +42,7 @@ Launch::Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Thre
       memory_(memory),
       threads_(threads),
       list_tiles_(list_tiles),
-      stages_(plan.strategy->stages(plan)) {
+      stages_(request.op->stages(plan).value_or(Stages())) {
   check_cores(request, plan, execution_.problems);
   execution_.cores = plan.cores();
   cores_.reserve(execution_.cores);
@@ -56,23 +52,19 @@ Launch::Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Thre
 Core Launch::new_core(int64_t index) const { return {index, request_.platform.block_size, memory_.outputs.size()}; }
 
 Global Launch::input(size_t index) const {
-  return readable(request_.op->signature.inputs.at(index).name, memory_.inputs.at(index));
+  const Tensor& tensor = memory_.inputs.at(index);
+  return readable(request_.op->signature.inputs.at(index).name, tensor, tensor.type().dtype);
 }
 
 Global Launch::output(size_t index) const {
-  Global global = writable(request_.op->signature.outputs.at(index).name, memory_.outputs.at(index));
+  Tensor& tensor = memory_.outputs.at(index);
+  Global global = writable(request_.op->signature.outputs.at(index).name, tensor, tensor.type().dtype);
   global.output = index;
   global.lists_tiles = index == 0 && list_tiles_ == ListTiles::kYes;
   return global;
 }
 
-Global Launch::workspace(Dtype dtype) const {
-  Global global = writable("the workspace", memory_.workspace);
-  global.dtype = dtype;
-  global.element_size = element_size(dtype);
-  global.elements /= global.element_size;
-  return global;
-}
+Global Launch::workspace(Dtype dtype) const { return writable("the workspace", memory_.workspace, dtype); }
 
 const Stage& Launch::stage(std::string_view name) const {
   const auto index = index_of(stages_, name);

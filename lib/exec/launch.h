@@ -7,29 +7,11 @@
 
 #include "lib/base/system/threads.h"
 #include "lib/exec/core.h"
-#include "lib/model/case.h"
-#include "lib/model/result.h"
-#include "lib/model/tensor.h"
+#include "lib/model/operator.h"
 
 namespace tilecalc {
 
-/// The device's global memory. The lists follow the operator's signature.
-struct GlobalMemory {
-  std::vector<Tensor> inputs;
-  std::vector<Tensor> outputs;
-  Tensor workspace;  // the kernel's own part, as bytes
-};
-
-struct Execution {
-  Warnings problems;
-  bool stopped = false;  // the kernel did not reach its end
-  int64_t cores = 0;
-  std::vector<Region> tiles{};  // of the first output, if they were asked for
-};
-
-enum class ListTiles : uint8_t { kNo, kYes };
-
-/// One of `count` nearly equal parts of a core's work.
+/// One of `count` nearly equal portions of a core's work.
 struct Portion {
   int64_t index;
   int64_t count;
@@ -40,14 +22,16 @@ struct Portion {
   }
 };
 
-/// Runs the plan's kernel on `block_dim` cores, and checks capacity, bounds and that each output is written once.
-/// Without a plan, nothing is launched.
-Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
-                  ListTiles list_tiles);
-
 /// What a kernel sees of the device.
 class Launch {
  public:
+  using Kernel = void (*)(Launch&, const Plan&);
+
+  /// Runs `kernel` on the plan's cores. It checks the capacity of the memories, the bounds of every access, and that
+  /// each element of the `outputs` that are to be written is written once.
+  static Execution execute(Kernel kernel, const Case& request, const Plan& plan, std::span<const Output> outputs,
+                           GlobalMemory& memory, Threads& threads, ListTiles list_tiles);
+
   Global input(size_t index) const;
   Global output(size_t index) const;
   Global workspace(Dtype dtype = Dtype::kFloat32) const;
@@ -68,9 +52,6 @@ class Launch {
   void run_in_portions(const Stage& stage, const std::function<void(Core&, Portion)>& work);
 
  private:
-  friend Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
-                           ListTiles list_tiles);
-
   Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Threads& threads, ListTiles list_tiles);
   Core new_core(int64_t index) const;
   void run_tasks(const Stage& stage, int64_t tasks, const std::function<void(int64_t)>& task);

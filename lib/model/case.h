@@ -13,7 +13,7 @@
 
 namespace tilecalc {
 
-struct Operator;
+class Operator;
 
 struct ValueRange {
   double low;
@@ -50,7 +50,7 @@ struct Case {
   std::vector<std::optional<AttributeValue>> attributes;
   GivenTensors outputs;
   std::vector<std::string> assumed;  // what was chosen because the input did not say
-  bool explains = false;             // the result will be explained, so a plugin's code logs at every level
+  bool wants_log = false;            // the result will be explained, so the operator's code should log at every level
 
   /// The type of an input that is present.
   TensorType input(size_t index, Format default_format = Format::kNd) const;

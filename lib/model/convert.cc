@@ -1,17 +1,20 @@
 #include "lib/model/convert.h"
 
-#include <limits>
+#include <algorithm>
+#include <array>
+#include <cmath>
 
+#include "lib/base/error.h"
+#include "lib/base/message.h"
 #include "lib/base/simd/lanes.h"
 
-namespace tilecalc::simd {
+namespace tilecalc {
 namespace {
 
 constexpr int64_t kBatch = 256;
 
 /// Room for a batch, and for the vector that may run past it.
-template <class T>
-using Batch = std::array<T, kBatch + kLanes>;
+using Batch = std::array<float, kBatch + simd::kLanes>;
 
 template <class Function>
 void in_batches(size_t total, Function function) {
@@ -24,9 +27,9 @@ void cast_each(const From* source, int64_t count, To* target) {
   std::transform(source, source + count, target, [](From value) { return static_cast<To>(value); });
 }
 
-template <class From, class To>
-void cast_lanes(const From* source, int64_t count, To* target) {
-  generate(target, count, [=](int64_t i) { return load(source + i); });
+template <class Function>
+void with_standard_type(Dtype dtype, Function function) {
+  if (!visit_standard_type(dtype, function)) fail("tilecalc cannot compute with {} values", dtype);
 }
 
 struct FloatFormat {
@@ -36,76 +39,89 @@ struct FloatFormat {
 };
 
 FloatFormat format_of(Dtype dtype) {
+  if (dtype == Dtype::kFloat64) return {.fraction_bits = 52, .lowest_exponent = -1022, .highest_exponent = 1023};
   if (dtype == Dtype::kFloat16) return {.fraction_bits = 10, .lowest_exponent = -14, .highest_exponent = 15};
   return {.fraction_bits = dtype == Dtype::kBfloat16 ? 7 : 23, .lowest_exponent = -126, .highest_exponent = 127};
 }
 
+bool is_signed_integer(Dtype dtype) { return Dtype::kInt8 <= dtype && dtype <= Dtype::kInt64; }
+
 }  // namespace
 
-void widen(Dtype dtype, const void* source, std::span<double> target) {
-  if (dtype == Dtype::kInt32) return cast_each(static_cast<const int32_t*>(source), std::ssize(target), target.data());
-  with_float_type(dtype, [&]<class T>(T /*type*/) {
-    Batch<float> floats;
+void read_doubles(ReadView source, std::span<double> target) {
+  if (!is_device_float(source.dtype())) {
+    return with_standard_type(
+        source.dtype(), [&]<class T>(T /*zero*/) { cast_each(source.as<T>(), std::ssize(target), target.data()); });
+  }
+  source.visit_floats([&](const auto* elements) {
+    Batch floats;
     in_batches(target.size(), [&](int64_t first, int64_t count) {
-      cast_lanes(static_cast<const T*>(source) + first, count, floats.data());
+      simd::widen(elements + first, 1, count, floats.data());
       cast_each(floats.data(), count, target.data() + first);
     });
   });
 }
 
-void narrow(std::span<const double> source, Dtype dtype, void* target) {
-  if (dtype == Dtype::kInt32) return cast_each(source.data(), std::ssize(source), static_cast<int32_t*>(target));
-  with_float_type(dtype, [&]<class T>(T /*type*/) {
-    Batch<float> floats{};
+void write_doubles(std::span<const double> source, WriteView target) {
+  if (!is_device_float(target.dtype())) {
+    return with_standard_type(
+        target.dtype(), [&]<class T>(T /*zero*/) { cast_each(source.data(), std::ssize(source), target.as<T>()); });
+  }
+  target.visit_floats([&](auto* elements) {
+    Batch floats{};
     in_batches(source.size(), [&](int64_t first, int64_t count) {
       cast_each(source.data() + first, count, floats.data());
-      cast_lanes(floats.data(), count, static_cast<T*>(target) + first);
+      simd::generate(elements + first, count, [&](int64_t i) { return simd::load(&floats[i]); });
     });
   });
 }
 
-void fill(Dtype dtype, void* target, int64_t count, double value) {
-  if (dtype == Dtype::kInt32) {
-    std::fill_n(static_cast<int32_t*>(target), count, static_cast<int32_t>(value));
-    return;
+void fill(WriteView target, int64_t count, double value) {
+  if (!is_device_float(target.dtype())) {
+    return with_standard_type(target.dtype(),
+                              [&]<class T>(T /*zero*/) { std::fill_n(target.as<T>(), count, static_cast<T>(value)); });
   }
-  with_float_type(dtype, [&]<class T>(T /*type*/) {
-    generate(static_cast<T*>(target), count, [=](int64_t /*index*/) { return Lanes(static_cast<float>(value)); });
+  target.visit_floats([&](auto* elements) {
+    simd::generate(elements, count, [=](int64_t /*index*/) { return simd::Lanes(static_cast<float>(value)); });
   });
 }
 
 void round_to(Dtype dtype, std::span<double> values) {
-  if (dtype == Dtype::kInt32) return;
-  with_float_type(dtype, [&]<class T>(T /*type*/) {
-    Batch<T> narrowed{};
-    in_batches(values.size(), [&](int64_t first, int64_t count) {
-      narrow(values.subspan(first, count), dtype, narrowed.data());
-      widen(dtype, narrowed.data(), values.subspan(first, count));
-    });
+  if (!is_device_float(dtype)) return;
+  alignas(float) std::array<std::byte, sizeof(Batch)> rounded;
+  in_batches(values.size(), [&](int64_t first, int64_t count) {
+    write_doubles(values.subspan(first, count), {dtype, rounded.data()});
+    read_doubles({dtype, rounded.data()}, values.subspan(first, count));
   });
 }
 
 double rounded_to(Dtype dtype, double value) {
-  if (dtype == Dtype::kInt32) return value;
-  with_float_type(dtype, [&]<class T>(T /*type*/) { value = static_cast<float>(T(static_cast<float>(value))); });
-  return value;
+  if (!is_device_float(dtype)) return value;
+  const auto single = static_cast<float>(value);
+  if (dtype == Dtype::kFloat16) return static_cast<float>(Eigen::half(single));
+  return dtype == Dtype::kBfloat16 ? static_cast<float>(Eigen::bfloat16(single)) : single;
 }
 
 double spacing(Dtype dtype, double value) {
-  if (dtype == Dtype::kInt32) return 1;
+  if (is_integer(dtype)) return 1;
   const FloatFormat format = format_of(dtype);
   const int exponent = std::clamp(std::ilogb(value), format.lowest_exponent, format.highest_exponent);
   return std::ldexp(1.0, exponent - format.fraction_bits);
 }
 
 double lowest_finite(Dtype dtype) {
-  return dtype == Dtype::kInt32 ? std::numeric_limits<int32_t>::min() : -highest_finite(dtype);
+  if (!is_integer(dtype)) return -highest_finite(dtype);
+  return is_signed_integer(dtype) ? -std::exp2((8 * element_size(dtype)) - 1) : 0;
 }
 
 double highest_finite(Dtype dtype) {
-  if (dtype == Dtype::kInt32) return std::numeric_limits<int32_t>::max();
+  if (dtype == Dtype::kBool) return 1;
+  if (is_integer(dtype)) {
+    // For 64 bits, this is the last value that a float64 can hold too.
+    return std::floor(std::nextafter(std::exp2((8 * element_size(dtype)) - (is_signed_integer(dtype) ? 1 : 0)), 0));
+  }
   const FloatFormat format = format_of(dtype);
   return std::ldexp(2.0 - std::ldexp(1.0, -format.fraction_bits), format.highest_exponent);
 }
 
-}  // namespace tilecalc::simd
+}  // namespace tilecalc

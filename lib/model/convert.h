@@ -3,19 +3,20 @@
 #include <cstdint>
 #include <span>
 
-#include "lib/model/dtype.h"
+#include "lib/model/view.h"
 
-// Conversions for the types that kernels compute in: float32, float16, bfloat16 and int32.
-namespace tilecalc::simd {
+// Conversions between the elements of a tensor and float64.
+namespace tilecalc {
 
-void widen(Dtype dtype, const void* source, std::span<double> target);
+/// These fail by name for a type that has no arithmetic here, such as int4 or complex64.
+void read_doubles(ReadView source, std::span<double> target);
 
-/// A float is rounded as a kernel's is: to float32, then to the type. An int32 must be whole and in range.
-void narrow(std::span<const double> source, Dtype dtype, void* target);
+/// A float of up to 32 bits is rounded as a kernel rounds it: to float32, and then to its own type. A value for an
+/// integer type must be whole and in range.
+void write_doubles(std::span<const double> source, WriteView target);
+void fill(WriteView target, int64_t count, double value);
 
-void fill(Dtype dtype, void* target, int64_t count, double value);
-
-/// Replaces each value by the one that the type would hold. Integers stay as they are.
+/// Replaces each value by the one that the type would hold. For an integer type, the values stay as they are.
 void round_to(Dtype dtype, std::span<double> values);
 double rounded_to(Dtype dtype, double value);
 
@@ -25,4 +26,4 @@ double spacing(Dtype dtype, double value);
 double lowest_finite(Dtype dtype);
 double highest_finite(Dtype dtype);
 
-}  // namespace tilecalc::simd
+}  // namespace tilecalc

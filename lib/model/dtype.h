@@ -5,9 +5,11 @@
 #include <string_view>
 
 #include "lib/base/text.h"
-#include "lib/model/vocabulary.h"
 
 namespace tilecalc {
+
+/// Which types and formats a case may name: those that the built-in operators know, or all that CANN has.
+enum class Vocabulary : uint8_t { kCommon, kAllOfCann };
 
 /// Further values stand for the types that only a plugin's case may name.
 enum class Dtype : uint8_t {
@@ -42,6 +44,9 @@ std::optional<Dtype> dtype_numbered(int64_t number);
 constexpr bool is_device_float(Dtype dtype) {
   return dtype == Dtype::kFloat32 || dtype == Dtype::kFloat16 || dtype == Dtype::kBfloat16;
 }
+
+/// The types from int8 to uint64, and bool.
+constexpr bool is_integer(Dtype dtype) { return Dtype::kInt8 <= dtype && dtype <= Dtype::kBool; }
 
 /// Takes any letter case, and the spellings of CANN's tools and of PyTorch.
 std::optional<Dtype> parse_dtype(std::string_view spelling, Vocabulary vocabulary = Vocabulary::kCommon);

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "lib/base/text.h"
-#include "lib/model/vocabulary.h"
+#include "lib/model/dtype.h"
 
 namespace tilecalc {
 

@@ -1,69 +1,143 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <optional>
+#include <set>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "lib/base/error.h"
+#include "lib/base/json/node.h"
 #include "lib/model/case.h"
+#include "lib/model/execution.h"
+#include "lib/model/outline.h"
 #include "lib/model/result.h"
-#include "lib/model/signature.h"
 
 namespace tilecalc {
 
-class PluginOperator;
-class Tensor;
 class Threads;
-struct Expected;
 struct RecordedCall;
-
-/// Fills in what one output should hold, from element `first` on. Threads call it at once, on different runs.
-using Reference = std::function<void(size_t output, int64_t first, std::span<Expected> expected)>;
 
 /// Which kind of core an operator's blocks run on.
 enum class CoreKind : uint8_t { kVector, kCube };
 
-/// All that commands know of an operator.
-struct Operator {
+/// What an operator says about itself.
+struct OperatorFacts {
   std::string_view name;
   std::string_view summary;
-  std::string_view example;  // a case in words
+  std::string_view example;  // a case in shorthand
   CoreKind kind;
-  std::string_view home_part;
+  std::string_view home_part;  // the platform of a case that names none
   Signature signature;
-  std::vector<const Strategy*> strategies;  // in the order tried
-  std::vector<Hazard> hazards;              // those that its results can warn of
+  std::vector<Hazard> hazards;  // those that its results can warn of
+  Names related_kernels{};      // CANN's kernels that have this operator's arithmetic and another tiling
 
-  /// Pure. The required inputs and attributes are present and no extent is negative.
-  std::function<Result(const Case&)> tile;
+  std::vector<const Strategy*> strategies{};
+  std::string_view strategies_note = "in the order tried";  // follows "Strategies, " in `tilecalc ops`
+  std::string_view source = "cann";                         // the `source` of its results
+  std::string_view cann_revision = kCannRevision;           // empty if it follows no known revision
+  std::vector<std::string> loading_flags{};                 // what another command needs to know this operator
 
-  /// Where generated values of an input make a sensible test.
-  std::function<ValueRange(const Case&, size_t input)> input_range;
-
-  /// The operator's definition in float64, which knows nothing of tiles. It may keep the inputs by reference.
-  std::function<Reference(const Case&, std::span<const Tensor> inputs, Threads&)> reference;
-
-  /// Optional: for a case in words, adds what follows from the rest.
-  std::function<void(Case&)> complete_shorthand{};
-
-  /// Optional: how many products the first output sums in all. If they are too many, only a sample is verified.
-  std::function<int64_t(const Case&)> multiply_adds{};
-
-  /// Optional: parts of results, with the keys that its results can have beyond what its strategies and signature tell.
-  std::function<std::vector<json::Value>()> further_keys{};
-
-  /// Optional: CANN's kernels that have this operator's arithmetic and a tiling of their own.
-  Names related_kernels{};
-
-  /// Optional: puts a call from another tool's file into the signature's terms, and finds the attributes that the
-  /// shapes tell. The required inputs are present.
-  std::function<void(RecordedCall&)> translate_call{};
-
-  /// Null for a built-in.
-  const PluginOperator* plugin = nullptr;
+  /// False if `strategies` may be incomplete, and if the fields of its structs may change between two commands.
+  bool has_fixed_strategies = true;
+  /// True if a result may depend on the cases before it. One thread must then tile all the cases, in order.
+  bool keeps_state = false;
+  /// True if its tiling may read the values of inputs, and not only their shapes and types.
+  bool tiling_reads_values = false;
 };
 
-using Operators = std::span<const Operator* const>;
+/// The struct that some raw tiling data holds, and the strategy that writes it. Each is null if it is not known.
+struct TilingStruct {
+  const Strategy* strategy = nullptr;
+  const Layout* layout = nullptr;
+};
+
+/// An accepted case cannot be run. `reason` continues "3 cases not run, " in a summary.
+class NotRun : public Error {
+ public:
+  NotRun(const std::string& message, std::string_view why) : Error(message), reason(why) {}
+  std::string_view reason;
+};
+
+/// All that a command knows of an operator, whoever wrote it. A case passes through these methods from top to bottom.
+class Operator : public OperatorFacts {
+ public:
+  explicit Operator(OperatorFacts facts) : OperatorFacts(std::move(facts)) {}
+  Operator(const Operator&) = delete;
+  Operator& operator=(const Operator&) = delete;
+  virtual ~Operator() = default;
+
+  // Reading a case.
+
+  /// This operator, with a parameter for each tensor of the case in `object`. A dynamic input `x` is thus expanded to
+  /// one input for each of its tensors before a command sees it. The result lives as long as this operator.
+  virtual const Operator& fitted_to(const json::Node& /*object*/) const { return *this; }
+
+  /// Adds to a case in shorthand whatever follows from the rest of it.
+  virtual void complete_shorthand(Case& /*request*/) const {}
+
+  /// Puts a call from another tool's file into the signature's terms. The required inputs are present.
+  virtual void translate_call(RecordedCall& /*call*/) const {}
+
+  // Tiling. Commands reach these three through `lib/tiling/tile.h`, which adds the checks that all operators share.
+
+  /// Chooses a plan. The required inputs and attributes are present, and no extent is negative.
+  virtual Result tile(const Case& request) const = 0;
+
+  /// The same for as many of the leading cases as suits the operator. It returns that number, which is at least 1.
+  virtual size_t tile_batch(std::span<const Case> requests, std::span<Result> results) const {
+    results.front() = tile(requests.front());
+    return 1;
+  }
+
+  /// Warns of the hazards that are particular to this operator. Anyone may have written the plan.
+  virtual void audit(const Case& request, const Plan& plan, Warnings& warnings) const = 0;
+
+  /// The kinds of crash and timeout that its code has had since the last call.
+  virtual std::set<Hazard> take_failures() const { return {}; }
+
+  // Describing a result.
+
+  /// The buffers that a core reserves under this plan, or nothing if the operator cannot state them.
+  virtual std::optional<Stages> stages(const Plan& /*plan*/) const { return std::nullopt; }
+
+  /// What the operator can tell `explain` about a result, which may have no plan.
+  virtual Outline outline(const Case& request, const Result& result) const = 0;
+
+  /// The template arguments that a tiling key packs. Empty if it packs none, or if they are not known.
+  virtual std::vector<TemplateArgument> template_arguments(uint64_t /*key*/) const { return {}; }
+
+  /// Finds the struct of raw tiling data from its key and size, where those are known, or else from the plan that it is
+  /// expected to match, which may be null. Each guess is added to the notes.
+  virtual TilingStruct struct_for(std::optional<uint64_t> /*key*/, std::optional<size_t> /*size*/,
+                                  const Plan* /*expected*/, std::vector<std::string>& /*notes*/) const {
+    return {};
+  }
+
+  /// Specimens of results, which between them have every key that is particular to this operator.
+  virtual std::vector<json::Value> result_keys() const = 0;
+
+  // Running.
+
+  /// Throws `NotRun` if the operator has no kernel.
+  virtual void require_kernel() const {}
+
+  /// Runs the kernel under the result's plan, from the inputs in `memory` to its outputs.
+  virtual Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
+                            ListTiles list_tiles) const = 0;
+
+  /// Where generated values of an input make a sensible test.
+  virtual ValueRange input_range(const Case& /*request*/, size_t /*input*/) const { return {.low = -1, .high = 1}; }
+
+  /// The operator's definition in float64, which knows nothing of tiles; null if there is none. It refers to `inputs`.
+  virtual Reference reference(const Case& /*request*/, std::span<const Tensor> /*inputs*/, Threads& /*threads*/) const {
+    return nullptr;
+  }
+
+  /// How many products the first output sums in all, if it is a sum of products. Of too many, a sample is verified.
+  virtual std::optional<int64_t> multiply_adds(const Case& /*request*/) const { return std::nullopt; }
+};
 
 }  // namespace tilecalc

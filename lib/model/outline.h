@@ -2,14 +2,16 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "lib/base/range.h"
 #include "lib/model/plan.h"
-#include "lib/tiling/split.h"
 
-// What a strategy says of a plan for `explain`. Like the kernel it reads the plan alone, but it visits no tile.
+// An outline is a kernel's work in closed form, for `explain`. Like the kernel, it follows from the plan. Unlike the
+// kernel, it visits no tile.
 namespace tilecalc {
 
 /// An axis of a tensor as a kernel sees it.
@@ -64,6 +66,10 @@ struct Outline {
   std::vector<WorkspaceSection> workspace{};  // the kernel's own
   std::string_view rest_of_workspace = "unused";
   std::vector<std::string> remarks{};
+  std::vector<TemplateArgument> key{};
+  std::optional<std::vector<std::string>> log{};  // of the operator's code, if that has one
+  bool knows_traffic = true;
+  bool has_system_workspace = true;  // at the start of any workspace that is not empty
 };
 
 }  // namespace tilecalc

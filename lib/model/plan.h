@@ -4,50 +4,28 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "lib/model/dtype.h"
-#include "lib/model/soc.h"
 #include "lib/model/stage.h"
 #include "lib/model/tiling_data.h"
 
 namespace tilecalc {
 
-class Launch;
-struct Outline;
-struct Plan;
-
-/// A template parameter, as the tiling key carries it.
+/// The value of one of a kernel's template parameters, as the tiling key carries it.
 struct TemplateArgument {
   std::string_view name;
   int64_t value;
   std::string_view meaning{};
 };
 
-/// One way to tile an operator: all of it that does not depend on the operator's own problem type.
+/// One of an operator's ways to tile a case, which CANN calls a tiling template.
 struct Strategy {
   std::string_view name;
   std::string_view summary;
-  std::optional<Soc> shipped_for{};  // if CANN tiles for chips that it has no kernel for
-  bool reads_block_size;
-  bool (*has_key)(uint64_t key);  // no other strategy of the operator has the same
-  const Layout& (*layout)();
-  Stages (*stages)(const Plan&);
-  void (*kernel)(Launch&, const Plan&);
-  Outline (*outline)(const Plan&);
-
-  /// Null if the key is one number, and packs nothing. It takes any key.
-  std::vector<TemplateArgument> (*template_arguments)(uint64_t key) = nullptr;
-
-  /// Beside a block's cube core. If there are any, the kernel runs on them.
-  int64_t vector_cores_of_block = 0;
+  std::optional<Soc> shipped_for{};   // the only family that has its kernel, if CANN also tiles for others
+  bool ignores_block_size = false;    // it tiles for blocks of 32 bytes, whatever the platform says
+  int64_t vector_cores_of_block = 0;  // beside a block's cube core. If there are any, the kernel runs on them
 };
-
-/// For `Strategy::has_key`.
-template <uint64_t... kKeys>
-constexpr bool key_among(uint64_t key) {
-  return ((key == kKeys) || ...);
-}
 
 /// What a cube kernel is compiled with, beside its type.
 struct KernelOptions {
@@ -56,7 +34,8 @@ struct KernelOptions {
   bool transpose_b = false;
 };
 
-/// What the host hands to the device, and what the kernel is compiled with. Buffers and kernels see nothing else.
+/// What the host code hands to the device, and what the kernel is compiled with. It is plain data, and all that a
+/// kernel and the statement of its buffers get to see.
 struct Plan {
   uint64_t key = 0;
   int64_t block_dim = 0;
@@ -64,9 +43,10 @@ struct Plan {
   int64_t kernel_workspace = 0;  // how much of the workspace, at its end, is the kernel's own
   std::optional<int64_t> schedule_mode{};
   TilingData data;
+  uint64_t stated_data_size = 0;  // as a user's code set it, which may be more than CANN's buffer lets `data` hold
   KernelOptions options{};
 
-  /// What only the search could see, and no audit of its outcome can. `choose_strategy` moves these to the result.
+  /// Hazards of the search itself, which no audit of the plan could find. `choose_strategy` moves these to the result.
   Warnings search_warnings{};
 
   // `choose_strategy` fills in these three.
@@ -74,7 +54,7 @@ struct Plan {
   Dtype dtype = Dtype::kFloat32;
   int64_t block_size = 0;
 
-  /// That run the kernel.
+  /// How many cores run the kernel.
   int64_t cores() const { return block_dim * std::max<int64_t>(strategy->vector_cores_of_block, 1); }
 };
 

@@ -11,7 +11,6 @@
 #include "lib/base/message.h"
 #include "lib/model/plan.h"
 #include "lib/model/shape.h"
-#include "lib/model/warning.h"
 
 namespace tilecalc {
 
@@ -39,7 +38,7 @@ struct Route {
   std::function<std::vector<std::string>()> reasons;
 };
 
-/// What a plugin's code told of a case that is to be explained.
+/// What an operator's own code reported while it tiled a case with `wants_log`.
 struct Trace {
   std::vector<TemplateArgument> key;
   std::vector<std::string> log;
@@ -55,8 +54,8 @@ struct Result {
   Message reason{};
   Message problem{};  // what the strategies were given, if the case came so far
   std::vector<Declined> declined{};
-  std::string_view rejected_by{};  // the strategy that ended the search without a plan
-  MemoryBytes peak{};              // the most that a stage reserves
+  std::string_view rejected_by{};     // the strategy that ended the search without a plan
+  std::optional<MemoryBytes> peak{};  // the most that a stage reserves, if the operator states its buffers
   std::vector<Output> outputs{};
   Warnings warnings{};
   std::vector<Message> assumed{};  // where the operator read the case otherwise than it may have been meant

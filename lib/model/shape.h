@@ -5,7 +5,6 @@
 #include <initializer_list>
 #include <string>
 
-#include "lib/model/dtype.h"
 #include "lib/model/format.h"
 
 namespace tilecalc {

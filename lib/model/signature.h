@@ -43,6 +43,9 @@ struct Signature {
 
   /// Nothing is declared: a case brings its own names, and they count in the order written.
   bool is_open = false;
+
+  /// It was made for the tensors of one case, and that step has already refused any unknown name.
+  bool is_fitted = false;
 };
 
 }  // namespace tilecalc

@@ -1,7 +1,6 @@
 #include "lib/model/stage.h"
 
 #include <algorithm>
-#include <array>
 #include <stdexcept>
 
 #include "lib/base/numbers.h"

@@ -35,7 +35,7 @@ Tensor::Tensor(const TensorType& type) : type_(type) {
 }
 
 void Tensor::read(int64_t first, std::span<double> values) const {
-  simd::widen(type_.dtype, data_ + (first * element_size(type_.dtype)), values);
+  read_doubles(ReadView(type_.dtype, data_).from(first), values);
 }
 
 std::vector<double> Tensor::read(int64_t first, int64_t count) const {
@@ -45,7 +45,7 @@ std::vector<double> Tensor::read(int64_t first, int64_t count) const {
 }
 
 void Tensor::write(int64_t first, std::span<const double> values) {
-  simd::narrow(values, type_.dtype, data_ + (first * element_size(type_.dtype)));
+  write_doubles(values, WriteView(type_.dtype, data_).from(first));
 }
 
 }  // namespace tilecalc

@@ -11,7 +11,7 @@
 
 namespace tilecalc {
 
-/// Row-major values in host memory, zero at first. Pages that are never touched cost nothing.
+/// Row-major values in this machine's memory, zero at first. Pages that are never touched cost nothing.
 /// Padding follows the last element, so that a tail overrun and a vector load past the end are both safe.
 class Tensor {
  public:

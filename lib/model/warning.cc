@@ -1,6 +1,5 @@
 #include "lib/model/warning.h"
 
-#include <algorithm>
 #include <array>
 
 #include "lib/base/error.h"
@@ -49,6 +48,14 @@ std::optional<Hazard> parse_hazard(std::string_view code) {
 }
 
 Names hazard_codes() { return names_of(kHazards); }
+
+std::vector<std::string> strict_failures(const Warnings& warnings, const WarningPolicy& policy) {
+  std::vector<std::string> failures;
+  for (const auto& [hazard, message] : warnings) {
+    if (policy.fails_strict(hazard)) failures.push_back(fmt::format("{} fails --strict: {}", hazard, message.text()));
+  }
+  return failures;
+}
 
 const Warning* host_failure_among(const Warnings& warnings) {
   const auto found = std::ranges::find_if(warnings, is_host_failure, &Warning::hazard);

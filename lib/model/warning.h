@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -35,7 +37,7 @@ enum class Hazard : uint8_t {
   kInvalidTiling,
 };
 
-/// A plugin's code gave no answer. Unlike any other warning, that is a finding without `--strict`.
+/// Whether the operator's host code gave no answer. Unlike any other warning, that is a finding without `--strict`.
 constexpr bool is_host_failure(Hazard hazard) { return hazard == Hazard::kHostCrash || hazard == Hazard::kHostTimeout; }
 
 /// The code that users see, such as "ub_overflow".
@@ -47,14 +49,33 @@ Names hazard_codes();
 /// Appends the codes of a list with commas, or throws an error that gives the nearest known one.
 void read_hazards(std::string_view text, std::vector<Hazard>& hazards);
 
+/// What `--strict` and `--allow` say about warnings.
+struct WarningPolicy {
+  bool strict = false;
+  std::vector<Hazard> allowed;
+
+  bool allows(Hazard hazard) const { return std::ranges::count(allowed, hazard) > 0; }
+
+  /// A crash or a timeout does not count here, because it is reported as a finding even without `--strict`.
+  bool fails_strict(Hazard hazard) const { return strict && !is_host_failure(hazard) && !allows(hazard); }
+};
+
 struct Warning {
   Hazard hazard;
   Message message;
 };
 
+/// "ub_overflow: stage 'main' reserves …"
+inline std::string to_text(const Warning& warning) {
+  return fmt::format("{}: {}", warning.hazard, warning.message.text());
+}
+
 using Warnings = std::vector<Warning>;
 
-/// Null if there is none.
+/// Has a line for each warning that fails `--strict`.
+std::vector<std::string> strict_failures(const Warnings& warnings, const WarningPolicy& policy);
+
+/// Returns the crash or the timeout, or null if there was none.
 const Warning* host_failure_among(const Warnings& warnings);
 
 template <class... Args>

@@ -3,28 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "lib/base/range.h"
+
 namespace tilecalc {
-
-/// For a dividend that is not negative and a positive divisor. It cannot overflow.
-constexpr int64_t ceil_div(int64_t dividend, int64_t divisor) {
-  return (dividend / divisor) + (dividend % divisor != 0 ? 1 : 0);
-}
-constexpr int64_t align_up(int64_t value, int64_t unit) { return ceil_div(value, unit) * unit; }
-constexpr int64_t align_down(int64_t value, int64_t unit) { return value / unit * unit; }
-
-struct Range {
-  int64_t begin = 0;
-  int64_t size = 0;
-
-  constexpr int64_t end() const { return begin + size; }
-  constexpr Range shifted(int64_t offset) const { return {.begin = begin + offset, .size = size}; }
-
-  /// The part that lies in `other` too. It may be empty.
-  constexpr Range within(Range other) const {
-    const int64_t first = std::max(begin, other.begin);
-    return {.begin = first, .size = std::max<int64_t>(0, std::min(end(), other.end()) - first)};
-  }
-};
 
 /// Of `count` positions that start at `first` and lie a positive `step` apart, the indices of those in [0, extent).
 constexpr Range steps_inside(int64_t first, int64_t step, int64_t count, int64_t extent) {

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <iterator>
-#include <span>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include "lib/base/message.h"
-#include "lib/model/outline.h"
-#include "lib/model/platform.h"
 #include "lib/model/result.h"
 
 namespace tilecalc {
@@ -34,33 +29,16 @@ Refusal reject(fmt::format_string<const Args&...> format, const Args&... args) {
   return {.reason = Message(format, args...), .rejects_case = true};
 }
 
-/// A row of an operator's table, whose order is the priority. A `Problem` is a valid case, reduced to what tiling
-/// reads; it has a `dtype`, and a `summary()` for `explain`.
-template <class Problem>
-struct StrategyRow {
-  Strategy strategy;
-  Attempt (*attempt)(const Problem&, const Platform&);
-
-  /// Optional: warns of this strategy's own hazards. Overflows follow from its stages, and need no code here.
-  void (*audit)(const Problem&, const Platform&, const Plan&, Warnings&) = nullptr;
-};
-
-template <class Table>
-std::vector<const Strategy*> strategies_of(const Table& table) {
-  std::vector<const Strategy*> strategies;
-  strategies.reserve(table.size());
-  for (const auto& row : table) strategies.push_back(&row.strategy);
-  return strategies;
-}
-
-/// The result of the first strategy that does not decline.
+/// Gives the result of the first strategy that does not decline. Each row of `table` has a `strategy` and its
+/// `attempt`. A `Problem` is a valid case, reduced to what tiling reads. It has a `dtype`, and a `summary()` for
+/// `explain`.
 template <class Table, class Problem>
 Result choose_strategy(const Table& table, const Problem& problem, const Platform& platform,
                        std::vector<Output> outputs) {
   Result result{.reason = Message("no strategy takes the case"), .outputs = std::move(outputs)};
   result.problem = problem.summary();
   result.declined.reserve(table.size());
-  for (const StrategyRow<Problem>& row : table) {
+  for (const auto& row : table) {
     Attempt attempt = row.attempt(problem, platform);
     if (const auto* refusal = std::get_if<Refusal>(&attempt)) {
       if (refusal->rejects_case) {
@@ -75,8 +53,8 @@ Result choose_strategy(const Table& table, const Problem& problem, const Platfor
     plan.strategy = &row.strategy;
     plan.dtype = problem.dtype;
     plan.block_size = platform.block_size;
-    if (row.audit != nullptr) row.audit(problem, platform, plan, result.warnings);
-    std::ranges::move(std::exchange(plan.search_warnings, {}), std::back_inserter(result.warnings));
+    result.warnings = std::exchange(plan.search_warnings, {});
+    result.is_model = platform.block_size != kCannBlockSize && !row.strategy.ignores_block_size;
     break;
   }
   return result;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "lib/model/plugin_operator.h"
+#include "lib/tiling/audit.h"
 
 namespace tilecalc {
 namespace {
@@ -45,29 +45,13 @@ std::optional<Message> disagreement(const TensorParameter& parameter, const Give
   return std::nullopt;
 }
 
-void audit_shared(const Case& request, const Plan& plan, MemoryBytes& peak, Warnings& warnings) {
-  const Platform& platform = request.platform;
-  const Strategy& strategy = *plan.strategy;
-  for (const Stage& stage : strategy.stages(plan)) {
-    std::ranges::transform(peak, check_capacity(stage, platform, warnings), peak.begin(), std::ranges::max);
-  }
-  check_cores(request, plan, warnings);
-  if (strategy.shipped_for && platform.soc != strategy.shipped_for) {
-    warn(warnings, Hazard::kNotShipped, "CANN ships this kernel for {}, not for {}", *strategy.shipped_for,
-         platform.soc);
-  }
-  if (platform.block_size != kCannBlockSize && !strategy.reads_block_size) {
-    warn(warnings, Hazard::kBlockSizeIgnored, "block_size is {}, but {} does not read it and tiles as for {}",
-         platform.block_size, strategy.name, kCannBlockSize);
-  }
-}
-
 std::optional<Message> fault_in_case(const Case& request) {
   if (auto fault = fault_in_inputs(request)) return fault;
   return missing_attribute(request);
 }
 
-void conclude(const Case& request, Result& result) {
+/// Rejects the case if it states an output that differs from the one that the operator infers.
+void require_agreeing_outputs(const Case& request, Result& result) {
   for (size_t index = 0; index < result.outputs.size(); ++index) {
     const auto& given = request.outputs[index];
     if (!given) continue;
@@ -76,40 +60,35 @@ void conclude(const Case& request, Result& result) {
       return;
     }
   }
-  if (!result.plan || request.op->plugin != nullptr) return;
-  audit_shared(request, *result.plan, result.peak, result.warnings);
-  if (request.platform.block_size != kCannBlockSize && result.plan->strategy->reads_block_size) result.is_model = true;
 }
 
 }  // namespace
 
-void check_cores(const Case& request, const Plan& plan, Warnings& warnings) {
-  if (request.op->kind != CoreKind::kCube) return;
-  const auto check = [&](std::string_view kind, int64_t used, int64_t present) {
-    if (used <= present) return;
-    warn(warnings, Hazard::kMissingCores, "block_dim {} needs {}_cores to be {}, and it is {}", plan.block_dim, kind,
-         used, present);
-  };
-  check("cube", plan.block_dim, request.platform.cube_cores);
-  check("vector", plan.block_dim * plan.strategy->vector_cores_of_block, request.platform.vector_cores);
-}
-
-Result tile(const Case& request) {
+Result choose_plan(const Case& request) {
   if (const auto fault = fault_in_case(request)) return {.reason = *fault};
   Result result = request.op->tile(request);
-  conclude(request, result);
+  require_agreeing_outputs(request, result);
   return result;
 }
 
-size_t tile_some(std::span<const Case> requests, std::span<Result> results) {
+Result tile(const Case& request) {
+  Result result = choose_plan(request);
+  audit(request, result);
+  return result;
+}
+
+size_t tile_batch(std::span<const Case> requests, std::span<Result> results) {
   const auto faulty =
       std::ranges::find_if(requests, [](const Case& request) { return fault_in_case(request).has_value(); });
   if (faulty == requests.begin()) {
     results.front() = tile(requests.front());
     return 1;
   }
-  const size_t done = requests.front().op->plugin->tile_some({requests.begin(), faulty}, results);
-  for (size_t index = 0; index < done; ++index) conclude(requests[index], results[index]);
+  const size_t done = requests.front().op->tile_batch({requests.begin(), faulty}, results);
+  for (size_t index = 0; index < done; ++index) {
+    require_agreeing_outputs(requests[index], results[index]);
+    audit(requests[index], results[index]);
+  }
   return done;
 }
 

@@ -2,19 +2,18 @@
 
 #include <span>
 
-#include "lib/model/case.h"
-#include "lib/model/result.h"
+#include "lib/model/operator.h"
 
 namespace tilecalc {
 
-/// The operator's tiling, between the checks and the warnings that every operator shares. Pure, for a built-in.
+/// Checks what every operator requires of a case, and has the operator choose a plan. The plan is not audited yet.
+Result choose_plan(const Case& request);
+
+/// `choose_plan` and then `audit`. The result may refer to `request`, and so must not outlive it.
 Result tile(const Case& request);
 
-/// The same for the leading cases of one plugin's operator, which is far quicker than one by one. It returns how many
-/// it did, which is at least one.
-size_t tile_some(std::span<const Case> requests, std::span<Result> results);
-
-/// Warns if the blocks of a cube operator need cores that the platform lacks. A built-in vector operator's never do.
-void check_cores(const Case& request, const Plan& plan, Warnings& warnings);
+/// The same for the leading cases of one operator, which may be far quicker than one case at a time. It returns how
+/// many it did, which is at least 1.
+size_t tile_batch(std::span<const Case> requests, std::span<Result> results);
 
 }  // namespace tilecalc

@@ -1,11 +1,8 @@
 #include <array>
 
-#include "ops/batch_norm_grad/import.h"
+#include "ops/batch_norm_grad/batch_norm_grad.h"
 #include "ops/batch_norm_grad/parameters.h"
-#include "ops/batch_norm_grad/reference.h"
-#include "ops/batch_norm_grad/shorthand.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
-#include "ops/definitions.h"
 
 namespace tilecalc::batch_norm_grad {
 namespace {
@@ -47,24 +44,25 @@ Signature signature() {
 
 }  // namespace
 
-const Operator& definition() {
-  static const Operator op{
+std::shared_ptr<const Operator> definition() {
+  OperatorFacts facts{
       .name = "BatchNormGrad",
       .summary = "the backward pass of batch normalisation",
       .example = "BatchNormGrad x=256,8,56,56:bf16:NCHW",
       .kind = CoreKind::kVector,
       .home_part = "Ascend950PR_9599",
       .signature = signature(),
-      .strategies = strategies_of(kStrategies),
       .hazards = {Hazard::kUbOverflow, Hazard::kOutOfBounds, Hazard::kUnwrittenOutput, Hazard::kWrongResult,
                   Hazard::kIntegerWrap, Hazard::kBlockSizeIgnored},
+  };
+  const OperatorCode code{
       .tile = tile,
       .input_range = [](const Case& /*request*/, size_t input) { return input_range(input); },
       .reference = reference,
       .complete_shorthand = complete_shorthand,
       .translate_call = translate_call,
   };
-  return op;
+  return make_built_in(std::move(facts), kStrategies, code);
 }
 
 }  // namespace tilecalc::batch_norm_grad

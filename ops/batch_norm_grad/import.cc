@@ -1,4 +1,4 @@
-#include "ops/batch_norm_grad/import.h"
+#include "ops/batch_norm_grad/batch_norm_grad.h"
 
 #include "lib/formats/import/recorded_call.h"
 #include "ops/batch_norm_grad/parameters.h"

@@ -1,4 +1,4 @@
-#include "ops/batch_norm_grad/reference.h"
+#include "ops/batch_norm_grad/batch_norm_grad.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "lib/base/system/threads.h"
-#include "lib/model/reference.h"
 #include "ops/batch_norm_grad/parameters.h"
 
 namespace tilecalc::batch_norm_grad {

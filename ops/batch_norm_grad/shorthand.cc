@@ -1,6 +1,5 @@
-#include "ops/batch_norm_grad/shorthand.h"
+#include "ops/batch_norm_grad/batch_norm_grad.h"
 
-#include "lib/base/error.h"
 #include "ops/batch_norm_grad/parameters.h"
 #include "ops/batch_norm_grad/problem.h"
 

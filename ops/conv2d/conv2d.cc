@@ -1,14 +1,9 @@
 #include <array>
 
 #include "lib/base/numbers.h"
-#include "ops/conv2d/import.h"
-#include "ops/conv2d/kernel/kernel.h"
-#include "ops/conv2d/outline.h"
+#include "ops/conv2d/conv2d.h"
 #include "ops/conv2d/plan.h"
-#include "ops/conv2d/reference.h"
-#include "ops/conv2d/validation.h"
 #include "ops/cube/reference.h"
-#include "ops/definitions.h"
 
 namespace tilecalc::conv2d {
 namespace {
@@ -16,15 +11,13 @@ namespace {
 template <Mode kMode>
 constexpr StrategyRow<Forward> row(std::string_view name, std::string_view summary) {
   return {
-      .strategy = {.name = name,
-                   .summary = summary,
-                   .reads_block_size = false,
-                   .has_key = [](uint64_t key) { return has_key(kMode, key); },
-                   .layout = layout_of<Tiling>,
-                   .stages = stages,
-                   .kernel = kernel,
-                   .outline = outline,
-                   .template_arguments = template_arguments},
+      .strategy = {.name = name, .summary = summary, .ignores_block_size = true},
+      .code = {.has_key = [](uint64_t key) { return has_key(kMode, key); },
+               .layout = layout_of<Tiling>,
+               .stages = stages,
+               .kernel = kernel,
+               .outline = outline,
+               .template_arguments = template_arguments},
       .attempt = [](const Forward& problem, const Platform& platform) { return attempt(kMode, problem, platform); }};
 }
 
@@ -96,27 +89,28 @@ Signature signature() {
 
 }  // namespace
 
-const Operator& definition() {
-  static const Operator op{
+std::shared_ptr<const Operator> definition() {
+  OperatorFacts facts{
       .name = "Conv2d",
       .summary = "2-D convolution: the route of aclnnConvolution, and a model of the tiling",
       .example = "Conv2d x=1x3x224x224:fp16 weight=64x3x7x7 stride=2 padding=3",
       .kind = CoreKind::kCube,
       .home_part = "Ascend910B1",
       .signature = signature(),
-      .strategies = strategies_of(kStrategies),
       .hazards = {Hazard::kL1SizeIgnored, Hazard::kUbUnderflow, Hazard::kPaddingOverread, Hazard::kNoModelPlan,
                   Hazard::kBlockSizeIgnored},
+      .related_kernels = {"Conv2D", "Conv2DV2"},
+  };
+  const OperatorCode code{
       .tile = tile,
       .input_range = [](const Case& /*request*/, size_t /*input*/) { return cube::kOperandRange; },
       .reference = reference,
       .complete_shorthand = complete_shorthand,
       .multiply_adds = multiply_adds,
-      .further_keys = [] { return json::Array{json::Object{{"route", route_keys()}}}; },
-      .related_kernels = {"Conv2D", "Conv2DV2"},
+      .result_keys = []() -> json::Value { return json::Object{{"route", route_keys()}}; },
       .translate_call = translate_call,
   };
-  return op;
+  return make_built_in(std::move(facts), kStrategies, code);
 }
 
 }  // namespace tilecalc::conv2d

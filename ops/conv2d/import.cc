@@ -1,10 +1,9 @@
-#include "ops/conv2d/import.h"
+#include "ops/conv2d/conv2d.h"
 
 #include <algorithm>
 
 #include "lib/formats/cases/tensor_reader.h"
 #include "lib/formats/import/recorded_call.h"
-#include "lib/tiling/split.h"
 #include "ops/conv2d/problem.h"
 #include "ops/cube/window.h"
 

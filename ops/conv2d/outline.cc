@@ -1,7 +1,4 @@
-#include "ops/conv2d/outline.h"
-
-#include <algorithm>
-#include <array>
+#include "ops/conv2d/conv2d.h"
 
 #include "lib/base/numbers.h"
 #include "ops/conv2d/plan.h"

@@ -2,10 +2,8 @@
 
 #include <cstdint>
 
-#include "lib/tiling/split.h"
-#include "lib/tiling/strategy_table.h"
+#include "ops/built_in.h"
 #include "ops/conv2d/blocks.h"
-#include "ops/conv2d/problem.h"
 #include "ops/conv2d/route/route.h"
 
 // tilecalc's own tiling of a convolution: a model of what the cube unit needs, and not CANN's.

@@ -1,4 +1,4 @@
-#include "ops/conv2d/reference.h"
+#include "ops/conv2d/conv2d.h"
 
 #include <algorithm>
 #include <cmath>
@@ -73,7 +73,7 @@ class Definition {
     add_terms(line / height.output / problem_.out_channels, channel, row, columns, sums);
     const int64_t terms_of_tap_column = group_inputs_ * taps_at(height, problem_.transposed, row);
     const double given_bias = problem_.bias ? bias_[channel] : 0;
-    const double bias = problem_.bias ? simd::rounded_to(*problem_.bias, given_bias) : 0;
+    const double bias = problem_.bias ? rounded_to(*problem_.bias, given_bias) : 0;
     for (int64_t i = 0; i < columns.size; ++i) {
       cube::Sum sum = sums[i];
       sum.add(bias);

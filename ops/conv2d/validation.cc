@@ -1,9 +1,8 @@
-#include "ops/conv2d/validation.h"
+#include "ops/conv2d/conv2d.h"
 
 #include <algorithm>
 
 #include "lib/base/numbers.h"
-#include "lib/model/operator.h"
 #include "ops/conv2d/problem.h"
 
 namespace tilecalc::conv2d {

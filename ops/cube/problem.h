@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "lib/model/plan.h"
-#include "lib/model/platform.h"
 
 // The tiled matrix product that the cube operators share. The cube unit works on fractals: 16 rows of 32 bytes.
 namespace tilecalc::cube {

@@ -6,8 +6,7 @@
 
 #include "lib/base/system/threads.h"
 #include "lib/model/case.h"
-#include "lib/model/reference.h"
-#include "lib/model/tensor.h"
+#include "lib/model/execution.h"
 
 // Sums of products in float64, for the references of the cube operators. The kernels use none of this.
 namespace tilecalc::cube {

@@ -2,12 +2,7 @@
 
 #include "lib/base/numbers.h"
 #include "ops/cube/reference.h"
-#include "ops/definitions.h"
-#include "ops/deformable_conv2d/import.h"
-#include "ops/deformable_conv2d/kernel.h"
-#include "ops/deformable_conv2d/outline.h"
-#include "ops/deformable_conv2d/reference.h"
-#include "ops/deformable_conv2d/shorthand.h"
+#include "ops/deformable_conv2d/deformable_conv2d.h"
 #include "ops/deformable_conv2d/tiling.h"
 
 namespace tilecalc::deformable_conv2d {
@@ -17,15 +12,15 @@ constexpr std::array kStrategies = {StrategyRow<Problem>{
     .strategy = {.name = "row_split",
                  .summary =
                      "vector cores sample an output row each, and cube cores multiply the samples by the weights",
-                 .reads_block_size = false,
-                 .has_key = key_among<kKey>,
-                 .layout = layout_of<Tiling>,
-                 .stages = stages,
-                 .kernel = kernel,
-                 .outline = outline,
+                 .ignores_block_size = true,
                  .vector_cores_of_block = kVectorCoresOfBlock},
-    .attempt = attempt,
-    .audit = audit}};
+    .code = {.has_key = key_among<kKey>,
+             .layout = layout_of<Tiling>,
+             .stages = stages,
+             .kernel = kernel,
+             .outline = outline,
+             .audit = audit},
+    .attempt = attempt}};
 
 Result tile(const Case& request) {
   if (const auto fault = fault_in(request)) return {.reason = *fault};
@@ -76,18 +71,19 @@ Signature signature() {
 
 }  // namespace
 
-const Operator& definition() {
-  static const Operator op{
+std::shared_ptr<const Operator> definition() {
+  OperatorFacts facts{
       .name = "DeformableConv2d",
       .summary = "modulated deformable convolution (DCNv2)",
       .example = "DeformableConv2d x=2x50x84x128:fp16 weight=128x3x3x128 padding=1",
       .kind = CoreKind::kCube,
       .home_part = "Ascend910B1",
       .signature = signature(),
-      .strategies = strategies_of(kStrategies),
       .hazards = {Hazard::kUbOverflow, Hazard::kL1Overflow, Hazard::kL0Overflow, Hazard::kOutOfBounds,
                   Hazard::kUnwrittenOutput, Hazard::kWrongResult, Hazard::kMissingCores, Hazard::kIntegerWrap,
                   Hazard::kBlockSizeIgnored},
+  };
+  const OperatorCode code{
       .tile = tile,
       .input_range = input_range,
       .reference = reference,
@@ -95,7 +91,7 @@ const Operator& definition() {
       .multiply_adds = multiply_adds,
       .translate_call = translate_call,
   };
-  return op;
+  return make_built_in(std::move(facts), kStrategies, code);
 }
 
 }  // namespace tilecalc::deformable_conv2d

@@ -1,4 +1,4 @@
-#include "ops/deformable_conv2d/import.h"
+#include "ops/deformable_conv2d/deformable_conv2d.h"
 
 #include "lib/base/numbers.h"
 #include "lib/formats/import/recorded_call.h"

@@ -1,4 +1,4 @@
-#include "ops/deformable_conv2d/kernel.h"
+#include "ops/deformable_conv2d/deformable_conv2d.h"
 
 #include <algorithm>
 
@@ -62,10 +62,10 @@ class RowWorker {
     const int64_t image_size = tiling_.inH * tiling_.inW * tiling_.inC;
     const int64_t row_size = tiling_.outW * taps_ * tiling_.inC;
     const bool packed = packed_columns_ > 0;
-    const void* image = image_size != 0
-                            ? core_.load(tensors_.x, {.offset = row / tiling_.outH * image_size, .length = image_size})
-                            : nullptr;
-    void* workspace = core_.store(tensors_.workspace, {.offset = row * row_size, .length = row_size});
+    const ReadView image =
+        image_size != 0 ? core_.load(tensors_.x, {.offset = row / tiling_.outH * image_size, .length = image_size})
+                        : ReadView();
+    const WriteView workspace = core_.store(tensors_.workspace, {.offset = row * row_size, .length = row_size});
     const int64_t slide_columns = packed ? packed_columns_ : core_.positive(tiling_.slideSizeW, "slideSizeW");
     for (const Range columns : Split::by_size(tiling_.outW, slide_columns)) {
       for (const Range groups :
@@ -77,20 +77,19 @@ class RowWorker {
                              .length = groups.size * sampled_channels_,
                              .rows = {.count = columns.size * tiling_.kW, .stride = tiling_.inC},
                              .planes = {.count = tiling_.kH, .stride = tiling_.outW * tiling_.kW * tiling_.inC}};
-        sample(tiling_, tensors_.x.dtype,
-               {.row = row % tiling_.outH,
-                .columns = columns,
-                .groups = groups,
-                .packed = packed,
-                .image = image,
-                .offsets = load_offsets(row, columns, groups),
-                .deform_out = core_.store(tensors_.deform_out, samples),
-                .workspace = workspace});
+        sample(tiling_, {.row = row % tiling_.outH,
+                         .columns = columns,
+                         .groups = groups,
+                         .packed = packed,
+                         .image = image,
+                         .offsets = load_offsets(row, columns, groups),
+                         .deform_out = core_.store(tensors_.deform_out, samples),
+                         .workspace = workspace});
       }
     }
   }
 
-  const void* load_offsets(int64_t row, Range columns, Range groups) {
+  ReadView load_offsets(int64_t row, Range columns, Range groups) {
     const int64_t plane = tiling_.deformableGroups * taps_;
     core_.hold(offsets_, kFloatBytes * columns.size * align_up(groups.size * taps_, block_elements_));
     return core_.load(tensors_.offset, {.offset = (((row * tiling_.outW) + columns.begin) * kOffsetPlanes * plane) +

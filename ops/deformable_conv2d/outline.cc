@@ -1,4 +1,4 @@
-#include "ops/deformable_conv2d/outline.h"
+#include "ops/deformable_conv2d/deformable_conv2d.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ops/deformable_conv2d/reference.h"
+#include "ops/deformable_conv2d/deformable_conv2d.h"
 
 #include <algorithm>
 #include <cmath>
@@ -154,13 +154,13 @@ class Definition {
     const auto rounded_with = [&](double errors) {
       std::vector<double> values(count);
       for (int64_t i = 0; i < count; ++i) values[i] = samples.values[i] + (errors * samples.errors[i]);
-      simd::round_to(problem_.dtype, values);
+      round_to(problem_.dtype, values);
       return values;
     };
     const std::vector<double> lowest = rounded_with(-1);
     const std::vector<double> highest = rounded_with(1);
     std::vector<double> rounded = samples.values;
-    simd::round_to(problem_.dtype, rounded);
+    round_to(problem_.dtype, rounded);
 
     Window window{std::vector<float>(count), std::vector<float>(count), std::vector<float>(count)};
     int64_t next = 0;
@@ -185,7 +185,7 @@ class Definition {
     expected.error += weighted(window.doubts).magnitude;
     if (problem_.has_bias) {
       // The product is rounded to the type first.
-      expected.error += simd::spacing(problem_.dtype, std::abs(expected.value) + expected.error) / 2;
+      expected.error += spacing(problem_.dtype, std::abs(expected.value) + expected.error) / 2;
       expected.value += bias_[channel];
       expected.error += 0x1p-24 * std::abs(expected.value);
     }

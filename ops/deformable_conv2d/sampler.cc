@@ -33,6 +33,9 @@ class Sampler {
   Sampler(const Tiling& tiling, const Slide& slide)
       : tiling_(tiling),
         slide_(slide),
+        image_(slide.image.as<T>()),
+        deform_out_(slide.deform_out.as<T>()),
+        workspace_(slide.workspace.as<T>()),
         taps_(tiling.kH * tiling.kW),
         plane_(tiling.deformableGroups * taps_),
         channels_(tiling.inC / tiling.deformableGroups),
@@ -55,7 +58,7 @@ class Sampler {
     const int64_t output_column = slide_.columns.begin + column;
     const int64_t first_channel = (slide_.groups.begin + group) * channels_;
     const Place place{.group = first_channel / group_channels_, .channel = first_channel % group_channels_};
-    const T* offsets = static_cast<const T*>(slide_.offsets) + (column * kOffsetPlanes * plane_) + (group * taps_);
+    const T* offsets = slide_.offsets.as<T>() + (column * kOffsetPlanes * plane_) + (group * taps_);
     for (int64_t tap_row = 0; tap_row < tiling_.kH; ++tap_row) {
       const float y = undeformed(slide_.row, tiling_.strideH, tiling_.padTop, tap_row, tiling_.dilationH);
       for (int64_t tap_column = 0; tap_column < tiling_.kW; ++tap_column) {
@@ -65,7 +68,7 @@ class Sampler {
             corners_at(x + static_cast<float>(offsets[tap]), y + static_cast<float>(offsets[plane_ + tap]),
                        static_cast<float>(offsets[(2 * plane_) + tap]), first_channel);
         const int64_t pixel = (((tap_row * tiling_.outW) + column) * tiling_.kW) + tap_column;
-        T* samples = static_cast<T*>(slide_.deform_out) + (pixel * tiling_.inC) + (group * channels_);
+        T* samples = deform_out_ + (pixel * tiling_.inC) + (group * channels_);
         blend(corners, samples);
         split_by_group(samples, (output_column * taps_) + tap, place);
       }
@@ -80,8 +83,7 @@ class Sampler {
       const int64_t row = down.index[corner / 2];
       const int64_t column = across.index[corner % 2];
       if (row < 0 || column < 0) continue;
-      corners.pixel[corner] =
-          static_cast<const T*>(slide_.image) + (((row * tiling_.inW) + column) * tiling_.inC) + first_channel;
+      corners.pixel[corner] = image_ + (((row * tiling_.inW) + column) * tiling_.inC) + first_channel;
       corners.weight[corner] = (across.weight[corner % 2] * down.weight[corner / 2]) * mask;
     }
     return corners;
@@ -109,13 +111,16 @@ class Sampler {
     for (int64_t left = channels_; left > 0; place = {.group = place.group + 1, .channel = 0}) {
       const int64_t count = std::min(left, group_channels_ - place.channel);
       const int64_t first = (((place.group * tiling_.outW * taps_) + point) * group_channels_) + place.channel;
-      simd::copy(samples + (channels_ - left), count, static_cast<T*>(slide_.workspace) + first);
+      simd::copy(samples + (channels_ - left), count, workspace_ + first);
       left -= count;
     }
   }
 
   Tiling tiling_;
   Slide slide_;
+  const T* image_;
+  T* deform_out_;
+  T* workspace_;
   int64_t taps_;
   int64_t plane_;           // the offsets of one output position, in one plane
   int64_t channels_;        // of a deformable group
@@ -124,8 +129,8 @@ class Sampler {
 
 }  // namespace
 
-void sample(const Tiling& tiling, Dtype dtype, const Slide& slide) {
-  simd::with_float_type(dtype, [&]<class T>(T /*type*/) { Sampler<T>(tiling, slide).run(); });
+void sample(const Tiling& tiling, const Slide& slide) {
+  slide.offsets.visit_floats([&]<class T>(const T* /*offsets*/) { Sampler<T>(tiling, slide).run(); });
 }
 
 }  // namespace tilecalc::deformable_conv2d

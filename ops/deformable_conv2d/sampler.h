@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "lib/tiling/split.h"
+#include "lib/model/view.h"
 #include "ops/deformable_conv2d/tiling.h"
 
 namespace tilecalc::deformable_conv2d {
@@ -13,13 +13,13 @@ struct Slide {
   Range columns;
   Range groups;  // deformable ones
   bool packed;   // then the corners are summed in pairs
-  const void* image;
-  const void* offsets;  // of the slide's first point, in the first plane
-  void* deform_out;     // the slide's first sample
-  void* workspace;      // the row's first sample
+  ReadView image;
+  ReadView offsets;      // of the slide's first point, in the first plane
+  WriteView deform_out;  // the slide's first sample
+  WriteView workspace;   // the row's first sample
 };
 
 /// Samples each point bilinearly, times its mask, into both `deform_out` and the workspace.
-void sample(const Tiling& tiling, Dtype dtype, const Slide& slide);
+void sample(const Tiling& tiling, const Slide& slide);
 
 }  // namespace tilecalc::deformable_conv2d

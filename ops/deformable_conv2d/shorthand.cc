@@ -1,6 +1,5 @@
-#include "ops/deformable_conv2d/shorthand.h"
+#include "ops/deformable_conv2d/deformable_conv2d.h"
 
-#include "lib/base/error.h"
 #include "ops/deformable_conv2d/problem.h"
 
 namespace tilecalc::deformable_conv2d {

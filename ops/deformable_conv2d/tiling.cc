@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "lib/base/numbers.h"
-#include "lib/tiling/split.h"
 
 namespace tilecalc::deformable_conv2d {
 namespace {
@@ -161,14 +160,15 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
               .search_warnings = std::move(warnings)};
 }
 
-void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings) {
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
+  const Problem problem = problem_of(request);
   audit_groups(problem, warnings);
   if (!problem.modulated) {
     warn(warnings, Hazard::kWrongResult, "modulated is false, and the kernel applies the mask all the same");
   }
   audit_axis("height", problem.height, warnings);
   audit_axis("width", problem.width, warnings);
-  audit_wraps(problem, platform, plan.data.as<Tiling>().mmTilingData, warnings);
+  audit_wraps(problem, request.platform, plan.data.as<Tiling>().mmTilingData, warnings);
 }
 
 Stages stages(const Plan& plan) {

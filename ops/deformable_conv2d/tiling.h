@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "lib/tiling/strategy_table.h"
 #include "ops/cube/tiling/tiling.h"
 #include "ops/deformable_conv2d/problem.h"
 
@@ -31,7 +30,7 @@ struct Tiling {
 int64_t packed_columns(const Tiling& tiling, Dtype dtype);
 
 Attempt attempt(const Problem& problem, const Platform& platform);
-void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
+void audit(const Case& request, const Plan& plan, Warnings& warnings);
 Stages stages(const Plan& plan);
 
 }  // namespace tilecalc::deformable_conv2d

@@ -14,7 +14,7 @@ void map_tiles(Launch& launch, const std::function<TileRun(Core&)>& run_of, cons
     const auto [first, tiles] = run_of(core);
     for (const Range piece : tiles) {
       const Region tile = Region::of(piece.shifted(first));
-      const void* source = input != nullptr ? core.load(*input, x, tile) : nullptr;
+      const ReadView source = input != nullptr ? core.load(*input, x, tile) : ReadView();
       compute(source, core.store(output, y, tile), tile.length);
     }
   });
@@ -36,8 +36,8 @@ TileRun tile_run(const CompactTiling& tiling, Core& core) {
   return tile_run(divide(tiling.dim0, tiling.coreNum, tiling.ubFormer), core);
 }
 
-TileFunction fill_with(Dtype dtype, double value) {
-  return [=](const void* /*x*/, void* y, int64_t count) { simd::fill(dtype, y, count, value); };
+TileFunction fill_with(double value) {
+  return [=](ReadView /*x*/, WriteView y, int64_t count) { fill(y, count, value); };
 }
 
 }  // namespace tilecalc::elementwise

@@ -9,7 +9,7 @@
 namespace tilecalc::elementwise {
 
 /// Computes `count` elements of y from as many of x, which is null for a graph without an input slot.
-using TileFunction = std::function<void(const void* x, void* y, int64_t count)>;
+using TileFunction = std::function<void(ReadView x, WriteView y, int64_t count)>;
 
 /// One core's consecutive tiles, from element `first` on.
 struct TileRun {
@@ -25,6 +25,6 @@ TileRun tile_run(const FullTiling& tiling, Core& core);
 TileRun tile_run(const CompactTiling& tiling, Core& core);
 
 /// A graph that ignores x.
-TileFunction fill_with(Dtype dtype, double value);
+TileFunction fill_with(double value);
 
 }  // namespace tilecalc::elementwise

@@ -4,8 +4,6 @@
 #include <span>
 
 #include "lib/model/operator.h"
-#include "lib/model/reference.h"
-#include "lib/model/tensor.h"
 
 namespace tilecalc::elementwise {
 

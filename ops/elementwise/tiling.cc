@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "lib/base/numbers.h"
-#include "lib/tiling/split.h"
 
 namespace tilecalc::elementwise {
 namespace {

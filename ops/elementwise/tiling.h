@@ -2,11 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <variant>
 
-#include "lib/model/stage.h"
-#include "lib/model/tiling_data.h"
-#include "lib/tiling/strategy_table.h"
+#include "lib/base/message.h"
+#include "ops/built_in.h"
 
 // The tiling that Ascend950 operators share when they see their tensors as one flat run of elements.
 namespace tilecalc::elementwise {
@@ -51,5 +51,12 @@ Stages stages(const Graph& graph, int64_t tile_elements);
 /// Of a kernel that takes each core's range from x to y, or only to y.
 Outline outline(int64_t elements, int64_t tile_elements, const Division::RangeOfCore& share_of, bool reads_x);
 Outline outline(const Graph& graph, const FullTiling& tiling);
+
+/// What no tiling of a flat run can take: no elements, or no core to give them to.
+inline std::optional<Message> nothing_to_tile(const Shape& shape, const Platform& platform) {
+  if (shape.elements() == 0) return Message("x has shape {}, and may not be empty", shape);
+  if (platform.vector_cores == 0) return Message("vector_cores is 0, and the operator needs at least 1");
+  return std::nullopt;
+}
 
 }  // namespace tilecalc::elementwise

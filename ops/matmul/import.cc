@@ -1,4 +1,4 @@
-#include "ops/matmul/import.h"
+#include "ops/matmul/matmul.h"
 
 #include "lib/formats/import/recorded_call.h"
 #include "ops/matmul/problem.h"

@@ -6,10 +6,8 @@
 #include "ops/cube/kernel/schedule.h"
 #include "ops/cube/reference.h"
 #include "ops/cube/tiling/traffic.h"
-#include "ops/definitions.h"
-#include "ops/matmul/import.h"
+#include "ops/matmul/matmul.h"
 #include "ops/matmul/problem.h"
-#include "ops/matmul/reference.h"
 
 namespace tilecalc::matmul {
 namespace {
@@ -34,11 +32,11 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
               .search_warnings = std::move(warnings)};
 }
 
-void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings) {
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   constexpr int64_t kLongestStride = 65535;
-  const auto [rows, columns, depth] = problem.extents;
+  const auto [rows, columns, depth] = problem_of(request).extents;
   const auto check_row = [&](std::string_view name, int64_t length) {
-    if (length <= kLongestStride || !cube::is_a2_or_a3(platform.soc)) return;
+    if (length <= kLongestStride || !cube::is_a2_or_a3(request.platform.soc)) return;
     warn(warnings, Hazard::kStrideLimit,
          "a row of {} has {} elements, and the copy into L1 steps over {} at most: the kernel must enable "
          "intrinsicsCheck",
@@ -89,14 +87,14 @@ Outline outline(const Plan& plan) {
 constexpr std::array kStrategies = {
     StrategyRow<Problem>{.strategy = {.name = "single_core",
                                       .summary = "one cube core multiplies base blocks, which pass through L1",
-                                      .reads_block_size = false,
-                                      .has_key = key_among<0>,
-                                      .layout = layout_of<cube::CubeTiling>,
-                                      .stages = stages,
-                                      .kernel = kernel,
-                                      .outline = outline},
-                         .attempt = attempt,
-                         .audit = audit}};
+                                      .ignores_block_size = true},
+                         .code = {.has_key = key_among<0>,
+                                  .layout = layout_of<cube::CubeTiling>,
+                                  .stages = stages,
+                                  .kernel = kernel,
+                                  .outline = outline,
+                                  .audit = audit},
+                         .attempt = attempt}};
 
 Result tile(const Case& request) {
   if (const auto fault = fault_in(request)) return {.reason = *fault};
@@ -113,8 +111,8 @@ int64_t multiply_adds(const Case& request) {
 
 }  // namespace
 
-const Operator& definition() {
-  static const Operator op{
+std::shared_ptr<const Operator> definition() {
+  OperatorFacts facts{
       .name = "Matmul",
       .summary = "a matrix product on one cube core, as MatmulApiTiling tiles it",
       .example = "Matmul a=512x768:fp16 b=3072x768 transpose_b=true",
@@ -128,17 +126,18 @@ const Operator& definition() {
                     .attributes = {{"transpose_a", false, "a is stored as [K, M]"},
                                    {"transpose_b", false, "b is stored as [N, K]"}},
                     .outputs = {{.name = "c", .help = "[M, N], of the type of a"}}},
-      .strategies = strategies_of(kStrategies),
       .hazards = {Hazard::kL1Overflow, Hazard::kBtOverflow, Hazard::kStrideLimit, Hazard::kIntegerWrap,
                   Hazard::kMissingCores, Hazard::kBlockSizeIgnored},
+      .related_kernels = {"MatMul", "MatMulV2", "MatMulV3"},
+  };
+  const OperatorCode code{
       .tile = tile,
       .input_range = [](const Case& /*request*/, size_t /*input*/) { return cube::kOperandRange; },
       .reference = reference,
       .multiply_adds = multiply_adds,
-      .related_kernels = {"MatMul", "MatMulV2", "MatMulV3"},
       .translate_call = translate_call,
   };
-  return op;
+  return make_built_in(std::move(facts), kStrategies, code);
 }
 
 }  // namespace tilecalc::matmul

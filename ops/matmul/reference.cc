@@ -1,4 +1,4 @@
-#include "ops/matmul/reference.h"
+#include "ops/matmul/matmul.h"
 
 #include <memory>
 

@@ -1,10 +1,8 @@
-#include "ops/power/kernel.h"
+#include "ops/power/power.h"
 
 #include <limits>
 
-#include "lib/base/simd/lanes.h"
-#include "ops/elementwise/kernel.h"
-#include "ops/power/tiling.h"
+#include "ops/elementwise/mapping.h"
 
 namespace tilecalc::power_op {
 namespace {
@@ -13,14 +11,14 @@ using simd::Lanes;
 
 /// y = raise(x·scale + shift)
 template <class Function>
-elementwise::TileFunction of_base(Dtype dtype, const PowerTiling& tiling, Function raise) {
-  return simd::mapping(dtype, [scale = tiling.scale, shift = tiling.shift, raise](Lanes x) {
+elementwise::TileFunction of_base(const PowerTiling& tiling, Function raise) {
+  return elementwise::mapping([scale = tiling.scale, shift = tiling.shift, raise](Lanes x) {
     return raise(fused_multiply_add(x, scale, shift));
   });
 }
 
-elementwise::TileFunction generic_power(Dtype dtype, const PowerTiling& tiling, float at_zero) {
-  return of_base(dtype, tiling, [power = tiling.power, negative_factor = tiling.negScalar, at_zero](Lanes base) {
+elementwise::TileFunction generic_power(const PowerTiling& tiling, float at_zero) {
+  return of_base(tiling, [power = tiling.power, negative_factor = tiling.negScalar, at_zero](Lanes base) {
     // Zeros are common after an activation, and would take the logarithm's slow path.
     const Lanes is_zero = equal(base, 0);
     const Lanes magnitude = exp(log(select(is_zero, 1, abs(base))) * power);
@@ -28,15 +26,15 @@ elementwise::TileFunction generic_power(Dtype dtype, const PowerTiling& tiling, 
   });
 }
 
-elementwise::TileFunction tile_function(Recipe recipe, Dtype dtype, const PowerTiling& tiling) {
+elementwise::TileFunction tile_function(Recipe recipe, const PowerTiling& tiling) {
   switch (recipe) {
-    case Recipe::kAllZeros: return elementwise::fill_with(dtype, 0);
-    case Recipe::kBroadcastScalar: return elementwise::fill_with(dtype, tiling.scale);
-    case Recipe::kLinear: return of_base(dtype, tiling, [](Lanes base) { return base; });
-    case Recipe::kSquare: return of_base(dtype, tiling, [](Lanes base) { return base * base; });
-    case Recipe::kCube: return of_base(dtype, tiling, [](Lanes base) { return base * base * base; });
-    case Recipe::kGenericPowPos: return generic_power(dtype, tiling, 0);
-    case Recipe::kGenericPowNeg: return generic_power(dtype, tiling, std::numeric_limits<float>::infinity());
+    case Recipe::kAllZeros: return elementwise::fill_with(0);
+    case Recipe::kBroadcastScalar: return elementwise::fill_with(tiling.scale);
+    case Recipe::kLinear: return of_base(tiling, [](Lanes base) { return base; });
+    case Recipe::kSquare: return of_base(tiling, [](Lanes base) { return base * base; });
+    case Recipe::kCube: return of_base(tiling, [](Lanes base) { return base * base * base; });
+    case Recipe::kGenericPowPos: return generic_power(tiling, 0);
+    case Recipe::kGenericPowNeg: return generic_power(tiling, std::numeric_limits<float>::infinity());
   }
   throw std::logic_error("the key names no strategy of Power");
 }
@@ -47,7 +45,7 @@ void kernel(Launch& launch, const Plan& plan) {
   const auto tiling = plan.data.as<PowerTiling>();
   elementwise::map_tiles(
       launch, [&](Core& core) { return elementwise::tile_run(tiling.baseTiling, core); },
-      tile_function(recipe_in(plan), plan.dtype, tiling));
+      tile_function(recipe_in(plan), tiling));
 }
 
 }  // namespace tilecalc::power_op

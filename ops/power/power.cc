@@ -1,11 +1,6 @@
 #include <array>
 
-#include "lib/model/tensor.h"
-#include "ops/definitions.h"
-#include "ops/elementwise/validation.h"
-#include "ops/power/kernel.h"
-#include "ops/power/reference.h"
-#include "ops/power/tiling.h"
+#include "ops/power/power.h"
 
 namespace tilecalc::power_op {
 namespace {
@@ -13,18 +8,15 @@ namespace {
 template <Recipe kRecipe>
 constexpr StrategyRow<Problem> row(std::string_view name, std::string_view summary) {
   return {
-      .strategy = {.name = name,
-                   .summary = summary,
-                   .shipped_for = Soc::kAscend950,
-                   .reads_block_size = false,
-                   .has_key = [](uint64_t key) { return has_key(kRecipe, key); },
-                   .layout = layout_of<PowerTiling>,
-                   .stages = stages,
-                   .kernel = kernel,
-                   .outline = outline,
-                   .template_arguments = template_arguments},
-      .attempt = [](const Problem& problem, const Platform& platform) { return attempt(kRecipe, problem, platform); },
-      .audit = audit};
+      .strategy = {.name = name, .summary = summary, .shipped_for = Soc::kAscend950, .ignores_block_size = true},
+      .code = {.has_key = [](uint64_t key) { return has_key(kRecipe, key); },
+               .layout = layout_of<PowerTiling>,
+               .stages = stages,
+               .kernel = kernel,
+               .outline = outline,
+               .template_arguments = template_arguments,
+               .audit = audit},
+      .attempt = [](const Problem& problem, const Platform& platform) { return attempt(kRecipe, problem, platform); }};
 }
 
 constexpr std::array kStrategies = {
@@ -37,15 +29,6 @@ constexpr std::array kStrategies = {
     row<Recipe::kGenericPowNeg>("generic_pow_neg", "any other power, in the same way"),
 };
 
-Problem problem_of(const Case& request) {
-  const TensorType x = request.input(0);
-  return {.dtype = x.dtype,
-          .elements = x.shape.elements(),
-          .attributes = {.power = request.attribute<float>(0),
-                         .scale = request.attribute<float>(1),
-                         .shift = request.attribute<float>(2)}};
-}
-
 Result tile(const Case& request) {
   const TensorType x = request.input(0);
   if (!is_device_float(x.dtype)) return rejected("x is {}, and must be float16, bfloat16 or float32", x.dtype);
@@ -55,8 +38,8 @@ Result tile(const Case& request) {
 
 }  // namespace
 
-const Operator& definition() {
-  static const Operator op{
+std::shared_ptr<const Operator> definition() {
+  OperatorFacts facts{
       .name = "Power",
       .summary = "(scale * x + shift) ^ power, element by element",
       .example = "Power x=1000000:fp16 power=2",
@@ -67,14 +50,15 @@ const Operator& definition() {
                                    {"scale", 1.0F, "multiplies x"},
                                    {"shift", 0.0F, "is added to the product"}},
                     .outputs = {{.name = "y", .help = "the type and shape of x"}}},
-      .strategies = strategies_of(kStrategies),
       .hazards = {Hazard::kWrongResult, Hazard::kNotShipped, Hazard::kBlockSizeIgnored},
+  };
+  const OperatorCode code{
       .tile = tile,
       .input_range = [](const Case& request, size_t /*input*/) { return input_range(problem_of(request)); },
       .reference = [](const Case& request, std::span<const Tensor> inputs,
                       Threads& /*threads*/) { return reference(problem_of(request).attributes, inputs[0]); },
   };
-  return op;
+  return make_built_in(std::move(facts), kStrategies, code);
 }
 
 }  // namespace tilecalc::power_op

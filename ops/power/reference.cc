@@ -1,4 +1,4 @@
-#include "ops/power/reference.h"
+#include "ops/power/power.h"
 
 #include <algorithm>
 #include <cmath>
@@ -66,7 +66,7 @@ ValueRange input_range(const Problem& problem) {
   constexpr ValueRange kAroundZero{.low = -2, .high = 2};
   const auto [power, scale, shift] = problem.attributes;
   const double zero_base_at = -double{shift} / scale;
-  const bool in_reach = std::abs(zero_base_at) < simd::highest_finite(problem.dtype) / 4;
+  const bool in_reach = std::abs(zero_base_at) < highest_finite(problem.dtype) / 4;
   if (power == std::floor(power) || !in_reach) return kAroundZero;
   const double direction = scale > 0 ? 1 : -1;
   const double start = direction * std::max(direction * zero_base_at, kAroundZero.low);

@@ -110,6 +110,15 @@ void audit_constant(const Attributes& attributes, Warnings& warnings) {
 
 }  // namespace
 
+Problem problem_of(const Case& request) {
+  const TensorType x = request.input(0);
+  return {.dtype = x.dtype,
+          .elements = x.shape.elements(),
+          .attributes = {.power = request.attribute<float>(0),
+                         .scale = request.attribute<float>(1),
+                         .shift = request.attribute<float>(2)}};
+}
+
 bool has_key(Recipe recipe, uint64_t key) {
   return key == key_of(recipe, Dtype::kFloat16) || key == key_of(recipe, Dtype::kBfloat16) ||
          key == key_of(recipe, Dtype::kFloat32);
@@ -135,7 +144,8 @@ Attempt attempt(Recipe recipe, const Problem& problem, const Platform& platform)
               .data = tiling};
 }
 
-void audit(const Problem& problem, const Platform& /*platform*/, const Plan& plan, Warnings& warnings) {
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
+  const Problem problem = problem_of(request);
   const auto [power, scale, shift] = problem.attributes;
   const Recipe recipe = recipe_in(plan);
   if (is_constant(problem.attributes)) {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "lib/model/plan.h"
 #include "ops/elementwise/tiling.h"
 
 namespace tilecalc::power_op {
@@ -25,6 +24,8 @@ struct Problem {
   }
 };
 
+Problem problem_of(const Case& request);
+
 /// Each is a strategy. The values are CANN's `culType`.
 enum class Recipe : uint8_t { kAllZeros, kBroadcastScalar, kLinear, kSquare, kCube, kGenericPowPos, kGenericPowNeg };
 
@@ -39,7 +40,7 @@ struct PowerTiling {
 /// Declines unless the attributes call for this recipe, given that those before it in `Recipe` have declined.
 Attempt attempt(Recipe recipe, const Problem& problem, const Platform& platform);
 
-void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings);
+void audit(const Case& request, const Plan& plan, Warnings& warnings);
 Stages stages(const Plan& plan);
 Outline outline(const Plan& plan);
 std::vector<TemplateArgument> template_arguments(uint64_t key);

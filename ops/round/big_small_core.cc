@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "ops/elementwise/kernel.h"
 #include "ops/round/compute.h"
 
 namespace tilecalc::round_op {
@@ -57,12 +56,13 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
                                      .decimals = scale_factor(problem.decimals)}};
 }
 
-void audit(const Problem& problem, const Platform& /*platform*/, const Plan& plan, Warnings& warnings) {
-  const int64_t block_elements = plan.block_size / element_size(problem.dtype);
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
+  const Problem problem = problem_of(request);
+  const int64_t block_elements = plan.block_size / element_size(plan.dtype);
   if (const int64_t in_last_block = problem.elements % block_elements; in_last_block > 0) {
     warn(warnings, Hazard::kTailOverrun,
          "core {} moves whole {}-byte blocks, so it reads {} bytes past the end of x and writes as far past y",
-         plan.block_dim - 1, plan.block_size, (block_elements - in_last_block) * element_size(problem.dtype));
+         plan.block_dim - 1, plan.block_size, (block_elements - in_last_block) * element_size(plan.dtype));
   }
   if (problem.decimals < 0) {
     warn(warnings, Hazard::kWrongResult, "decimals {} makes the scale factor 0, and the kernel acts as for decimals 0",
@@ -72,7 +72,7 @@ void audit(const Problem& problem, const Platform& /*platform*/, const Plan& pla
     warn(warnings, Hazard::kIntegerWrap,
          "the scale factor 10^{} overflows int64: an x86-64 host stores -2^63, as here, and an AArch64 host 2^63 - 1",
          problem.decimals);
-    if (problem.dtype != Dtype::kInt32) {
+    if (plan.dtype != Dtype::kInt32) {
       warn(warnings, Hazard::kWrongResult, "decimals {} is above {}, and the kernel acts as for decimals 0",
            problem.decimals, kMostDecimals);
     }
@@ -121,7 +121,7 @@ elementwise::TileRun tile_run(const BigSmallTiling& tiling, int64_t core) {
 
 elementwise::TileFunction recipe(Dtype dtype, float scale) {
   if (dtype == Dtype::kInt32) return copy_integers();
-  return scale > 1 ? round_scaled_up(dtype, scale) : round_to_nearest(dtype);
+  return scale > 1 ? round_scaled_up(scale) : round_to_nearest();
 }
 
 void kernel(Launch& launch, const Plan& plan) {
@@ -136,14 +136,13 @@ void kernel(Launch& launch, const Plan& plan) {
 constinit const StrategyRow<Problem> kBigSmallCore{
     .strategy = {.name = "big_small_core",
                  .summary = "every soc but Ascend950: blocks dealt out evenly, the first cores taking one more",
-                 .shipped_for = Soc::kAscend910B,
-                 .reads_block_size = true,
-                 .has_key = key_among<0>,
-                 .layout = layout_of<BigSmallTiling>,
-                 .stages = stages,
-                 .kernel = kernel,
-                 .outline = outline},
-    .attempt = attempt,
-    .audit = audit};
+                 .shipped_for = Soc::kAscend910B},
+    .code = {.has_key = key_among<0>,
+             .layout = layout_of<BigSmallTiling>,
+             .stages = stages,
+             .kernel = kernel,
+             .outline = outline,
+             .audit = audit},
+    .attempt = attempt};
 
 }  // namespace tilecalc::round_op

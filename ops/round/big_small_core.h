@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "lib/tiling/strategy_table.h"
+#include "ops/built_in.h"
 #include "ops/round/problem.h"
 
 namespace tilecalc::round_op {

@@ -7,13 +7,13 @@
 // The arithmetic on one tile, which both strategies share.
 namespace tilecalc::round_op {
 
-elementwise::TileFunction round_to_nearest(Dtype dtype);
+elementwise::TileFunction round_to_nearest();
 
 /// rint(x·scale) / scale
-elementwise::TileFunction round_scaled_up(Dtype dtype, float scale);
+elementwise::TileFunction round_scaled_up(float scale);
 
 /// rint(x / scale)·scale
-elementwise::TileFunction round_scaled_down(Dtype dtype, float scale);
+elementwise::TileFunction round_scaled_down(float scale);
 
 elementwise::TileFunction copy_integers();
 

@@ -1,11 +1,10 @@
-#include "ops/round/graphs.h"
+#include "ops/round/round.h"
 
 #include <array>
 #include <bit>
 #include <limits>
 #include <stdexcept>
 
-#include "ops/elementwise/kernel.h"
 #include "ops/round/compute.h"
 
 namespace tilecalc::round_op {
@@ -97,7 +96,8 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
                   .scalarData = std::bit_cast<std::array<uint8_t, 16>>(scalars_of(recipe, problem.decimals))}};
 }
 
-void audit(const Problem& problem, const Platform& /*platform*/, const Plan& plan, Warnings& warnings) {
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
+  const Problem problem = problem_of(request);
   const Recipe recipe = recipe_in(plan);
   if (recipe == Recipe::kNanFill) {
     warn(warnings, Hazard::kWrongResult, "decimals {} is beyond {} places either way, so every element becomes NaN",
@@ -128,14 +128,14 @@ Outline outline(const Plan& plan) {
                               elementwise::divide(tiling.dim0, tiling.coreNum, tiling.ubFormer));
 }
 
-elementwise::TileFunction tile_function(Recipe recipe, Dtype dtype, const Scalars& scalars) {
+elementwise::TileFunction tile_function(Recipe recipe, const Scalars& scalars) {
   switch (recipe) {
-    case Recipe::kNearest: return round_to_nearest(dtype);
-    case Recipe::kScaleUp: return round_scaled_up(dtype, std::bit_cast<float>(scalars[0]));
-    case Recipe::kScaleDown: return round_scaled_down(dtype, std::bit_cast<float>(scalars[0]));
-    case Recipe::kNanFill: return elementwise::fill_with(dtype, std::numeric_limits<double>::quiet_NaN());
+    case Recipe::kNearest: return round_to_nearest();
+    case Recipe::kScaleUp: return round_scaled_up(std::bit_cast<float>(scalars[0]));
+    case Recipe::kScaleDown: return round_scaled_down(std::bit_cast<float>(scalars[0]));
+    case Recipe::kNanFill: return elementwise::fill_with(std::numeric_limits<double>::quiet_NaN());
     case Recipe::kIntCopy: return copy_integers();
-    case Recipe::kIntFill: return elementwise::fill_with(dtype, scalars[0]);
+    case Recipe::kIntFill: return elementwise::fill_with(scalars[0]);
     case Recipe::kIntEven: return round_integers({.unit = scalars[0], .beyond = scalars[1]});
     case Recipe::kIntOdd: return round_integers({.unit = scalars[0], .largest = scalars[1]});
     case Recipe::kIntNine: return round_integers({.unit = 1'000'000'000, .beyond = -2'000'000'000});
@@ -147,7 +147,7 @@ void kernel(Launch& launch, const Plan& plan) {
   const auto tiling = plan.data.as<CompactTiling>();
   elementwise::map_tiles(
       launch, [&](Core& core) { return elementwise::tile_run(tiling, core); },
-      tile_function(recipe_in(plan), plan.dtype, std::bit_cast<Scalars>(tiling.scalarData)));
+      tile_function(recipe_in(plan), std::bit_cast<Scalars>(tiling.scalarData)));
 }
 
 }  // namespace
@@ -156,14 +156,14 @@ constinit const StrategyRow<Problem> kElementwise{
     .strategy = {.name = "elementwise",
                  .summary = "Ascend950: the shared elementwise tiling, with a graph for the type and decimals",
                  .shipped_for = Soc::kAscend950,
-                 .reads_block_size = false,
-                 .has_key = has_key,
-                 .layout = layout_of<CompactTiling>,
-                 .stages = stages,
-                 .kernel = kernel,
-                 .outline = outline,
-                 .template_arguments = template_arguments},
-    .attempt = attempt,
-    .audit = audit};
+                 .ignores_block_size = true},
+    .code = {.has_key = has_key,
+             .layout = layout_of<CompactTiling>,
+             .stages = stages,
+             .kernel = kernel,
+             .outline = outline,
+             .template_arguments = template_arguments,
+             .audit = audit},
+    .attempt = attempt};
 
 }  // namespace tilecalc::round_op

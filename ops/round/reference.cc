@@ -1,4 +1,4 @@
-#include "ops/round/reference.h"
+#include "ops/round/round.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,21 +1,13 @@
 #include <array>
 
-#include "lib/model/tensor.h"
-#include "ops/definitions.h"
-#include "ops/elementwise/validation.h"
+#include "ops/elementwise/tiling.h"
 #include "ops/round/big_small_core.h"
-#include "ops/round/graphs.h"
-#include "ops/round/reference.h"
+#include "ops/round/round.h"
 
 namespace tilecalc::round_op {
 namespace {
 
 const std::array kStrategies = {kBigSmallCore, kElementwise};
-
-Problem problem_of(const Case& request) {
-  const TensorType x = request.input(0);
-  return {.dtype = x.dtype, .elements = x.shape.elements(), .decimals = request.attribute<int64_t>(0)};
-}
 
 Result tile(const Case& request) {
   const TensorType x = request.input(0);
@@ -28,8 +20,8 @@ Result tile(const Case& request) {
 
 }  // namespace
 
-const Operator& definition() {
-  static const Operator op{
+std::shared_ptr<const Operator> definition() {
+  OperatorFacts facts{
       .name = "Round",
       .summary = "rounds to a number of decimal places, with ties to even",
       .example = "Round x=8x1024:fp16 decimals=2",
@@ -38,15 +30,16 @@ const Operator& definition() {
       .signature = {.inputs = {{.name = "x", .help = "float16, bfloat16, float32 or int32, of any shape"}},
                     .attributes = {{"decimals", int64_t{0}, "places after the point; -2 rounds to hundreds"}},
                     .outputs = {{.name = "y", .help = "the type and shape of x"}}},
-      .strategies = strategies_of(kStrategies),
       .hazards = {Hazard::kUbOverflow, Hazard::kTailOverrun, Hazard::kWrongResult, Hazard::kIntegerWrap,
                   Hazard::kNotShipped, Hazard::kBlockSizeIgnored},
+  };
+  const OperatorCode code{
       .tile = tile,
       .input_range = [](const Case& request, size_t /*input*/) { return input_range(problem_of(request)); },
       .reference = [](const Case& request, std::span<const Tensor> inputs,
                       Threads& /*threads*/) { return reference(problem_of(request), inputs[0]); },
   };
-  return op;
+  return make_built_in(std::move(facts), kStrategies, code);
 }
 
 }  // namespace tilecalc::round_op

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "lib/base/format.h"
 #include "lib/formats/logs/fault_log.h"
@@ -19,13 +18,11 @@ std::vector<Fault> faults_in(std::string_view text) {
 TEST_CASE("no two strategies of an operator share a key") {
   for (const Operator* op : built_in_operators()) {
     for (const uint64_t unit : {1, 100, 1'000'000}) {
-      for (uint64_t key = 0; key < 10'000 * unit; key += unit) {
-        const auto count =
-            std::ranges::count_if(op->strategies, [&](const Strategy* other) { return other->has_key(key); });
-        if (count > 1) FAIL(op->name << " has the key " << key << " twice");
-      }
+      // This throws for a key that two strategies claim.
+      for (uint64_t key = 0; key < 10'000 * unit; key += unit) op->template_arguments(key);
     }
-    CHECK(std::ranges::none_of(op->strategies, [](const Strategy* other) { return other->has_key(UINT64_MAX); }));
+    std::vector<std::string> notes;
+    CHECK_THROWS_AS(op->struct_for(UINT64_MAX, std::nullopt, nullptr, notes), Error);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "lib/analysis/explain/explain.h"
+#include "lib/analysis/explain.h"
 #include "lib/base/json/parse.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/case_reader.h"
@@ -32,7 +32,7 @@ std::vector<Case> committed_vectors() {
 
 /// None if the case is too large, or its kernel does not write the first output whole.
 std::optional<std::vector<Region>> stored_tiles(const Case& request, const Result& result) {
-  const bool is_slow = result.plan && request.op->multiply_adds && request.op->multiply_adds(request) > 50'000'000;
+  const bool is_slow = result.plan && request.op->multiply_adds(request) > 50'000'000;
   if (!result.plan || !result.outputs.front().written || is_slow) return std::nullopt;
   Threads threads(2);
   try {
@@ -40,8 +40,8 @@ std::optional<std::vector<Region>> stored_tiles(const Case& request, const Resul
     if (report.execution.stopped || codes_of(report.execution.problems).find("unwritten") != std::string::npos) {
       return std::nullopt;
     }
-    return execute(request, result, report.memory, threads, ListTiles::kYes).tiles;
-  } catch (const TooLargeToRun&) {
+    return request.op->execute(request, result, report.memory, threads, ListTiles::kYes).tiles;
+  } catch (const NotRun&) {
     return std::nullopt;
   }
 }

@@ -6,7 +6,6 @@
 #include "lib/base/numbers.h"
 #include "lib/base/text.h"
 #include "test/support/catch.h"
-#include "test/support/sandbox.h"
 #include "test/support/terminal.h"
 
 namespace tilecalc::test {

@@ -1,5 +1,4 @@
 #include "lib/base/format.h"
-#include "lib/base/text.h"
 #include "test/support/catch.h"
 #include "test/support/sandbox.h"
 #include "test/support/trial.h"

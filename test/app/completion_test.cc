@@ -1,5 +1,4 @@
 #include "test/support/catch.h"
-#include "test/support/sandbox.h"
 #include "test/support/terminal.h"
 
 namespace tilecalc::test {

@@ -1,6 +1,5 @@
 #include "lib/base/format.h"
 #include "test/support/catch.h"
-#include "test/support/sandbox.h"
 #include "test/support/terminal.h"
 
 namespace tilecalc::test {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/tiling/split.h"
 #include "test/support/catch.h"
 #include "test/support/trial.h"
 

@@ -1,4 +1,3 @@
-#include "lib/base/error.h"
 #include "test/fuzz/targets.h"
 #include "test/support/catch.h"
 #include "test/support/trial.h"

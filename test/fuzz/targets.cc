@@ -1,6 +1,5 @@
 #include "test/fuzz/targets.h"
 
-#include <algorithm>
 #include <fstream>
 #include <stdexcept>
 
@@ -14,7 +13,7 @@
 #include "lib/formats/import/source.h"
 #include "lib/formats/logs/raw_input.h"
 #include "lib/formats/tensors/npy.h"
-#include "lib/formats/tensors/tensor_file.h"
+#include "lib/formats/tensors/tensor_values.h"
 #include "ops/operators.h"
 
 namespace tilecalc::fuzz {
@@ -102,7 +101,8 @@ void take_raw_data(std::string_view input) {
   const auto form = choice % 4 == 3 ? std::nullopt : std::optional(static_cast<WordForm>(choice % 4));
   const std::string path = as_file(input.substr(1), "data.txt");
   const RawInput raw = read_raw_input({&path, 1}, form);
-  Decoding decoding{.op = built_in_operators()[choice / 4 % built_in_operators().size()], .bytes = raw.bytes};
+  Decoding decoding{.op = built_in_operators().begin()[choice / 4 % built_in_operators().names().size()],
+                    .bytes = raw.bytes};
   for (const Fault& fault : raw.faults) {
     decoding = {.op_name = fault.op(),
                 .op = decoding.op,
@@ -121,8 +121,6 @@ class Exerciser final : public CaseSink {
   void take(const CaseText& text) override { exercise(reader_.read(text.object, text.origin, text.form)); }
   void bad_case(const Place& /*place*/, std::string_view /*cause*/) override {}
   void bad_file(std::string_view /*message*/) override {}
-  void file_done() override {}
-  void before_waiting() override {}
 
  private:
   CaseReader reader_{built_in_operators()};

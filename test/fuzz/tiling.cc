@@ -1,12 +1,13 @@
 #include <array>
 #include <stdexcept>
 
+#include "lib/analysis/explain.h"
+#include "lib/analysis/run/run.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/case_reader.h"
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/cases/shorthand.h"
-#include "lib/formats/results/explanation_json.h"
 #include "lib/formats/results/result_json.h"
 #include "lib/tiling/tile.h"
 #include "ops/operators.h"
@@ -95,8 +96,7 @@ bool is_quick_to_run(const Case& request, const Result& result) {
   const auto is_small = [](const Shape& shape) {
     return shape.elements() <= kMost && std::ranges::all_of(shape, [](int64_t extent) { return extent <= kMost; });
   };
-  return result.plan && result.plan->cores() <= 256 &&
-         (!request.op->multiply_adds || request.op->multiply_adds(request) <= 8 * kMost) &&
+  return result.plan && result.plan->cores() <= 256 && request.op->multiply_adds(request).value_or(0) <= 8 * kMost &&
          std::ranges::all_of(request.inputs,
                              [&](const auto& input) { return !input || (input->shape && is_small(*input->shape)); }) &&
          std::ranges::all_of(result.outputs, [&](const Output& output) { return is_small(output.type.shape); });

@@ -1,4 +1,3 @@
-#include <cmath>
 
 #include "lib/base/format.h"
 #include "test/support/catch.h"

@@ -1,8 +1,7 @@
 #include <algorithm>
-#include <cmath>
 
+#include "lib/analysis/run/selection.h"
 #include "lib/base/format.h"
-#include "lib/tiling/split.h"
 #include "ops/cube/tiling/divisors.h"
 #include "ops/cube/tiling/tiling.h"
 #include "test/support/catch.h"
@@ -48,7 +47,7 @@ TEST_CASE("the hazards of Matmul that have no code keep CANN's figures, and run 
   }));
   Trial trial = matmul(words);
   CHECK(tiling_of(words).shareL1Size == stated);
-  CHECK(trial.plan().strategy->stages(trial.plan()).front().bytes(Memory::kL1) == reserved);
+  CHECK(trial.request.op->stages(trial.plan()).value_or(Stages(1)).front().bytes(Memory::kL1) == reserved);
   CHECK(trial.result.warnings.empty());
 
   const std::string_view unfit_for_mdl = "a=160x22:fp32 b=4589x22 transpose_b=1";

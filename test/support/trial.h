@@ -8,8 +8,6 @@
 #include <vector>
 
 #include "lib/analysis/run/run.h"
-#include "lib/model/case.h"
-#include "lib/model/result.h"
 
 namespace tilecalc::test {
 

@@ -2,29 +2,13 @@
 
 #include <algorithm>
 
-#include "lib/base/error.h"
-#include "lib/base/json/node.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
 #include "lib/formats/tiling_data/tiling_json.h"
-#include "lib/model/plugin_operator.h"
 
 namespace tilecalc {
 namespace {
-
-/// The one struct of those strategies that `suits`; null if there are several or none.
-template <class Suits>
-const Layout* only_layout(const Operator& op, Suits suits) {
-  const Layout* only = nullptr;
-  for (const Strategy* strategy : op.strategies) {
-    const Layout& layout = strategy->layout();
-    if (!suits(layout)) continue;
-    if (only != nullptr && only != &layout) return nullptr;
-    only = &layout;
-  }
-  return only;
-}
 
 json::Value tensor_json(const LoggedTensor& tensor) {
   const auto dtype = parse_dtype(tensor.dtype);
@@ -62,48 +46,10 @@ void add_fault(json::Value& object, const Fault& fault, const Operator* op) {
 
 }  // namespace
 
-void Decoding::choose_plugin_struct(const Plan* expected) {
-  auto found = op->plugin->struct_for(key, bytes ? std::optional(bytes->size()) : std::nullopt);
-  if (!found && expected != nullptr) {
-    found = {.strategy = expected->strategy, .layout = &expected->data.layout()};
-    notes.push_back(fmt::format("the struct is taken to be the case's, {}", expected->strategy->name));
-  }
-  if (!found) found = op->plugin->struct_for(key, std::nullopt);
-  if (found) {
-    strategy = found->strategy;
-    layout = found->layout;
-  } else if (bytes) {
-    notes.push_back(fmt::format(
-        "{} has no class registered for {}, and no one struct of {} bytes; --against CASE takes the case's struct",
-        op->name, key ? "this key" : "every key", bytes->size()));
-  }
-}
-
 void Decoding::choose_struct(const Plan* expected) {
-  if (op->plugin != nullptr) return choose_plugin_struct(expected);
-  if (key) {
-    const auto found =
-        std::ranges::find_if(op->strategies, [&](const Strategy* other) { return other->has_key(*key); });
-    if (found == op->strategies.end()) fail("no strategy of {} has the tiling key {}", op->name, *key);
-    strategy = *found;
-    layout = &strategy->layout();
-    return;
-  }
-  layout = only_layout(*op, [](const Layout& /*any*/) { return true; });
-  if (layout == nullptr && expected != nullptr) {
-    layout = &expected->data.layout();
-    notes.push_back(
-        fmt::format("no key is given, so the struct is that of the case's strategy, {}", expected->strategy->name));
-  }
-  if (layout == nullptr) {
-    layout = only_layout(*op, [&](const Layout& other) { return bytes && other.size == bytes->size(); });
-    if (layout == nullptr) fail("{} has a struct for each strategy; give the tiling key with --key", op->name);
-    notes.push_back(fmt::format("no key is given, so the struct is the only one of {} bytes", layout->size));
-  }
-  const auto has_layout = [&](const Strategy* other) { return &other->layout() == layout; };
-  if (std::ranges::count_if(op->strategies, has_layout) == 1) {
-    strategy = *std::ranges::find_if(op->strategies, has_layout);
-  }
+  const TilingStruct found = op->struct_for(key, bytes ? std::optional(bytes->size()) : std::nullopt, expected, notes);
+  strategy = found.strategy;
+  layout = found.layout;
 }
 
 void Decoding::note_size() {
@@ -119,9 +65,7 @@ void Decoding::note_size() {
 }
 
 std::vector<TemplateArgument> Decoding::template_arguments() const {
-  if (key && op != nullptr && op->plugin != nullptr) return op->plugin->template_arguments(*key);
-  return key && strategy != nullptr && strategy->template_arguments != nullptr ? strategy->template_arguments(*key)
-                                                                               : std::vector<TemplateArgument>();
+  return key && op != nullptr ? op->template_arguments(*key) : std::vector<TemplateArgument>();
 }
 
 std::vector<Difference> Decoding::differences_from(const Operator& expected_op, const Plan& plan) const {
@@ -158,8 +102,8 @@ json::Value decoding_json(const Decoding& decoding, WordForm form) {
   object.add("op", decoding.op_name.empty() ? json::Value() : json::Value(decoding.op_name));
   object.add("strategy", decoding.strategy != nullptr ? json::Value(decoding.strategy->name) : json::Value());
   object.add("tiling_key", or_null(decoding.key));
-  json::Value& parts = object.add("key", json::Object());
-  for (const TemplateArgument& part : decoding.template_arguments()) parts.add(part.name, part.value);
+  json::Value& key = object.add("key", json::Object());
+  for (const TemplateArgument& argument : decoding.template_arguments()) key.add(argument.name, argument.value);
   if (decoding.fault != nullptr) add_fault(object, *decoding.fault, decoding.op);
   object.add("tiling_data", decoding.layout != nullptr ? tiling_json(*decoding.layout, bytes) : json::Value());
   object.add("tiling_bytes", to_hex(bytes));

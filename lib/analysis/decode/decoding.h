@@ -8,7 +8,6 @@
 #include "lib/formats/logs/fault.h"
 #include "lib/formats/results/expectation.h"
 #include "lib/model/operator.h"
-#include "lib/model/outline.h"
 
 namespace tilecalc {
 
@@ -27,8 +26,7 @@ struct Decoding {
 
   std::vector<std::string> notes{};
 
-  /// By the key. Without one: by the operator if it has one struct, or else by the plan that the data is expected to
-  /// match, or else by its size. Fails if that leaves it open; but a plugin's data then stays unnamed.
+  /// Asks the operator which struct the data holds. `expected` is the plan that the data should match, or null.
   void choose_struct(const Plan* expected);
 
   /// Notes where the data is shorter or longer than the struct.
@@ -39,9 +37,6 @@ struct Decoding {
   /// Of the operator, key, block dim and fields from those of a case's plan, as far as they are known. If none is, that
   /// is a difference.
   std::vector<Difference> differences_from(const Operator& expected_op, const Plan& plan) const;
-
- private:
-  void choose_plugin_struct(const Plan* expected);
 };
 
 /// `form` is that of the `words` that stand in for fields where the struct is not known.

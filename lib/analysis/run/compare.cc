@@ -1,22 +1,28 @@
 #include "lib/analysis/run/compare.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <vector>
 
 #include "lib/base/format.h"
 #include "lib/model/convert.h"
+#include "lib/tiling/split.h"
 
 namespace tilecalc {
 namespace {
 
-// In the order of the enum.
-constexpr auto kCriteria = std::to_array<std::string_view>({"default", "cann", "close", "msopst"});
-
 /// The zeros are one value, and so are the NaNs.
 bool same(double left, double right) { return left == right || (std::isnan(left) && std::isnan(right)); }
+
+/// Two integers of 64 bits can differ and still convert to one float64.
+bool differ_beyond_float64(const Tensor& actual, const Tensor* golden, int64_t element) {
+  constexpr size_t kSize = sizeof(int64_t);
+  const Dtype dtype = actual.type().dtype;
+  return golden != nullptr && (dtype == Dtype::kInt64 || dtype == Dtype::kUint64) &&
+         !std::ranges::equal(actual.bytes().subspan(element * kSize, kSize),
+                             golden->bytes().subspan(element * kSize, kSize));
+}
 
 struct Mismatch {
   int64_t index;
@@ -45,20 +51,20 @@ struct Tally {
 /// A decisive mismatch fails the output by itself. Of the others, a criterion allows a share.
 enum class Verdict : uint8_t { kRight, kMismatch, kDecisive };
 
-class Judge {
+class Tolerance {
  public:
-  Judge(Dtype dtype, Criterion criterion, bool has_golden)
+  Tolerance(Dtype dtype, Criterion criterion, bool has_golden)
       : dtype_(dtype), criterion_(criterion), has_golden_(has_golden) {}
 
-  /// For two values that are not the same.
+  /// Takes two elements that differ, even if their values as float64 do not.
   void count(const Mismatch& pair, const Expected& expected, Tally& tally) const {
     const bool finite = std::isfinite(pair.actual) && std::isfinite(pair.wanted);
     double error = finite ? std::abs(pair.actual - pair.wanted) : std::numeric_limits<double>::infinity();
     Verdict verdict = Verdict::kDecisive;
-    if (criterion_ == Criterion::kDefault) {
+    if (criterion_ == Criterion::kDefault && error > 0) {
       if (passes_by_default(pair, expected)) verdict = Verdict::kRight;
       if (verdict == Verdict::kRight && !finite) error = 0;
-    } else if (finite && dtype_ != Dtype::kInt32) {
+    } else if (finite && !is_integer(dtype_)) {
       const double relative = error / (std::abs(pair.wanted) + 1e-7);
       tally.relative_error_sum += relative;
       verdict = cann_verdict(pair, error, relative);
@@ -88,13 +94,13 @@ class Judge {
 
  private:
   std::string text(double value) const {
-    return dtype_ == Dtype::kInt32 ? fmt::format("{}", value) : fmt::format("{}", static_cast<float>(value));
+    return is_device_float(dtype_) ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
   }
 
   bool is_near(double value, double centre, double error) const {
     if (!std::isfinite(centre)) return same(value, centre);
     return std::abs(value - centre) <= error ||
-           (simd::rounded_to(dtype_, centre - error) <= value && value <= simd::rounded_to(dtype_, centre + error));
+           (rounded_to(dtype_, centre - error) <= value && value <= rounded_to(dtype_, centre + error));
   }
 
   bool passes_by_default(const Mismatch& pair, const Expected& expected) const {
@@ -108,7 +114,7 @@ class Judge {
       return is_near(pair.actual, expected.value, expected.error) &&
              is_near(pair.wanted, expected.value, expected.error);
     }
-    const double allowed = (2 * expected.error) + simd::spacing(dtype_, pair.wanted);
+    const double allowed = (2 * expected.error) + spacing(dtype_, pair.wanted);
     return (expected.error > 0 && std::abs(pair.actual - pair.wanted) <= allowed) ||
            (is_right(pair.actual) && is_right(pair.wanted));
   }
@@ -137,20 +143,10 @@ class Judge {
 
 }  // namespace
 
-std::string_view to_text(Criterion criterion) { return kCriteria[static_cast<size_t>(criterion)]; }
-
-std::optional<Criterion> parse_criterion(std::string_view name) {
-  const auto* found = std::ranges::find(kCriteria, lower_case(name));
-  if (found == kCriteria.end()) return std::nullopt;
-  return static_cast<Criterion>(found - kCriteria.begin());
-}
-
-Names criterion_names() { return {kCriteria.begin(), kCriteria.end()}; }
-
 Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun& reference, const Selection& selection,
                    Criterion criterion, Threads& threads) {
   const Dtype dtype = actual.type().dtype;
-  const Judge judge(dtype, criterion, golden != nullptr);
+  const Tolerance tolerance(dtype, criterion, golden != nullptr);
 
   std::vector<Tally> tallies(selection.pieces.size());
   threads.for_each(std::ssize(tallies), [&](int64_t task) {
@@ -163,16 +159,16 @@ Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun
       values.resize(count);
       wanted.resize(count);
       actual.read(first, values);
-      if (golden == nullptr || criterion == Criterion::kDefault) reference(first, expected);
+      if (reference && (golden == nullptr || criterion == Criterion::kDefault)) reference(first, expected);
       if (golden != nullptr) {
         golden->read(first, wanted);
       } else {
         std::ranges::transform(expected, wanted.begin(), &Expected::value);
-        simd::round_to(dtype, wanted);
+        round_to(dtype, wanted);
       }
       for (int64_t i = 0; i < count; ++i) {
-        if (same(values[i], wanted[i])) continue;
-        judge.count({.index = first + i, .actual = values[i], .wanted = wanted[i]}, expected[i], tally);
+        if (same(values[i], wanted[i]) && !differ_beyond_float64(actual, golden, first + i)) continue;
+        tolerance.count({.index = first + i, .actual = values[i], .wanted = wanted[i]}, expected[i], tally);
       }
     }
     tallies[task] = tally;
@@ -183,7 +179,7 @@ Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun
   return {.max_error = all.max_error,
           .mismatches = all.mismatches,
           .compared = all.compared,
-          .failure = judge.failure(all)};
+          .failure = tolerance.failure(all)};
 }
 
 }  // namespace tilecalc

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <vector>
 
-#include "lib/analysis/run/split_mix.h"
 #include "lib/base/error.h"
 #include "lib/base/message.h"
 #include "lib/model/convert.h"
@@ -14,13 +13,13 @@ namespace {
 
 /// Moves the bounds inwards to values of the type, so that rounding cannot carry a value outside.
 ValueRange representable(ValueRange range, Dtype dtype) {
-  const double low = std::max(range.low, simd::lowest_finite(dtype));
-  const double high = std::min(range.high, simd::highest_finite(dtype));
-  const double low_step = simd::spacing(dtype, low);
-  const double high_step = simd::spacing(dtype, high);
+  const double low = std::max(range.low, lowest_finite(dtype));
+  const double high = std::min(range.high, highest_finite(dtype));
+  const double low_step = spacing(dtype, low);
+  const double high_step = spacing(dtype, high);
   const ValueRange inner{.low = std::ceil(low / low_step) * low_step, .high = std::floor(high / high_step) * high_step};
   if (inner.low <= inner.high) return inner;
-  if (low > high || dtype == Dtype::kInt32) fail("the range [{}, {}] holds no {} value", range.low, range.high, dtype);
+  if (low > high || is_integer(dtype)) fail("the range [{}, {}] holds no {} value", range.low, range.high, dtype);
   return {.low = low, .high = high};  // as [0.1, 0.1]: the nearest value will do
 }
 
@@ -30,7 +29,7 @@ void generate(Tensor& tensor, ValueRange range, uint64_t seed, uint64_t stream, 
   constexpr int64_t kPiece = 8192;
   const Dtype dtype = tensor.type().dtype;
   const ValueRange bounds = representable(range, dtype);
-  const bool whole = dtype == Dtype::kInt32;
+  const bool whole = is_integer(dtype);
   const double width = bounds.high - bounds.low + (whole ? 1 : 0);
   const uint64_t stream_seed = split_mix(seed, stream);
   threads.for_each_piece(tensor.elements(), kPiece, [&](Range piece) {

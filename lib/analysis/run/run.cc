@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
-#include <utility>
 
 #include "lib/analysis/run/generate.h"
-#include "lib/analysis/run/inline_data.h"
+#include "lib/analysis/run/judge.h"
 #include "lib/base/numbers.h"
-#include "lib/formats/tensors/tensor_file.h"
-#include "lib/model/operator.h"
+#include "lib/formats/tensors/tensor_values.h"
 
 namespace tilecalc {
 namespace {
@@ -31,7 +29,8 @@ void refuse_if_too_large(const Case& request, const Result& result, const RunOpt
     if (!request.inputs[index]) continue;
     const TensorType type = request.input(index);
     // The reference of a product reads a float32 copy of a 16-bit input.
-    const int64_t copies = options.verify && request.op->multiply_adds && type.dtype != Dtype::kFloat32 ? 3 : 1;
+    const int64_t copies =
+        options.verify && request.op->multiply_adds(request) && type.dtype != Dtype::kFloat32 ? 3 : 1;
     bytes = saturating_add(bytes, saturating_multiply(type.bytes(), copies));
   }
   for (size_t index = 0; index < result.outputs.size(); ++index) {
@@ -45,28 +44,19 @@ void refuse_if_too_large(const Case& request, const Result& result, const RunOpt
     }
   }
   if (bytes > options.max_memory) {
-    throw TooLargeToRun(fmt::format("the run needs {} ({} bytes), and --max-memory allows {}", size_text(bytes), bytes,
-                                    size_text(options.max_memory)));
+    throw NotRun(fmt::format("the run needs {} ({} bytes), and --max-memory allows {}", size_text(bytes), bytes,
+                             size_text(options.max_memory)),
+                 "being larger than --max-memory");
   }
 }
 
-/// Makes a tensor by `fill`, and names it in any error.
-template <class Fill>
-Tensor make_tensor(std::string_view list, std::string_view name, const TensorType& type, Fill fill) {
-  Tensor tensor(type);
+/// Calls `make`, and names the tensor in any error from it.
+template <class Make>
+Tensor named(std::string_view list, const TensorParameter& parameter, Make make) {
   try {
-    fill(tensor);
+    return make();
   } catch (const Error& error) {
-    fail("{}.{}: {}", list, name, error.what());
-  }
-  return tensor;
-}
-
-void fill_as_given(Tensor& tensor, const GivenTensor& given, std::vector<std::string>& assumed) {
-  if (given.data) {
-    write_inline_data(*given.data, tensor);
-  } else {
-    read_tensor_file(given.file, tensor, assumed);
+    fail("{}.{}: {}", list, parameter.name, error.what());
   }
 }
 
@@ -76,26 +66,27 @@ std::vector<Tensor> gather_inputs(const Case& request, uint64_t seed, Threads& t
   for (size_t index = 0; index < inputs.size(); ++index) {
     const auto& given = request.inputs[index];
     if (!given) continue;
-    inputs[index] =
-        make_tensor("inputs", request.op->signature.inputs[index].name, request.input(index), [&](Tensor& tensor) {
-          if (given->has_values()) return fill_as_given(tensor, *given, assumed);
-          generate(tensor, given->range ? *given->range : request.op->input_range(request, index), seed, index,
-                   threads);
-        });
+    inputs[index] = named("inputs", request.op->signature.inputs[index], [&] {
+      if (given->has_values()) return values_of(*given, request.input(index), assumed);
+      Tensor tensor(request.input(index));
+      generate(tensor, given->range ? *given->range : request.op->input_range(request, index), seed, index, threads);
+      return tensor;
+    });
   }
   return inputs;
 }
 
-std::vector<std::optional<Tensor>> gather_goldens(const Case& request, const Result& result,
-                                                  std::vector<std::string>& assumed) {
-  std::vector<std::optional<Tensor>> goldens(result.outputs.size());
-  for (size_t index = 0; index < goldens.size(); ++index) {
+/// The judge still lacks its reference, which is better made after the timed execution.
+Judge judge_of(const Case& request, const Result& result, std::vector<std::string>& assumed) {
+  Judge judge{.multiply_adds = request.op->multiply_adds(request).value_or(0)};
+  judge.goldens.resize(result.outputs.size());
+  for (size_t index = 0; index < judge.goldens.size(); ++index) {
     const auto& given = request.outputs[index];
     if (!given || !given->has_values() || !result.outputs[index].written) continue;
-    goldens[index] = make_tensor("outputs", request.op->signature.outputs[index].name, result.outputs[index].type,
-                                 [&](Tensor& tensor) { fill_as_given(tensor, *given, assumed); });
+    judge.goldens[index] = named("outputs", request.op->signature.outputs[index],
+                                 [&] { return values_of(*given, result.outputs[index].type, assumed); });
   }
-  return goldens;
+  return judge;
 }
 
 /// Outputs start as NaN, so that an element that is never written cannot be right by luck. This also takes their page
@@ -112,21 +103,17 @@ std::vector<Tensor> make_outputs(const Result& result, Threads& threads) {
   return outputs;
 }
 
-std::string line_for(const Warning& problem) { return fmt::format("{}: {}", problem.hazard, problem.message.text()); }
-
-void give_verdict(RunReport& report, const RunOptions& options) {
-  for (const Warning& problem : report.execution.problems) {
-    if (problem.hazard == Hazard::kTailOverrun || std::ranges::count(options.allowed, problem.hazard) > 0) {
-      report.tolerated.push_back(problem);
-    } else {
-      report.failures.push_back(line_for(problem));
-    }
-  }
-  if (report.execution.stopped && report.passed()) report.failures.emplace_back("the kernel stopped before its end");
-  for (const OutputReport& output : report.outputs) {
-    if (output.comparison && !output.comparison->failure.empty()) {
-      report.failures.push_back(fmt::format("{}: {}", output.name, output.comparison->failure));
-    }
+/// Executes `repeat` times, and reports the fastest.
+void execute(const Case& request, const Result& result, int64_t repeat, ListTiles list_tiles, Threads& threads,
+             RunReport& report) {
+  report.memory.outputs = make_outputs(result, threads);
+  report.memory.workspace = Tensor(workspace_type(result));
+  report.seconds = std::numeric_limits<double>::infinity();
+  for (int64_t round = 0; round < repeat; ++round) {
+    const auto start = std::chrono::steady_clock::now();
+    report.execution = request.op->execute(request, result, report.memory, threads, list_tiles);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    report.seconds = std::min(report.seconds, taken.count());
   }
 }
 
@@ -134,76 +121,23 @@ void give_verdict(RunReport& report, const RunOptions& options) {
 
 int64_t default_max_memory() { return sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE); }
 
-bool RunReport::sampled() const { return std::ranges::any_of(outputs, &OutputReport::sampled); }
-
-std::string_view RunReport::against() const {
-  bool golden = false;
-  bool reference = false;
-  for (const OutputReport& output : outputs) {
-    if (output.comparison && output.type.shape.elements() > 0) (output.against_golden ? golden : reference) = true;
-  }
-  if (golden) return reference ? "mixed" : "golden";
-  return reference ? "reference" : "none";
-}
-
-void require_kernel(const Operator& op) {
-  if (op.plugin != nullptr) {
-    fail("{} is from a plugin, which brings host code and no kernel, so it can be tiled but not run", op.name);
-  }
-}
-
 RunReport run(const Case& request, const Result& result, const RunOptions& options, Threads& threads) {
-  require_kernel(*request.op);
+  if (!result.accepted()) throw std::logic_error("a rejected case cannot run");
+  request.op->require_kernel();
   RunReport report;
   report.threads = threads.count();
-  report.criterion = options.criterion;
   if (!result.plan && result.outputs.front().type.shape.elements() > 0) {
     warn(report.execution.problems, Hazard::kNoModelPlan, "there is no plan for a kernel to follow, so nothing ran");
-    report.failures.push_back(line_for(report.execution.problems.front()));
+    report.failures.push_back(to_text(report.execution.problems.front()));
     return report;
   }
   refuse_if_too_large(request, result, options);
-  GlobalMemory& memory = report.memory;
-  memory.inputs = gather_inputs(request, options.seed, threads, report.assumed);
-  std::vector<std::optional<Tensor>> goldens;
-  if (options.verify) goldens = gather_goldens(request, result, report.assumed);
-  memory.outputs = make_outputs(result, threads);
-  memory.workspace = Tensor(workspace_type(result));
-
-  // Golden values are compared whole, however long the reference takes to give their tolerance.
-  const int64_t multiply_adds = request.op->multiply_adds ? request.op->multiply_adds(request) : 0;
-  const bool samples = options.verify && !goldens.front() && multiply_adds > kMostVerifiedMultiplyAdds;
-
-  report.seconds = std::numeric_limits<double>::infinity();
-  for (int64_t round = 0; round < options.repeat; ++round) {
-    const auto start = std::chrono::steady_clock::now();
-    report.execution = execute(request, result, memory, threads, samples ? ListTiles::kYes : ListTiles::kNo);
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    report.seconds = std::min(report.seconds, taken.count());
-  }
-
-  const bool verifies = options.verify && result.plan;
-  const Reference reference = verifies ? request.op->reference(request, memory.inputs, threads) : nullptr;
-  for (size_t index = 0; index < memory.outputs.size(); ++index) {
-    if (!result.outputs[index].written) continue;
-    const Tensor& tensor = memory.outputs[index];
-    OutputReport output{.name = request.op->signature.outputs[index].name,
-                        .type = tensor.type(),
-                        .values = tensor.read(0, std::min(options.shown_values, tensor.elements())),
-                        .statistics = statistics_of(tensor, threads)};
-    if (verifies) {
-      const auto& golden = goldens[index];
-      const auto expected = [&](int64_t first, std::span<Expected> part) { reference(index, first, part); };
-      output.against_golden = golden.has_value();
-      output.sampled = samples && index == 0;
-      const int64_t terms = index == 0 ? multiply_adds / std::max<int64_t>(tensor.elements(), 1) : 0;
-      const Selection selection =
-          output.sampled ? sample_of(report.execution.tiles, terms, options.seed) : all_of(tensor.elements(), terms);
-      output.comparison = compare(tensor, golden ? &*golden : nullptr, expected, selection, options.criterion, threads);
-    }
-    report.outputs.push_back(std::move(output));
-  }
-  give_verdict(report, options);
+  report.memory.inputs = gather_inputs(request, options.seed, threads, report.assumed);
+  Judge judge = options.verify ? judge_of(request, result, report.assumed) : Judge();
+  execute(request, result, options.repeat, judge.takes_sample() ? ListTiles::kYes : ListTiles::kNo, threads, report);
+  if (!result.plan) judge = {};  // nothing was launched, and the output is empty
+  if (options.verify && result.plan) judge.reference = request.op->reference(request, report.memory.inputs, threads);
+  judge_run(request, result, judge, options, threads, report);
   return report;
 }
 

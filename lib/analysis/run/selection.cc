@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "lib/analysis/run/split_mix.h"
+#include "lib/analysis/run/generate.h"
+#include "lib/tiling/split.h"
 
 namespace tilecalc {
 namespace {

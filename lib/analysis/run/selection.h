@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "lib/model/region.h"
+#include "lib/model/execution.h"
 
 namespace tilecalc {
 

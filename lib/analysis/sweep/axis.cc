@@ -4,7 +4,6 @@
 #include <cmath>
 #include <optional>
 
-#include "lib/base/error.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/case_writer.h"

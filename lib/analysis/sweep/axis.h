@@ -6,9 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "lib/base/json/value.h"
 #include "lib/formats/platforms/profile.h"
-#include "lib/model/signature.h"
 
 namespace tilecalc {
 

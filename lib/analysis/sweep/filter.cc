@@ -26,7 +26,7 @@ void add_spellings(std::string_view typed, std::vector<std::string>& spellings) 
 void require_possible(const Condition& condition, const Operator& op) {
   Names known;
   if (condition.key == "status") known = {"ok", "rejected"};
-  if (condition.key == "strategy" && op.plugin == nullptr) {
+  if (condition.key == "strategy" && op.has_fixed_strategies) {
     for (const Strategy* strategy : op.strategies) known.push_back(strategy->name);
     known.push_back(Result::kNoStrategy);
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lib/analysis/sweep/point_summary.h"
+#include "lib/tiling/split.h"
 
 namespace tilecalc {
 

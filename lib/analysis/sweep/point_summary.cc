@@ -29,14 +29,13 @@ void PointSummary::measure(const TiledPoint& tiled) {
       size = saturating_add(size, input->shape->elements());
     }
   }
-  double most = 0;
-  for (size_t index = 0; index < kMemories.size(); ++index) {
-    if (result.peak[index] == 0) continue;
-    const double share = share_of(result.peak[index], capacity_of(kMemories[index], tiled.request.platform));
-    if (share > most) fullest = kMemories[index];
-    most = std::max(most, share);
+  fill.reset();
+  for (size_t index = 0; result.peak && index < kMemories.size(); ++index) {
+    const int64_t used = (*result.peak)[index];
+    const double share = used > 0 ? share_of(used, capacity_of(kMemories[index], tiled.request.platform)) : 0;
+    if (share > fill.value_or(0)) fullest = kMemories[index];
+    fill = std::max(fill.value_or(0), share);
   }
-  fill = tiled.request.op->plugin == nullptr ? std::optional(most) : std::nullopt;
   hazards = hazard_bits(result.warnings);
   if (const Warning* warning = host_failure_among(result.warnings)) {
     choice.host_failure = warning->hazard;

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/base/error.h"
 #include "lib/base/numbers.h"
-#include "lib/formats/cases/input_types.h"
 
 namespace tilecalc {
 namespace {
@@ -143,9 +141,10 @@ void Space::fill(const Point& point, Case& request) const {
   }
 }
 
-// An axis is in words, where one number may stand for a list. The rest of a case in JSON is not filled in.
+// The values of an axis are shorthand, in which one number may stand for a list. The rest of a case in JSON is not
+// filled in.
 void Space::lengthen_lists(Case& request) const {
-  if (list_attributes_.empty() || !request.op->complete_shorthand) return;
+  if (list_attributes_.empty()) return;
   Case completed = request;
   request.op->complete_shorthand(completed);
   for (const size_t index : list_attributes_) request.attributes[index] = completed.attributes[index];
@@ -161,10 +160,11 @@ void Space::choose_platform(const Point& point, Case& request) const {
 }
 
 std::string Space::text_of(const Point& point) const {
-  std::vector<std::string> words;
-  words.reserve(axes_.size());
-  for (const Axis& axis : axes_) words.push_back(fmt::format("{}={}", axis.name(), axis.text_of(point[words.size()])));
-  return join(words, " ");
+  std::vector<std::string> settings;
+  settings.reserve(axes_.size());
+  for (const Axis& axis : axes_)
+    settings.push_back(fmt::format("{}={}", axis.name(), axis.text_of(point[settings.size()])));
+  return join(settings, " ");
 }
 
 }  // namespace tilecalc

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "lib/analysis/sweep/axis.h"
 #include "lib/analysis/sweep/variables.h"
 #include "lib/formats/cases/case_source.h"
 

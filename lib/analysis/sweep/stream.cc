@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/tiling/split.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc {
@@ -12,7 +13,8 @@ constexpr int64_t kPointsOfTask = 128;
 constexpr int64_t kTasksOfThread = 16;
 constexpr int64_t kMostTasks = 256;
 
-/// Tiles a task's points many at a time, because an exchange with a plugin's process costs more than a point does.
+/// Tiles a task's points through `tile_batch`. For an operator in another process, one exchange costs more than a
+/// point.
 class Lookahead {
  public:
   void start(const Stream& stream, Range points) {
@@ -26,10 +28,10 @@ class Lookahead {
   }
 
   void supply_next(TiledPoint& tiled) {
-    if (next_ == tiled_) tiled_ += tile_some(std::span(requests_).subspan(next_), std::span(results_).subspan(next_));
+    if (next_ == tiled_) tiled_ += tile_batch(std::span(requests_).subspan(next_), std::span(results_).subspan(next_));
     std::swap(tiled.request, requests_[next_]);
     tiled.result = std::move(results_[next_++]);
-    tiled.is_tiled = true;
+    tiled.was_tiled_ahead = true;
   }
 
  private:
@@ -49,10 +51,10 @@ Stream Stream::of(const Space& space, Shard shard, int64_t earlier) {
 
 int64_t Stream::size() const { return ceil_div(std::max<int64_t>(space.size() - first, 0), step); }
 
-void Stream::flow(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const {
+void Stream::for_each_round(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const {
   const int64_t round_size = one_by_one ? 1 : kPointsOfTask * std::min(kTasksOfThread * threads.count(), kMostTasks);
   std::vector<PointOutput> outputs(std::min(round_size, size()));
-  const bool looks_ahead = space.specimen().op->plugin != nullptr;
+  const bool looks_ahead = space.specimen().op->keeps_state;
   Lookahead lookahead;
   for (const Range round : Split::by_size(size(), round_size)) {
     const Split tasks = Split::by_size(round.size, kPointsOfTask);

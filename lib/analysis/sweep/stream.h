@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "lib/analysis/sweep/point_summary.h"
-#include "lib/formats/cases/case_source.h"
 
 namespace tilecalc {
 
@@ -36,8 +35,8 @@ struct Stream {
 
   /// Has the threads produce a round of points, and the caller consume them in order; then the next. With `one_by_one`
   /// the caller produces each, and may use the threads for it. If they must stop, it consumes the points that have no
-  /// gap before them, and returns. For a plugin's operator there must be one thread.
-  void flow(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const;
+  /// gap before them, and returns. An operator that keeps state must be given one thread.
+  void for_each_round(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const;
 };
 
 }  // namespace tilecalc

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "lib/formats/results/explanation_json.h"
+#include "lib/analysis/explain.h"
 #include "lib/formats/results/result_json.h"
 #include "lib/tiling/tile.h"
 
@@ -38,9 +38,9 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
 
 }  // namespace
 
-void TiledPoint::arrive() {
+void TiledPoint::tile_case() {
   run.reset();
-  if (std::exchange(is_tiled, false)) return;
+  if (std::exchange(was_tiled_ahead, false)) return;
   space.fill(point, request);
   result = tile(request);
 }
@@ -51,7 +51,7 @@ json::Value TiledPoint::row(bool with_explanation) const {
   for (size_t axis = 0; axis < point.size(); ++axis) {
     coordinates.add(space.axes()[axis].name(), space.axes()[axis].json_of(point[axis]));
   }
-  if (with_explanation) object.add("explain", explanation_json(result, explain(request, result)));
+  if (with_explanation) add_explanation(object, request, result);
   return object;
 }
 

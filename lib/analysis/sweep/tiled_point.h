@@ -3,11 +3,9 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "lib/analysis/run/run.h"
 #include "lib/analysis/sweep/space.h"
-#include "lib/base/json/value.h"
 
 namespace tilecalc {
 
@@ -18,10 +16,10 @@ struct TiledPoint {
   Case request{};
   Result result{};
   std::optional<RunReport> run{};
-  bool is_tiled = false;  // ahead of the next `arrive`
+  bool was_tiled_ahead = false;  // ahead of the next `tile_case`
 
   /// Tiles the case at `point`.
-  void arrive();
+  void tile_case();
 
   /// The result with its `point`. It is built at each call, and costs far more than the tiling.
   json::Value row(bool with_explanation = false) const;

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "lib/base/error.h"
 #include "lib/formats/cases/tensor_lists.h"
 
 namespace tilecalc {

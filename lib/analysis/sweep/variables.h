@@ -6,8 +6,6 @@
 #include <vector>
 
 #include "lib/analysis/sweep/axis.h"
-#include "lib/base/json/value.h"
-#include "lib/model/operator.h"
 
 namespace tilecalc {
 

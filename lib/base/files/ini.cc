@@ -1,7 +1,6 @@
 #include "lib/base/files/ini.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "lib/base/numbers.h"
 #include "lib/base/text.h"

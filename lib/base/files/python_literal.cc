@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "lib/base/error.h"
 #include "lib/base/json/parse.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"

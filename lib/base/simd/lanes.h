@@ -33,10 +33,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
-#include <stdexcept>
 #include <type_traits>
-
-#include "lib/model/dtype.h"
 
 namespace tilecalc::simd {
 
@@ -137,11 +134,25 @@ void store_first(T* target, Lanes lanes, int64_t count) {
   copy_few<std::max<size_t>(sizeof all / 2, 1)>(all.data(), count * sizeof(T), target);
 }
 
-/// Widens `count` elements that lie `step` apart. Up to a vector after them may be read, and overwritten in `target`.
+/// `target[i] = lanes_at(i)` for a run of elements. The last vector overlaps the one before it, so `lanes_at` must not
+/// read `target`.
+template <class T, class Function>
+[[gnu::flatten]] void generate(T* target, int64_t count, Function lanes_at) {
+  if (count < kLanes) return store_first(target, lanes_at(0), count);
+  for (int64_t i = 0; i + kLanes < count; i += kLanes) store(target + i, lanes_at(i));
+  store(target + count - kLanes, lanes_at(count - kLanes));
+}
+
+/// Widens `count` elements that lie `step` apart. It reads no byte past the last of them, where another core may be
+/// writing. `target` must have room for a whole vector.
 template <class T>
 void widen(const T* source, int64_t step, int64_t count, float* target) {
-  if (step == 1) {
-    for (int64_t i = 0; i < count; i += kLanes) store(target + i, load(source + i));
+  if (step == 1 && count >= kLanes) {
+    generate(target, count, [=](int64_t i) { return load(source + i); });
+  } else if (step == 1) {
+    std::array<T, kLanes> few{};
+    copy_few<std::max<size_t>(sizeof few / 2, 1)>(source, count * sizeof(T), few.data());
+    store(target, load(few.data()));
   } else if (step == 2) {  // the usual stride, which the compiler vectorises if it is a constant
     for (int64_t i = 0; i < count; ++i) target[i] = static_cast<float>(source[i * 2]);
   } else {
@@ -211,36 +222,6 @@ inline Lanes fused_multiply_add(Lanes x, float factor, float addend) {
 #else
   return each_lane(x, [=](float value) { return std::fma(value, factor, addend); });
 #endif
-}
-
-/// `target[i] = lanes_at(i)` for a run of elements. The last vector overlaps the one before it, so `lanes_at` must not
-/// read `target`.
-template <class T, class Function>
-[[gnu::flatten]] void generate(T* target, int64_t count, Function lanes_at) {
-  if (count < kLanes) return store_first(target, lanes_at(0), count);
-  for (int64_t i = 0; i + kLanes < count; i += kLanes) store(target + i, lanes_at(i));
-  store(target + count - kLanes, lanes_at(count - kLanes));
-}
-
-/// Calls `function` with a value of the C++ type of a device float.
-template <class Function>
-void with_float_type(Dtype dtype, Function function) {
-  switch (dtype) {
-    case Dtype::kFloat32: return function(float{});
-    case Dtype::kFloat16: return function(Eigen::half{});
-    case Dtype::kBfloat16: return function(Eigen::bfloat16{});
-    default: throw std::logic_error("not a type that is computed in float32");
-  }
-}
-
-/// A callable that sets `count` elements of y to `function` of x's, widened before and narrowed after.
-template <class Function>
-auto mapping(Dtype dtype, Function function) {
-  return [=](const void* x, void* y, int64_t count) {
-    with_float_type(dtype, [&]<class T>(T /*type*/) {
-      generate(static_cast<T*>(y), count, [=](int64_t i) { return function(load(static_cast<const T*>(x) + i)); });
-    });
-  };
 }
 
 }  // namespace tilecalc::simd

@@ -107,8 +107,9 @@ void Threads::for_each(int64_t tasks, const std::function<void(int64_t)>& task) 
 }
 
 void Threads::for_each_piece(int64_t extent, int64_t piece_size, const std::function<void(Range)>& task) {
-  const Split pieces = Split::by_size(extent, piece_size);
-  for_each(pieces.outer, [&](int64_t index) { task(pieces[index]); });
+  for_each(ceil_div(extent, piece_size), [&](int64_t index) {
+    task({.begin = index * piece_size, .size = std::min(piece_size, extent - (index * piece_size))});
+  });
 }
 
 }  // namespace tilecalc

@@ -4,14 +4,14 @@
 #include <functional>
 #include <memory>
 
-#include "lib/tiling/split.h"
+#include "lib/base/range.h"
 
 namespace tilecalc {
 
 /// Thrown out of a parallel loop that was told to stop.
 struct Interrupted {};
 
-/// The host's threads, the caller's among them.
+/// A pool of CPU threads, of which the caller's is one.
 class Threads {
  public:
   static constexpr int kMost = 1024;
@@ -24,6 +24,9 @@ class Threads {
   ~Threads();
   Threads(const Threads&) = delete;
   Threads& operator=(const Threads&) = delete;
+
+  /// A pool of the calling thread alone, which stops when this one does.
+  Threads only_caller() const { return Threads(1, stop_test_); }
 
   int count() const { return count_; }
   bool must_stop() const { return stop_test_ != nullptr && stop_test_(); }

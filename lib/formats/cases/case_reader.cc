@@ -1,13 +1,12 @@
 #include "lib/formats/cases/case_reader.h"
 
-#include <algorithm>
 #include <array>
 
 #include "lib/base/json/parse.h"
-#include "lib/formats/cases/input_types.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
-#include "lib/model/plugin_operator.h"
+#include "lib/formats/tensors/npy.h"
+#include "lib/formats/tensors/tensor_values.h"
 
 namespace tilecalc {
 namespace {
@@ -58,24 +57,30 @@ void check_annotations(const json::Node& object) {
   }
 }
 
+/// Visits the inputs that are present, and names the input in any error.
+template <class Request, class Visit>
+void for_each_input(Request& request, Visit visit) {
+  for (size_t index = 0; index < request.inputs.size(); ++index) {
+    const std::string_view name = request.op->signature.inputs[index].name;
+    try {
+      if (auto& given = request.inputs[index]) visit(name, *given);
+    } catch (const Error& error) {
+      fail("inputs.{}: {}", name, error.what());
+    }
+  }
+}
+
+Shape flat_shape_of(const std::string& path, Dtype dtype) {
+  const InputFile file = InputFile::open_regular(path);
+  const int64_t size = file.size().value_or(0);
+  if (element_size(dtype) == 0) fail("the size of {} does not tell the shape of {} values", file.name(), dtype);
+  if (size % element_size(dtype) != 0) {
+    fail("{} has {} bytes, which is not a whole number of {} values", file.name(), size, dtype);
+  }
+  return {size / element_size(dtype)};
+}
+
 }  // namespace
-
-const Operator* find_operator(Operators operators, std::string_view name) {
-  if (const auto exact = std::ranges::find(operators, name, &Operator::name); exact != operators.end()) return *exact;
-  const auto found =
-      std::ranges::find(operators, fold_name(name), [](const Operator* op) { return fold_name(op->name); });
-  return found == operators.end() ? nullptr : *found;
-}
-
-Names operator_names(Operators operators) {
-  Names names;
-  for (const Operator* op : operators) names.push_back(op->name);
-  return names;
-}
-
-std::string unknown_operator(Operators operators, std::string_view name) {
-  return unknown_name("operator", name, operator_names(operators));
-}
 
 Case CaseReader::read(const json::Node& object, const std::string& origin, CaseForm form) {
   Case request = read_unfinished(object, operator_of(object), origin);
@@ -96,20 +101,20 @@ const Operator& CaseReader::operator_of(const json::Node& object) const {
   object.require_unique_keys();
   object.allow_only(kKeys);
   const json::Node name = object.require("op");
-  const Operator* op = find_operator(operators_, name.string());
-  if (op == nullptr) name.fail(unknown_operator(operators_, name.string()));
-  return op->plugin != nullptr ? op->plugin->fitted_to(object) : *op;
+  const Operator* op = operators_.find(name.string());
+  if (op == nullptr) name.fail(operators_.unknown(name.string()));
+  return op->fitted_to(object);
 }
 
 Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, const std::string& origin) {
   Case request;
   request.op = &op;
-  request.explains = overrides_.explains;
+  request.wants_log = overrides_.wants_log;
   check_annotations(object);
   if (const auto name = object.find("name")) request.name = name->string();
 
   const Signature& signature = request.op->signature;
-  const bool is_fitted = op.plugin != nullptr;
+  const bool is_fitted = signature.is_fitted;
   const auto tensor_reader = [&](Direction direction) {
     return [&, direction](const json::Node& node, const TensorParameter& parameter) {
       return read_tensor(node, parameter, direction, signature.vocabulary, origin);
@@ -145,6 +150,47 @@ std::optional<Profile> CaseReader::profile_of(const json::Node& object, const st
   } catch (const Error& error) {
     node->fail(error.what());
   }
+}
+
+void take_types_from_files(Case& request) {
+  for_each_input(request, [](std::string_view /*name*/, GivenTensor& tensor) {
+    if ((tensor.shape && tensor.dtype) || !is_npy(tensor.file)) return;
+    InputFile file = InputFile::open_regular(tensor.file);
+    const NpyHeader header = read_npy_header(file);
+    if (tensor.dtype && tensor.dtype != header.dtype) {
+      fail("{} holds {}, and the type is given as {}", file.name(), header.dtype, *tensor.dtype);
+    }
+    if (tensor.shape && !tensor.shape->agrees_with(header.shape)) {
+      fail("{} has shape {}, and the shape is given as {}", file.name(), header.shape, *tensor.shape);
+    }
+    tensor.dtype = header.dtype;
+    if (!tensor.shape) tensor.shape = header.shape;
+  });
+}
+
+void fill_in_shorthand(Case& request) {
+  request.op->complete_shorthand(request);
+  std::optional<Dtype> first_dtype;
+  for_each_input(request, [&](std::string_view name, GivenTensor& tensor) {
+    const Dtype dtype = tensor.dtype.value_or(first_dtype.value_or(Dtype::kFloat32));
+    if (!tensor.dtype && !first_dtype) {
+      request.assumed.push_back(fmt::format("{} has no type, so it is {}", name, dtype));
+    }
+    tensor.dtype = dtype;
+    if (!first_dtype) first_dtype = dtype;
+    if (!tensor.shape && !tensor.file.empty()) {
+      const Shape shape = flat_shape_of(tensor.file, dtype);
+      tensor.shape = shape;
+      request.assumed.push_back(fmt::format("a raw file has no shape, so {} is {} {}", name, dtype, shape));
+    }
+  });
+}
+
+void require_types(const Case& request) {
+  for_each_input(request, [](std::string_view /*name*/, const GivenTensor& tensor) {
+    if (!tensor.shape) fail("the key 'shape' is missing");
+    if (!tensor.dtype) fail("the key 'dtype' is missing");
+  });
 }
 
 }  // namespace tilecalc

@@ -3,13 +3,11 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "lib/base/json/node.h"
 #include "lib/formats/platforms/profile.h"
-#include "lib/model/operator.h"
+#include "lib/model/catalogue.h"
 
 namespace tilecalc {
 
@@ -24,21 +22,16 @@ struct CaseOverrides {
   FigureSettings figures;
   std::vector<TensorFile> inputs;
   std::vector<TensorFile> goldens;
-  bool explains = false;
+  bool wants_log = false;
 };
 
 /// A case in words may leave out what follows from the rest. One in JSON may not.
 enum class CaseForm : uint8_t { kJson, kShorthand };
 
-/// In any letter case, with or without underscores; null if there is none.
-const Operator* find_operator(Operators operators, std::string_view name);
-Names operator_names(Operators operators);
-std::string unknown_operator(Operators operators, std::string_view name);
-
 /// Turns a case's JSON into a `Case`, or throws an error that names the key.
 class CaseReader {
  public:
-  explicit CaseReader(Operators operators, CaseOverrides overrides = {})
+  explicit CaseReader(const Catalogue& operators, CaseOverrides overrides = {})
       : operators_(operators), overrides_(std::move(overrides)) {}
 
   /// `origin` is the file that holds the case, and its paths are relative to it.
@@ -46,10 +39,10 @@ class CaseReader {
 
   // The steps of `read`, for a sweep.
 
-  /// That of a plugin is fitted to this case.
+  /// The case's operator, fitted to the case.
   const Operator& operator_of(const json::Node& object) const;
 
-  /// Its inputs may still lack what `input_types.h` adds.
+  /// Its inputs may still lack what the three functions below add.
   Case read_unfinished(const json::Node& object, const Operator& op, const std::string& origin);
 
   /// None if neither the case nor the overrides name a platform.
@@ -58,9 +51,19 @@ class CaseReader {
   const CaseOverrides& overrides() const { return overrides_; }
 
  private:
-  Operators operators_;
+  const Catalogue& operators_;
   CaseOverrides overrides_;
   std::map<std::pair<std::string, std::string>, Profile> profiles_;  // by origin and name: a batch repeats them
 };
+
+// The steps, in order, that give each input of a case its shape and dtype.
+
+/// Opens a `.npy` file only if the case leaves one of the two out.
+void take_types_from_files(Case& request);
+
+/// For a case in words: what follows from the other tensors, and a flat shape for a raw file.
+void fill_in_shorthand(Case& request);
+
+void require_types(const Case& request);
 
 }  // namespace tilecalc

@@ -30,7 +30,7 @@ std::vector<fs::path> case_files_in(const std::string& folder) {
 
 class Source {
  public:
-  Source(Operators operators, Variables variables, Shard shard, CaseSink& sink)
+  Source(const Catalogue& operators, Variables variables, Shard shard, CaseSink& sink)
       : operators_(operators), variables_(variables), shard_(shard), sink_(sink) {}
 
   int64_t count() const { return count_; }
@@ -51,7 +51,7 @@ class Source {
           as_one_file([&] { read_file(InputFile::open_regular(path), path); });
         }
       } else if (!is_on_disk(argument) && argument.find_first_of("./") == std::string::npos) {
-        fail("no such file, and {}", unknown_operator(operators_, argument));
+        fail("no such file, and {}", operators_.unknown(argument));
       } else {
         read_file(InputFile::open_stream(argument), argument);
       }
@@ -136,7 +136,7 @@ class Source {
                 .ordinal = count_});
   }
 
-  Operators operators_;
+  const Catalogue& operators_;
   Variables variables_;
   Shard shard_;
   CaseSink& sink_;
@@ -152,17 +152,17 @@ std::string message_prefix(const Place& place) {
   return fmt::format("{}:{}: {}", place.file, place.line, item);
 }
 
-bool is_shorthand(std::span<const std::string> arguments, Operators operators) {
+bool is_shorthand(std::span<const std::string> arguments, const Catalogue& operators) {
   if (arguments.empty() || arguments.front() == "-") return false;
   const std::string& first = arguments.front();
   const bool assigns = std::ranges::any_of(arguments, [](const std::string& argument) {
     return argument.find('=') != std::string::npos && !is_on_disk(argument);
   });
-  if (find_operator(operators, first) != nullptr) return assigns || !is_on_disk(first);
+  if (operators.find(first) != nullptr) return assigns || !is_on_disk(first);
   return assigns && !is_on_disk(first) && first.substr(0, first.find('=')).find_first_of("./") == std::string::npos;
 }
 
-int64_t read_cases(std::span<const std::string> arguments, Operators operators, Variables variables, Shard shard,
+int64_t read_cases(std::span<const std::string> arguments, const Catalogue& operators, Variables variables, Shard shard,
                    CaseSink& sink) {
   Source source(operators, variables, shard, sink);
   if (is_shorthand(arguments, operators)) {

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "lib/base/json/node.h"
 #include "lib/formats/cases/case_reader.h"
 #include "lib/formats/cases/shorthand.h"
 
@@ -41,7 +39,7 @@ struct CaseText {
 
 /// The same, once it has been read.
 struct CaseEntry : CaseText {
-  const Case& request;
+  Case request;
 };
 
 /// Every `count`-th case, from the `index`-th.
@@ -62,17 +60,17 @@ class CaseSink {
   virtual void bad_file(std::string_view message) = 0;
 
   /// All of a file has been given, or has been reported as bad.
-  virtual void file_done() = 0;
+  virtual void file_done() {}
 
   /// The input is about to be awaited, so the answers so far must go out.
-  virtual void before_waiting() = 0;
+  virtual void before_waiting() {}
 };
 
 /// Whether the arguments are one case in words, and not files.
-bool is_shorthand(std::span<const std::string> arguments, Operators operators);
+bool is_shorthand(std::span<const std::string> arguments, const Catalogue& operators);
 
 /// Streams the cases of files, folders, `-` or words into `sink`, in order. Returns how many there were, in all shards.
-int64_t read_cases(std::span<const std::string> arguments, Operators operators, Variables variables, Shard shard,
+int64_t read_cases(std::span<const std::string> arguments, const Catalogue& operators, Variables variables, Shard shard,
                    CaseSink& sink);
 
 }  // namespace tilecalc

@@ -7,12 +7,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "lib/base/error.h"
 #include "lib/base/json/write.h"
-#include "lib/base/text.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/platforms/profile.h"
-#include "lib/model/operator.h"
 
 namespace tilecalc {
 namespace {
@@ -47,7 +44,7 @@ bool completes_to(const Case& request, GivenTensors inputs) {
   completed.inputs = std::move(inputs);
   completed.attributes = request.attributes;
   try {
-    if (request.op->complete_shorthand) request.op->complete_shorthand(completed);
+    request.op->complete_shorthand(completed);
   } catch (const Error&) {
     return false;
   }

@@ -1,6 +1,5 @@
 #include "lib/formats/cases/file_update.h"
 
-#include "lib/base/error.h"
 #include "lib/base/files/line_reader.h"
 
 namespace tilecalc {

@@ -3,7 +3,6 @@
 #include <cctype>
 #include <utility>
 
-#include "lib/base/error.h"
 #include "lib/base/json/parse.h"
 #include "lib/base/text.h"
 

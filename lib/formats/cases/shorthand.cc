@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <optional>
 
-#include "lib/base/error.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/case_reader.h"
 #include "lib/formats/cases/tensor_lists.h"
@@ -219,9 +218,9 @@ std::vector<std::string> split_arguments(std::string_view line) {
   return words;
 }
 
-json::Value shorthand_to_json(std::span<const std::string> words, Operators operators, Variables variables) {
-  const Operator* op = find_operator(operators, words.front());
-  if (op == nullptr) throw Error(unknown_operator(operators, words.front()));
+json::Value shorthand_to_json(std::span<const std::string> words, const Catalogue& operators, Variables variables) {
+  const Operator* op = operators.find(words.front());
+  if (op == nullptr) throw Error(operators.unknown(words.front()));
   json::Value object;
   object.add("op", op->name);
   Lists lists;

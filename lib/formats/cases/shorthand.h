@@ -5,8 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lib/base/json/value.h"
-#include "lib/model/operator.h"
+#include "lib/model/catalogue.h"
 
 // A case in words: `Round x=8x1024:fp16 decimals=2`.
 namespace tilecalc {
@@ -23,7 +22,7 @@ using Variables = std::span<const Variable>;
 std::vector<std::string> split_arguments(std::string_view line);
 
 /// The case as JSON, for the `CaseReader`. A variable stays in it as a string.
-json::Value shorthand_to_json(std::span<const std::string> words, Operators operators, Variables variables = {});
+json::Value shorthand_to_json(std::span<const std::string> words, const Catalogue& operators, Variables variables = {});
 
 /// From what follows the attribute's equals sign.
 AttributeValue attribute_from_argument(const std::string& text, const AttributeParameter& attribute);

@@ -28,7 +28,7 @@ class Collection {
   };
 
   /// `profile` is null if no platform is named.
-  Collection(Operators operators, const Profile* profile) : operators_(operators), profile_(profile) {}
+  Collection(const Catalogue& operators, const Profile* profile) : operators_(operators), profile_(profile) {}
 
   /// Counts a record of `kernel`, and calls `read`, which adds it. An error from `read` is the cause why it is skipped.
   void take_record(const Place& place, std::string_view kernel, const std::function<void()>& read);
@@ -75,7 +75,7 @@ class Collection {
   std::string line_of(const Entry& entry) const;
   void skip(const Place& place, std::string_view kernel, std::string_view cause, bool is_unreadable);
 
-  Operators operators_;
+  const Catalogue& operators_;
   const Profile* profile_;
   int64_t records_ = 0;
   std::vector<Entry> entries_;

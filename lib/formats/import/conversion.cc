@@ -4,7 +4,6 @@
 
 #include "lib/base/json/write.h"
 #include "lib/base/message.h"
-#include "lib/formats/cases/case_reader.h"
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
@@ -114,14 +113,14 @@ void take_attributes(RecordedCall& call, Case& request) {
 
 }  // namespace
 
-Kinship kinship_of(Operators operators, std::string_view kernel) {
+Kinship kinship_of(const Catalogue& operators, std::string_view kernel) {
   // These come first, because the kernel MatMul is not the operator Matmul.
   const std::string folded = fold_name(kernel);
   for (const Operator* op : operators) {
     const auto related = std::ranges::find(op->related_kernels, folded, fold_name);
     if (related != op->related_kernels.end()) return {.op = op, .related = *related};
   }
-  return {.op = find_operator(operators, kernel)};
+  return {.op = operators.find(kernel)};
 }
 
 json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profile* profile) {
@@ -143,7 +142,7 @@ json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profil
   }
   require_inputs(call, op.signature);
   if (!call.records_attributes) drop_placeholders(call, op.signature);
-  if (op.translate_call) op.translate_call(call);
+  op.translate_call(call);
 
   request.inputs = by_position(call.inputs, op.signature.inputs, op);
   request.outputs = by_position(call.outputs, op.signature.outputs, op);

@@ -4,7 +4,7 @@
 
 #include "lib/formats/import/recorded_call.h"
 #include "lib/formats/platforms/profile.h"
-#include "lib/model/operator.h"
+#include "lib/model/catalogue.h"
 
 namespace tilecalc {
 
@@ -16,7 +16,7 @@ struct Kinship {
   bool is_same() const { return op != nullptr && related.empty(); }
 };
 
-Kinship kinship_of(Operators operators, std::string_view kernel);
+Kinship kinship_of(const Catalogue& operators, std::string_view kernel);
 
 /// The case for a call, without its name and with a `note` of all that was chosen or left out. It names a platform only
 /// if `profile` is not null. Throws `NoCase`, or an `Error` if the call is malformed.

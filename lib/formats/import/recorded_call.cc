@@ -1,9 +1,7 @@
 #include "lib/formats/import/recorded_call.h"
 
-#include <algorithm>
 #include <cmath>
 
-#include "lib/base/json/node.h"
 #include "lib/base/json/write.h"
 #include "lib/base/message.h"
 #include "lib/formats/cases/tensor_reader.h"

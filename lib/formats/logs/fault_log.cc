@@ -4,7 +4,6 @@
 #include <set>
 
 #include "lib/base/error.h"
-#include "lib/formats/logs/log_line.h"
 
 namespace tilecalc {
 namespace {

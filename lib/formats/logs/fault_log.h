@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,13 @@
 #include "lib/formats/logs/fault.h"
 
 namespace tilecalc {
+
+/// What one line of a plog or of an msaicerr report tells; none for most lines. Frameworks add text at both ends, so it
+/// is matched anywhere.
+std::optional<Fault> read_log_line(std::string_view line);
+
+/// The id in "[ERROR] RUNTIME(1234,python3):"; empty if the line has none.
+std::string_view process_of(std::string_view line);
 
 /// Sorts the lines of a log into faults. Processes write side by side, and a fault's lines may stand in two runs, as
 /// when the debug log and the run log are given one after the other.

@@ -1,10 +1,8 @@
-#include "lib/formats/logs/log_line.h"
+#include "lib/formats/logs/fault_log.h"
 
 #include <algorithm>
 
-#include "lib/base/error.h"
 #include "lib/base/format.h"
-#include "lib/base/numbers.h"
 
 namespace tilecalc {
 namespace {

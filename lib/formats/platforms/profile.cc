@@ -6,7 +6,6 @@
 
 #include "lib/base/files/line_reader.h"
 #include "lib/base/json/parse.h"
-#include "lib/base/numbers.h"
 #include "lib/formats/platforms/cann_profile.h"
 #include "lib/formats/platforms/parts.h"
 

@@ -3,14 +3,11 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "lib/base/json/node.h"
 #include "lib/model/operator.h"
-#include "lib/model/platform.h"
 
 namespace tilecalc {
 

@@ -1,9 +1,10 @@
 #include "lib/formats/results/result_json.h"
 
+#include <cmath>
+
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/platforms/profile.h"
 #include "lib/formats/tiling_data/tiling_json.h"
-#include "lib/model/operator.h"
 
 namespace tilecalc {
 namespace {
@@ -35,8 +36,7 @@ void add_plan(json::Value& object, const Plan& plan) {
 }
 
 void add_accepted(json::Value& object, const Case& request, const Result& result) {
-  const char* built_in_source = result.is_model ? "model" : "cann";
-  object.add("source", request.op->plugin != nullptr ? "plugin" : built_in_source);
+  object.add("source", result.is_model ? "model" : request.op->source);
   if (result.route) object.add("route", result.route->details());
   object.add("strategy", result.strategy_name());
   if (result.plan) add_plan(object, *result.plan);
@@ -82,6 +82,50 @@ json::Value run_json(const RunReport& run) {
   return object;
 }
 
+template <class Items, class Describe>
+json::Array list_of(const Items& items, Describe describe) {
+  json::Array list;
+  for (const auto& item : items) list.emplace_back(describe(item));
+  return list;
+}
+
+json::Object declined_json(const Declined& declined) {
+  return {{"strategy", declined.strategy}, {"reason", declined.reason.text()}};
+}
+
+json::Object group_json(const CoreGroup& group) {
+  return {{"first", group.first}, {"count", group.count}, {"work", group.work}, {"tiles", group.tiles}};
+}
+
+json::Object dimension_json(const Dimension& dimension) {
+  return {{"name", dimension.name}, {"extent", dimension.extent}, {"tile", dimension.tile}};
+}
+
+json::Object sharing_json(const Sharing& sharing) {
+  return {{"name", sharing.division.name},
+          {"dimensions", list_of(sharing.division.dimensions, dimension_json)},
+          {"cores", list_of(sharing.groups, group_json)}};
+}
+
+json::Object buffer_json(const Buffer& buffer) {
+  return {{"name", buffer.name}, {"bytes", buffer.total()}, {"copies", buffer.copies}};
+}
+
+json::Object memory_json(const MemoryUse& use) {
+  json::Object object = {
+      {"memory", code_of(use.memory)}, {"stage", use.stage}, {"used", use.used}, {"capacity", use.capacity}};
+  object.emplace_back("buffers", list_of(use.buffers, buffer_json));
+  return object;
+}
+
+json::Object section_json(const WorkspaceSection& section) {
+  return {{"name", section.name}, {"bytes", section.bytes}};
+}
+
+json::Object transfer_json(const Transfer& transfer) {
+  return {{"name", transfer.tensor}, {"moved", transfer.moved}, {"least", transfer.least}};
+}
+
 }  // namespace
 
 json::Value result_json(const Case& request, const Result& result, const RunReport* run, const json::Value* profile) {
@@ -115,8 +159,31 @@ json::Value error_json(int64_t line, std::string_view reason) {
 }
 
 json::Value element_json(Dtype dtype, double value) {
-  if (dtype == Dtype::kInt32) return static_cast<int64_t>(value);
-  return static_cast<float>(value);
+  if (is_device_float(dtype)) return static_cast<float>(value);
+  return is_integer(dtype) && std::abs(value) < 0x1p63 ? json::Value(static_cast<int64_t>(value)) : value;
+}
+
+json::Value explanation_json(const Result& result, const Explanation& explanation) {
+  json::Value object;
+  if (const std::string problem = result.problem.text(); !problem.empty()) object.add("problem", problem);
+  if (result.route) object.add("route", json::array_of(result.route->reasons()));
+  object.add("declined", list_of(result.declined, declined_json));
+  if (!result.rejected_by.empty()) object.add("rejected_by", result.rejected_by);
+  json::Value& key = object.add("key", json::Object());
+  for (const TemplateArgument& argument : explanation.key) key.add(argument.name, argument.value);
+  const auto& sharings = explanation.sharings;
+  object.add("cores", sharings.empty() ? json::Array() : list_of(sharings[explanation.principal].groups, group_json));
+  object.add("passes", list_of(sharings, sharing_json));
+  object.add("memory", list_of(explanation.memory, memory_json));
+  object.add("workspace", list_of(explanation.workspace, section_json));
+  if (explanation.log) object.add("log", json::array_of(*explanation.log));
+  if (explanation.knows_traffic) {
+    object.add("traffic", json::Object{{"moved", explanation.total.moved},
+                                       {"least", explanation.total.least},
+                                       {"tensors", list_of(explanation.transfers, transfer_json)}});
+  }
+  object.add("remarks", json::array_of(explanation.remarks));
+  return object;
 }
 
 }  // namespace tilecalc

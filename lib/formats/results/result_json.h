@@ -3,10 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "lib/analysis/run/run.h"
-#include "lib/base/json/value.h"
-#include "lib/model/case.h"
-#include "lib/model/result.h"
+#include "lib/model/explanation.h"
+#include "lib/model/operator.h"
+#include "lib/model/run_report.h"
 
 namespace tilecalc {
 
@@ -19,5 +18,8 @@ json::Value error_json(int64_t line, std::string_view reason);
 
 /// An element of a tensor: an integer, or a float with the digits of a float32.
 json::Value element_json(Dtype dtype, double value);
+
+/// The `explain` object of a result.
+json::Value explanation_json(const Result& result, const Explanation& explanation);
 
 }  // namespace tilecalc

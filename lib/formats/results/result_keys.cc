@@ -1,10 +1,11 @@
 #include "lib/formats/results/result_keys.h"
 
+#include <ranges>
+
 #include "lib/base/json/parse.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/platforms/profile.h"
 #include "lib/formats/tiling_data/tiling_json.h"
-#include "lib/model/outline.h"
 
 namespace tilecalc {
 namespace {
@@ -51,6 +52,11 @@ void merge(json::Value& target, std::span<const std::string_view> path, const js
   }
 }
 
+json::Value under(const Names& path, json::Value value) {
+  for (const std::string_view key : std::views::reverse(path)) value = json::Object{{key, std::move(value)}};
+  return value;
+}
+
 Names keys_in(const json::Value& specimen) {
   Names keys;
   if (const auto* members = specimen.get_if<json::Object>()) {
@@ -94,26 +100,12 @@ void require_keys(const json::Node& node, const json::Value& specimen) {
 
 }  // namespace
 
-ResultKeys::ResultKeys(Operators operators, const Names& axes) {
+ResultKeys::ResultKeys(const Catalogue& operators, const Names& axes) {
   merge(specimen_, {}, json::parse(kFixedKeys));
   for (const std::string_view axis : axes) merge(specimen_, Names{"point", axis}, json::Array{0});
   merge(specimen_, Names{"platform_figures"}, platform_json({}));
   for (const Operator* op : operators) {
-    if (op->further_keys) {
-      for (const json::Value& part : op->further_keys()) merge(specimen_, {}, part);
-    }
-    if (op->plugin != nullptr) continue;
-    for (const Strategy* strategy : op->strategies) {
-      const Layout& layout = strategy->layout();
-      merge(specimen_, Names{"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));
-      if (strategy->template_arguments == nullptr) continue;
-      for (const TemplateArgument& part : strategy->template_arguments(0))
-        merge(specimen_, Names{"explain", "key", part.name}, 0);
-    }
-    for (const TensorParameter& output : op->signature.outputs) {
-      merge(specimen_, Names{"outputs", output.name}, json::parse(kOutputKeys));
-      merge(specimen_, Names{"run", "outputs", output.name}, json::parse(kRunOutputKeys));
-    }
+    for (const json::Value& specimen : op->result_keys()) merge(specimen_, {}, specimen);
   }
 }
 
@@ -134,5 +126,24 @@ void ResultKeys::require_path(std::string_view dotted) const {
 }
 
 void ResultKeys::require_keys_of(const json::Node& expect) const { require_keys(expect, specimen_); }
+
+json::Value tiling_data_specimen(const Layout& layout) {
+  return under({"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));
+}
+
+json::Value key_specimen(const Names& template_parameters) {
+  json::Value key = json::Object();
+  for (const std::string_view name : template_parameters) key.add(name, 0);
+  return under({"explain", "key"}, std::move(key));
+}
+
+json::Value output_specimen(std::string_view name, bool is_list) {
+  const json::Value tensor = json::parse(kOutputKeys);
+  return under({"outputs", name}, is_list ? json::Array{tensor} : tensor);
+}
+
+json::Value run_output_specimen(std::string_view name) {
+  return under({"run", "outputs", name}, json::parse(kRunOutputKeys));
+}
 
 }  // namespace tilecalc

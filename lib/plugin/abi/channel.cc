@@ -8,11 +8,11 @@
 
 #include "lib/base/system/process.h"
 
-namespace tilecalc::wire {
+namespace tilecalc::protocol {
 namespace {
 
 /// More than the values of any case, and less than a garbled size is likely to be.
-constexpr uint64_t kMostParcelWords = 1024 * kMiB / sizeof(uint64_t);
+constexpr uint64_t kMostPacketUnits = 1024 * kMiB / sizeof(uint64_t);
 
 /// Repeats a system call until it has moved all of `bytes`.
 template <class Byte, class Move>
@@ -28,6 +28,18 @@ bool move_all(std::span<Byte> bytes, Move move) {
 
 }  // namespace
 
+void SharedStatus::post(Units reply) {
+  const size_t used = units_used;
+  if (used > replies.size() || reply.size() > replies.size() - used) return;
+  std::ranges::copy(reply, replies.begin() + used);
+  units_used.store(used + reply.size(), std::memory_order_release);
+}
+
+void SharedStatus::announce_replies() {
+  step = Step::kIdle;
+  send_packet(kSocketDescriptor, {});
+}
+
 SharedStatus& map_shared_status(int descriptor) {
   void* memory = mmap(nullptr, sizeof(SharedStatus), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   if (memory == MAP_FAILED) fail_system_call("share memory with a plugin");
@@ -36,20 +48,20 @@ SharedStatus& map_shared_status(int descriptor) {
 
 void unmap_shared_status(SharedStatus& shared) { munmap(&shared, sizeof shared); }
 
-bool send_parcel(int socket, Words words) {
+bool send_packet(int socket, Units units) {
   // In one piece, so that the other side is woken once.
-  std::vector<uint64_t> parcel(words.size() + 1, words.size());
-  std::ranges::copy(words, parcel.begin() + 1);
-  return move_all(std::as_bytes(std::span(parcel)),
+  std::vector<uint64_t> packet(units.size() + 1, units.size());
+  std::ranges::copy(units, packet.begin() + 1);
+  return move_all(std::as_bytes(std::span(packet)),
                   [&](const void* bytes, size_t size) { return send(socket, bytes, size, MSG_NOSIGNAL); });
 }
 
-bool receive_parcel(int socket, std::vector<uint64_t>& words) {
+bool receive_packet(int socket, std::vector<uint64_t>& units) {
   const auto receive = [&](void* bytes, size_t size) { return recv(socket, bytes, size, 0); };
   uint64_t count = 0;
-  if (!move_all(std::as_writable_bytes(std::span(&count, 1)), receive) || count > kMostParcelWords) return false;
-  words.resize(count);
-  return move_all(std::as_writable_bytes(std::span(words)), receive);
+  if (!move_all(std::as_writable_bytes(std::span(&count, 1)), receive) || count > kMostPacketUnits) return false;
+  units.resize(count);
+  return move_all(std::as_writable_bytes(std::span(units)), receive);
 }
 
-}  // namespace tilecalc::wire
+}  // namespace tilecalc::protocol

@@ -19,8 +19,8 @@ using namespace std::chrono_literals;
 
 Descriptor new_shared_status() {
   constexpr std::string_view kAction = "share memory with a plugin";
-  Descriptor memory(memfd_create("tilecalc-board", MFD_CLOEXEC), kAction);
-  if (ftruncate(memory.number(), sizeof(wire::SharedStatus)) != 0) fail_system_call(kAction);
+  Descriptor memory(memfd_create("tilecalc-status", MFD_CLOEXEC), kAction);
+  if (ftruncate(memory.number(), sizeof(protocol::SharedStatus)) != 0) fail_system_call(kAction);
   return memory;
 }
 
@@ -36,12 +36,12 @@ std::pair<Descriptor, Descriptor> new_sockets() {
 struct Connection::Worker {
   Worker(const std::string& path, const Descriptor& memory, std::pair<Descriptor, Descriptor> sockets)
       : process({installed_path("libexec/tilecalc/tilecalc-worker"), path},
-                {{&sockets.second, wire::kSocketDescriptor}, {&memory, wire::kSharedDescriptor}}),
+                {{&sockets.second, protocol::kSocketDescriptor}, {&memory, protocol::kSharedDescriptor}}),
         socket(std::move(sockets.first)),
-        shared(wire::map_shared_status(memory.number())) {}
+        shared(protocol::map_shared_status(memory.number())) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
-  ~Worker() { wire::unmap_shared_status(shared); }
+  ~Worker() { protocol::unmap_shared_status(shared); }
 
   /// False if one step takes longer. Time is counted in slices, so that a job that was suspended is not late.
   bool answers_within(Seconds patience) const {
@@ -58,7 +58,7 @@ struct Connection::Worker {
 
   Process process;
   Descriptor socket;
-  wire::SharedStatus& shared;
+  protocol::SharedStatus& shared;
 };
 
 Connection::Connection(const std::string& path, Seconds timeout)
@@ -75,33 +75,35 @@ std::string Connection::start() {
   if (!worker->answers_within(patience)) {
     fail("the plugin is still loading after {:g} s; see --timeout", patience.count());
   }
-  std::vector<uint64_t> parcel;
-  if (!wire::receive_parcel(worker->socket.number(), parcel)) {
+  std::vector<uint64_t> packet;
+  if (!protocol::receive_packet(worker->socket.number(), packet)) {
     fail("the plugin {} while it loads", ending_text(worker->process.wait()));
   }
   worker_ = std::move(worker);
-  return std::string(wire::Reader(parcel).text());
+  protocol::Greeting greeting;
+  protocol::Decoder(packet).read(greeting);
+  return std::string(greeting.json);
 }
 
-Connection::Answer Connection::exchange(wire::Words cases) {
+Connection::Answer Connection::exchange(protocol::Units requests) {
   // A worker can end between cases, by a thread of the plugin's or by someone's signal. Another gets one try.
   for (int attempt = 0; attempt < 2; ++attempt) {
     if (!worker_ && start() != description_) {
       worker_.reset();
       fail("{}: the plugin has changed since it was loaded", printable(path_));
     }
-    wire::SharedStatus& shared = worker_->shared;
-    shared.words_used = 0;
-    const bool is_sent = wire::send_parcel(worker_->socket.number(), cases);
+    protocol::SharedStatus& shared = worker_->shared;
+    shared.units_used = 0;
+    const bool is_sent = protocol::send_packet(worker_->socket.number(), requests);
     // Outside a step, the time is the machine's and not the plugin's.
     const bool is_late = is_sent && !worker_->answers_within(timeout_) &&
-                         (shared.step != wire::Step::kIdle || !worker_->answers_within(timeout_ + 2s));
-    const bool is_answered = is_sent && !is_late && wire::receive_parcel(worker_->socket.number(), records_);
-    const wire::Step stuck_in = is_late ? shared.step.load() : wire::Step::kIdle;
-    records_.assign(shared.words.begin(),
-                    shared.words.begin() + std::min<size_t>(shared.words_used, shared.words.size()));
+                         (shared.step != protocol::Step::kIdle || !worker_->answers_within(timeout_ + 2s));
+    const bool is_answered = is_sent && !is_late && protocol::receive_packet(worker_->socket.number(), replies_);
+    const protocol::Step stuck_in = is_late ? shared.step.load() : protocol::Step::kIdle;
+    replies_.assign(shared.replies.begin(),
+                    shared.replies.begin() + std::min<size_t>(shared.units_used, shared.replies.size()));
     if (!is_answered) worker_.reset();
-    if (is_answered || stuck_in != wire::Step::kIdle) return {.records = records_, .stuck_in = stuck_in};
+    if (is_answered || stuck_in != protocol::Step::kIdle) return {.replies = replies_, .stuck_in = stuck_in};
   }
   fail("{}: the plugin's process has ended twice without an answer", printable(path_));
 }

@@ -15,18 +15,18 @@ using Seconds = std::chrono::duration<double>;
 class Connection {
  public:
   struct Answer {
-    wire::Words records;                      // good until the next exchange
-    wire::Step stuck_in = wire::Step::kIdle;  // if a step's time ran out after those records
+    protocol::Units replies;                          // valid until the next exchange
+    protocol::Step stuck_in = protocol::Step::kIdle;  // the step whose time ran out after those replies, if any
   };
 
-  /// Loads the plugin. `timeout` bounds each call into it.
+  /// Loads the plugin. `timeout` bounds each call into the plugin.
   Connection(const std::string& path, Seconds timeout);
   ~Connection();
 
-  /// As JSON.
+  /// The plugin's description of itself, as JSON.
   const std::string& description() const { return description_; }
 
-  Answer exchange(wire::Words cases);
+  Answer exchange(protocol::Units requests);
 
  private:
   struct Worker;
@@ -37,7 +37,7 @@ class Connection {
   Seconds timeout_;
   std::unique_ptr<Worker> worker_;
   std::string description_;
-  std::vector<uint64_t> records_;
+  std::vector<uint64_t> replies_;
 };
 
 }  // namespace tilecalc

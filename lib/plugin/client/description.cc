@@ -1,6 +1,5 @@
 #include "lib/plugin/client/description.h"
 
-#include <algorithm>
 #include <functional>
 #include <map>
 

@@ -7,12 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "lib/model/dtype.h"
 #include "lib/model/signature.h"
 #include "lib/model/soc.h"
 #include "lib/model/tiling_data.h"
 
-// What a plugin says of itself. `host_api/runtime/description.cc` writes it.
+// What a plugin says of itself. `sdk/host/runtime/description.cc` writes it.
 namespace tilecalc::plugin {
 
 /// A declared input or output.

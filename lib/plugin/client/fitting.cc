@@ -141,7 +141,8 @@ Signature signature_of(const Ports& ports, const PortSizes& sizes, const std::ve
   Signature signature{.inputs = parameters_of(ports.inputs, sizes.inputs, true, texts),
                       .attributes = {},
                       .outputs = parameters_of(ports.outputs, sizes.outputs, false, texts),
-                      .vocabulary = Vocabulary::kAllOfCann};
+                      .vocabulary = Vocabulary::kAllOfCann,
+                      .is_fitted = true};
   for (const Attribute& attribute : attributes) {
     signature.attributes.push_back(
         {.name = attribute.name, .default_value = attribute.default_value, .help = {}, .required = attribute.required});

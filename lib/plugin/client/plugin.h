@@ -1,35 +1,20 @@
 #pragma once
 
 #include <chrono>
-#include <memory>
-#include <set>
 #include <string>
-#include <vector>
 
-#include "lib/model/operator.h"
+#include "lib/model/catalogue.h"
 
 namespace tilecalc {
 
 inline constexpr std::chrono::duration<double> kDefaultTimeout = std::chrono::seconds(10);
 
-/// A file that `tilecalc build` made, loaded in a process of its own. Its results refer to it, and must not outlive it.
-class Plugin {
- public:
-  /// `timeout` bounds each call into it. An error does not name the file.
-  Plugin(const std::string& path, std::chrono::duration<double> timeout);
-  ~Plugin();
+/// Starts a worker on a file that `tilecalc build` made, and adds the operators that have a tiling function. Each takes
+/// the place of a built-in of the same name, or of its own earlier load. `timeout` bounds each call into the plugin.
+/// After an error, `operators` is as it was.
+void load_plugin(const std::string& path, std::chrono::duration<double> timeout, Catalogue& operators);
 
-  /// Those that have a tiling function.
-  Operators operators() const { return operators_; }
-
-  /// The kinds of crash and timeout that there have been since the last call.
-  std::set<Hazard> take_failures();
-
- private:
-  struct Parts;
-
-  std::unique_ptr<Parts> parts_;
-  std::vector<const Operator*> operators_;
-};
+/// The same into an empty catalogue, with errors that do not name the file.
+Catalogue operators_of_plugin(const std::string& path);
 
 }  // namespace tilecalc

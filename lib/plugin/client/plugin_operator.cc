@@ -1,9 +1,5 @@
 #include "lib/plugin/client/plugin_operator.h"
 
-#include <algorithm>
-#include <filesystem>
-
-#include "lib/base/json/parse.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/results/result_keys.h"
@@ -13,184 +9,188 @@
 namespace tilecalc::plugin {
 namespace {
 
-/// A parcel ends once it is this long, so that values are not held for many cases at once.
-constexpr size_t kParcelWords = 128 * kKiB / sizeof(uint64_t);
+/// A packet ends once it is this long, so that the values of many cases are not held at once.
+constexpr size_t kPacketUnits = 128 * kKiB / sizeof(uint64_t);
 
 std::string example_of(const OperatorDescription& op, const Ports& ports) {
-  std::string words = op.has_definition ? op.name : op.name + " x=1x1024:float16";
+  std::string shorthand = op.has_definition ? op.name : op.name + " x=1x1024:float16";
   for (const Port& port : ports.inputs) {
     if (!port.required && !port.is_list) continue;
     const std::string type = port.types.empty() ? "" : fmt::format(":{}", port.types.front());
-    words += fmt::format(" {}={}{}{}", port.name, port.needs_values ? "1" : "1x1024", type,
-                         port.needs_values ? ":data=1" : "");
+    shorthand += fmt::format(" {}={}{}{}", port.name, port.needs_values ? "1" : "1x1024", type,
+                             port.needs_values ? ":data=1" : "");
   }
   for (const Attribute& attribute : op.attributes) {
-    if (attribute.required) words += fmt::format(" {}={}", attribute.name, attribute_argument(attribute.default_value));
+    if (attribute.required)
+      shorthand += fmt::format(" {}={}", attribute.name, attribute_argument(attribute.default_value));
   }
-  return words;
+  return shorthand;
 }
 
-/// Tells apart the operators that cases define.
-std::string outline_of(const OperatorDescription& op) {
-  json::Array outline;
+/// Tells apart the signatures that cases give an operator without a definition.
+std::string signature_key(const OperatorDescription& op) {
+  json::Array key;
   for (const auto* ports : {&op.ports.inputs, &op.ports.outputs}) {
-    for (const Port& port : *ports) outline.insert(outline.end(), {port.name, port.is_list});
-    outline.emplace_back();
+    for (const Port& port : *ports) key.insert(key.end(), {port.name, port.is_list});
+    key.emplace_back();
   }
   for (const Attribute& attribute : op.attributes) {
-    outline.insert(outline.end(), {attribute.name, attribute.default_value.index()});
+    key.insert(key.end(), {attribute.name, attribute.default_value.index()});
   }
-  return json::to_line(outline);
+  return json::to_line(key);
 }
 
 }  // namespace
 
-Host::Host(const std::string& file, Seconds limit)
-    : path(file),
-      timeout(limit),
-      connection(file, limit),
-      description(read_description(connection.description())),
-      structs(description),
-      replies(structs, limit) {}
+PluginOperator::PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDescription description,
+                               const std::optional<PortSizes>& sizes)
+    : Operator({}), plugin_(std::move(plugin)), description_(std::move(description)), declaration_(description_) {
+  const Ports& ports = declaration_.all_ports();
+  name = description_.name;
+  summary = texts_.emplace_back(fmt::format("from the plugin {}", printable(path())));
+  example = texts_.emplace_back(example_of(description_, declaration_.on(declaration_.home()).ports));
+  kind = CoreKind::kVector;
+  home_part = facts_of(declaration_.home()).default_part;
+  signature = signature_of(ports, sizes.value_or(single_tensors(ports)), description_.attributes, texts_);
+  signature.is_open = !description_.has_definition;
+  hazards = {Hazard::kHostCrash,     Hazard::kHostTimeout,  Hazard::kHostError,
+             Hazard::kInvalidTiling, Hazard::kMissingCores, Hazard::kNotShipped};
+  strategies = plugin_->structs.strategies_of(name);
+  strategies_note = "which are its tiling structs";
+  source = "plugin";
+  cann_revision = {};
+  loading_flags = {"--plugin", path()};
+  if (plugin_->timeout != kDefaultTimeout)
+    loading_flags.insert(loading_flags.end(), {"--timeout", fmt::format("{}", plugin_->timeout.count())});
+  has_fixed_strategies = false;
+  keeps_state = true;  // its static variables persist, as they do in CANN
+  tiling_reads_values = true;
+  for (size_t soc = 0; soc < soc_names().size(); ++soc)
+    slots_.emplace_back(declaration_.on(static_cast<Soc>(soc)), signature);
+}
 
-/// The operator for one count of tensors.
-struct HostedOperator::Fit {
-  std::deque<std::string> texts;
-  Operator op;
-  std::vector<Slots> slots;  // by soc
-};
-
-/// The operator for one set of ports and attributes.
-struct HostedOperator::Form {
-  explicit Form(OperatorDescription defined) : description(std::move(defined)), declaration(description) {}
-
-  OperatorDescription description;
-  Declaration declaration;
-  std::map<PortSizes, Fit> fits;
-};
-
-HostedOperator::HostedOperator(Host& host, const OperatorDescription& description)
-    : host_(host),
-      own_form_(std::make_unique<Form>(description)),
-      summary_(fmt::format("from the plugin {}", printable(host.path))),
-      example_(example_of(description, own_form_->declaration.on(own_form_->declaration.home()).ports)),
-      declared_(&fit(*own_form_, single_tensors(own_form_->declaration.all_ports())).op) {}
-
-HostedOperator::~HostedOperator() = default;
-
-const Operator& HostedOperator::declared() const { return *declared_; }
-
-const HostedOperator::Fit& HostedOperator::fit(Form& form, const PortSizes& sizes) const {
-  const auto [entry, is_new] = form.fits.try_emplace(sizes);
-  Fit& made = entry->second;
-  if (!is_new) return made;
-  Operator& op = made.op;
-  op.name = form.description.name;
-  op.summary = summary_;
-  op.example = example_;
-  op.kind = CoreKind::kVector;
-  op.home_part = facts_of(form.declaration.home()).default_part;
-  op.signature = signature_of(form.declaration.all_ports(), sizes, form.description.attributes, made.texts);
-  op.signature.is_open = !form.description.has_definition;
-  op.strategies = host_.structs.strategies_of(op.name);
-  op.hazards = {Hazard::kHostCrash,     Hazard::kHostTimeout,  Hazard::kHostError,
-                Hazard::kInvalidTiling, Hazard::kMissingCores, Hazard::kNotShipped};
-  op.tile = [this](const Case& request) {
-    Result result;
-    tile_some({&request, 1}, {&result, 1});
-    return result;
+const Operator& PluginOperator::fitted_to(const json::Node& object) const {
+  const auto fitted = [&](const OperatorDescription& description, const Ports& ports,
+                          std::string key) -> const Operator& {
+    const PortSizes sizes = sizes_in(object, ports, description.attributes);
+    std::unique_ptr<PluginOperator>& known = fitted_[{std::move(key), sizes}];
+    if (!known) known = std::make_unique<PluginOperator>(plugin_, description, sizes);
+    return *known;
   };
-  op.further_keys = [this] { return result_keys(); };
-  op.plugin = this;
-  for (size_t soc = 0; soc < soc_names().size(); ++soc) {
-    made.slots.emplace_back(form.declaration.on(static_cast<Soc>(soc)), op.signature);
-  }
-  fits_.emplace(&op, &made);
-  return made;
+  if (description_.has_definition) return fitted(description_, declaration_.all_ports(), {});
+  const OperatorDescription defined = defined_by(object, description_);
+  return fitted(defined, defined.ports, signature_key(defined));
 }
 
-const Operator& HostedOperator::fitted_to(const json::Node& object) const {
-  Form* form = own_form_.get();
-  if (!form->description.has_definition) {
-    OperatorDescription defined = defined_by(object, form->description);
-    std::unique_ptr<Form>& known = forms_of_cases_[outline_of(defined)];
-    if (!known) known = std::make_unique<Form>(std::move(defined));
-    form = known.get();
-  }
-  return fit(*form, sizes_in(object, form->declaration.all_ports(), form->description.attributes)).op;
+Result PluginOperator::tile(const Case& request) const {
+  Result result;
+  tile_batch({&request, 1}, {&result, 1});
+  return result;
 }
 
-const Slots& HostedOperator::slots_of(const Case& request) const {
-  return fits_.at(request.op)->slots.at(static_cast<size_t>(request.platform.soc));
-}
-
-size_t HostedOperator::tile_some(std::span<const Case> requests, std::span<Result> results) const {
-  wire::Writer parcel;
+// All the cases go to the worker in one packet, because an exchange costs more than a case does.
+size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Result> results) const {
+  protocol::Encoder packet;
+  RequestWriter writer;
   Binding binding;
   std::vector<size_t> sent;
   size_t prepared = 0;
-  for (; prepared < requests.size() && parcel.words().size() < kParcelWords; ++prepared) {
+  for (; prepared < requests.size() && packet.units().size() < kPacketUnits; ++prepared) {
     const Case& request = requests[prepared];
     Result& result = results[prepared] = {};
-    if (const auto fault = bind(request, slots_of(request), binding)) {
+    if (const auto fault = bind(request, slots_for(request), binding)) {
       result.reason = *fault;
       continue;
     }
-    const size_t before = parcel.words().size();
     try {
-      write_request(own_form_->description.number, request, slots_of(request), binding, parcel, result.assumed);
+      packet.write(writer.request_for(description_.number, request, slots_for(request), binding, result.assumed));
     } catch (const Error&) {
-      if (prepared == 0) throw;  // otherwise it leads the next call
-      parcel.keep_first(before);
-      break;
+      if (prepared == 0) throw;
+      break;  // this case will lead the next batch, and fail there
     }
     sent.push_back(prepared);
   }
   if (sent.empty()) return prepared;
 
-  auto [words, stuck_in] = host_.connection.exchange(parcel.words());
-  wire::Reader records(words);
+  const auto [units, stuck_in] = plugin_->connection.exchange(packet.units());
+  protocol::Decoder replies(units);
   for (const size_t index : sent) {
-    if (index != sent.front() && records.at_end() && stuck_in == wire::Step::kIdle) return index;
-    host_.replies.read(records, stuck_in, requests[index], slots_of(requests[index]), results[index]);
+    // The worker may answer before it has done the whole packet, and it does nothing after a crash.
+    if (index != sent.front() && replies.at_end() && stuck_in == protocol::Step::kIdle) return index;
+    plugin_->replies.read(replies, stuck_in, requests[index], slots_for(requests[index]), results[index]);
     if (const Warning* failure = host_failure_among(results[index].warnings)) {
-      host_.failures.insert(failure->hazard);
+      plugin_->failures.insert(failure->hazard);
       return index + 1;
     }
   }
   return prepared;
 }
 
-std::optional<PluginOperator::Struct> HostedOperator::struct_for(std::optional<uint64_t> key,
-                                                                 std::optional<size_t> size) const {
-  return host_.structs.find(declared_->name, key, size);
-}
-
-std::vector<TemplateArgument> HostedOperator::template_arguments(uint64_t key) const {
-  return host_.structs.unpack(declared_->name, key);
-}
-
-std::vector<std::string> HostedOperator::loading_flags() const {
-  std::vector<std::string> flags = {"--plugin", host_.path};
-  if (host_.timeout != kDefaultTimeout) {
-    flags.insert(flags.end(), {"--timeout", fmt::format("{}", host_.timeout.count())});
+void PluginOperator::audit(const Case& request, const Plan& plan, Warnings& warnings) const {
+  const Platform& platform = request.platform;
+  if (plan.key == UINT64_MAX)
+    warn(warnings, Hazard::kInvalidTiling, "the key is 2^64 - 1, which is INVALID_TILING_KEY");
+  if (plan.block_dim == 0) warn(warnings, Hazard::kInvalidTiling, "block_dim is 0");
+  if (plan.stated_data_size > TILECALC_DATA_CAPACITY) {
+    warn(warnings, Hazard::kInvalidTiling, "the data size is {}, and the buffer holds {} bytes; the rest is cut",
+         plan.stated_data_size, TILECALC_DATA_CAPACITY);
   }
-  return flags;
+  if (plan.block_dim > platform.vector_cores) {
+    warn(warnings, Hazard::kMissingCores, "block_dim is {}, and vector_cores is {}", plan.block_dim,
+         platform.vector_cores);
+  }
+  if (!slots_for(request).variant.is_shipped)
+    warn(warnings, Hazard::kNotShipped, "the definition has no AddConfig for {}", platform.soc);
 }
 
-std::vector<json::Value> HostedOperator::result_keys() const {
-  std::vector<json::Value> specimens;
-  host_.structs.add_result_keys(specimens);
-  const json::Value tensor = json::parse(R"({"shape": [0], "dtype": 0})");
-  const auto add_output = [&](std::string_view name, bool is_list) {
-    specimens.emplace_back().add("outputs", {}).add(name, is_list ? json::Array{tensor} : tensor);
-  };
-  for (const Port& port : own_form_->declaration.all_ports().outputs) add_output(port.name, port.is_list);
-  if (declared_->signature.is_open) {
-    add_output(ResultKeys::kAnyKey, false);
-    add_output(ResultKeys::kAnyKey, true);
+Outline PluginOperator::outline(const Case& request, const Result& result) const {
+  const Trace trace = result.trace ? *result.trace : Trace();
+  Outline outline{.rest_of_workspace = "the kernel's own", .key = trace.key, .log = trace.log, .knows_traffic = false};
+  if (!result.plan) return outline;
+  const Plan& plan = *result.plan;
+  if (plan.workspace_size != 0 && plan.workspace_size < request.platform.system_workspace()) {
+    outline.has_system_workspace = false;
+    outline.workspace = {{outline.rest_of_workspace, plan.workspace_size > 0 ? plan.workspace_size : INT64_MAX}};
+  }
+  if (const Layout& layout = plan.data.layout(); !layout.is_raw && layout.size != plan.data.bytes().size()) {
+    outline.remarks.push_back(fmt::format("{} has {} bytes, and the source sets a data size of {}", plan.strategy->name,
+                                          layout.size, plan.data.bytes().size()));
+  }
+  outline.remarks.emplace_back(
+      "a plugin brings no kernel, so the cores' shares, their memories and the bytes moved are not known");
+  return outline;
+}
+
+TilingStruct PluginOperator::struct_for(std::optional<uint64_t> key, std::optional<size_t> size, const Plan* expected,
+                                        std::vector<std::string>& notes) const {
+  if (const auto found = plugin_->structs.find(name, key, size)) return *found;
+  if (expected != nullptr) {
+    notes.push_back(fmt::format("the struct is taken to be the case's, {}", expected->strategy->name));
+    return {.strategy = expected->strategy, .layout = &expected->data.layout()};
+  }
+  if (const auto found = plugin_->structs.find(name, key, std::nullopt)) return *found;
+  if (size) {
+    notes.push_back(fmt::format(
+        "{} has no class registered for {}, and no one struct of {} bytes; --against CASE takes the case's struct",
+        name, key ? "this key" : "every key", *size));
+  }
+  return {};
+}
+
+std::vector<json::Value> PluginOperator::result_keys() const {
+  std::vector<json::Value> specimens = plugin_->structs.result_keys();
+  for (const Port& port : declaration_.all_ports().outputs)
+    specimens.push_back(output_specimen(port.name, port.is_list));
+  if (signature.is_open) {
+    for (const bool is_list : {false, true}) specimens.push_back(output_specimen(ResultKeys::kAnyKey, is_list));
   }
   return specimens;
+}
+
+void PluginOperator::refuse_run() const {
+  throw NotRun(
+      fmt::format("{} is from a plugin, which brings host code and no kernel, so it can be tiled but not run", name),
+      "since a plugin brings no kernel");
 }
 
 }  // namespace tilecalc::plugin

@@ -3,17 +3,23 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
-#include "lib/model/plugin_operator.h"
 #include "lib/plugin/client/fitting.h"
 #include "lib/plugin/client/reply.h"
 
 namespace tilecalc::plugin {
 
-/// What the operators of one plugin share.
-struct Host {
-  Host(const std::string& file, Seconds limit);
+/// A plugin file with its worker. The operators of that file share it.
+struct LoadedPlugin {
+  LoadedPlugin(const std::string& file, Seconds limit)
+      : path(file),
+        timeout(limit),
+        connection(file, limit),
+        description(read_description(connection.description())),
+        structs(description),
+        replies(structs, limit) {}
 
   std::string path;
   Seconds timeout;
@@ -21,41 +27,48 @@ struct Host {
   Description description;
   Structs structs;
   ReplyReader replies;
-  std::set<Hazard> failures;
+  std::set<Hazard> failures;  // that nobody has taken yet
 };
 
-class HostedOperator final : public PluginOperator {
+/// An operator whose code runs in a plugin's worker. Its strategies are the names of its tiling structs.
+class PluginOperator final : public Operator {
  public:
-  HostedOperator(Host& host, const OperatorDescription& description);
-  ~HostedOperator() override;
+  /// Without `sizes`, each dynamic input or output has one tensor, as `tilecalc ops` shows it.
+  PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDescription description,
+                 const std::optional<PortSizes>& sizes = std::nullopt);
 
-  /// With one tensor in each list.
-  const Operator& declared() const;
+  const std::string& path() const { return plugin_->path; }
 
   const Operator& fitted_to(const json::Node& object) const override;
-  size_t tile_some(std::span<const Case> requests, std::span<Result> results) const override;
-  std::optional<Struct> struct_for(std::optional<uint64_t> key, std::optional<size_t> size) const override;
-  std::vector<TemplateArgument> template_arguments(uint64_t key) const override;
-  std::vector<std::string> loading_flags() const override;
+  Result tile(const Case& request) const override;
+  size_t tile_batch(std::span<const Case> requests, std::span<Result> results) const override;
+  void audit(const Case& request, const Plan& plan, Warnings& warnings) const override;
+  std::set<Hazard> take_failures() const override { return std::exchange(plugin_->failures, {}); }
+  Outline outline(const Case& request, const Result& result) const override;
+  std::vector<TemplateArgument> template_arguments(uint64_t key) const override {
+    return plugin_->structs.unpack(name, key);
+  }
+  TilingStruct struct_for(std::optional<uint64_t> key, std::optional<size_t> size, const Plan* expected,
+                          std::vector<std::string>& notes) const override;
+  std::vector<json::Value> result_keys() const override;
+  void require_kernel() const override { refuse_run(); }
+  Execution execute(const Case& /*request*/, const Result& /*result*/, GlobalMemory& /*memory*/, Threads& /*threads*/,
+                    ListTiles /*list_tiles*/) const override {
+    refuse_run();
+  }
 
  private:
-  struct Form;
-  struct Fit;
+  const Slots& slots_for(const Case& request) const { return slots_.at(static_cast<size_t>(request.platform.soc)); }
+  [[noreturn]] void refuse_run() const;
 
-  const Fit& fit(Form& form, const PortSizes& sizes) const;
-  const Slots& slots_of(const Case& request) const;
-  std::vector<json::Value> result_keys() const;
+  std::shared_ptr<LoadedPlugin> plugin_;
+  OperatorDescription description_;
+  Declaration declaration_;
+  std::deque<std::string> texts_;  // that the facts point to
+  std::vector<Slots> slots_;       // by soc
 
-  Host& host_;
-  std::unique_ptr<Form> own_form_;
-  std::string summary_;
-  std::string example_;
-
-  // Each is made for the first case that needs it.
-  mutable std::map<std::string, std::unique_ptr<Form>> forms_of_cases_;  // without a definition
-  mutable std::map<const Operator*, const Fit*> fits_;
-
-  const Operator* declared_;  // last, because making it fills the above
+  /// By `signature_key` and the counts of tensors. Each is made for the first case that needs it.
+  mutable std::map<std::pair<std::string, PortSizes>, std::unique_ptr<PluginOperator>> fitted_;
 };
 
 }  // namespace tilecalc::plugin

@@ -4,13 +4,11 @@
 
 #include "lib/base/system/process.h"
 #include "lib/formats/cases/case_writer.h"
-#include "lib/plugin/abi/interface.h"
 
 namespace tilecalc::plugin {
 namespace {
 
-using wire::Record;
-using wire::Step;
+using protocol::Step;
 
 std::string_view name_of(Step step) {
   constexpr auto kNames = std::to_array<std::string_view>(
@@ -43,20 +41,20 @@ void note_missing_values(const Case& request, const Slots& slots, Result& result
   }
 }
 
-/// It leaves the reason in the result if an output cannot be shown.
-bool read_outputs(wire::Reader& records, const Case& request, const Slots& slots, Result& result) {
+/// If an output cannot be shown, this returns false and leaves the reason in the result.
+bool read_outputs(std::span<const protocol::Output> outputs, const Case& request, const Slots& slots, Result& result) {
   bool are_shown = true;
+  auto next = outputs.begin();
   result.outputs.assign(request.outputs.size(), {.type = {}, .written = false});
   for (const Slot& slot : slots.outputs) {
     const std::string_view name = slot.port->name;
     bool is_borrowed = false;
     for (size_t index = slot.first; index < slot.first + slot.count; ++index) {
-      const auto dtype = dtype_numbered(records.next<int32_t>());
-      const Format format = format_numbered(records.next<int32_t>()).value_or(Format::kNd);
-      const bool is_inferred = records.next<bool>();
-      const uint64_t rank = records.next();
-      const wire::Words extents = records.take(std::min<uint64_t>(rank, TILECALC_MAX_RANK));
-      if (!dtype || rank > Shape::kMaxRank) {
+      if (next == outputs.end()) throw protocol::Garbled();
+      const auto& [dtype_number, format_number, is_inferred, rank, extents] = *next++;
+      const auto dtype = dtype_numbered(dtype_number);
+      const Format format = format_numbered(format_number).value_or(Format::kNd);
+      if (!dtype || std::max(rank, extents.size()) > Shape::kMaxRank) {
         result.reason =
             dtype ? Message("InferShape gives {} rank {}, which is above the limit of {}", name, rank, Shape::kMaxRank)
                   : Message("InferDataType gives {} a type that CANN does not have", name);
@@ -64,7 +62,7 @@ bool read_outputs(wire::Reader& records, const Case& request, const Slots& slots
         continue;
       }
       Output& output = result.outputs[index] = {.type = {.shape = {}, .dtype = *dtype, .format = format}};
-      for (const uint64_t extent : extents) output.type.shape.push_back(static_cast<int64_t>(extent));
+      for (const int64_t extent : extents) output.type.shape.push_back(extent);
       const auto& given = request.outputs[index];
       is_borrowed = is_borrowed || (!is_inferred && (!given || !given->shape));
     }
@@ -74,22 +72,6 @@ bool read_outputs(wire::Reader& records, const Case& request, const Slots& slots
   }
   if (!are_shown) result.outputs.clear();
   return are_shown;
-}
-
-void audit(const Plan& plan, uint64_t data_size, const Platform& platform, const Variant& variant, Warnings& warnings) {
-  if (plan.key == UINT64_MAX) {
-    warn(warnings, Hazard::kInvalidTiling, "the key is 2^64 - 1, which is INVALID_TILING_KEY");
-  }
-  if (plan.block_dim == 0) warn(warnings, Hazard::kInvalidTiling, "block_dim is 0");
-  if (data_size > TILECALC_DATA_CAPACITY) {
-    warn(warnings, Hazard::kInvalidTiling, "the data size is {}, and the buffer holds {} bytes; the rest is cut",
-         data_size, TILECALC_DATA_CAPACITY);
-  }
-  if (plan.block_dim > platform.vector_cores) {
-    warn(warnings, Hazard::kMissingCores, "block_dim is {}, and vector_cores is {}", plan.block_dim,
-         platform.vector_cores);
-  }
-  if (!variant.is_shipped) warn(warnings, Hazard::kNotShipped, "the definition has no AddConfig for {}", platform.soc);
 }
 
 void warn_of_failure(Hazard hazard, const Case& request, Result& result) {
@@ -104,12 +86,9 @@ void warn_of_failure(Hazard hazard, const Case& request, Result& result) {
 struct ReplyReader::Log {
   static constexpr size_t kMostErrorsShown = 8;
 
-  void read_line(wire::Reader& records, Trace* trace, Result& result) {
+  void add(const protocol::LogLine& logged, Trace* trace, Result& result) {
     constexpr auto kLevels = std::to_array<std::string_view>({"debug", "info", "warning", "error"});
-    const uint64_t level = records.next();
-    const uint64_t line = records.next();
-    const std::string_view path = records.text();
-    const std::string_view raw = records.text();
+    const auto& [level, line, path, raw] = logged;
     const std::string text = printable(raw.substr(0, raw.find_last_not_of(" \r\n") + 1));
     if (level >= kLevels.size()) {
       const auto says_it = [&](const Message& sentence) { return sentence.text() == text; };
@@ -135,29 +114,31 @@ struct ReplyReader::Log {
   std::string exception;
 };
 
-void ReplyReader::read(wire::Reader& records, Step stuck_in, const Case& request, const Slots& slots, Result& result) {
-  const auto trace = request.explains ? std::make_shared<Trace>() : nullptr;
+void ReplyReader::read(protocol::Decoder& replies, Step stuck_in, const Case& request, const Slots& slots,
+                       Result& result) {
+  const auto trace = request.wants_log ? std::make_shared<Trace>() : nullptr;
   result.trace = trace;
   note_missing_values(request, slots, result);
   Log log;
-  while (!records.at_end()) {
-    switch (records.next<Record>()) {
-      case Record::kLog: log.read_line(records, trace.get(), result); break;
-      case Record::kException: log.exception = printable(records.text()); break;
-      case Record::kFailure: return read_failure(records, log, result);
-      case Record::kDeath:
-        read_death(records, log, result);
-        return warn_of_failure(Hazard::kHostCrash, request, result);
-      case Record::kTiling:
-        read_tiling(records, request, slots, trace.get(), result);
-        if (log.errors.empty()) return;
-        return result.warnings.push_back(
-            {.hazard = Hazard::kHostError,
-             .message = Message::of_text("the code succeeds after it has logged " + log.errors_text())});
-      default: throw wire::Reader::Garbled();
+  while (!replies.at_end()) {
+    replies.read(reply_);
+    if (const auto* line = std::get_if<protocol::LogLine>(&reply_)) log.add(*line, trace.get(), result);
+    if (const auto* exception = std::get_if<protocol::Exception>(&reply_)) log.exception = printable(exception->text);
+    if (const auto* failure = std::get_if<protocol::Failure>(&reply_)) return read_failure(*failure, log, result);
+    if (const auto* death = std::get_if<protocol::Death>(&reply_)) {
+      read_death(*death, log, result);
+      return warn_of_failure(Hazard::kHostCrash, request, result);
+    }
+    if (const auto* tiling = std::get_if<protocol::Tiling>(&reply_)) {
+      if (trace) trace->key = structs_.name_values(tiling->key_list_number, tiling->key_values);
+      read_tiling(*tiling, request, slots, result);
+      if (log.errors.empty()) return;
+      return result.warnings.push_back(
+          {.hazard = Hazard::kHostError,
+           .message = Message::of_text("the code succeeds after it has logged " + log.errors_text())});
     }
   }
-  if (stuck_in == Step::kIdle) throw wire::Reader::Garbled();
+  if (stuck_in == Step::kIdle) throw protocol::Garbled();
   const std::string reason = fmt::format("{} gives no answer in {:g} s", name_of(stuck_in), timeout_.count());
   reject(reason, reason, result);
   warn_of_failure(Hazard::kHostTimeout, request, result);
@@ -167,53 +148,40 @@ void ReplyReader::reject(std::string reason, const std::string& kind, Result& re
   result.reason = Message::of_text(std::move(reason), *kinds_.insert(kind).first);
 }
 
-void ReplyReader::read_failure(wire::Reader& records, const Log& log, Result& result) {
-  const std::string_view step = name_of(records.next<Step>());
-  const auto status = records.next<uint32_t>();
+void ReplyReader::read_failure(const protocol::Failure& failure, const Log& log, Result& result) {
+  const std::string_view step = name_of(failure.step);
   const std::string reason = log.errors.empty()
-                                 ? fmt::format("{} returns {}, and logs no error", step, status_text(status))
+                                 ? fmt::format("{} returns {}, and logs no error", step, status_text(failure.status))
                                  : fmt::format("{} fails: {}", step, log.errors_text());
   reject(reason, fmt::format("{} {} {}", step, log.errors.empty(), log.first_place), result);
 }
 
-void ReplyReader::read_death(wire::Reader& records, const Log& log, Result& result) {
-  const std::string_view step = name_of(records.next<Step>());
-  const std::string ending = ending_text(records.next<int>());
-  const std::string place = printable(records.text());
+void ReplyReader::read_death(const protocol::Death& death, const Log& log, Result& result) {
+  const std::string_view step = name_of(death.step);
+  const std::string ending = ending_text(death.wait_status);
+  const std::string place = printable(death.place);
   const std::string at = place.empty() ? "" : " at " + place;
   std::string reason = fmt::format("{} {}{}", step, log.exception.empty() ? ending : "throws " + log.exception, at);
   if (!log.errors.empty()) reason += ", after it has logged " + log.errors_text();
   reject(std::move(reason), fmt::format("{} {}{}", step, ending, at), result);
 }
 
-void ReplyReader::read_tiling(wire::Reader& records, const Case& request, const Slots& slots, Trace* trace,
+void ReplyReader::read_tiling(const protocol::Tiling& tiling, const Case& request, const Slots& slots,
                               Result& result) const {
-  const uint64_t key = records.next();
-  const auto workspace_size = records.next<int64_t>();
-  const uint64_t data_size = records.next();
-  const auto block_dim = records.next<uint32_t>();
-  const bool has_schedule_mode = records.next<bool>();
-  const auto schedule_mode = records.next<uint32_t>();
-  const uint64_t struct_number = records.next();
-  const uint64_t key_list_number = records.next();
-  const wire::Words key_values = records.take(records.next());
-  const auto bytes = records.bytes();
-  if (trace != nullptr) trace->key = structs_.name_values(key_list_number, key_values);
-  if (!read_outputs(records, request, slots, result)) return;
-
-  const auto [strategy, layout] = structs_.numbered(struct_number);
-  if (layout->is_raw && struct_number == 0) {
+  if (!read_outputs(tiling.outputs, request, slots, result)) return;
+  const auto [strategy, layout] = structs_.numbered(tiling.struct_number);
+  if (layout->is_raw && tiling.struct_number == 0) {
     assume(result, "the source names no struct for its tiling data, so that is shown as 32-bit words");
   } else if (layout->is_raw) {
     assume(result, "the tiling data has no struct in the plugin's debug information, so it is shown as 32-bit words");
   }
-  result.plan = Plan{.key = key,
-                     .block_dim = block_dim,
-                     .workspace_size = workspace_size,
-                     .schedule_mode = has_schedule_mode ? std::optional<int64_t>(schedule_mode) : std::nullopt,
-                     .data = TilingData(*layout, bytes),
+  result.plan = Plan{.key = tiling.key,
+                     .block_dim = tiling.block_dim,
+                     .workspace_size = static_cast<int64_t>(tiling.workspace_size),
+                     .schedule_mode = tiling.schedule_mode,
+                     .data = TilingData(*layout, tiling.data),
+                     .stated_data_size = tiling.data_size,
                      .strategy = strategy};
-  audit(*result.plan, data_size, request.platform, slots.variant, result.warnings);
 }
 
 }  // namespace tilecalc::plugin

@@ -9,22 +9,24 @@
 
 namespace tilecalc::plugin {
 
-/// Makes results of the worker's records.
+/// Makes results from the worker's replies.
 class ReplyReader {
  public:
   ReplyReader(const Structs& structs, Seconds timeout) : structs_(structs), timeout_(timeout) {}
 
-  /// Takes one case's records from `records`. If they end early, the case is the one that was stuck.
-  void read(wire::Reader& records, wire::Step stuck_in, const Case& request, const Slots& slots, Result& result);
+  /// Takes the replies to one case. If they end early, this is the case that was stuck.
+  void read(protocol::Decoder& replies, protocol::Step stuck_in, const Case& request, const Slots& slots,
+            Result& result);
 
  private:
   struct Log;
 
   void reject(std::string reason, const std::string& kind, Result& result);
-  void read_failure(wire::Reader& records, const Log& log, Result& result);
-  void read_death(wire::Reader& records, const Log& log, Result& result);
-  void read_tiling(wire::Reader& records, const Case& request, const Slots& slots, Trace* trace, Result& result) const;
+  void read_failure(const protocol::Failure& failure, const Log& log, Result& result);
+  void read_death(const protocol::Death& death, const Log& log, Result& result);
+  void read_tiling(const protocol::Tiling& tiling, const Case& request, const Slots& slots, Result& result) const;
 
+  protocol::Reply reply_;  // kept for its memory
   const Structs& structs_;
   Seconds timeout_;
   std::set<std::string> kinds_;  // of the reasons given so far, which a sweep counts by

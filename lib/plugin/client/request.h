@@ -1,12 +1,31 @@
 #pragma once
 
-#include "lib/plugin/abi/channel.h"
+#include <deque>
+#include <vector>
+
+#include "lib/plugin/abi/messages.h"
 #include "lib/plugin/client/binding.h"
 
 namespace tilecalc::plugin {
 
-/// Appends a case for the worker, whose `call.cc` reads it. It fails if the values of an input cannot be read.
-void write_request(uint32_t op_number, const Case& request, const Slots& slots, const Binding& binding,
-                   wire::Writer& parcel, std::vector<Message>& assumed);
+/// Makes the worker's requests from cases.
+class RequestWriter {
+ public:
+  /// The request points into the arguments and into this writer, and lasts until the next call. It fails if the values
+  /// of an input cannot be read. Any guess about them is added to `assumed`.
+  const protocol::Request& request_for(uint32_t op_number, const Case& request, const Slots& slots,
+                                       const Binding& binding, std::vector<Message>& assumed);
+
+ private:
+  protocol::Bytes values_for(const GivenTensor& given, const TensorType& type, std::vector<Message>& assumed);
+
+  template <class T>
+  protocol::Attribute attribute_for(const T& value);
+
+  protocol::Request request_{};
+  std::vector<Tensor> values_;
+  int64_t value_bytes_ = 0;
+  std::deque<std::vector<uint8_t>> flags_;  // each list of bools, as bytes
+};
 
 }  // namespace tilecalc::plugin

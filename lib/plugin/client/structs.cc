@@ -2,20 +2,14 @@
 
 #include <algorithm>
 
+#include "lib/base/json/parse.h"
 #include "lib/base/numbers.h"
-#include "lib/formats/tiling_data/tiling_json.h"
+#include "lib/formats/results/result_keys.h"
 
 namespace tilecalc::plugin {
 namespace {
 
 constexpr uint64_t kKeyBits = 64;
-
-Strategy strategy_named(std::string_view name, std::string_view summary) {
-  Strategy strategy{};
-  strategy.name = name;
-  strategy.summary = summary;
-  return strategy;
-}
 
 /// `Op` or `Op_7`
 bool is_label_of(std::string_view label, std::string_view op) {
@@ -37,33 +31,33 @@ std::optional<uint64_t> value_of(const KeyParameter& parameter, uint64_t code) {
 Structs::Structs(const Description& description) : description_(description) {
   static const Layout raw{.size = 0, .fields = {}, .is_raw = true};
   structs_.push_back(
-      {.strategy = &strategies_.emplace_back(strategy_named("raw", "data whose struct is not known")), .layout = &raw});
+      {.strategy = &strategies_.emplace_back(Strategy{"raw", "data whose struct is not known"}), .layout = &raw});
   for (const StructDescription& listed : description.structs) {
     if (listed.layout.is_raw) {
       structs_.push_back(structs_.front());
       continue;
     }
     if (!index_of(strategies_, listed.name)) {
-      strategies_.push_back(strategy_named(
-          listed.name, summaries_.emplace_back(fmt::format("a struct of {}", count_of(listed.layout.size, "byte")))));
+      strategies_.push_back(
+          {listed.name, summaries_.emplace_back(fmt::format("a struct of {}", count_of(listed.layout.size, "byte")))});
     }
     structs_.push_back(
         {.strategy = &*std::ranges::find(strategies_, listed.name, &Strategy::name), .layout = &listed.layout});
   }
 }
 
-Structs::Struct Structs::numbered(uint64_t number) const { return structs_[number < structs_.size() ? number : 0]; }
+TilingStruct Structs::numbered(uint64_t number) const { return structs_[number < structs_.size() ? number : 0]; }
 
-std::optional<Structs::Struct> Structs::labelled(std::string_view text) const {
+std::optional<TilingStruct> Structs::labelled(std::string_view text) const {
   const auto label = std::ranges::find(description_.labels, text, &Label::text);
   return label != description_.labels.end() ? std::optional(numbered(label->struct_index + 1)) : std::nullopt;
 }
 
-std::vector<Structs::Struct> Structs::candidates_for(std::string_view op) const {
-  std::vector<Struct> candidates;
+std::vector<TilingStruct> Structs::candidates_for(std::string_view op) const {
+  std::vector<TilingStruct> candidates;
   const auto add = [&](size_t index) {
-    const Struct found = numbered(index + 1);
-    if (!found.layout->is_raw && std::ranges::count(candidates, found.strategy, &Struct::strategy) == 0) {
+    const TilingStruct found = numbered(index + 1);
+    if (!found.layout->is_raw && std::ranges::count(candidates, found.strategy, &TilingStruct::strategy) == 0) {
       candidates.push_back(found);
     }
   };
@@ -82,33 +76,33 @@ std::vector<Structs::Struct> Structs::candidates_for(std::string_view op) const 
 
 std::vector<const Strategy*> Structs::strategies_of(std::string_view op) const {
   std::vector<const Strategy*> strategies;
-  for (const Struct& candidate : candidates_for(op)) strategies.push_back(candidate.strategy);
+  for (const TilingStruct& candidate : candidates_for(op)) strategies.push_back(candidate.strategy);
   if (strategies.empty()) strategies.push_back(structs_.front().strategy);
   return strategies;
 }
 
-std::optional<Structs::Struct> Structs::find(std::string_view op, std::optional<uint64_t> key,
-                                             std::optional<size_t> size) const {
+std::optional<TilingStruct> Structs::find(std::string_view op, std::optional<uint64_t> key,
+                                          std::optional<size_t> size) const {
   if (key) {
     if (auto registered = labelled(fmt::format("{}_{}", op, *key))) return registered;
     if (auto registered = labelled(op)) return registered;
   }
-  std::vector<Struct> candidates = candidates_for(op);
+  std::vector<TilingStruct> candidates = candidates_for(op);
   if (candidates.empty()) return structs_.front();
   if (size && candidates.size() > 1) {
-    std::erase_if(candidates, [&](const Struct& each) { return each.layout->size != size; });
+    std::erase_if(candidates, [&](const TilingStruct& each) { return each.layout->size != size; });
   }
   return candidates.size() == 1 ? std::optional(candidates.front()) : std::nullopt;
 }
 
 std::vector<TemplateArgument> Structs::name_values(uint64_t list_number, std::span<const uint64_t> values) const {
-  std::vector<TemplateArgument> parts;
-  if (list_number == 0 || list_number > description_.key_lists.size()) return parts;
+  std::vector<TemplateArgument> arguments;
+  if (list_number == 0 || list_number > description_.key_lists.size()) return arguments;
   const auto& parameters = description_.key_lists[list_number - 1].parameters;
   for (size_t index = 0; index < std::min(values.size(), parameters.size()); ++index) {
-    parts.push_back({.name = parameters[index].name, .value = static_cast<int64_t>(values[index])});
+    arguments.push_back({.name = parameters[index].name, .value = static_cast<int64_t>(values[index])});
   }
-  return parts;
+  return arguments;
 }
 
 std::vector<TemplateArgument> Structs::unpack(std::string_view op, uint64_t key) const {
@@ -121,32 +115,25 @@ std::vector<TemplateArgument> Structs::unpack(std::string_view op, uint64_t key)
     if (parameters != nullptr && *parameters != list.parameters) return {};
     parameters = &list.parameters;
   }
-  std::vector<TemplateArgument> parts;
-  if (parameters == nullptr) return parts;
+  std::vector<TemplateArgument> arguments;
+  if (parameters == nullptr) return arguments;
   for (const KeyParameter& parameter : *parameters) {
     const uint64_t rest = parameter.bits < kKeyBits ? key >> parameter.bits : 0;
     const uint64_t code = parameter.bits < kKeyBits ? key - (rest << parameter.bits) : key;
     const auto value = value_of(parameter, code);
-    parts.push_back({.name = parameter.name,
-                     .value = static_cast<int64_t>(value.value_or(code)),
-                     .meaning = value ? "" : "a position beyond the list"});
+    arguments.push_back({.name = parameter.name,
+                         .value = static_cast<int64_t>(value.value_or(code)),
+                         .meaning = value ? "" : "a position beyond the list"});
     key = rest;
   }
-  return parts;
+  return arguments;
 }
 
-void Structs::add_result_keys(std::vector<json::Value>& specimens) const {
-  for (const Struct& each : structs_) {
-    const std::vector<std::byte> zeros(each.layout->size);
-    specimens.emplace_back(json::Object{{"tiling_data", tiling_json(*each.layout, zeros)}});
-  }
-  json::Value explain;
-  explain.add("log", json::Array());
-  json::Value& key = explain.add("key", json::Object());
-  for (const KeyList& list : description_.key_lists) {
-    for (const KeyParameter& parameter : list.parameters) key.add(parameter.name, 0);
-  }
-  specimens.emplace_back(json::Object{{"explain", std::move(explain)}});
+std::vector<json::Value> Structs::result_keys() const {
+  std::vector<json::Value> specimens = {json::parse(R"({"explain": {"log": [], "key": {}}})")};
+  for (const TilingStruct& each : structs_) specimens.push_back(tiling_data_specimen(*each.layout));
+  for (const KeyList& list : description_.key_lists) specimens.push_back(key_specimen(names_of(list.parameters)));
+  return specimens;
 }
 
 }  // namespace tilecalc::plugin

@@ -3,58 +3,57 @@
 #include <algorithm>
 
 namespace tilecalc::worker {
-namespace {
 
-TilecalcPlatform read_platform(wire::Reader& parcel) {
-  TilecalcPlatform platform{};
-  platform.name = parcel.c_string();
-  platform.soc = parcel.c_string();
-  for (uint64_t* figure :
-       {&platform.cube_cores, &platform.vector_cores, &platform.ub_size, &platform.l1_size, &platform.l0a_size,
-        &platform.l0b_size, &platform.l0c_size, &platform.bt_size, &platform.l2_size, &platform.block_size,
-        &platform.vector_length, &platform.reserved_bytes, &platform.system_workspace}) {
-    *figure = parcel.next();
-  }
-  return platform;
-}
-
-void read_tensor(wire::Reader& parcel, TilecalcTensor& tensor) {
-  tensor.dtype = parcel.next<int32_t>();
-  tensor.format = parcel.next<int32_t>();
-  tensor.rank = parcel.next();
-  std::ranges::copy(parcel.take(tensor.rank), tensor.extents);
-  if (parcel.next<bool>()) tensor.values = parcel.bytes().data();
-}
-
-TilecalcList read_list(wire::Reader& parcel) {
-  const uint64_t size = parcel.next();
-  return {.size = size, .items = parcel.bytes().data()};
-}
-
-}  // namespace
-
-void Call::read(wire::Reader& parcel) {
-  call_ = {};
-  call_.op = parcel.next<uint32_t>();
-  call_.logs_every_level = parcel.next<uint32_t>();
-  call_.platform = read_platform(parcel);
-  call_.inputs = inputs_.read(parcel);
-  call_.outputs = outputs_.read(parcel);
+TilecalcCall& Call::prepare(const protocol::Request& request) {
   lists_.clear();
-  attributes_.resize(parcel.next());
-  for (const void*& attribute : attributes_) attribute = read_attribute(parcel);
+  attributes_.clear();
+  for (const protocol::Attribute& attribute : request.attributes) attributes_.push_back(address_of(attribute));
+  call_ = {};
+  call_.op = request.op;
+  call_.logs_every_level = request.logs_every_level ? 1 : 0;
+  call_.platform = static_cast<const TilecalcPlatform&>(request.platform);
+  call_.inputs = inputs_.prepare(request.inputs);
+  call_.outputs = outputs_.prepare(request.outputs);
   call_.attribute_count = attributes_.size();
   call_.attributes = attributes_.data();
+  return call_;
 }
 
-TilecalcPorts Call::Ports::read(wire::Reader& parcel) {
-  sizes.resize(parcel.next());
+protocol::Tiling Call::tiling(protocol::Bytes data) const {
+  const TilecalcTiling& set = call_.tiling;
+  protocol::Tiling tiling{
+      .key = set.key,
+      .workspace_size = set.workspace_size,
+      .data_size = set.data_size,
+      .block_dim = set.block_dim,
+      .schedule_mode = set.has_schedule_mode != 0 ? std::optional(set.schedule_mode) : std::nullopt,
+      .struct_number = set.struct_number,
+      .key_list_number = set.key_list_number,
+      .key_values = {set.key_values, std::min<size_t>(set.key_value_count, std::size(set.key_values))},
+      .data = data,
+      .outputs = {}};
+  for (const TilecalcTensor& output : outputs_.tensors) {
+    const std::span extents(output.extents, std::min<size_t>(output.rank, TILECALC_MAX_RANK));
+    tiling.outputs.push_back({output.dtype, output.format, output.is_inferred != 0, output.rank, extents});
+  }
+  return tiling;
+}
+
+TilecalcPorts Call::Ports::prepare(const std::vector<protocol::Port>& ports) {
+  sizes.clear();
   are_lists.clear();
   tensors.clear();
-  for (uint32_t& size : sizes) {
-    size = parcel.next<uint32_t>();
-    are_lists.push_back(parcel.next<uint8_t>());
-    for (uint32_t index = 0; index < size; ++index) read_tensor(parcel, tensors.emplace_back());
+  for (const protocol::Port& port : ports) {
+    sizes.push_back(port.tensors.size());
+    are_lists.push_back(port.is_list ? 1 : 0);
+    for (const protocol::Tensor& given : port.tensors) {
+      TilecalcTensor& tensor = tensors.emplace_back();
+      tensor.dtype = given.dtype;
+      tensor.format = given.format;
+      tensor.rank = given.extents.size();
+      std::ranges::copy(given.extents, tensor.extents);
+      if (given.values) tensor.values = given.values->data();
+    }
   }
   return {.count = static_cast<uint32_t>(sizes.size()),
           .sizes = sizes.data(),
@@ -62,13 +61,13 @@ TilecalcPorts Call::Ports::read(wire::Reader& parcel) {
           .tensors = tensors.data()};
 }
 
-const void* Call::read_attribute(wire::Reader& parcel) {
-  const auto form = parcel.next<wire::AttributeForm>();
-  if (form == wire::AttributeForm::kBytes) return parcel.bytes().data();
-  if (form == wire::AttributeForm::kList) return lists_.emplace_back(1, read_list(parcel)).data();
-  std::vector<TilecalcList>& inner = lists_.emplace_back(parcel.next());
-  for (TilecalcList& list : inner) list = read_list(parcel);
-  return lists_.emplace_back(1, TilecalcList{.size = inner.size(), .items = inner.data()}).data();
+const void* Call::address_of(const protocol::Attribute& attribute) {
+  const auto as_list = [](const protocol::List& list) { return TilecalcList{list.size, list.items.data()}; };
+  if (const auto* bytes = std::get_if<protocol::Bytes>(&attribute)) return bytes->data();
+  if (const auto* list = std::get_if<protocol::List>(&attribute)) return lists_.emplace_back(1, as_list(*list)).data();
+  std::vector<TilecalcList>& inner = lists_.emplace_back();
+  for (const protocol::List& list : std::get<std::vector<protocol::List>>(attribute)) inner.push_back(as_list(list));
+  return lists_.emplace_back(1, TilecalcList{inner.size(), inner.data()}).data();
 }
 
 }  // namespace tilecalc::worker

@@ -1,23 +1,20 @@
 #pragma once
 
 #include <deque>
-#include <span>
 #include <vector>
 
-#include "lib/plugin/abi/channel.h"
-#include "lib/plugin/abi/interface.h"
+#include "lib/plugin/abi/messages.h"
 
 namespace tilecalc::worker {
 
-/// One case as the plugin takes it, with all that it points to. `lib/plugin/request.cc` writes what this reads.
+/// A request in the form that a plugin takes, together with the arrays that this form points to.
 class Call {
  public:
-  /// Texts and values stay in the parcel.
-  void read(wire::Reader& parcel);
+  /// Texts and values stay where they are in the request, so that must outlive the call.
+  TilecalcCall& prepare(const protocol::Request& request);
 
-  TilecalcCall& get() { return call_; }
-  const TilecalcCall& get() const { return call_; }
-  std::span<const TilecalcTensor> outputs() const { return outputs_.tensors; }
+  /// What the plugin's functions have left in the call. `data` is the tiling data.
+  protocol::Tiling tiling(protocol::Bytes data) const;
 
  private:
   struct Ports {
@@ -25,10 +22,10 @@ class Call {
     std::vector<uint8_t> are_lists;
     std::vector<TilecalcTensor> tensors;
 
-    TilecalcPorts read(wire::Reader& parcel);
+    TilecalcPorts prepare(const std::vector<protocol::Port>& ports);
   };
 
-  const void* read_attribute(wire::Reader& parcel);
+  const void* address_of(const protocol::Attribute& attribute);
 
   TilecalcCall call_{};
   Ports inputs_;

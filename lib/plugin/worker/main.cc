@@ -13,11 +13,8 @@
 
 #include "lib/base/json/parse.h"
 #include "lib/base/json/write.h"
-#include "lib/base/system/process.h"
 #include "lib/base/text.h"
-#include "lib/plugin/abi/interface.h"
 #include "lib/plugin/worker/debug_info.h"
-#include "lib/plugin/worker/records.h"
 #include "lib/plugin/worker/server.h"
 
 namespace tilecalc::worker {
@@ -72,13 +69,13 @@ json::Value with_plain_structs(json::Value description, const DebugInfo& debug_i
 }
 
 void introduce(const json::Value& description) {
-  wire::Writer parcel;
-  parcel.add_text(json::to_line(description));
-  wire::send_parcel(wire::kSocketDescriptor, parcel.words());
+  protocol::Encoder encoder;
+  encoder.write(protocol::Greeting{json::to_line(description)});
+  protocol::send_packet(protocol::kSocketDescriptor, encoder.units());
 }
 
 /// Returns once a server has ended outside a case.
-void supervise(const TilecalcPlugin& plugin, const DebugInfo& debug_info, wire::SharedStatus& shared) {
+void supervise(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protocol::SharedStatus& shared) {
   prepare_servers();
   const pid_t supervisor = getpid();
   while (true) {
@@ -90,13 +87,13 @@ void supervise(const TilecalcPlugin& plugin, const DebugInfo& debug_info, wire::
       serve(plugin, shared);
     }
     int status = 0;
-    if (server < 0 || waitpid(server, &status, 0) < 0 || shared.step == wire::Step::kIdle) return;
+    if (server < 0 || waitpid(server, &status, 0) < 0 || shared.step == protocol::Step::kIdle) return;
     const size_t frames = std::min<size_t>(shared.frame_count, shared.frames.size());
-    wire::Writer death;
-    death.add(wire::Record::kDeath, shared.step.load(), status);
-    death.add_text(debug_info.place_of_crash(std::span(shared.frames).first(frames)));
-    post(shared, death);
-    answer(shared);
+    const std::string place = debug_info.place_of_crash(std::span(shared.frames).first(frames));
+    protocol::Encoder encoder;
+    encoder.write(protocol::Reply(protocol::Death{shared.step, status, place}));
+    shared.post(encoder.units());
+    shared.announce_replies();
   }
 }
 
@@ -112,10 +109,10 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   }
   worker::prepare_process();
   const TilecalcPlugin* plugin = nullptr;
-  wire::SharedStatus* shared = nullptr;
+  protocol::SharedStatus* shared = nullptr;
   json::Value description;
   try {
-    shared = &wire::map_shared_status(wire::kSharedDescriptor);
+    shared = &protocol::map_shared_status(protocol::kSharedDescriptor);
     plugin = &worker::load(argv[1]);
     description = json::parse(plugin->describe());
   } catch (const Error& error) {

@@ -10,50 +10,54 @@
 
 #include "lib/plugin/worker/call.h"
 #include "lib/plugin/worker/data_buffer.h"
-#include "lib/plugin/worker/records.h"
 
 namespace tilecalc::worker {
 namespace {
 
-using wire::Record;
-using wire::Step;
+using protocol::Step;
 
-constexpr size_t kMostLogWords = 512 * kKiB / sizeof(uint64_t);  // of one case
+constexpr size_t kMostLogUnits = 512 * kKiB / sizeof(uint64_t);  // of one case
 constexpr size_t kMostTextBytes = 4 * kKiB;
 
 /// What the plugin's callback and the handlers need.
 struct Serving {
-  wire::SharedStatus* shared = nullptr;
+  protocol::SharedStatus* shared = nullptr;
   DataBuffer* data = nullptr;
-  size_t log_words = 0;
+  size_t log_units = 0;
+  protocol::Encoder encoder;  // kept for its memory
 } serving;
+
+void post(const protocol::Reply& reply) {
+  serving.encoder.clear();
+  serving.encoder.write(reply);
+  serving.shared->post(serving.encoder.units());
+}
 
 std::string_view cut_short(const char* text) {
   return text != nullptr ? std::string_view(text, strnlen(text, kMostTextBytes)) : "";
 }
 
 void post_log(uint32_t level, const char* file, uint32_t line, const char* text) {
-  wire::Writer record;
-  record.add(Record::kLog, level, line);
-  record.add_text(cut_short(file));
-  record.add_text(cut_short(text));
-  serving.log_words += record.words().size();
-  post(*serving.shared, record);
+  // A plugin's threads may log at once, so they must not share an encoder.
+  protocol::Encoder encoder;
+  encoder.write(protocol::Reply(protocol::LogLine{level, line, cut_short(file), cut_short(text)}));
+  serving.log_units += encoder.units().size();
+  serving.shared->post(encoder.units());
 }
 
 // Errors have an allowance beyond the others', since they are the reason for a rejection.
 void log(uint32_t level, const char* file, uint32_t line, const char* text) {
-  const size_t allowance = level >= TILECALC_ERROR ? kMostLogWords : kMostLogWords / 2;
-  if (serving.log_words >= allowance) return;
+  const size_t allowance = level >= TILECALC_ERROR ? kMostLogUnits : kMostLogUnits / 2;
+  if (serving.log_units >= allowance) return;
   post_log(level, file, line, text);
-  if (serving.log_words >= allowance) {
+  if (serving.log_units >= allowance) {
     post_log(TILECALC_WARNING, "", 0, "the log is full, and further messages are left out");
   }
 }
 
 void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
   if (signal == SIGSEGV && serving.data->open_for(info->si_addr)) return;
-  wire::SharedStatus& shared = *serving.shared;
+  protocol::SharedStatus& shared = *serving.shared;
   shared.frame_count = backtrace(shared.frames.data(), static_cast<int>(shared.frames.size()));
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -74,10 +78,7 @@ std::string current_exception_text() {
 
 [[noreturn]] void on_terminate() {
   if (std::current_exception()) {
-    wire::Writer record;
-    record.add(Record::kException);
-    record.add_text(current_exception_text());
-    post(*serving.shared, record);
+    post(protocol::Exception{current_exception_text()});
   }
   std::abort();
 }
@@ -93,35 +94,20 @@ void watch_for_crashes() {
   std::set_terminate(on_terminate);
 }
 
-void write_tiling(const Call& call, wire::Writer& record) {
-  const TilecalcTiling& tiling = call.get().tiling;
-  record.add(Record::kTiling, tiling.key, tiling.workspace_size, tiling.data_size, tiling.block_dim,
-             tiling.has_schedule_mode, tiling.schedule_mode, tiling.struct_number, tiling.key_list_number);
-  const size_t key_value_count = std::min<size_t>(tiling.key_value_count, std::size(tiling.key_values));
-  record.add(key_value_count);
-  for (const uint64_t value : std::span(tiling.key_values, key_value_count)) record.add(value);
-  record.add_bytes(serving.data->first(tiling.data_size));
-  for (const TilecalcTensor& output : call.outputs()) {
-    record.add(output.dtype, output.format, output.is_inferred, output.rank);
-    for (size_t axis = 0; axis < std::min<size_t>(output.rank, TILECALC_MAX_RANK); ++axis) {
-      record.add(output.extents[axis]);
-    }
-  }
-}
-
-void run_case(const TilecalcPlugin& plugin, Call& call, wire::Writer& record) {
-  wire::SharedStatus& shared = *serving.shared;
-  serving.log_words = 0;
-  call.get().data = serving.data->zeroed();
-  call.get().log = log;
+protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& request, Call& call) {
+  protocol::SharedStatus& shared = *serving.shared;
+  serving.log_units = 0;
+  TilecalcCall& argument = call.prepare(request);
+  argument.data = serving.data->zeroed();
+  argument.log = log;
   for (const auto& [step, function] :
        {std::pair(Step::kInferTypes, plugin.infer_types), std::pair(Step::kInferShapes, plugin.infer_shapes),
         std::pair(Step::kParse, plugin.parse), std::pair(Step::kTile, plugin.tile)}) {
     shared.step.store(step, std::memory_order_relaxed);
     shared.steps_begun.store(shared.steps_begun.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-    if (const uint32_t status = function(&call.get()); status != 0) return record.add(Record::kFailure, step, status);
+    if (const uint32_t status = function(&argument); status != 0) return protocol::Failure{step, status};
   }
-  write_tiling(call, record);
+  return call.tiling(serving.data->first(argument.tiling.data_size));
 }
 
 }  // namespace
@@ -131,27 +117,27 @@ void prepare_servers() {
   backtrace(frame.data(), 1);  // its first call loads a library, which a signal handler may not
 }
 
-void serve(const TilecalcPlugin& plugin, wire::SharedStatus& shared) {
-  // The rest of a parcel is dropped, and sent again: tilecalc has a progress line to show, and Ctrl-C to heed.
+void serve(const TilecalcPlugin& plugin, protocol::SharedStatus& shared) {
+  // After this long, the rest of a packet is dropped and tilecalc sends it again. It has a progress line to show, and
+  // Ctrl-C to heed.
   constexpr auto kLongestSilence = std::chrono::milliseconds(50);
   DataBuffer data;
-  serving = {.shared = &shared, .data = &data};
+  serving.shared = &shared;
+  serving.data = &data;
   watch_for_crashes();
-  std::vector<uint64_t> parcel;
+
+  std::vector<uint64_t> packet;
+  protocol::Request request{};
   Call call;
-  wire::Writer record;
-  while (wire::receive_parcel(wire::kSocketDescriptor, parcel)) {
+  while (protocol::receive_packet(protocol::kSocketDescriptor, packet)) {
     const auto start = std::chrono::steady_clock::now();
-    for (wire::Reader cases(parcel); !cases.at_end();) {
-      call.read(cases);
-      record.keep_first(0);
-      run_case(plugin, call, record);
-      post(shared, record);
-      if (shared.words_used > shared.words.size() / 4 || std::chrono::steady_clock::now() - start > kLongestSilence) {
+    for (protocol::Decoder requests(packet); !requests.at_end();) {
+      requests.read(request);
+      post(run_case(plugin, request, call));
+      if (shared.units_used > shared.replies.size() / 4 || std::chrono::steady_clock::now() - start > kLongestSilence)
         break;
-      }
     }
-    answer(shared);
+    shared.announce_replies();
   }
   std::exit(EXIT_SUCCESS);  // a plugin that was built for coverage writes its counts now
 }

@@ -122,8 +122,7 @@ template <class T, TermOrder Order>
 void sum_typed_tile(const Tile& tile, const ChannelValues& values, Sums& sums) {
   const int64_t ahead = tile.channel_stride == 1 ? prefetch_distance<T>(tile, tile.channels, kRowsAtOnce)
                                                  : prefetch_distance<T>(tile, tile.columns);
-  const auto terms_with = [ahead, dy = static_cast<const T*>(tile.dy), x = static_cast<const T*>(tile.x)](Lanes mean,
-                                                                                                          Lanes rstd) {
+  const auto terms_with = [ahead, dy = tile.dy.as<T>(), x = tile.x.as<T>()](Lanes mean, Lanes rstd) {
     return [=](int64_t i) {
       prefetch(dy, i + ahead);
       prefetch(x, i + ahead);
@@ -150,9 +149,9 @@ void sum_typed_tile(const Tile& tile, const ChannelValues& values, Sums& sums) {
 template <class T, class FormulaWith>
 [[gnu::flatten]] void map_tile(const Tile tile, T* dx, FormulaWith formula_with) {
   const int64_t ahead = prefetch_distance<T>(tile, tile.channels * tile.columns);
-  const auto ask_ahead = [=](int64_t element) {
-    prefetch(static_cast<const T*>(tile.dy), element + ahead);
-    if (tile.x != nullptr) prefetch(static_cast<const T*>(tile.x), element + ahead);
+  const auto ask_ahead = [=, dy = tile.dy.as<T>(), x = tile.x.as<T>()](int64_t element) {
+    prefetch(dy, element + ahead);
+    if (x != nullptr) prefetch(x, element + ahead);
     prefetch(dx, element + ahead);
   };
   for (int64_t row = 0; row < tile.rows; ++row) {
@@ -179,7 +178,7 @@ template <class T, class FormulaWith>
 
 void sum_tile(const Tile& tile, const ChannelValues& values, TermOrder order, Sums& sums) {
   sums.resize(tile.channels);
-  simd::with_float_type(tile.dtype, [&]<class T>(T /*type*/) {
+  tile.dy.visit_floats([&]<class T>(const T* /*dy*/) {
     if (order == TermOrder::kDyFirst) return sum_typed_tile<T, TermOrder::kDyFirst>(tile, values, sums);
     sum_typed_tile<T, TermOrder::kRstdFirst>(tile, values, sums);
   });
@@ -192,13 +191,12 @@ void sum_partials(const float* dbeta, const float* dgamma, int64_t rows, int64_t
                 [&](int64_t /*channel*/) { return partials_at; });
 }
 
-void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, void* dx) {
-  simd::with_float_type(tile.dtype, [&]<class T>(T /*type*/) {
-    const auto* dy = static_cast<const T*>(tile.dy);
-    const auto* x = static_cast<const T*>(tile.x);
+void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, WriteView dx) {
+  tile.dy.visit_floats([&]<class T>(const T* dy) {
+    const auto* x = tile.x.as<T>();
     const float* dbetas = sums.dbeta.data();
     const float* dgammas = sums.dgamma.data();
-    map_tile(tile, static_cast<T*>(dx), [=](auto lanes_of) {
+    map_tile(tile, dx.as<T>(), [=](auto lanes_of) {
       return [=, mean = lanes_of(values.mean), rstd = lanes_of(values.rstd), scale = lanes_of(values.scale),
               dbeta = lanes_of(dbetas), dgamma = lanes_of(dgammas)](int64_t i) {
         const Lanes normalised = (load(x + i) - mean) * rstd;
@@ -208,10 +206,9 @@ void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums
   });
 }
 
-void inference_dx(const Tile& tile, const ChannelValues& values, void* dx) {
-  simd::with_float_type(tile.dtype, [&]<class T>(T /*type*/) {
-    const auto* dy = static_cast<const T*>(tile.dy);
-    map_tile(tile, static_cast<T*>(dx), [=](auto lanes_of) {
+void inference_dx(const Tile& tile, const ChannelValues& values, WriteView dx) {
+  tile.dy.visit_floats([&]<class T>(const T* dy) {
+    map_tile(tile, dx.as<T>(), [=](auto lanes_of) {
       return [=, rstd = lanes_of(values.rstd), scale = lanes_of(values.scale)](int64_t i) {
         return load(dy + i) * rstd * scale;
       };

@@ -1,20 +1,40 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <vector>
 
-#include "lib/model/dtype.h"
-#include "ops/batch_norm_grad/kernel/sums.h"
+#include "lib/model/view.h"
 
 // What happens inside one tile, where the order of additions is free.
 namespace tilecalc::batch_norm_grad {
 
+/// Follows each list of floats, so that a vector may be loaded from any of them.
+inline constexpr int64_t kVectorSlack = 16;
+
+/// dβ and dγ, or a part of them, for each of some adjacent channels.
+struct Sums {
+  std::vector<float> dbeta;
+  std::vector<float> dgamma;
+
+  void resize(int64_t channels) {
+    dbeta.resize(channels + kVectorSlack);
+    dgamma.resize(channels + kVectorSlack);
+  }
+
+  void add(const Sums& other) {
+    std::ranges::transform(dbeta, other.dbeta, dbeta.begin(), std::plus());
+    std::ranges::transform(dgamma, other.dgamma, dgamma.begin(), std::plus());
+  }
+};
+
 /// A tile where it lies. With a `channel_stride` of 1 the channels come last, and there is one column.
 struct Tile {
-  Dtype dtype;
   int64_t rows, channels, columns;
   int64_t row_stride, channel_stride;
-  const void* dy;
-  const void* x;
+  ReadView dy;
+  ReadView x;  // null in a stage that does not read it
 };
 
 /// From the tile's first channel on.
@@ -33,7 +53,7 @@ void sum_tile(const Tile& tile, const ChannelValues& values, TermOrder order, Su
 void sum_partials(const float* dbeta, const float* dgamma, int64_t rows, int64_t pitch, int64_t channels, Sums& sums);
 
 /// `dx` has the tile's strides.
-void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, void* dx);
-void inference_dx(const Tile& tile, const ChannelValues& values, void* dx);
+void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, WriteView dx);
+void inference_dx(const Tile& tile, const ChannelValues& values, WriteView dx);
 
 }  // namespace tilecalc::batch_norm_grad

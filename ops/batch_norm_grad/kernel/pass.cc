@@ -9,23 +9,23 @@
 namespace tilecalc::batch_norm_grad {
 
 template <class RegionOf>
-const void* Pass::load(const Port& port, RegionOf region_of_channels) {
-  if (port.buffer == nullptr) return nullptr;
-  const void* first = nullptr;
+ReadView Pass::load(const Port& port, RegionOf region_of_channels) {
+  if (port.buffer == nullptr) return {};
+  ReadView first;
   for (const auto& [core, channels] : pieces_) {
-    const void* address = core->load(*port.buffer, port.tensor, region_of_channels(channels));
-    if (first == nullptr) first = address;
+    const ReadView view = core->load(*port.buffer, port.tensor, region_of_channels(channels));
+    if (first.is_null()) first = view;
   }
   return first;
 }
 
 template <class RegionOf>
-void* Pass::store(const Port& port, RegionOf region_of_channels) {
+WriteView Pass::store(const Port& port, RegionOf region_of_channels) {
   if (port.buffer == nullptr) throw std::logic_error(fmt::format("the stage has no buffer for {}", port.tensor.name));
-  void* first = nullptr;
+  WriteView first;
   for (const auto& [core, channels] : pieces_) {
-    void* address = core->store(*port.buffer, port.tensor, region_of_channels(channels));
-    if (first == nullptr) first = address;
+    const WriteView view = core->store(*port.buffer, port.tensor, region_of_channels(channels));
+    if (first.is_null()) first = view;
   }
   return first;
 }
@@ -94,7 +94,7 @@ void Pass::load_values() {
   core_ = pieces_.front().core;
   const int64_t first = pieces_.front().channels.begin;
   channels_ = {.begin = first, .size = pieces_.back().channels.end() - first};
-  const auto values_of = [&](const Port& port) { return static_cast<const float*>(load(port, Region::of)); };
+  const auto values_of = [&](const Port& port) { return load(port, Region::of).as<float>(); };
   values_ = {.mean = values_of(ports_->mean), .rstd = values_of(ports_->deviation), .scale = values_of(ports_->scale)};
   if (const auto epsilon = recipe_->epsilon) {
     rstd_from_variance_.resize(channels_.size + kVectorSlack);
@@ -120,7 +120,7 @@ const Sums& Pass::sum_as_row(Range rows, Range columns, const RowSum& row_sum) {
 
 void Pass::write_sums(const Sums& sums) {
   const auto write = [&](const Port& port, const std::vector<float>& values) {
-    std::copy_n(values.begin(), channels_.size, static_cast<float*>(store(port, Region::of)));
+    std::copy_n(values.begin(), channels_.size, store(port, Region::of).as<float>());
   };
   if (recipe_->writes_dgamma) write(ports_->dgamma, sums.dgamma);
   if (recipe_->writes_dbeta) write(ports_->dbeta, sums.dbeta);
@@ -151,8 +151,7 @@ Region Pass::region_of(Range channels, Range rows, Range columns) const {
 Tile Pass::load_tile(Range rows, Range columns) {
   const View& view = recipe_->view;
   const auto region = [&](Range channels) { return region_of(channels, rows, columns); };
-  return {.dtype = recipe_->dtype,
-          .rows = rows.size,
+  return {.rows = rows.size,
           .channels = channels_.size,
           .columns = columns.size,
           .row_stride = view.channels * view.columns,
@@ -161,7 +160,7 @@ Tile Pass::load_tile(Range rows, Range columns) {
           .x = load(ports_->x, region)};
 }
 
-void* Pass::store_dx(Range rows, Range columns) {
+WriteView Pass::store_dx(Range rows, Range columns) {
   return store(ports_->dx, [&](Range channels) { return region_of(channels, rows, columns); });
 }
 

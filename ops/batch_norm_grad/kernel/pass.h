@@ -75,12 +75,12 @@ class Pass {
   Region region_of(Range channels, Range rows, Range columns) const;
   Tile load_tile(Range rows, Range columns);
 
-  /// Each takes the region of every piece, and gives the address of the first.
+  /// Each takes the region of every piece, and gives the view of the first.
   template <class RegionOf>
-  const void* load(const Port& port, RegionOf region_of_channels);
+  ReadView load(const Port& port, RegionOf region_of_channels);
   template <class RegionOf>
-  void* store(const Port& port, RegionOf region_of_channels);
-  void* store_dx(Range rows, Range columns);
+  WriteView store(const Port& port, RegionOf region_of_channels);
+  WriteView store_dx(Range rows, Range columns);
 
   Core* core_;
   const Recipe* recipe_;

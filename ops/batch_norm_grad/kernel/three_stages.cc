@@ -21,7 +21,7 @@ class Partials {
 
   void write(Core& core, int64_t row, Range channels, const Sums& sums) const {
     const auto target = [&](const Buffer& buffer, int64_t offset) {
-      return static_cast<float*>(core.store(buffer, workspace_, Region::of(channels.shifted(offset + (row * pitch_)))));
+      return core.store(buffer, workspace_, Region::of(channels.shifted(offset + (row * pitch_)))).as<float>();
     };
     std::copy_n(sums.dbeta.begin(), channels.size, target(dbeta_, 0));
     std::copy_n(sums.dgamma.begin(), channels.size, target(dgamma_, dgamma_offset_));
@@ -31,7 +31,7 @@ class Partials {
     const auto source = [&](const Buffer& buffer, int64_t offset) {
       const Region region{
           .offset = offset + channels.begin, .length = channels.size, .rows = {.count = rows, .stride = pitch_}};
-      return static_cast<const float*>(core.load(buffer, workspace_, region));
+      return core.load(buffer, workspace_, region).as<float>();
     };
     const float* dbeta = source(dbeta_, 0);
     Sums sums;

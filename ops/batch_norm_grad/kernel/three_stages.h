@@ -2,9 +2,6 @@
 
 #include <cstdint>
 
-#include "lib/model/outline.h"
-#include "lib/model/plan.h"
-#include "lib/model/platform.h"
 #include "ops/batch_norm_grad/kernel/cache_tree.h"
 
 // The kernel of the strategies that spread each channel's values over the cores. Every core writes its partial sums to

@@ -84,10 +84,10 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
               .data = tiling};
 }
 
-void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings) {
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   const auto tiling = plan.data.as<InferTiling>();
-  audit_dx_budget(Units(problem.dtype, platform.block_size), platform.ub_offered(), warnings);
-  audit_chunk_budget(platform.ub_offered(), warnings);
+  audit_dx_budget(Units(plan.dtype, request.platform.block_size), request.platform.ub_offered(), warnings);
+  audit_chunk_budget(request.platform.ub_offered(), warnings);
   if (tiling.flags.sums()) audit_chunk_sums(tiling.chunks(plan.key), warnings);
 }
 
@@ -131,9 +131,8 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kInfer{
-    .strategy = strategy<InferTiling, kKeyByRows, kKeyByColumns>(
-        "infer", "inference: dx in tiles, then the sums a channel at a time in chunks", stages, kernel, outline),
-    .attempt = attempt,
-    .audit = audit};
+    .strategy = strategy("infer", "inference: dx in tiles, then the sums a channel at a time in chunks"),
+    .code = code<InferTiling, kKeyByRows, kKeyByColumns>(stages, kernel, outline, audit),
+    .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

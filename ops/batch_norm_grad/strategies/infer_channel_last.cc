@@ -126,14 +126,14 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
               .data = tiling};
 }
 
-void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings) {
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   const auto tiling = plan.data.as<ChannelLastTiling>();
-  const Units units = units_of(problem.dtype);
-  audit_dx_budget(units, platform.ub_offered(), warnings);
-  if (tiling.channels_Stg1.aInner == 0 && std::ranges::count(problem.wanted, true) > 0) {
+  const Units units = units_of(plan.dtype);
+  audit_dx_budget(units, request.platform.ub_offered(), warnings);
+  if (tiling.channels_Stg1.aInner == 0 && std::ranges::count(problem_of(request).wanted, true) > 0) {
     warn(warnings, Hazard::kUnwrittenOutput,
          "the sums need {} bytes and UB has {}, so CANN leaves every enable flag 0, and nothing is written",
-         least_sum_bytes(tiling.rows_Stg1, units), platform.ub_offered());
+         least_sum_bytes(tiling.rows_Stg1, units), request.platform.ub_offered());
   }
 }
 
@@ -195,10 +195,10 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kInferChannelLast{
-    .strategy = strategy<ChannelLastTiling, kKey>(
-        "infer_channel_last", "inference, channels last: dx in tiles, then the sums in blocks of 128 rows", stages,
-        kernel, outline, /*reads_block_size=*/false),
-    .attempt = attempt,
-    .audit = audit};
+    .strategy =
+        strategy("infer_channel_last", "inference, channels last: dx in tiles, then the sums in blocks of 128 rows",
+                 /*ignores_block_size=*/true),
+    .code = code<ChannelLastTiling, kKey>(stages, kernel, outline, audit),
+    .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <variant>
 
-#include "lib/tiling/strategy_table.h"
 #include "ops/batch_norm_grad/kernel/cache_tree.h"
+#include "ops/built_in.h"
 
 // What the two inference strategies share. There dx does not depend on the sums, so it has tiles of its own.
 namespace tilecalc::batch_norm_grad {

@@ -64,7 +64,8 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
           .reduceLoopTimes = tree_rows / 2}};
 }
 
-void audit(const Problem& problem, const Platform& platform, const Plan& plan, Warnings& warnings) {
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
+  const Problem problem = problem_of(request);
   if (problem.view.rows <= kUndefinedUpTo) {
     warn(
         warnings, Hazard::kIntegerWrap,
@@ -74,7 +75,7 @@ void audit(const Problem& problem, const Platform& platform, const Plan& plan, W
   if (plan.data.as<FullLoadTiling>().mainALoopFactor == 0) {
     warn(warnings, Hazard::kUnwrittenOutput,
          "{} rows of one block do not fit {} bytes of UB, so mainALoopFactor is 0, and the kernel divides by it",
-         problem.view.rows, platform.ub_offered());
+         problem.view.rows, request.platform.ub_offered());
   }
 }
 
@@ -118,9 +119,8 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kRaFullLoad{
-    .strategy = strategy<FullLoadTiling, kKey>("ra_full_load", "channels last, few rows: all fit UB, and are read once",
-                                               stages, kernel, outline),
-    .attempt = attempt,
-    .audit = audit};
+    .strategy = strategy("ra_full_load", "channels last, few rows: all fit UB, and are read once"),
+    .code = code<FullLoadTiling, kKey>(stages, kernel, outline, audit),
+    .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

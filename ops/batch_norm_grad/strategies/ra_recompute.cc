@@ -89,8 +89,8 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kRaRecompute{
-    .strategy = strategy<RecomputeTiling, kKey>("ra_recompute", "channels last: tiles of 64 by 64, read again for dx",
-                                                stages, kernel, outline),
+    .strategy = strategy("ra_recompute", "channels last: tiles of 64 by 64, read again for dx"),
+    .code = code<RecomputeTiling, kKey>(stages, kernel, outline),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

@@ -77,7 +77,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
   return three_stage_plan(kKey, tiling, cores.outer, channels, platform);
 }
 
-void audit(const Problem& /*problem*/, const Platform& /*platform*/, const Plan& plan, Warnings& warnings) {
+void audit(const Case& /*request*/, const Plan& plan, Warnings& warnings) {
   const auto tiling = plan.data.as<SplitRowsTiling>();
   if (tiling.aFactorTail <= tiling.stale_up_to()) {
     warn(warnings, Hazard::kUnwrittenOutput,
@@ -133,9 +133,8 @@ Outline outline(const Plan& plan) { return outline_three_stages(three_stages_in(
 }  // namespace
 
 constinit const Row kRaSplitR{
-    .strategy = strategy<SplitRowsTiling, kKey>("ra_split_r", "channels last, many rows: the cores share out the rows",
-                                                stages, kernel, outline),
-    .attempt = attempt,
-    .audit = audit};
+    .strategy = strategy("ra_split_r", "channels last, many rows: the cores share out the rows"),
+    .code = code<SplitRowsTiling, kKey>(stages, kernel, outline, audit),
+    .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

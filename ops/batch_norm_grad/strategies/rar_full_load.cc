@@ -96,9 +96,8 @@ Outline outline(const Plan& plan) {
 
 }  // namespace
 
-constinit const Row kRarFullLoad{
-    .strategy = strategy<FullLoadTiling, kKey>("rar_full_load", "whole channels fit UB, and are read once", stages,
-                                               kernel, outline),
-    .attempt = attempt};
+constinit const Row kRarFullLoad{.strategy = strategy("rar_full_load", "whole channels fit UB, and are read once"),
+                                 .code = code<FullLoadTiling, kKey>(stages, kernel, outline),
+                                 .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

@@ -35,9 +35,9 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
           .baseTilingData = base_tiling(problem.view, shares), .rowSums = chunks.row_sums, .sizes = chunks.sizes}};
 }
 
-void audit(const Problem& /*problem*/, const Platform& platform, const Plan& plan, Warnings& warnings) {
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   const Chunks chunks = chunks_in(plan);
-  audit_chunk_budget(platform.ub_offered(), warnings);
+  audit_chunk_budget(request.platform.ub_offered(), warnings);
   audit_chunk_sums(chunks, warnings);
   if (chunks.is_whole()) {
     warn(warnings, Hazard::kIntegerWrap,
@@ -76,9 +76,8 @@ Outline outline(const Plan& plan) {
 }  // namespace
 
 constinit const Row kRarRecompute{
-    .strategy = strategy<RecomputeTiling, kKeyByRows, kKeyByColumns>(
-        "rar_recompute", "a channel at a time in chunks, read again for dx", stages, kernel, outline),
-    .attempt = attempt,
-    .audit = audit};
+    .strategy = strategy("rar_recompute", "a channel at a time in chunks, read again for dx"),
+    .code = code<RecomputeTiling, kKeyByRows, kKeyByColumns>(stages, kernel, outline, audit),
+    .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

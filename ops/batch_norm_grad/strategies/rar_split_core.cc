@@ -182,9 +182,9 @@ Attempt attempt_columns(const Problem& problem, const Platform& platform) {
 }
 
 template <class Tiling>
-void audit(const Problem& /*problem*/, const Platform& platform, const Plan& plan, Warnings& warnings) {
+void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   const auto tiling = plan.data.as<Tiling>();
-  audit_spread(tiling.channels_Stg0, tiling.channels_Stg2, platform, warnings);
+  audit_spread(tiling.channels_Stg0, tiling.channels_Stg2, request.platform, warnings);
   const SpreadExtents& extents = tiling.extents;
   const int64_t last_row = tiling.dgamma_offset() + ((extents.usedCoreNums - 1) * extents.aDimAligned);
   if (const int64_t end = kFloatBytes * (last_row + extents.aDim); end > plan.kernel_workspace) {
@@ -232,23 +232,24 @@ ThreeStages three_stages_in(const Plan& plan) {
 }
 
 template <class Tiling, uint64_t kKey>
-constexpr Strategy spreading(std::string_view name, std::string_view summary) {
-  return strategy<Tiling, kKey>(
-      name, summary, stages<Tiling>,
-      [](Launch& launch, const Plan& plan) { run_three_stages(launch, three_stages_in<Tiling>(plan)); },
-      [](const Plan& plan) { return outline_three_stages(three_stages_in<Tiling>(plan)); });
-}
+constexpr StrategyCode kSpreading{
+    .has_key = key_among<kKey>,
+    .layout = layout_of<Tiling>,
+    .stages = stages<Tiling>,
+    .kernel = [](Launch& launch, const Plan& plan) { run_three_stages(launch, three_stages_in<Tiling>(plan)); },
+    .outline = [](const Plan& plan) { return outline_three_stages(three_stages_in<Tiling>(plan)); },
+    .audit = audit<Tiling>};
 
 }  // namespace
 
-constinit const Row kRarSplitCoreR1{.strategy = spreading<SplitRowsTiling, kKeyByRows>(
-                                        "rar_split_core_r1", "few, large channels: the cores share out the batch"),
-                                    .attempt = attempt_rows,
-                                    .audit = audit<SplitRowsTiling>};
+constinit const Row kRarSplitCoreR1{
+    .strategy = strategy("rar_split_core_r1", "few, large channels: the cores share out the batch"),
+    .code = kSpreading<SplitRowsTiling, kKeyByRows>,
+    .attempt = attempt_rows};
 
-constinit const Row kRarSplitCoreR0{.strategy = spreading<SplitColumnsTiling, kKeyByColumns>(
-                                        "rar_split_core_r0", "one long row: the cores share out its columns"),
-                                    .attempt = attempt_columns,
-                                    .audit = audit<SplitColumnsTiling>};
+constinit const Row kRarSplitCoreR0{
+    .strategy = strategy("rar_split_core_r0", "one long row: the cores share out its columns"),
+    .code = kSpreading<SplitColumnsTiling, kKeyByColumns>,
+    .attempt = attempt_columns};
 
 }  // namespace tilecalc::batch_norm_grad

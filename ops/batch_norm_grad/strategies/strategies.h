@@ -2,9 +2,8 @@
 
 #include <optional>
 
-#include "lib/tiling/strategy_table.h"
-#include "ops/batch_norm_grad/problem.h"
 #include "ops/batch_norm_grad/tiling/outlines.h"
+#include "ops/built_in.h"
 
 // In the names, "r" is an axis that is summed over and "a" that of the channels: "rar" has columns and "ra" has none.
 namespace tilecalc::batch_norm_grad {
@@ -34,19 +33,15 @@ inline std::optional<Refusal> unless_problem_is(Mode mode, Axes axes, const Prob
   return std::nullopt;
 }
 
+constexpr Strategy strategy(std::string_view name, std::string_view summary, bool ignores_block_size = false) {
+  return {.name = name, .summary = summary, .shipped_for = Soc::kAscend950, .ignores_block_size = ignores_block_size};
+}
+
 template <class Tiling, uint64_t... kKeys>
-constexpr Strategy strategy(std::string_view name, std::string_view summary, Stages (*stages)(const Plan&),
-                            void (*kernel)(Launch&, const Plan&), Outline (*outline)(const Plan&),
-                            bool reads_block_size = true) {
-  return {.name = name,
-          .summary = summary,
-          .shipped_for = Soc::kAscend950,
-          .reads_block_size = reads_block_size,
-          .has_key = key_among<kKeys...>,
-          .layout = layout_of<Tiling>,
-          .stages = stages,
-          .kernel = kernel,
-          .outline = outline};
+constexpr StrategyCode code(Stages (*stages)(const Plan&), void (*kernel)(Launch&, const Plan&),
+                            Outline (*outline)(const Plan&),
+                            void (*audit)(const Case&, const Plan&, Warnings&) = nullptr) {
+  return {key_among<kKeys...>, layout_of<Tiling>, stages, kernel, outline, /*template_arguments=*/nullptr, audit};
 }
 
 }  // namespace tilecalc::batch_norm_grad

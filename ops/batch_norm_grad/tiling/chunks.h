@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <variant>
 
-#include "lib/tiling/strategy_table.h"
 #include "ops/batch_norm_grad/tiling/buffers.h"
 #include "ops/batch_norm_grad/tiling/field_groups.h"
+#include "ops/built_in.h"
 
 // How `rar_recompute` and `infer` cut one channel's values into UB loads.
 namespace tilecalc::batch_norm_grad {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "lib/model/dtype.h"
 #include "lib/model/tiling_data.h"
 #include "lib/tiling/split.h"
 #include "ops/batch_norm_grad/problem.h"

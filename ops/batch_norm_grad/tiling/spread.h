@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <variant>
 
-#include "lib/tiling/strategy_table.h"
 #include "ops/batch_norm_grad/tiling/field_groups.h"
+#include "ops/built_in.h"
 
 // The tiling of both `rar_split_core` strategies, before each puts it under its own field names.
 namespace tilecalc::batch_norm_grad {

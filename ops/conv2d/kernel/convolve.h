@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "lib/tiling/split.h"
+#include "lib/model/view.h"
 #include "ops/conv2d/plan.h"
 
 namespace tilecalc::conv2d {
@@ -16,10 +16,8 @@ struct Line {
 
 /// The data of one sample and one group, each from its first channel on.
 struct GroupData {
-  const void* x;
-  Dtype x_dtype;
-  const void* weight;
-  Dtype weight_dtype;
+  ReadView x;
+  ReadView weight;
   bool transposed;  // then the weights are [ci, co, kh, kw], and their taps run backwards
 };
 
@@ -27,12 +25,10 @@ struct OutputTile {
   Range channels;  // in the group
   std::span<const Line> lines;
   std::span<const float> bias;  // for each of the channels, or empty
-  void* y;                      // the first position of the first line, in the first of the channels
-  Dtype dtype;
+  WriteView y;                  // the first position of the first line, in the first of the channels
 
-  void* address_of(int64_t row, int64_t column, const Tiling& tiling) const {
-    const int64_t element = ((row - lines.front().row) * tiling.wo) + column - lines.front().columns.begin;
-    return static_cast<std::byte*>(y) + (element * element_size(dtype));
+  WriteView y_at(int64_t row, int64_t column, const Tiling& tiling) const {
+    return y.from(((row - lines.front().row) * tiling.wo) + column - lines.front().columns.begin);
   }
 };
 

@@ -32,7 +32,6 @@ template <class T>
       float* first =
           target.row((channel * window.rows.size) + row - window.rows.begin) + (columns.begin - window.columns.begin);
       simd::widen(x + (((channel * tiling.hi) + row) * tiling.wi) + columns.begin, 1, columns.size, first);
-      simd::store(first + columns.size, simd::Lanes());  // what the last vector spilled
     }
   }
 }
@@ -63,8 +62,7 @@ bool convolve_directly(const Tiling& tiling, const GroupData& data, const Output
   cube::Product& product = cube::Product::of_this_thread();
   cube::Scratch& pixels = product.right();
   cube::Scratch& weights = product.left();
-  simd::with_float_type(
-      data.x_dtype, [&]<class T>(T /*type*/) { copy_window(tiling, static_cast<const T*>(data.x), window, pixels); });
+  data.x.visit_floats([&](const auto* x) { copy_window(tiling, x, window, pixels); });
   std::array<int64_t, cube::kRun> distances;  // of each term's pixel from the first term's
   auto* next = distances.begin();
   for (int64_t channel = 0; channel < tiling.ci; ++channel) {
@@ -75,15 +73,14 @@ bool convolve_directly(const Tiling& tiling, const GroupData& data, const Output
   }
   weights.reshape(1, terms);
   for (int64_t channel = 0; channel < tile.channels.size; ++channel) {
-    simd::with_float_type(data.weight_dtype, [&]<class T>(T /*type*/) {
-      simd::widen(static_cast<const T*>(data.weight) + ((tile.channels.begin + channel) * terms), 1, terms,
-                  weights.row(0));
+    data.weight.from((tile.channels.begin + channel) * terms).visit_floats([&](const auto* weight) {
+      simd::widen(weight, 1, terms, weights.row(0));
     });
-    simd::with_float_type(tile.dtype, [&]<class T>(T /*type*/) {
+    tile.y.visit_floats([&]<class T>(T* /*first*/) {
       for (const auto& [row, columns] : tile.lines) {
         const float* corner = pixels.row((row - tile.lines.front().row) * tiling.strideH) +
                               (columns.begin - tiling.padLeft - window.columns.begin);
-        T* y = static_cast<T*>(tile.address_of(row, columns.begin, tiling)) + (channel * tiling.ho * tiling.wo);
+        T* y = tile.y_at(row, columns.begin, tiling).template as<T>() + (channel * tiling.ho * tiling.wo);
         sum_line(corner, {distances.begin(), next}, weights.row(0), tile.bias.empty() ? 0 : tile.bias[channel], y,
                  columns.size);
       }

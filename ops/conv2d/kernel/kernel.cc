@@ -1,11 +1,10 @@
-#include "ops/conv2d/kernel/kernel.h"
+#include "ops/conv2d/conv2d.h"
 
 #include <algorithm>
 #include <vector>
 
 #include "lib/exec/launch.h"
 #include "lib/model/convert.h"
-#include "ops/conv2d/blocks.h"
 #include "ops/conv2d/kernel/convolve.h"
 #include "ops/cube/problem.h"
 
@@ -97,15 +96,14 @@ class TileWalker {
     const int64_t inputs = tiling_.ci * tiling_.stored_height() * tiling_.stored_width();
     const int64_t weights = tiling_.ci * tiling_.co * tiling_.taps();
     const GroupData data{.x = core_.load(tensors_.x, {.offset = pair * inputs, .length = inputs}),
-                         .x_dtype = tensors_.x.dtype,
+
                          .weight = core_.load(tensors_.weight, {.offset = group * weights, .length = weights}),
-                         .weight_dtype = tensors_.weight.dtype,
+
                          .transposed = key_.transposed};
     const OutputTile tile{.channels = channels,
                           .lines = lines_,
                           .bias = load_bias(channels.shifted(group * tiling_.co)),
-                          .y = core_.store(tensors_.y, outputs),
-                          .dtype = plan_.dtype};
+                          .y = core_.store(tensors_.y, outputs)};
     if (!convolve_directly(tiling_, data, tile)) convolve_unfolded(tiling_, data, tile);
   }
 
@@ -145,7 +143,7 @@ class TileWalker {
   }
 
   /// Checks the tile's first run of steps, and that run's first block, against their buffers: later ones are no larger.
-  /// The host then sums all the steps as one.
+  /// This machine then sums all the steps as one.
   void account(int64_t channels, int64_t positions) {
     const int64_t run = std::min(tiling_.kL1, ceil_div(tiling_.ci, cube::fractal_depth(plan_.dtype)) * tiling_.taps());
     const int64_t block = std::min(tiling_.kL0, run);
@@ -166,8 +164,8 @@ class TileWalker {
     if (!key_.has_bias || !dtype) return {};
     core_.hold(buffers_.bias, channels.size * element_size(*dtype));
     std::vector<double> values(channels.size);
-    simd::widen(tensors_.bias.dtype, core_.load(tensors_.bias, Region::of(channels)), values);
-    simd::round_to(*dtype, values);
+    read_doubles(core_.load(tensors_.bias, Region::of(channels)), values);
+    round_to(*dtype, values);
     bias_.assign(values.begin(), values.end());
     return bias_;
   }

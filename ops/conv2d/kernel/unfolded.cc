@@ -58,8 +58,7 @@ class Phase {
     product.start(tile.channels.size, positions_, tiling_.ci * taps_);
     for (int64_t row = 0; row < std::ssize(tile.bias); ++row) product.start_row_from(row, tile.bias[row]);
     for (const Range terms : product.runs()) {
-      simd::with_float_type(
-          data_.x_dtype, [&]<class T>(T /*type*/) { unfold(static_cast<const T*>(data_.x), terms, product.right()); });
+      data_.x.visit_floats([&](const auto* x) { unfold(x, terms, product.right()); });
       product.add_run(weights(tile.channels, terms, product.left()), terms.size);
     }
     store(product, tile);
@@ -107,7 +106,7 @@ class Phase {
       const T* channel = x + ((terms.begin + first) / taps_ * height_ * width_);
       for (int64_t term = first; term < terms.size; term += taps_, channel += height_ * width_) {
         float* row = target.row(term);
-        // From left to right, so that each stretch overwrites what the last vector of the one before spilled.
+        // From left to right, so that each stretch overwrites the zeros that `clear` spilled before it.
         int64_t filled = 0;
         for (const auto [source, places] : copies_) {
           clear(row + filled, places.begin - filled);
@@ -123,18 +122,17 @@ class Phase {
   cube::Matrix weights(Range channels, Range terms, cube::Scratch& scratch) const {
     const int64_t all_taps = tiling_.taps();
     if (!data_.transposed && taps_ == all_taps) {
-      return cube::Matrix{data_.weight, data_.weight_dtype, tiling_.ci * all_taps, 1}.from(channels.begin, terms.begin);
+      return cube::Matrix{data_.weight, tiling_.ci * all_taps, 1}.from(channels.begin, terms.begin);
     }
     const int64_t output_step = data_.transposed ? all_taps : tiling_.ci * all_taps;
     const int64_t input_step = data_.transposed ? tiling_.co * all_taps : all_taps;
     scratch.reshape(terms.size, channels.size);
-    simd::with_float_type(data_.weight_dtype, [&]<class T>(T /*type*/) {
+    data_.weight.visit_floats([&](const auto* weight) {
       for (int64_t term = terms.begin; term < terms.end(); ++term) {
         const int64_t tap = (tap_row(term % taps_) * tiling_.kw) + tap_column(term % taps_);
         const int64_t first = (channels.begin * output_step) + (term / taps_ * input_step) +
                               (data_.transposed ? all_taps - 1 - tap : tap);
-        simd::widen(static_cast<const T*>(data_.weight) + first, output_step, channels.size,
-                    scratch.row(term - terms.begin));
+        simd::widen(weight + first, output_step, channels.size, scratch.row(term - terms.begin));
       }
     });
     return scratch.matrix().transposed();
@@ -152,8 +150,8 @@ class Phase {
         ++segment;
       } while (segment != segments_.end() && tiling_.insertW == 1 &&
                start_of(*segment) == start_of(first) + places.size);
-      product.store(places, tile.dtype, tile.address_of(first.row, first.first_column, tiling_),
-                    tiling_.ho * tiling_.wo, tiling_.insertW);
+      product.store(places, tile.y_at(first.row, first.first_column, tiling_), tiling_.ho * tiling_.wo,
+                    tiling_.insertW);
     }
   }
 

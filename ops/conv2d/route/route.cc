@@ -3,7 +3,6 @@
 #include <array>
 
 #include "lib/tiling/split.h"
-#include "ops/conv2d/route/whitelist.h"
 #include "ops/cube/problem.h"
 
 namespace tilecalc::conv2d {

@@ -76,4 +76,7 @@ json::Value route_json(const Routing& routing, const Problem& problem);
 /// A `route` object that has every key, at every depth.
 json::Value route_keys();
 
+/// Whether the case is one of the bfloat16 layers that CANN sends to its 3-D kernel by their shapes.
+bool is_whitelisted(const Problem& problem);
+
 }  // namespace tilecalc::conv2d

@@ -1,4 +1,4 @@
-#include "ops/conv2d/route/whitelist.h"
+#include "ops/conv2d/route/route.h"
 
 #include <algorithm>
 #include <array>

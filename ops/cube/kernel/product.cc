@@ -62,12 +62,10 @@ constexpr auto kAddPatch = []<int... kIndex>(std::integer_sequence<int, kIndex..
   return std::array{&add_patch<(kIndex / kPatchVectors) + 1, (kIndex % kPatchVectors) + 1>...};
 }(std::make_integer_sequence<int, kPatchRows * kPatchVectors>());
 
-/// Copies a matrix whose rows are contiguous. It reads past a row, so no core may be writing to the tensor.
+/// Copies a matrix whose rows are contiguous.
 void widen_rows(const Matrix& source, int64_t rows, int64_t columns, Scratch& target) {
-  simd::with_float_type(source.dtype, [&]<class T>(T /*type*/) {
-    for (int64_t row = 0; row < rows; ++row) {
-      simd::widen(static_cast<const T*>(source.first) + (row * source.row_step), 1, columns, target.row(row));
-    }
+  source.first.visit_floats([&](const auto* first) {
+    for (int64_t row = 0; row < rows; ++row) simd::widen(first + (row * source.row_step), 1, columns, target.row(row));
   });
 }
 
@@ -127,22 +125,18 @@ void Product::start(int64_t rows, int64_t columns, int64_t depth) {
   totals_.assign(depth > kLongSum ? rows * columns : 0, 0.0);
 }
 
-void Product::start_columns_from(const Matrix& bias) {
-  widen_rows({bias.first, bias.dtype, 0, 1}, rows_, columns_, sums_);
-}
+void Product::start_columns_from(const Matrix& bias) { widen_rows({bias.first, 0, 1}, rows_, columns_, sums_); }
 
 void Product::start_row_from(int64_t row, float bias) { std::fill_n(sums_.row(row), columns_, bias); }
 
 void Product::add(const Matrix& left, const Matrix& right) {
   for (const Range run : runs()) {
     const Matrix piece = right.from(run.begin, 0);
-    // Where both steps are 1, the copy by columns is the one that is safe in a workspace.
     if (piece.row_step != 1) {
       widen_rows(piece, run.size, columns_, right_);
     } else {
-      simd::with_float_type(piece.dtype, [&]<class T>(T /*type*/) {
-        widen_columns(static_cast<const T*>(piece.first), piece.column_step, run.size, columns_, right_);
-      });
+      piece.first.visit_floats(
+          [&](const auto* first) { widen_columns(first, piece.column_step, run.size, columns_, right_); });
     }
     add_run(left.from(0, run.begin), run.size);
   }
@@ -151,20 +145,21 @@ void Product::add(const Matrix& left, const Matrix& right) {
 void Product::add_run(const Matrix& left, int64_t length) {
   // Elements of the left operand are read one at a time, so float32 needs no copy and a copy needs no transposing.
   Matrix floats = left;
-  if (left.dtype != Dtype::kFloat32 && left.column_step == 1) {
+  if (left.first.dtype() != Dtype::kFloat32 && left.column_step == 1) {
     left_.reshape(rows_, length);
     widen_rows(left, rows_, length, left_);
     floats = left_.matrix();
-  } else if (left.dtype != Dtype::kFloat32) {
+  } else if (left.first.dtype() != Dtype::kFloat32) {
     left_.reshape(length, rows_);
     widen_rows(left.transposed(), length, rows_, left_);
     floats = left_.matrix().transposed();
   }
+  const float* left_floats = floats.first.as<float>();
   const int64_t vectors = ceil_div(columns_, kLanes);
   for (const Range across : Split::among(vectors, ceil_div(vectors, kPatchVectors))) {
     for (const Range down : Split::by_size(rows_, kPatchRows)) {
       kAddPatch[((down.size - 1) * kPatchVectors) + across.size - 1](
-          {.left = static_cast<const float*>(floats.first) + (down.begin * floats.row_step),
+          {.left = left_floats + (down.begin * floats.row_step),
            .left_row_step = floats.row_step,
            .left_column_step = floats.column_step,
            .right = right_.row(0) + (across.begin * kLanes),
@@ -189,10 +184,10 @@ void Product::add_to_totals(bool last) {
 }
 
 void Product::round_and_add_to_rows(const Matrix& bias) {
-  simd::with_float_type(bias.dtype, [&]<class T>(T /*type*/) {
+  bias.first.visit_floats([&]<class T>(const T* addends) {
     std::array<T, kLanes> rounded{};
     for (int64_t row = 0; row < rows_; ++row) {
-      const auto addend = static_cast<float>(static_cast<const T*>(bias.first)[row * bias.row_step]);
+      const auto addend = static_cast<float>(addends[row * bias.row_step]);
       for (float* sums = sums_.row(row); sums < sums_.row(row) + columns_; sums += kLanes) {
         simd::store(rounded.data(), simd::load(sums));
         simd::store(sums, simd::load(rounded.data()) + addend);
@@ -201,11 +196,11 @@ void Product::round_and_add_to_rows(const Matrix& bias) {
   });
 }
 
-void Product::store(Range columns, Dtype dtype, void* target, int64_t row_step, int64_t column_step) {
-  simd::with_float_type(dtype, [&]<class T>(T /*type*/) {
+void Product::store(Range columns, WriteView target, int64_t row_step, int64_t column_step) {
+  target.visit_floats([&]<class T>(T* first) {
     for (int64_t row = 0; row < rows_; ++row) {
       const float* sums = sums_.row(row) + columns.begin;
-      T* elements = static_cast<T*>(target) + (row * row_step);
+      T* elements = first + (row * row_step);
       if (column_step == 1) {
         simd::generate(elements, columns.size, [=](int64_t i) { return simd::load(sums + i); });
       } else {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
 
-#include "lib/model/dtype.h"
+#include "lib/model/view.h"
 #include "lib/tiling/split.h"
 
 namespace tilecalc::cube {
@@ -14,15 +13,13 @@ inline constexpr int64_t kRun = 256;
 
 /// A matrix inside a tensor. One of its two steps is 1.
 struct Matrix {
-  const void* first;
-  Dtype dtype;
+  ReadView first;
   int64_t row_step;
   int64_t column_step;
 
-  Matrix transposed() const { return {first, dtype, column_step, row_step}; }
+  Matrix transposed() const { return {first, column_step, row_step}; }
   Matrix from(int64_t row, int64_t column) const {
-    const int64_t bytes = ((row * row_step) + (column * column_step)) * element_size(dtype);
-    return {static_cast<const std::byte*>(first) + bytes, dtype, row_step, column_step};
+    return {first.from((row * row_step) + (column * column_step)), row_step, column_step};
   }
 };
 
@@ -34,7 +31,7 @@ class Scratch {
 
   float* row(int64_t index) { return first_ + (index * pitch_); }
   int64_t pitch() const { return pitch_; }
-  Matrix matrix() const { return {first_, Dtype::kFloat32, pitch_, 1}; }
+  Matrix matrix() const { return {view_of(first_), pitch_, 1}; }
 
  private:
   std::vector<float> values_;
@@ -42,7 +39,7 @@ class Scratch {
   int64_t pitch_ = 0;
 };
 
-/// One output tile in the making: the host's stand-in for L0C and the cube unit.
+/// One output tile in the making: this machine's stand-in for L0C and the cube unit.
 ///
 /// Terms are summed in runs, and each run's sum is then added to the tile. That bounds the rounding error of any
 /// element, which the references' tolerance relies on.
@@ -71,8 +68,8 @@ class Product {
   /// Rounds the tile to the type of `bias`, a column with a value for each row, and then adds that.
   void round_and_add_to_rows(const Matrix& bias);
 
-  /// Rounds these columns of the tile to `dtype`, into a matrix with the given steps.
-  void store(Range columns, Dtype dtype, void* target, int64_t row_step, int64_t column_step = 1);
+  /// Rounds these columns of the tile to the type of `target`, which is a matrix with the given steps.
+  void store(Range columns, WriteView target, int64_t row_step, int64_t column_step = 1);
 
  private:
   int64_t run_length() const;

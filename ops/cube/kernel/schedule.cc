@@ -8,7 +8,7 @@
 namespace tilecalc::cube {
 namespace {
 
-/// The host multiplies a base block in pieces with sides up to this, which stay in its cache whatever L0C holds.
+/// This machine multiplies a base block in pieces with sides up to this, which stay in its cache whatever L0C holds.
 constexpr int64_t kCachedSide = 256;
 
 /// An operand as it is stored: its rows lie `pitch` apart, or its columns if it is transposed.
@@ -24,11 +24,8 @@ struct Stored {
             .rows = {.count = rows.size, .stride = pitch}};
   }
 
-  Matrix matrix_at(const void* first) const {
-    return {.first = first,
-            .dtype = operand.tensor->dtype,
-            .row_step = transposed ? 1 : pitch,
-            .column_step = transposed ? pitch : 1};
+  Matrix matrix_at(ReadView first) const {
+    return {.first = first, .row_step = transposed ? 1 : pitch, .column_step = transposed ? pitch : 1};
   }
 };
 
@@ -89,12 +86,12 @@ void Schedule::run_block(const Arguments& arguments, const Block& block) {
   const Stored c{arguments.c, tiling_.N};
   const Global& output = *c.operand.tensor;
 
-  // Each step's blocks are checked on their way through L1 to L0. The host then multiplies all the steps as one.
+  // Each step's blocks are checked on their way through L1 to L0. This machine then multiplies all the steps as one.
   Matrix left{};
   Matrix right{};
   for (const Range step : depths_) {
-    const void* a_first = core_.load(a_slots_, *a.operand.tensor, a.region(block.rows, step));
-    const void* b_first = core_.load(b_slots_, *b.operand.tensor, b.region(step, block.columns));
+    const ReadView a_first = core_.load(a_slots_, *a.operand.tensor, a.region(block.rows, step));
+    const ReadView b_first = core_.load(b_slots_, *b.operand.tensor, b.region(step, block.columns));
     core_.hold(a_block_, block.rows.size * step.size * output.element_size);
     core_.hold(b_block_, block.columns.size * step.size * output.element_size);
     if (step.begin > 0) continue;
@@ -111,7 +108,7 @@ void Schedule::run_block(const Arguments& arguments, const Block& block) {
   if (const Stored stored{arguments.late_row_bias, 1}; stored.operand.tensor != nullptr) {
     late_bias = stored.matrix_at(core_.load(*stored.operand.tensor, stored.region(block.rows, {.size = 1})));
   }
-  auto* target = static_cast<std::byte*>(core_.store(accumulator_, output, c.region(block.rows, block.columns)));
+  const WriteView target = core_.store(accumulator_, output, c.region(block.rows, block.columns));
 
   Product& product = Product::of_this_thread();
   for (const Range columns : Split::by_size(block.columns.size, kCachedSide)) {
@@ -120,8 +117,7 @@ void Schedule::run_block(const Arguments& arguments, const Block& block) {
       if (bias) product.start_columns_from(bias->from(0, columns.begin));
       product.add(left.from(rows.begin, 0), right.from(0, columns.begin));
       if (late_bias) product.round_and_add_to_rows(late_bias->from(rows.begin, 0));
-      const int64_t corner = (rows.begin * c.pitch) + columns.begin;
-      product.store({.size = columns.size}, output.dtype, target + (corner * output.element_size), c.pitch);
+      product.store({.size = columns.size}, target.from((rows.begin * c.pitch) + columns.begin), c.pitch);
     }
   }
 }

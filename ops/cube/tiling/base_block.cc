@@ -3,7 +3,6 @@
 #include <bit>
 #include <functional>
 
-#include "lib/tiling/split.h"
 #include "ops/cube/tiling/divisors.h"
 #include "ops/cube/tiling/search.h"
 

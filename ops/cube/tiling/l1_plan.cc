@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "lib/base/numbers.h"
-#include "lib/tiling/split.h"
 #include "ops/cube/tiling/divisors.h"
 #include "ops/cube/tiling/search.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <variant>
 
-#include "lib/tiling/strategy_table.h"
+#include "ops/built_in.h"
 #include "ops/cube/problem.h"
 
 // The two steps of the search. Their extents count fractals, not elements.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <variant>
 
-#include "lib/tiling/strategy_table.h"
+#include "ops/built_in.h"
 #include "ops/cube/problem.h"
 
 namespace tilecalc::cube {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "lib/base/numbers.h"
-#include "lib/tiling/split.h"
 
 namespace tilecalc::cube {
 namespace {

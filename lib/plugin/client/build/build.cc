@@ -1,14 +1,11 @@
 #include "lib/plugin/client/build/build.h"
 
 #include <algorithm>
-#include <set>
 
-#include "lib/base/error.h"
 #include "lib/base/files/file.h"
 #include "lib/base/json/write.h"
 #include "lib/base/message.h"
 #include "lib/base/system/folders.h"
-#include "lib/plugin/client/build/alternatives.h"
 #include "lib/plugin/client/build/hints.h"
 #include "lib/plugin/client/build/prepared.h"
 #include "lib/plugin/client/build/sources.h"
@@ -116,9 +113,8 @@ class Build {
 
   std::vector<std::string> operators_in(const fs::path& draft) const {
     try {
-      const Plugin plugin(draft, kDefaultTimeout);
       std::vector<std::string> names;
-      for (const Operator* op : plugin.operators()) names.emplace_back(op->name);
+      for (const Operator* op : operators_of_plugin(draft)) names.emplace_back(op->name);
       return names;
     } catch (const Error& error) {
       give_up(error.what());

@@ -6,16 +6,14 @@
 
 #include <algorithm>
 
-#include "lib/base/error.h"
 #include "lib/base/numbers.h"
 #include "lib/base/system/process.h"
-#include "lib/base/text.h"
 #include "lib/formats/cases/shorthand.h"
 
 namespace tilecalc {
 namespace {
 
-Arguments words_in(const char* variable) {
+Arguments arguments_in(const char* variable) {
   try {
     return split_arguments(environment(variable));
   } catch (const Error& error) {
@@ -33,11 +31,11 @@ std::string first_messages(const Descriptor& log) {
 
 }  // namespace
 
-Compiler::Compiler(const std::filesystem::path& headers) : command_(words_in("CXX")) {
+Compiler::Compiler(const std::filesystem::path& headers) : command_(arguments_in("CXX")) {
   if (command_.empty()) command_ = {"g++"};
   command_.insert(command_.end(), {"-std=c++17", "-O0", "-g", "-fPIC", "-w", "-fvisibility=hidden",
                                    "-fno-strict-aliasing", "-ffp-contract=off", "-I", headers});
-  std::ranges::move(words_in("CXXFLAGS"), std::back_inserter(command_));
+  std::ranges::move(arguments_in("CXXFLAGS"), std::back_inserter(command_));
 }
 
 Compiler::Outcome Compiler::run(const Arguments& arguments) const {

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+#include <map>
 #include <set>
 
-#include "lib/base/error.h"
 #include "lib/base/files/file.h"
-#include "lib/base/text.h"
+#include "lib/base/json/parse.h"
 
 namespace tilecalc {
 namespace {
@@ -47,6 +48,70 @@ std::vector<fs::path> sources_under(const fs::path& folder) {
   return files;
 }
 
+bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
+
+/// C++ writes its comments and strings as a case file does.
+std::string without_comments_and_strings(std::string_view source) {
+  std::string code;
+  for (size_t at = 0; at < source.size(); ++at) {
+    const std::string_view rest = source.substr(at);
+    if (const std::string_view comment = json::leading_comment(rest); !comment.empty()) {
+      at += comment.size() - 1;
+    } else if (rest.front() == '"') {
+      at += json::string_end(rest.substr(0, rest.find('\n')), 0);
+    } else {
+      code += rest.front();
+    }
+  }
+  return code;
+}
+
+std::set<std::string> operators_tiled_in(const fs::path& file) {
+  constexpr std::string_view kMacro = "IMPL_OP_OPTILING";
+  const std::string code = without_comments_and_strings(read_bytes(file));
+  std::set<std::string> operators;
+  for (size_t at = code.find(kMacro); at != std::string::npos; at = code.find(kMacro, at + 1)) {
+    std::string_view rest = trim(std::string_view(code).substr(at + kMacro.size()));
+    if ((at > 0 && is_word_letter(code[at - 1])) || !drop_prefix(rest, "(")) continue;
+    operators.emplace(trim(rest.substr(0, rest.find(')'))));
+  }
+  return operators;
+}
+
+fs::path full_path(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+/// Where the paths part: the next folder of each, or the file itself.
+std::set<fs::path> branches_of(const std::vector<fs::path>& files) {
+  fs::path shared = files.front().parent_path();
+  while (!std::ranges::all_of(files, [&](const fs::path& file) { return lies_in(file, shared); })) {
+    shared = shared.parent_path();
+  }
+  std::set<fs::path> branches;
+  for (const fs::path& file : files) branches.insert(shared / *file.lexically_relative(shared).begin());
+  return branches;
+}
+
+/// Empty if its name does not tell.
+std::vector<Soc> socs_named_by(const fs::path& branch) {
+  const std::string name = branch.filename().string();
+  if (name == "arch35") return {Soc::kAscend950};
+  if (name == "arch22" || name == "arch32") return {Soc::kAscend910B, Soc::kAscend91093};
+  return name == "arch20" ? std::vector{Soc::kAscend310P} : std::vector<Soc>();
+}
+
+/// The one that is named for the chip; or else one that is named for none; or else any but Ascend950's.
+const fs::path& branch_for(Soc soc, const std::set<fs::path>& branches) {
+  return *std::ranges::min_element(branches, {}, [&](const fs::path& branch) {
+    const std::vector<Soc> named = socs_named_by(branch);
+    return std::tuple(std::ranges::count(named, soc) == 0, !named.empty(),
+                      std::ranges::count(named, Soc::kAscend950) > 0);
+  });
+}
+
 }  // namespace
 
 Sources find_sources(const std::vector<std::string>& arguments) {
@@ -68,6 +133,29 @@ Sources find_sources(const std::vector<std::string>& arguments) {
   }
   if (sources.files.empty()) fail("no source is given: name the operator's op_host folder, or its .cpp files");
   return sources;
+}
+
+std::vector<Alternative> drop_alternatives(std::vector<fs::path>& files, std::optional<Soc> soc) {
+  std::map<std::string, std::vector<fs::path>> registering;
+  for (const fs::path& file : files) {
+    for (const std::string& op : operators_tiled_in(file)) registering[op].push_back(full_path(file));
+  }
+  std::vector<Alternative> dropped;
+  for (const auto& [op, paths] : registering) {
+    const std::set<fs::path> branches = branches_of(paths);
+    if (std::ranges::none_of(branches, [](const fs::path& branch) { return fs::is_directory(branch); })) continue;
+    for (const fs::path& branch : branches) {
+      if (branch == branch_for(soc.value_or(Soc::kAscend910B), branches)) continue;
+      Alternative& alternative = dropped.emplace_back(Alternative{.op = op, .path = branch, .socs = {}});
+      for (size_t index = 0; index < soc_names().size(); ++index) {
+        if (branch == branch_for(static_cast<Soc>(index), branches)) {
+          alternative.socs.push_back(static_cast<Soc>(index));
+        }
+      }
+      std::erase_if(files, [&](const fs::path& file) { return lies_in(full_path(file), branch); });
+    }
+  }
+  return dropped;
 }
 
 }  // namespace tilecalc

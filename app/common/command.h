@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "app/common/console.h"
+#include "app/common/flags.h"
+
+namespace tilecalc::app {
+
+enum class ExitCode : uint8_t { kFine = 0, kFinding = 1, kError = 2, kInterrupted = 130 };
+
+/// What a command works with, beside its own options.
+struct Context {
+  Console& console;
+  Catalogue& operators;  // `--plugin` adds to them while the flags are read
+  WarningPolicy policy{};
+};
+
+/// Does a command, once its flags have been read.
+using Action = std::function<ExitCode()>;
+
+/// `add_flags` declares flags that fill in the options, and the action passes those options to `work`.
+template <class Options, class Work>
+Action declare_command(Flags& flags, Context& context, void (*add_flags)(Flags&, Context&, Options&), Work work) {
+  const auto options = std::make_shared<Options>();
+  add_flags(flags, context, *options);
+  return [options, &context, work] { return work(*options, context); };
+}
+
+// Each declares the flags of one command, and returns what that command does. It is in `app/NAME/command.cc`.
+Action tile_command(Flags& flags, Context& context);
+Action run_command(Flags& flags, Context& context);
+Action explain_command(Flags& flags, Context& context);
+Action sweep_command(Flags& flags, Context& context);
+Action check_command(Flags& flags, Context& context);
+Action shell_command(Flags& flags, Context& context);
+Action import_command(Flags& flags, Context& context);
+Action decode_command(Flags& flags, Context& context);
+Action build_command(Flags& flags, Context& context);
+Action ops_command(Flags& flags, Context& context);
+Action platforms_command(Flags& flags, Context& context);
+Action completion_command(Flags& flags, Context& context);
+
+/// Parses the arguments, which follow the program's name, and does the command. Wrong usage throws an `Error`.
+ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& operators, Console& console);
+
+}  // namespace tilecalc::app

@@ -1,0 +1,88 @@
+#include "app/common/shared_flags.h"
+
+#include "lib/formats/results/expectation.h"
+
+namespace tilecalc::app {
+
+using Text = Flags::Text;
+
+void add_threads_flag(Flags& flags, int& threads) {
+  flags.value("--threads", "N", "Host threads; by default all that the process may use",
+              [&](Text text) { threads = static_cast<int>(read_count(text, 1, Threads::kMost)); });
+}
+
+Flag add_platform_flag(Flags& flags, Text help, CaseOptions& options) {
+  return flags.value("-p,--platform", "P", help, [&](Text text) {
+    options.overrides.platform = find_profile(text);
+    options.override_arguments.insert(options.override_arguments.end(), {"--platform", text});
+  });
+}
+
+std::vector<Flag> add_platform_flags(Flags& flags, CaseOptions& options) {
+  const auto set_figure = [&](Text text) {
+    options.overrides.figures.set(text);
+    options.override_arguments.insert(options.override_arguments.end(), {"--set", text});
+  };
+  return {
+      add_platform_flag(flags, "A built-in part, or a JSON or .ini file, in place of each case's own", options),
+      flags.value("--set", "FIELD=VALUE", "Replace a platform figure, as in ub_size=128KiB; repeatable", set_figure)};
+}
+
+void add_case_flags(Flags& flags, Text cases_help, Context& context, CaseOptions& options,
+                    const std::vector<AxisText>* axes) {
+  const auto read_keys = [&, axes](Text text) {
+    read_result_keys(text, context.operators, axes != nullptr ? names_of(*axes) : Names(), options.get);
+    if (pins_explanation(options.get)) options.overrides.wants_log = true;
+  };
+  flags.arguments("CASES", cases_help, options.arguments);
+  add_platform_flags(flags, options);
+  flags.toggle("--json", "Print one JSON result a line", options.json);
+  flags.value("--get", "KEY,...", "Print these values of each result, tab-separated", read_keys).excludes("--json");
+  flags.toggle("--strict", "Make warnings failures", context.policy.strict);
+  flags.value("--allow", "CODE,...", "Let these warning codes fail neither --strict nor a run",
+              [&](Text text) { read_hazards(text, context.policy.allowed); });
+  flags.value("--shard", "I/N", "Take only every N-th case or point, from the I-th",
+              [&](Text text) { options.shard = read_shard(text); });
+  add_threads_flag(flags, options.threads);
+}
+
+std::vector<Flag> ExecutionFlags::add_to(Flags& flags) {
+  return {
+      flags.value("--seed", "N", "Seed of the generated inputs; default 0",
+                  [this](Text text) { given.seed = read_count(text, 0); }),
+      flags.value("--criterion", "cann|close|msopst", "Judge by one of CANN's accuracy criteria",
+                  [this](Text text) { given.criterion = read_criterion(text); }),
+      flags.toggle("--no-verify", "Skip the comparison, but none of the other checks",
+                   [this] { given.verify = false; }),
+      flags.value("--max-memory", "SIZE", "Refuse a larger case; by default half of the machine's memory",
+                  [this](Text text) { given.max_memory = read_size(text); }),
+  };
+}
+
+void ExecutionFlags::add_as_optional(Flags& flags, Text help) {
+  flags.toggle("--run", help, is_asked);
+  for (const Flag& flag : add_to(flags)) flag.needs("--run");
+}
+
+RunOptions ExecutionFlags::options_under(const WarningPolicy& policy) const {
+  RunOptions options = given;
+  options.allowed = policy.allowed;
+  return options;
+}
+
+void add_list_flags(Flags& flags, Text name_help, ListOptions& options) {
+  flags.argument("name", name_help, [&](Text name) { options.name = name; });
+  flags.toggle("--json", "Print one JSON object a line", options.json);
+}
+
+void add_html_flag(Flags& flags, std::string& path) {
+  flags.value("--html", "FILE", "Also write a self-contained page with pictures",
+              [&](Text text) { path = read_output_path(text, "page.html"); });
+}
+
+Flag add_pin_flag(Flags& flags, const Catalogue& operators, std::vector<std::string>& pinned) {
+  return flags.value("--pin", "KEY,...", "Put these keys in each new expect too, as in tiling_data",
+                     [&](Text text) { read_pinned_keys(text, operators, pinned); });
+}
+
+}  // namespace tilecalc::app

@@ -1,0 +1,41 @@
+#include "app/common/text_layout.h"
+
+#include <algorithm>
+
+#include "lib/base/format.h"
+
+namespace tilecalc::app {
+
+std::string table_text(const std::vector<Row>& rows, std::string_view indent) {
+  constexpr size_t kGap = 2;
+  std::vector<size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t column = 0; column + 1 < row.size(); ++column) {
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    text += indent;
+    for (size_t column = 0; column < row.size(); ++column) {
+      text += row[column];
+      if (column + 1 < row.size()) text.append(widths[column] + kGap - row[column].size(), ' ');
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+void Sheet::add(std::string_view label, std::string_view value) { text_ += fmt::format("  {:<13}{}\n", label, value); }
+
+void Sheet::add(Style style, std::string_view label, std::string_view value) {
+  text_ += fmt::format("  {}{}\n", styled(style, fmt::format("{:<13}", label)), value);
+}
+
+void Sheet::add(const Facts& facts) {
+  for (const auto& [label, text, style] : facts) style ? add(*style, label, text) : add(label, text);
+}
+
+}  // namespace tilecalc::app

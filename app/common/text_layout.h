@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/common/console.h"
+
+namespace tilecalc::app {
+
+using Row = std::vector<std::string>;
+
+/// Lines of cells in aligned columns. Only a row's last cell may hold colour or text that is not ASCII.
+std::string table_text(const std::vector<Row>& rows, std::string_view indent = "");
+
+/// A line of a report. An empty label goes on from the line before.
+struct Fact {
+  std::string_view label;
+  std::string text;
+  std::optional<Style> style{};  // of the label
+};
+
+using Facts = std::vector<Fact>;
+
+/// Lines of a label and a value.
+class Sheet {
+ public:
+  static constexpr std::string_view kUnderValues = "               ";
+
+  explicit Sheet(const Console& console) : console_(console) {}
+
+  void add(std::string_view label, std::string_view value);
+  void add(Style style, std::string_view label, std::string_view value);
+  void add(const Facts& facts);
+  void add_heading(std::string_view heading) { text_ += styled(Style::kHeading, heading) + '\n'; }
+  void add_lines(std::string_view lines) { text_ += lines; }
+
+  std::string styled(Style style, std::string_view text) const { return console_.styled(style, text); }
+  const std::string& text() const { return text_; }
+
+ private:
+  const Console& console_;
+  std::string text_;
+};
+
+}  // namespace tilecalc::app

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/sweep/findings.h"
+
+namespace tilecalc::app {
+
+inline constexpr Grid::Limits kTextMapLimits{.columns = 80, .rows = 25, .cells = 2000};
+
+/// Prints intervals in aligned columns. It holds a screenful at most, so a longer table is aligned in parts.
+class IntervalTable {
+ public:
+  IntervalTable(const Axis& axis, Console& console) : axis_(axis), console_(console) {}
+
+  void add(const Interval& interval);
+  void flush();
+
+ private:
+  const Axis& axis_;
+  Console& console_;
+  std::vector<Row> rows_;
+};
+
+/// A letter for each cell, and a legend.
+std::string map_text(const Grid& grid, const Console& console);
+
+std::string findings_text(const std::vector<FindingList>& lists, const Console& console);
+
+/// A cell takes about 50 bytes of the page, so these keep it under 5 MB however many points there are.
+inline constexpr Grid::Limits kPageMapLimits{.columns = 1024, .rows = 128, .cells = 50000};
+inline constexpr size_t kMostIntervalsOnPage = 200;
+
+/// Draws every section's pictures.
+std::string_view sweep_script();
+
+/// The content of one case's section. `intervals` are the first of `interval_count`, and each of `notes` is text.
+std::string sweep_html(const Grid& grid, std::span<const Interval> intervals, int64_t interval_count,
+                       const std::vector<FindingList>& findings, const std::vector<std::string>& notes);
+
+}  // namespace tilecalc::app

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/common/html.h"
+#include "app/sweep/render.h"
+#include "lib/analysis/sweep/sweep.h"
+
+namespace tilecalc::app {
+
+/// Shows the overview of one sweep to a person: as text, as a section of a page, as both or as neither.
+class Summary {
+ public:
+  /// Asks `sweep` for what these outputs need, and prints the title. `console` and `page` may each be null.
+  Summary(Sweep& sweep, std::string title, Console* console, Page* page);
+  Summary(const Summary&) = delete;
+  Summary& operator=(const Summary&) = delete;
+
+  /// Call this after the sweep has run. `notes` are sentences on it as a whole. `run` is null unless it ran the points.
+  void finish(std::vector<std::string> notes, const RunOptions* run);
+
+ private:
+  void take(const Interval& interval);
+
+  const Space& space_;
+  Overview& overview_;
+  std::string title_;
+  Console* console_;
+  Page* page_;
+  std::optional<IntervalTable> table_;
+  std::vector<Interval> first_intervals_;  // for the page
+  int64_t interval_count_ = 0;
+};
+
+}  // namespace tilecalc::app

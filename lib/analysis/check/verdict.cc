@@ -1,0 +1,108 @@
+#include "lib/analysis/check/verdict.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "lib/analysis/explain.h"
+#include "lib/base/json/write.h"
+#include "lib/formats/cases/case_writer.h"
+#include "lib/formats/results/result_json.h"
+#include "lib/tiling/tile.h"
+
+namespace tilecalc {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+Lines mismatch_lines(const std::vector<Difference>& differences, const Result& result) {
+  Lines lines;
+  std::ranges::transform(differences, std::back_inserter(lines), difference_text);
+  if (!lines.empty() && !result.accepted()) lines.push_back(fmt::format("rejected: {}", result.reason.text()));
+  return lines;
+}
+
+Lines change_lines(const std::optional<json::Node>& old, const json::Value& renewed) {
+  if (!old) return {fmt::format("expect: {}", json::to_line(renewed))};
+  Lines lines;
+  for (const auto& [key, was, now] : differences(*old, renewed)) {
+    lines.push_back(fmt::format("{}: {} -> {}", key, value_text(was), value_text(now)));
+  }
+  return lines;
+}
+
+/// A case may pin a known defect by expecting its run to fail.
+bool expects_failed_run(const json::Value& expect) {
+  const json::Value* passed = expect.find_path("run.passed");
+  return passed != nullptr && json::to_line(*passed) == "false";
+}
+
+}  // namespace
+
+Verdict Checker::check(Case& request, const json::Node& object) const {
+  const std::optional<json::Node> expect = expectation_of(request, object);
+  const bool explains = (expect && expect->find("explain")) || pins_explanation(options_.pinned);
+  if (explains) request.wants_log = true;
+
+  Verdict verdict{.result = tile(request), .needs_run = expect && expect->find("run") && !options_.run};
+  const Result& result = verdict.result;
+  const std::optional<RunReport> report = run_if_asked(request, verdict);
+  verdict.row = result_json(request, result, report ? &*report : nullptr, object.value().find("profile"));
+  if (explains) add_explanation(verdict.row, request, result);
+
+  if (expect) verdict.differences = differences(*expect, verdict.row);
+  // A run that could not be made, or that an update did not ask for, leaves what is expected of it unchecked.
+  if (!report && result.accepted() && (options_.run || options_.update)) {
+    std::erase_if(verdict.differences, [](const Difference& each) { return split(each.key, ".").front() == "run"; });
+  }
+
+  const Warning* failure = host_failure_among(result.warnings);
+  if (failure != nullptr && !options_.policy.allows(failure->hazard)) {
+    verdict.failures = {fmt::format("{}: {}", failure->hazard, result.reason.text())};  // whatever is expected
+  } else if (options_.update && (!expect || !verdict.differences.empty())) {
+    verdict.new_expect = expect ? updated_expectation(*expect, verdict.row, options_.pinned)
+                                : new_expectation(verdict.row, options_.pinned);
+    verdict.changes = change_lines(expect, verdict.new_expect);
+  } else if (expect) {
+    verdict.failures = mismatch_lines(verdict.differences, result);
+  } else {
+    verdict.failures = {"the case has no expect, or an empty one, so nothing is checked; --update adds one"};
+  }
+  std::ranges::copy(strict_failures(result.warnings, options_.policy), std::back_inserter(verdict.failures));
+  // The old `expect` decides, so that an update does not excuse a new failure.
+  if (report && !expects_failed_run(expect ? expect->value() : verdict.new_expect)) {
+    std::ranges::copy(report->failures, std::back_inserter(verdict.failures));
+  }
+  return verdict;
+}
+
+/// An `expect` that holds nothing to compare counts as none.
+std::optional<json::Node> Checker::expectation_of(const Case& request, const json::Node& object) const {
+  const std::optional<json::Node> expect = object.find("expect");
+  // Fields come and go as an operator's source is edited, and that is what an update is for.
+  const bool keys_may_be_gone = options_.update && !request.op->has_fixed_strategies;
+  if (expect && !keys_may_be_gone) keys_.require_keys_of(*expect);
+  return expect && expects_something(expect->value()) ? expect : std::nullopt;
+}
+
+std::optional<RunReport> Checker::run_if_asked(const Case& request, Verdict& verdict) const {
+  if (!options_.run || !verdict.result.accepted()) return std::nullopt;
+  try {
+    RunReport report = run(request, verdict.result, *options_.run, threads_);
+    verdict.was_run = true;
+    return report;
+  } catch (const NotRun& refusal) {
+    verdict.why_not_run = refusal.reason;
+    return std::nullopt;
+  }
+}
+
+json::Value recorded_case(const Case& request, const Result& result, const RunReport* run,
+                          std::span<const std::string> pinned) {
+  json::Value row = result_json(request, result, run);
+  if (pins_explanation(pinned)) add_explanation(row, request, result);
+  json::Value object = case_json(request);
+  object.add("expect", new_expectation(row, pinned));
+  return object;
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,102 @@
+#include "lib/analysis/sweep/boundaries.h"
+
+#include <numeric>
+
+namespace tilecalc {
+
+void find_boundaries(const PointSummary& low, const PointSummary& high, size_t axis, const Space& space,
+                     const SummaryAt& summary_at, const OnBoundary& report) {
+  if (low.kept == high.kept && (!low.kept || low.choice == high.choice)) return;
+  Point point = low.point;
+  point[axis] = std::midpoint(low.point[axis], high.point[axis]);
+  if (!space.axes()[axis].can_bisect() || point == low.point) return report(low, high);
+  const PointSummary middle = summary_at(point);
+  find_boundaries(low, middle, axis, space, summary_at, report);
+  find_boundaries(middle, high, axis, space, summary_at, report);
+}
+
+void IntervalFinder::add(const PointSummary& summary) {
+  if (!space_.axes()[axis_].is_continuous()) {
+    close();
+  } else if (previous_) {
+    find_boundaries(*previous_, summary, axis_, space_, summary_at_,
+                    [&](const PointSummary& before, const PointSummary& after) {
+                      if (PointStatistics* statistics = extend_to(before)) statistics->widen(before);
+                      close();
+                      if (PointStatistics* statistics = extend_to(after)) statistics->widen(after);
+                    });
+  }
+  if (PointStatistics* statistics = extend_to(summary)) statistics->count(summary);
+  previous_ = summary;
+}
+
+void IntervalFinder::close() {
+  if (open_) report_(*open_);
+  open_.reset();
+}
+
+PointStatistics* IntervalFinder::extend_to(const PointSummary& summary) {
+  if (!summary.kept) return nullptr;
+  const int64_t code = summary.point[axis_];
+  Interval& interval = open_ ? *open_ : open_.emplace(Interval{.first = code, .last = code, .choice = summary.choice});
+  interval.last = code;
+  return &interval.statistics;
+}
+
+NearbyBoundaries find_boundaries_near(int64_t ordinal, const PointSummary& summary, TiledPoint& tiled) {
+  const Space& space = tiled.space;
+  const auto summary_at = [&](const Point& point) {
+    PointSummary found;
+    tiled.point = point;
+    Evaluator::tile_only(tiled, found);
+    return found;
+  };
+  NearbyBoundaries found;
+  for (const size_t axis : space.moving_axes()) {
+    const int64_t index = space.index_on(axis, ordinal);
+    const auto neighbour = [&](int64_t step) {
+      Point point = summary.point;
+      point[axis] = space.axes()[axis].code_at(index + step);
+      return summary_at(point);
+    };
+    if (index > 0) {
+      const PointSummary previous = neighbour(-1);
+      find_boundaries(previous, summary, axis, space, summary_at,
+                      [&](const PointSummary& before, const PointSummary& after) {
+                        for (const Point& point : {before.point, after.point}) {
+                          const bool is_listed = !found.between.empty() && found.between.back() == point;
+                          if (point == summary.point) {
+                            found.is_at_boundary = true;
+                          } else if (point != previous.point && !is_listed) {
+                            found.between.push_back(point);
+                          }
+                        }
+                      });
+    }
+    if (index + 1 < space.axes()[axis].size() && !found.is_at_boundary) {
+      find_boundaries(summary, neighbour(1), axis, space, summary_at,
+                      [&](const PointSummary& before, const PointSummary& /*after*/) {
+                        if (before.point == summary.point) found.is_at_boundary = true;
+                      });
+    }
+  }
+  return found;
+}
+
+void SmallestOfKeys::offer(const PointSummary& summary, bool is_printed) {
+  if (!summary.kept || !summary.choice.key) return;
+  const auto [place, is_new] = entries_.try_emplace({summary.choice.strategy, *summary.choice.key});
+  if (is_new || summary.is_smaller_than(place->second.summary)) {
+    place->second = {.summary = summary, .is_printed = is_printed};
+  }
+}
+
+std::vector<Point> SmallestOfKeys::unprinted() const {
+  std::vector<Point> points;
+  for (const auto& [key, entry] : entries_) {
+    if (!entry.is_printed) points.push_back(entry.summary.point);
+  }
+  return points;
+}
+
+}  // namespace tilecalc

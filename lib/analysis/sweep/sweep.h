@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/analysis/sweep/overview.h"
+#include "lib/analysis/sweep/stream.h"
+
+namespace tilecalc {
+
+struct SweepOptions {
+  std::vector<AxisText> axes;
+  std::vector<Condition> conditions;
+  bool cover = false;  // rows are made only at boundaries, and for the smallest case of each key
+  int64_t max_points = 1'000'000'000;
+  Shard shard;
+  std::optional<RunOptions> run;  // present if the points are executed too
+};
+
+/// The sweep of one case.
+class Sweep {
+ public:
+  /// Makes the line that is printed for a point. Any thread may call it.
+  using MakeRow = std::function<std::string(const TiledPoint&)>;
+
+  struct Listener {
+    MakeRow make_row;                                   // null if no rows are wanted
+    std::function<void(const std::string&)> take_rows;  // in the order of the points
+    std::function<void(int64_t done)> round_done;
+  };
+
+  /// Reads the case, and throws an error for whatever is wrong with all its points. Shards count on from the
+  /// `earlier_points` of the cases before it.
+  Sweep(const CaseText& text, CaseReader& reader, const SweepOptions& options, int64_t earlier_points,
+        Threads& threads);
+  Sweep(const Sweep&) = delete;
+  Sweep& operator=(const Sweep&) = delete;
+
+  const Space& space() const { return space_; }
+
+  /// How many of the points are this shard's.
+  int64_t size() const { return stream_.size(); }
+
+  /// The caller may ask it for maps or single points before `run`, and reads it afterwards.
+  Overview& overview() { return overview_; }
+
+  /// Has `run` report the intervals along this axis, which must be the only one that moves.
+  void find_intervals(size_t axis, IntervalFinder::Report report);
+
+  /// Evaluates the points, and returns how many were done. That is less than `size` if the threads were told to stop.
+  int64_t run(const Listener& listener);
+
+ private:
+  void produce(int64_t ordinal, TiledPoint& tiled, const MakeRow& make_row, PointOutput& output) const;
+  std::string evaluate(TiledPoint& tiled, const MakeRow& make_row, PointSummary& summary) const;
+
+  const SweepOptions& options_;
+  Threads& threads_;
+  Space space_;
+  Evaluator evaluator_;
+  Stream stream_;
+  Overview overview_;
+};
+
+}  // namespace tilecalc

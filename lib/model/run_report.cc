@@ -1,0 +1,36 @@
+#include "lib/model/run_report.h"
+
+#include <algorithm>
+#include <array>
+
+namespace tilecalc {
+namespace {
+
+// In the order of the enum.
+constexpr auto kCriteria = std::to_array<std::string_view>({"default", "cann", "close", "msopst"});
+
+}  // namespace
+
+std::string_view to_text(Criterion criterion) { return kCriteria[static_cast<size_t>(criterion)]; }
+
+std::optional<Criterion> parse_criterion(std::string_view name) {
+  const auto* found = std::ranges::find(kCriteria, lower_case(name));
+  if (found == kCriteria.end()) return std::nullopt;
+  return static_cast<Criterion>(found - kCriteria.begin());
+}
+
+Names criterion_names() { return {kCriteria.begin(), kCriteria.end()}; }
+
+bool RunReport::sampled() const { return std::ranges::any_of(outputs, &OutputReport::sampled); }
+
+std::string_view RunReport::against() const {
+  bool golden = false;
+  bool reference = false;
+  for (const OutputReport& output : outputs) {
+    if (output.comparison && output.type.shape.elements() > 0) (output.against_golden ? golden : reference) = true;
+  }
+  if (golden) return reference ? "mixed" : "golden";
+  return reference ? "reference" : "none";
+}
+
+}  // namespace tilecalc

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstddef>
+
+#include "lib/plugin/abi/encoding.h"
+#include "lib/plugin/abi/interface.h"
+
+// Every message between tilecalc and its worker. The two always come from one build, so these have no version. What a
+// plugin file sees is `interface.h`, which has one.
+namespace tilecalc::protocol {
+
+using Bytes = std::span<const std::byte>;
+
+/// The worker's first message: the plugin's description, or the reason why it cannot be loaded.
+struct Greeting {
+  std::string_view json;
+  TILECALC_MESSAGE(json)
+};
+
+// From tilecalc to the worker.
+
+struct Platform : TilecalcPlatform {
+  TILECALC_MESSAGE(name, soc, cube_cores, vector_cores, ub_size, l1_size, l0a_size, l0b_size, l0c_size, bt_size,
+                   l2_size, block_size, vector_length, reserved_bytes, system_workspace)
+};
+
+/// Types and formats are CANN's numbers, here and in `Output`.
+struct Tensor {
+  int32_t dtype;
+  int32_t format;
+  std::span<const int64_t> extents;
+  std::optional<Bytes> values;
+  TILECALC_MESSAGE(dtype, format, extents, values)
+};
+
+/// A declared input or output. An absent one has no tensors.
+struct Port {
+  bool is_list;
+  std::vector<Tensor> tensors;
+  TILECALC_MESSAGE(is_list, tensors)
+};
+
+struct List {
+  uint64_t size;
+  Bytes items;
+  TILECALC_MESSAGE(size, items)
+};
+
+/// A scalar or a text, a list, or a list of lists.
+using Attribute = std::variant<Bytes, List, std::vector<List>>;
+
+/// One case.
+struct Request {
+  uint32_t op;  // its position in the plugin's description
+  bool logs_every_level;
+  Platform platform;
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  std::vector<Attribute> attributes;
+  TILECALC_MESSAGE(op, logs_every_level, platform, inputs, outputs, attributes)
+};
+
+// From the worker to tilecalc.
+
+/// Which of the plugin's functions the worker is in.
+enum class Step : uint8_t { kIdle, kInferTypes, kInferShapes, kParse, kTile };
+
+struct LogLine {
+  uint32_t level;  // a `TilecalcLevel`
+  uint32_t line;
+  std::string_view file;
+  std::string_view text;
+  TILECALC_MESSAGE(level, line, file, text)
+};
+
+/// Nothing caught an exception, so a `Death` follows.
+struct Exception {
+  std::string_view text;
+  TILECALC_MESSAGE(text)
+};
+
+/// A step returned a status other than success.
+struct Failure {
+  Step step;
+  uint32_t status;
+  TILECALC_MESSAGE(step, status)
+};
+
+struct Death {
+  Step step;
+  int wait_status;
+  std::string_view place;  // "tiling.cpp:42", or empty
+  TILECALC_MESSAGE(step, wait_status, place)
+};
+
+struct Output {
+  int32_t dtype;
+  int32_t format;
+  bool is_inferred;
+  uint64_t rank;  // as the plugin set it, which may be more than there are `extents`
+  std::span<const int64_t> extents;
+  TILECALC_MESSAGE(dtype, format, is_inferred, rank, extents)
+};
+
+/// `TilecalcTiling` describes the members of the same names.
+struct Tiling {
+  uint64_t key;
+  uint64_t workspace_size;
+  uint64_t data_size;
+  uint32_t block_dim;
+  std::optional<uint32_t> schedule_mode;
+  uint32_t struct_number;
+  uint32_t key_list_number;
+  std::span<const uint64_t> key_values;
+  Bytes data;
+  std::vector<Output> outputs;
+  TILECALC_MESSAGE(key, workspace_size, data_size, block_dim, schedule_mode, struct_number, key_list_number, key_values,
+                   data, outputs)
+};
+
+/// A request gets any number of the first two, and then one of the other three.
+using Reply = std::variant<LogLine, Exception, Failure, Death, Tiling>;
+
+}  // namespace tilecalc::protocol

@@ -1,0 +1,52 @@
+#include "lib/tiling/audit.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "lib/base/numbers.h"
+
+namespace tilecalc {
+
+void audit(const Case& request, Result& result) {
+  if (!result.plan) return;
+  const Plan& plan = *result.plan;
+  const Strategy& strategy = *plan.strategy;
+  const Platform& platform = request.platform;
+  Warnings& warnings = result.warnings;
+
+  // Results list the operator's own findings first, and then those of the search.
+  Warnings of_search = std::exchange(warnings, {});
+  request.op->audit(request, plan, warnings);
+  std::ranges::move(of_search, std::back_inserter(warnings));
+
+  if (const std::optional<Stages> stages = request.op->stages(plan)) {
+    MemoryBytes& peak = result.peak.emplace();
+    for (const Stage& stage : *stages) {
+      std::ranges::transform(peak, check_capacity(stage, platform, warnings), peak.begin(), std::ranges::max);
+    }
+  }
+  check_cores(request, plan, warnings);
+  if (strategy.shipped_for && platform.soc != strategy.shipped_for) {
+    warn(warnings, Hazard::kNotShipped, "CANN ships this kernel for {}, not for {}", *strategy.shipped_for,
+         platform.soc);
+  }
+  if (platform.block_size != kCannBlockSize && strategy.ignores_block_size) {
+    warn(warnings, Hazard::kBlockSizeIgnored, "block_size is {}, but {} does not read it and tiles as for {}",
+         platform.block_size, strategy.name, kCannBlockSize);
+  }
+}
+
+void check_cores(const Case& request, const Plan& plan, Warnings& warnings) {
+  if (request.op->kind != CoreKind::kCube) return;
+  const auto check = [&](std::string_view kind, int64_t used, int64_t present) {
+    if (used <= present) return;
+    warn(warnings, Hazard::kMissingCores, "block_dim {} needs {}_cores to be {}, and it is {}", plan.block_dim, kind,
+         used, present);
+  };
+  check("cube", plan.block_dim, request.platform.cube_cores);
+  check("vector", saturating_multiply(plan.block_dim, plan.strategy->vector_cores_of_block),
+        request.platform.vector_cores);
+}
+
+}  // namespace tilecalc

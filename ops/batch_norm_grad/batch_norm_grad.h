@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ops/built_in.h"
+
+// The pieces that `definition` puts together. Each is in the source file of its name.
+namespace tilecalc::batch_norm_grad {
+
+void translate_call(RecordedCall& call);
+
+/// Makes dy like x, or x like dy, and the other inputs float32 with a value for each channel. What is given stays.
+void complete_shorthand(Case& request);
+
+ValueRange input_range(size_t input);
+
+Reference reference(const Case& request, std::span<const Tensor> inputs, Threads& threads);
+
+}  // namespace tilecalc::batch_norm_grad

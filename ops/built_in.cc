@@ -1,0 +1,132 @@
+#include "ops/built_in.h"
+
+#include <algorithm>
+
+#include "lib/exec/launch.h"
+#include "lib/formats/results/result_keys.h"
+
+namespace tilecalc {
+namespace {
+
+class BuiltInOperator final : public Operator {
+ public:
+  BuiltInOperator(OperatorFacts facts, std::vector<StrategyCode> strategy_code, const OperatorCode& code)
+      : Operator(std::move(facts)), strategy_code_(std::move(strategy_code)), code_(code) {}
+
+  void complete_shorthand(Case& request) const override {
+    if (code_.complete_shorthand != nullptr) code_.complete_shorthand(request);
+  }
+
+  void translate_call(RecordedCall& call) const override {
+    if (code_.translate_call != nullptr) code_.translate_call(call);
+  }
+
+  Result tile(const Case& request) const override { return code_.tile(request); }
+
+  void audit(const Case& request, const Plan& plan, Warnings& warnings) const override {
+    if (const auto own_audit = code_of(plan.strategy).audit) own_audit(request, plan, warnings);
+  }
+
+  std::optional<Stages> stages(const Plan& plan) const override { return code_of(plan.strategy).stages(plan); }
+
+  Outline outline(const Case& /*request*/, const Result& result) const override {
+    if (!result.plan) return {};
+    Outline outline = code_of(result.plan->strategy).outline(*result.plan);
+    outline.key = template_arguments(result.plan->key);
+    return outline;
+  }
+
+  std::vector<TemplateArgument> template_arguments(uint64_t key) const override {
+    const Strategy* strategy = strategy_with(key);
+    const auto unpack = strategy != nullptr ? code_of(strategy).template_arguments : nullptr;
+    return unpack != nullptr ? unpack(key) : std::vector<TemplateArgument>();
+  }
+
+  TilingStruct struct_for(std::optional<uint64_t> key, std::optional<size_t> size, const Plan* expected,
+                          std::vector<std::string>& notes) const override {
+    if (key) {
+      const Strategy* strategy = strategy_with(*key);
+      if (strategy == nullptr) fail("no strategy of {} has the tiling key {}", name, *key);
+      return {.strategy = strategy, .layout = &code_of(strategy).layout()};
+    }
+    TilingStruct found = only_struct([](const Layout& /*any*/) { return true; });
+    if (found.layout != nullptr) return found;
+    if (expected != nullptr) {
+      notes.push_back(
+          fmt::format("no key is given, so the struct is that of the case's strategy, {}", expected->strategy->name));
+      return only_struct([&](const Layout& layout) { return &layout == &expected->data.layout(); });
+    }
+    found = only_struct([&](const Layout& layout) { return layout.size == size; });
+    if (found.layout == nullptr) fail("{} has a struct for each strategy; give the tiling key with --key", name);
+    notes.push_back(fmt::format("no key is given, so the struct is the only one of {} bytes", found.layout->size));
+    return found;
+  }
+
+  std::vector<json::Value> result_keys() const override {
+    std::vector<json::Value> specimens;
+    if (code_.result_keys != nullptr) specimens.push_back(code_.result_keys());
+    for (const StrategyCode& code : strategy_code_) {
+      specimens.push_back(tiling_data_specimen(code.layout()));
+      if (code.template_arguments != nullptr) specimens.push_back(key_specimen(names_of(code.template_arguments(0))));
+    }
+    for (const TensorParameter& output : signature.outputs) {
+      specimens.push_back(output_specimen(output.name, /*is_list=*/false));
+      specimens.push_back(run_output_specimen(output.name));
+    }
+    return specimens;
+  }
+
+  Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
+                    ListTiles list_tiles) const override {
+    if (!result.plan) return {};
+    return Launch::execute(code_of(result.plan->strategy).kernel, request, *result.plan, result.outputs, memory,
+                           threads, list_tiles);
+  }
+
+  ValueRange input_range(const Case& request, size_t input) const override { return code_.input_range(request, input); }
+
+  Reference reference(const Case& request, std::span<const Tensor> inputs, Threads& threads) const override {
+    return code_.reference(request, inputs, threads);
+  }
+
+  std::optional<int64_t> multiply_adds(const Case& request) const override {
+    return code_.multiply_adds != nullptr ? std::optional(code_.multiply_adds(request)) : std::nullopt;
+  }
+
+ private:
+  const StrategyCode& code_of(const Strategy* strategy) const {
+    return strategy_code_.at(std::ranges::find(strategies, strategy) - strategies.begin());
+  }
+
+  const Strategy* strategy_with(uint64_t key) const {
+    const auto has_key = [&](const Strategy* each) { return code_of(each).has_key(key); };
+    if (std::ranges::count_if(strategies, has_key) > 1) throw std::logic_error("two strategies share a key");
+    const auto found = std::ranges::find_if(strategies, has_key);
+    return found != strategies.end() ? *found : nullptr;
+  }
+
+  /// Finds the struct that `suits`, if exactly one does. Its strategy stays unknown if several strategies share it.
+  template <class Suits>
+  TilingStruct only_struct(Suits suits) const {
+    TilingStruct only;
+    for (const Strategy* strategy : strategies) {
+      const Layout& layout = code_of(strategy).layout();
+      if (!suits(layout)) continue;
+      if (only.layout != nullptr && only.layout != &layout) return {};
+      only = {.strategy = only.layout == nullptr ? strategy : nullptr, .layout = &layout};
+    }
+    return only;
+  }
+
+  std::vector<StrategyCode> strategy_code_;
+  OperatorCode code_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Operator> make_built_in(OperatorFacts facts, std::vector<StrategyCode> strategy_code,
+                                              const OperatorCode& code) {
+  return std::make_shared<BuiltInOperator>(std::move(facts), std::move(strategy_code), code);
+}
+
+}  // namespace tilecalc

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "lib/model/plan.h"
-
-namespace tilecalc::deformable_conv2d {
-
-void kernel(Launch& launch, const Plan& plan);
-
-}  // namespace tilecalc::deformable_conv2d

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ops/built_in.h"
+#include "ops/round/problem.h"
+
+namespace tilecalc::round_op {
+
+/// The type and `decimals` choose one of nine compute graphs, and the shared elementwise tiling does the rest.
+extern const StrategyRow<Problem> kElementwise;
+
+/// Values with a few digits to keep and some to round away, whose rounding does not overflow.
+ValueRange input_range(const Problem& problem);
+
+Reference reference(const Problem& problem, const Tensor& x);
+
+}  // namespace tilecalc::round_op
