@@ -7,8 +7,8 @@
 
 namespace tilecalc {
 
-/// Wrong usage, unreadable input or unwritable output: one line for the user, and exit code 2.
-/// An operator's refusal of a well-formed case is not an error but a rejected `Result`.
+/// Reports wrong usage, unreadable input or unwritable output. The user sees one line, and the exit code is 2. An
+/// operator that refuses a well-formed case throws nothing: it returns a rejected `Result`.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

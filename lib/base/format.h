@@ -1,6 +1,6 @@
 #pragma once
 
-// What differs between fmt's releases. `fmt::format` comes from the lightest header that has it.
+// Hides the differences between fmt's releases, and takes `fmt::format` from the lightest header that has it.
 #include <fmt/core.h>
 #if FMT_VERSION >= 110000
 #include <fmt/format.h>

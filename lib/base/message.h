@@ -12,8 +12,8 @@
 
 namespace tilecalc {
 
-/// A sentence that is formatted only when someone reads it, so that tiling a case costs no formatting.
-/// The arguments are copied as they are: a string view among them must point at text that lives on.
+/// A sentence that is formatted only when someone reads it, so that tiling a case costs no formatting. The arguments
+/// are copied shallowly, so the text behind a string view must outlive the message.
 class Message {
  public:
   Message() : Message("") {}
@@ -32,7 +32,7 @@ class Message {
     };
   }
 
-  /// For text that is known only at run time. `kind` stands for the pattern, and must live on.
+  /// Wraps text that is known only at run time. `pattern()` returns `kind`, which must outlive the message.
   static Message of_text(std::string text, std::string_view kind = {}) {
     Message message;
     message.own_text_ = std::make_shared<const std::string>(std::move(text));
@@ -42,7 +42,7 @@ class Message {
 
   std::string text() const { return own_text_ ? *own_text_ : render_(storage_.data(), pattern_); }
 
-  /// The sentence without its arguments, which tells one kind of message from another.
+  /// Returns the format string, which tells one kind of message from another.
   std::string_view pattern() const { return {pattern_.data(), pattern_.size()}; }
 
  private:
@@ -54,7 +54,7 @@ class Message {
   std::shared_ptr<const std::string> own_text_;
 };
 
-/// A type of ours that fmt prints through its `to_text`.
+/// fmt can print any type that has a `to_text` function.
 template <class T>
 concept HasText = requires(const T& value) { std::string_view(to_text(value)); };
 

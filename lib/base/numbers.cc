@@ -17,7 +17,7 @@ namespace {
 constexpr int64_t kLargest = std::numeric_limits<int64_t>::max();
 constexpr std::array<std::string_view, 7> kUnits = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
 
-/// The power of 1024 that a unit stands for.
+/// Returns the power of 1024 that a unit stands for: 2 for "MiB".
 std::optional<int> unit_power(std::string_view spelled) {
   const std::string unit = lower_case(trim(spelled));
   if (unit.empty() || unit == "b") return 0;
@@ -78,8 +78,8 @@ std::string size_text(int64_t bytes) {
   return fmt::format("{:.4g} {}", amount, kUnits.at(unit));
 }
 
-double share_of(int64_t part, int64_t whole) {
-  return static_cast<double>(part) / static_cast<double>(std::max<int64_t>(whole, 1));
+double share_of(int64_t portion, int64_t whole) {
+  return static_cast<double>(portion) / static_cast<double>(std::max<int64_t>(whole, 1));
 }
 
 std::string percent_text(double share) {
@@ -88,8 +88,8 @@ std::string percent_text(double share) {
   return fmt::format("{:.1f}%", (share < 1 ? std::min(thousandths, 999.0) : std::max(thousandths, 1001.0)) / 10);
 }
 
-std::string ratio_text(int64_t part, int64_t whole) {
-  const double ratio = share_of(part, whole);
+std::string ratio_text(int64_t portion, int64_t whole) {
+  const double ratio = share_of(portion, whole);
   return ratio < 100 ? fmt::format("{:.3g}", ratio) : fmt::format("{:.0f}", ratio);
 }
 

@@ -19,7 +19,7 @@ struct Range {
   constexpr int64_t end() const { return begin + size; }
   constexpr Range shifted(int64_t offset) const { return {.begin = begin + offset, .size = size}; }
 
-  /// The intersection of the two, which may be empty.
+  /// Returns the intersection of the two ranges, which may be empty.
   constexpr Range within(Range other) const {
     const int64_t first = std::max(begin, other.begin);
     return {.begin = first, .size = std::max<int64_t>(0, std::min(end(), other.end()) - first)};

@@ -25,9 +25,8 @@ size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-/// Edits from `typed` to `known`, where leaving out the start or the end of a name is cheap: '910B5' is near
-/// 'Ascend910B1'.
-size_t remoteness(std::string_view typed, std::string_view known) {
+/// Works like `edit_distance`, but omitting a name's start or end is cheap: '910B5' is near 'Ascend910B1'.
+size_t typo_distance(std::string_view typed, std::string_view known) {
   constexpr size_t kEditCost = 8;
   size_t best = kEditCost * edit_distance(typed, known);
   if (typed.size() >= 2 && typed.size() < known.size()) {
@@ -139,7 +138,7 @@ std::string shell_quoted(std::string_view text) {
 
 std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known) {
   const std::string typed = lower_case(name.substr(0, kLongestQuote));
-  return std::ranges::min(known, {}, [&](std::string_view other) { return remoteness(typed, lower_case(other)); });
+  return std::ranges::min(known, {}, [&](std::string_view other) { return typo_distance(typed, lower_case(other)); });
 }
 
 std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known) {

@@ -11,7 +11,7 @@ namespace tilecalc {
 
 using Names = std::vector<std::string_view>;
 
-/// The `name` of each entry of a table.
+/// Returns the `name` member of each entry of a table.
 template <class Table>
 Names names_of(const Table& table) {
   Names names;
@@ -19,7 +19,7 @@ Names names_of(const Table& table) {
   return names;
 }
 
-/// The position of the entry with exactly this `name`.
+/// Finds the position of the entry whose `name` member equals `name`.
 template <class Table>
 std::optional<size_t> index_of(const Table& table, std::string_view name) {
   for (size_t index = 0; index < table.size(); ++index) {
@@ -28,7 +28,7 @@ std::optional<size_t> index_of(const Table& table, std::string_view name) {
   return std::nullopt;
 }
 
-/// Empty if the list has no such position.
+/// Returns the name at `position`, or an empty view if that is out of range.
 inline std::string_view name_at(const Names& names, int64_t position) {
   return position >= 0 && position < std::ssize(names) ? names[position] : "";
 }
@@ -47,40 +47,40 @@ std::string join(const Pieces& pieces, std::string_view separator) {
 std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 
-/// What stands inside [] or () that enclose the whole text, trimmed. Any other text is kept.
+/// Strips one pair of [] or () that encloses the whole text, and trims the rest. Other text is returned as is.
 std::string_view without_brackets(std::string_view text);
 
-/// Cuts at each of the characters in `separators`, and keeps empty pieces.
+/// Splits at each of the characters in `separators`, and keeps empty pieces.
 Names split(std::string_view text, std::string_view separators);
 
-/// Lower case without spaces, dashes and underscores: the form in which names are compared.
+/// Prepares a name for comparison: it becomes lower case, and loses its spaces, dashes and underscores.
 std::string fold_name(std::string_view name);
 
-/// The same without any mark, for a name that a word processor or an input method may have touched.
+/// Like `fold_name`, but keeps only ASCII letters and digits, as an editor or input method may add other marks.
 std::string letters_and_digits(std::string_view name);
 
-/// Removes `prefix` if `text` starts with it.
+/// Removes `prefix` if `text` starts with it, and returns whether it did.
 bool drop_prefix(std::string_view& text, std::string_view prefix);
 
-/// The length of the UTF-8 character that `text` starts with, or 0 if it is malformed.
+/// Returns the length of the UTF-8 character that `text` starts with, or 0 if it is malformed.
 size_t utf8_length(std::string_view text);
 
-/// A user's text with control characters and malformed UTF-8 escaped, so that it stays on its line.
+/// Escapes control characters and malformed UTF-8, so that a user's text stays on one line.
 std::string printable(std::string_view text);
 
-/// A user's text in quotes for a message, cut short if it is long.
+/// Quotes a user's text for a message, and shortens it if it is long.
 std::string in_quotes(std::string_view text);
 
-/// One word of a POSIX shell command.
+/// Quotes `text`, if need be, so that a POSIX shell reads it as one argument.
 std::string shell_quoted(std::string_view text);
 
-/// `known` is not empty.
+/// Returns the name in `known` that is spelt most like `name`. `known` must not be empty.
 std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known);
 
-/// "unknown type 'flaot16'; the nearest is 'float16'"
+/// Builds a message such as "unknown type 'flaot16'; the nearest is 'float16'".
 std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
 
-/// "1 core", "2 cores"
+/// Formats a count with its noun, as in "1 core" or "2 cores".
 std::string count_of(int64_t count, std::string_view noun);
 
 }  // namespace tilecalc

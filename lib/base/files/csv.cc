@@ -6,7 +6,7 @@
 namespace tilecalc {
 namespace {
 
-/// Moves the text up to the closing quote from `line` to `cell`. False if the line ends first.
+/// Moves the text up to the closing quote from `line` to `cell`. Returns false if the line ends first.
 bool take_quoted(std::string_view& line, std::string& cell) {
   for (size_t quote = line.find('"'); quote != std::string_view::npos; quote = line.find('"')) {
     cell.append(line.substr(0, quote));

@@ -9,14 +9,14 @@ namespace tilecalc {
 
 using Cells = std::vector<std::string>;
 
-/// Cuts lines into the cells of RFC 4180, without the blanks around them.
+/// Splits CSV lines into cells as RFC 4180 does, and trims the blanks around each cell.
 class CsvParser {
  public:
   enum class State : uint8_t { kRowEnded, kInQuotes, kBroken };
 
   explicit CsvParser(char separator) : separator_(separator) {}
 
-  /// Takes a line without its ending. Unless the one before ended in quotes, it starts a row.
+  /// Parses a line without its ending. The line starts a new row, unless the previous line ended inside quotes.
   State feed(std::string_view line);
   const Cells& cells() const { return cells_; }
 

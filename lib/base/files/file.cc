@@ -35,19 +35,19 @@ bool write_pieces(std::FILE* file, ByteSpans pieces) {
 }
 
 void replace(const fs::path& path, ByteSpans pieces, std::optional<fs::perms> permissions) {
-  const std::string draft = fmt::format("{}.{}.tmp", path.string(), getpid());
-  std::FILE* file = std::fopen(draft.c_str(), "wb");
-  if (std::error_code ignored; permissions) fs::permissions(draft, *permissions, ignored);
+  const std::string temporary = fmt::format("{}.{}.tmp", path.string(), getpid());
+  std::FILE* file = std::fopen(temporary.c_str(), "wb");
+  if (std::error_code ignored; permissions) fs::permissions(temporary, *permissions, ignored);
   const bool written =
-      write_pieces(file, pieces) && fsync(fileno(file)) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
+      write_pieces(file, pieces) && fsync(fileno(file)) == 0 && std::rename(temporary.c_str(), path.c_str()) == 0;
   const std::string cause = last_error();
   if (file != nullptr) std::fclose(file);
   if (written) return;
-  std::remove(draft.c_str());
+  std::remove(temporary.c_str());
   fail_to_write(path, cause);
 }
 
-/// A regular file that is not where standard output goes.
+/// Only a regular file can be replaced by renaming, and not the one that standard output is redirected to.
 bool is_replaceable(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored) && !fs::equivalent(path, "/dev/stdout", ignored);
@@ -67,7 +67,7 @@ InputFile::InputFile(InputFile&& other) noexcept
       size_(other.size_),
       version_(other.version_),
       head_(std::move(other.head_)),
-      head_given_(other.head_given_) {}
+      head_consumed_(other.head_consumed_) {}
 
 InputFile::~InputFile() {
   if (descriptor_ > STDIN_FILENO) close(descriptor_);
@@ -100,16 +100,16 @@ InputFile InputFile::open_argument(const std::string& argument) {
 std::string_view InputFile::head() {
   if (!head_.empty()) return head_;
   head_.resize(64 * kKiB);
-  std::span<std::byte> room = std::as_writable_bytes(std::span(head_));
-  while (const size_t count = room.empty() ? 0 : read_descriptor(room)) room = room.subspan(count);
-  head_.resize(head_.size() - room.size());
+  std::span<std::byte> unfilled = std::as_writable_bytes(std::span(head_));
+  while (const size_t count = unfilled.empty() ? 0 : read_descriptor(unfilled)) unfilled = unfilled.subspan(count);
+  head_.resize(head_.size() - unfilled.size());
   return head_;
 }
 
 size_t InputFile::read_some(std::span<std::byte> target) {
-  if (head_given_ == head_.size()) return read_descriptor(target);
-  const size_t count = head_.copy(reinterpret_cast<char*>(target.data()), target.size(), head_given_);
-  head_given_ += count;
+  if (head_consumed_ == head_.size()) return read_descriptor(target);
+  const size_t count = head_.copy(reinterpret_cast<char*>(target.data()), target.size(), head_consumed_);
+  head_consumed_ += count;
   return count;
 }
 
@@ -131,7 +131,7 @@ void refuse_archive(InputFile& file) {
   if (file.head().starts_with("PK\x03\x04")) {
     fail("{}: this is a workbook or a zip archive; save it as CSV, or unpack it", file.name());
   }
-  // As a struct, these three bytes could be a count; but the tenth names the system that gzip ran on.
+  // A tiling struct could start with these three bytes too, so also check gzip's tenth byte, which is 3 on Unix.
   if (file.head().starts_with("\x1F\x8B\x08") && file.head().find('\x03', 9) == 9) {
     fail("{}: the file is compressed; unpack it with gunzip", file.name());
   }
@@ -179,12 +179,10 @@ bool is_on_disk(const std::string& path) {
   return fs::exists(path, ignored);
 }
 
-std::string extension_of(const std::string& path) {
-  return lower_case(std::filesystem::path(path).extension().string());
-}
+std::string extension_of(const std::string& path) { return lower_case(fs::path(path).extension().string()); }
 
 std::string path_from(const std::string& origin, const std::string& path) {
-  return (std::filesystem::path(origin).parent_path() / path).string();
+  return (fs::path(origin).parent_path() / path).string();
 }
 
 }  // namespace tilecalc

@@ -11,34 +11,29 @@
 
 namespace tilecalc {
 
-/// A file open for reading. Every error names it.
+/// A file that is open for reading. Every error message names the file.
 class InputFile {
  public:
-  /// Any file that can be read from start to end, pipes included.
+  /// Opens any file that can be read from start to end, pipes included.
   static InputFile open_stream(const std::string& path);
 
-  /// A file that has a size. It refuses a pipe or a device without waiting on it.
+  /// Opens a regular file. A pipe or a device is refused without blocking.
   static InputFile open_regular(const std::string& path);
 
   static InputFile standard_input();
 
-  /// A stream, or standard input for "-".
+  /// Opens a file named on the command line as a stream. "-" means standard input.
   static InputFile open_argument(const std::string& argument);
 
   InputFile(InputFile&& other) noexcept;
   InputFile& operator=(InputFile&&) = delete;
   ~InputFile();
 
-  /// Fit for a message.
-  const std::string& name() const { return name_; }
+  const std::string& name() const { return name_; }      // escaped for use in messages
+  std::optional<int64_t> size() const { return size_; }  // only a regular file has one
+  int64_t version() const { return version_; }           // the modification time in nanoseconds, as it was on opening
 
-  /// Only a regular file has one.
-  std::optional<int64_t> size() const { return size_; }
-
-  /// When it was last written, as that was on opening, in nanoseconds.
-  int64_t version() const { return version_; }
-
-  /// The first 64 KiB, or all if there is less, to tell a format by. Reading still starts at the first byte.
+  /// Returns up to the first 64 KiB, to detect the format. Later reads still start at the first byte.
   std::string_view head();
 
   /// Waits for at least one byte, and returns 0 at the end.
@@ -55,37 +50,37 @@ class InputFile {
   std::optional<int64_t> size_;
   int64_t version_ = 0;
   std::string head_;
-  size_t head_given_ = 0;
+  size_t head_consumed_ = 0;  // bytes of `head_` that `read_some` has returned
 };
 
-/// Fails if the file starts as gzip or zip does, which a workbook does too.
+/// Fails if the file starts with the signature of gzip or zip. An Excel workbook is a zip file too.
 void refuse_archive(InputFile& file);
 
 using ByteSpans = std::initializer_list<std::span<const std::byte>>;
 
-/// Writes `pieces` beside `path` and then renames them over it, so that a failure leaves the old file whole.
+/// Writes `pieces` to a temporary file and renames it to `path`, so that a failure leaves the old file intact.
 void replace_file(const std::filesystem::path& path, ByteSpans pieces);
 void replace_text(const std::filesystem::path& path, std::string_view text);
 
-/// The same for a file that the user named: a link is followed, the permissions stay, and a pipe, a device or
-/// /dev/stdout is written as it is.
+/// Does `replace_file` for a path that the user gave. It follows a symbolic link and keeps the permissions. A pipe, a
+/// device or /dev/stdout is written to directly.
 void write_named_file(const std::filesystem::path& path, ByteSpans pieces);
 
-/// Fails as `write_named_file` would if the folder is missing or closed.
+/// Fails early, as `write_named_file` would later, if `path` is a folder or cannot be created.
 void require_writable(const std::filesystem::path& path);
 
-/// Adds a line to a text file, or to a new one, by way of `write_named_file`.
+/// Appends a line to a text file through `write_named_file`, and creates the file if it is missing.
 void append_line(const std::string& path, std::string_view line);
 
-/// Of a regular file.
+/// Reads a whole file, which must be a regular one.
 std::string read_bytes(const std::string& path);
 
 bool is_on_disk(const std::string& path);
 
-/// In lower case, with its dot.
+/// Returns the extension in lower case and with its dot, as in ".npy".
 std::string extension_of(const std::string& path);
 
-/// `path` as seen from the file `origin` that mentions it. An empty origin is the working directory.
+/// Resolves `path` against the folder of the file `origin`, or against the working directory if `origin` is empty.
 std::string path_from(const std::string& origin, const std::string& path);
 
 }  // namespace tilecalc

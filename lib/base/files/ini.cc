@@ -11,24 +11,24 @@ json::Value parse_ini(std::string_view text) {
   json::Value document = json::Object();
   document.set_line(1);
   json::Value* section = nullptr;
-  int64_t number = 0;
+  int64_t line_number = 0;
   for (std::string_view line : split(text, "\n")) {
-    ++number;
+    ++line_number;
     line = trim(line.substr(0, std::min(line.find(" ;"), line.find("\t;"))));
     if (drop_prefix(line, "[")) {
       section = &document.add(trim(line.substr(0, line.find(']'))), json::Object());
-      section->set_line(number);
+      section->set_line(line_number);
     } else if (const size_t equals = line.find('=');
                section != nullptr && equals != std::string_view::npos && line.find_first_of("#;=") != 0) {
       const std::string_view value = trim(line.substr(equals + 1));
       const auto integer = parse_integer(value);
       if (!value.empty()) {
         section->add(trim(line.substr(0, equals)), integer ? json::Value(*integer) : json::Value(value))
-            .set_line(number);
+            .set_line(line_number);
       }
     }
   }
-  // A section without entries does not hide a later one of its name.
+  // Drop empty sections, so that one does not hide a later section of the same name.
   std::erase_if(*document.get_if<json::Object>(),
                 [](const json::Member& member) { return member.value.get_if<json::Object>()->empty(); });
   return document;

@@ -11,21 +11,21 @@
 
 namespace tilecalc {
 
-/// The limit on one line, and on one JSON document.
+/// One line, or one JSON document, may have at most this many bytes.
 inline constexpr size_t kMaxTextSize = 256 * kMiB;
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-/// Streams the lines of a UTF-8 file, ended in any of the three ways. It never waits for more than the line asked for.
+/// Streams the lines of a UTF-8 file, ended by LF, CR or CRLF. It never waits for input beyond the line asked for.
 class LineReader {
  public:
   /// `before_waiting` is called before each read that may block.
   explicit LineReader(InputFile file, std::function<void()> before_waiting = {});
 
-  /// Without its ending and without a byte-order mark; valid until the next call.
+  /// Returns the next line, without its ending or a byte-order mark. The view is valid until the next call.
   std::optional<std::string_view> next();
 
-  /// Of the last line given, from 1.
+  /// Returns the number of the line that `next` returned last. The first line is 1.
   int64_t line_number() const { return line_number_; }
   const std::string& name() const { return file_.name(); }
 
@@ -42,7 +42,7 @@ class LineReader {
   int64_t line_number_ = 0;
 };
 
-/// The rest of the file, with line feeds for its line endings.
+/// Reads the rest of the file, and turns each line ending into a line feed.
 std::string read_document(LineReader& lines);
 
 }  // namespace tilecalc

@@ -15,7 +15,7 @@ class Parser {
  public:
   explicit Parser(std::string_view text) : text_(text), rest_(text) {}
 
-  json::Value whole() {
+  json::Value document() {
     json::Value first = value(0);
     if (!take(',')) {
       if (!rest_.empty()) fail_expecting("the end");
@@ -38,7 +38,7 @@ class Parser {
     if (take('{')) return dict(depth);
     if (take('\'')) return string('\'');
     if (take('"')) return string('"');
-    return word(depth);
+    return unquoted(depth);
   }
 
   json::Value sequence(char close, size_t depth) {
@@ -78,7 +78,7 @@ class Parser {
     return content;
   }
 
-  json::Value word(size_t depth) {
+  json::Value unquoted(size_t depth) {
     const auto* end = std::ranges::find_if_not(rest_, [](unsigned char letter) {
       return std::isalnum(letter) != 0 || letter == '_' || letter == '.' || letter == '+' || letter == '-';
     });
@@ -94,14 +94,14 @@ class Parser {
     return text;
   }
 
-  /// As in float('inf').
+  /// Reads the rest of a call such as float('inf').
   json::Value float_call(size_t depth) {
     const auto real = parse_real(json::to_bare_text(value(depth + 1)));
     if (!real || !take(')')) fail_expecting("a number in float()");
     return *real;
   }
 
-  /// Passes over blanks in any case.
+  /// Skips blanks, and then consumes `mark` if it comes next. The blanks are skipped either way.
   bool take(char mark) {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
     return drop_prefix(rest_, {&mark, 1});
@@ -117,6 +117,6 @@ class Parser {
 
 }  // namespace
 
-json::Value parse_python_literal(std::string_view text) { return Parser(text).whole(); }
+json::Value parse_python_literal(std::string_view text) { return Parser(text).document(); }
 
 }  // namespace tilecalc

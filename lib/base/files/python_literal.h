@@ -6,8 +6,8 @@
 
 namespace tilecalc {
 
-/// Tuples and lists become arrays, dicts objects and `None` null. Round brackets always make an array, so `(8)` is
-/// `(8,)`. A bare word is a string, but for `inf`, `nan` and the truth values, which may be in any letter case.
+/// Parses a Python literal. Tuples and lists become arrays, dicts objects, and `None` null. `(8)` is read as `(8,)`. An
+/// unquoted name is a string, except for `inf`, `nan`, `True` and `False`, which may be in any letter case.
 json::Value parse_python_literal(std::string_view text);
 
 }  // namespace tilecalc

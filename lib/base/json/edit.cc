@@ -18,7 +18,7 @@ class Editor {
       : text_(text),
         spacing_(text[members_of(object).front().value.span().begin - 1] == ':' ? Spacing::kTight : Spacing::kWide) {}
 
-  /// Members of `old` that are not `wanted` stay.
+  /// Sets each member of `wanted` in the object `old`, and leaves the other members of `old` alone.
   void merge(const Value& old, const Object& wanted) {
     Object added;
     for (const Member& member : wanted) {
@@ -51,7 +51,7 @@ class Editor {
     edits_.push_back({.span = old.span(), .text = comments_in(old.span()) + to_line(wanted, spacing_)});
   }
 
-  /// After the last member: on lines of their own if that has one.
+  /// Adds members after the last member of `old`. If that one is on a line of its own, so is each new one.
   void append(const Value& old, const Object& added) {
     const Object& members = members_of(old);
     const size_t before = members.size() > 1 ? members[members.size() - 2].value.span().end : old.span().begin + 1;
@@ -66,14 +66,14 @@ class Editor {
       const std::string object = to_line(Object{{key, value}}, spacing_);
       texts.push_back(gap + object.substr(1, object.size() - 2));
     }
-    // A remark at the end of the line belongs to the member before it.
+    // A comment at the end of the line stays with the member before it.
     const size_t next = text_.find_first_not_of(kBlanks, end);
-    const std::string_view remark = has_own_line ? leading_comment(text_.substr(next)) : "";
-    const Span kept{.begin = end, .end = remark.empty() ? end : static_cast<uint32_t>(next + remark.size())};
+    const std::string_view comment = has_own_line ? leading_comment(text_.substr(next)) : "";
+    const Span kept{.begin = end, .end = comment.empty() ? end : static_cast<uint32_t>(next + comment.size())};
     edits_.push_back({.span = kept, .text = fmt::format(",{}{}", slice(kept), join(texts, ","))});
   }
 
-  /// Ready to stand before a value.
+  /// Collects the comments inside `span`, laid out so that a value can follow them.
   std::string comments_in(Span span) const {
     std::string comments;
     for (size_t at = span.begin; at < span.end; ++at) {
@@ -88,7 +88,7 @@ class Editor {
     return comments;
   }
 
-  /// A line feed, and the indent of the line that holds `at`.
+  /// Returns a line feed followed by the indent of the line that holds position `at`.
   std::string new_line_like(size_t at) const {
     const std::string_view line = text_.substr(text_.rfind('\n', at) + 1);
     return fmt::format("\n{}", line.substr(0, line.find_first_not_of(kBlanks)));

@@ -13,8 +13,8 @@ struct Edit {
   std::string text;
 };
 
-/// The few edits, in order, that give the member `key` of `object` the value `wanted`. `object` was parsed from `text`
-/// and has a member. What is already right keeps its bytes, no comment is lost, and new text is spaced like the old.
+/// Returns the edits to `text`, in order, that set the member `key` of `object` to `wanted`. `object` must come from
+/// `text` and not be empty. Values that are already right and all comments are kept. New text is spaced like the old.
 std::vector<Edit> edits_to_set(std::string_view text, const Value& object, std::string_view key, const Value& wanted);
 
 }  // namespace tilecalc::json

@@ -11,7 +11,7 @@
 namespace tilecalc::json {
 namespace {
 
-/// The path from `from` down to `target`, as ".inputs.x.shape[1]". Only a failure pays for the search.
+/// Finds the path from `from` down to `target`, such as ".inputs.x.shape[1]". Only an error pays for this search.
 std::optional<std::string> path_to(const Value& from, const Value& target) {
   if (&from == &target) return "";
   if (const auto* object = from.get_if<Object>()) {
@@ -51,10 +51,10 @@ std::optional<double> to_real(const Value& value) {
   if (const auto* integer = value.get_if<int64_t>()) return static_cast<double>(*integer);
   if (const auto* integer = value.get_if<uint64_t>()) return static_cast<double>(*integer);
   if (const auto* text = value.get_if<std::string>()) {
-    const std::string word = lower_case(*text);
-    if (word == "nan") return std::numeric_limits<double>::quiet_NaN();
-    if (word == "inf" || word == "+inf" || word == "infinity") return std::numeric_limits<double>::infinity();
-    if (word == "-inf" || word == "-infinity") return -std::numeric_limits<double>::infinity();
+    const std::string lower = lower_case(*text);
+    if (lower == "nan") return std::numeric_limits<double>::quiet_NaN();
+    if (lower == "inf" || lower == "+inf" || lower == "infinity") return std::numeric_limits<double>::infinity();
+    if (lower == "-inf" || lower == "-infinity") return -std::numeric_limits<double>::infinity();
   }
   return std::nullopt;
 }

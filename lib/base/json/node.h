@@ -13,30 +13,30 @@
 
 namespace tilecalc::json {
 
-/// A whole number, also when written as 8.0 or 1e3. Beyond 2^53 that form has lost digits, and does not count.
+/// Converts a whole number, also one written as 8.0 or 1e3. Above 2^53 those forms lose digits, and are refused.
 std::optional<int64_t> to_integer(const Value& value);
 
-/// A number, or one of the strings "nan", "inf" and "-inf".
+/// Converts a number, or one of the strings "nan", "inf" and "-inf".
 std::optional<double> to_real(const Value& value);
 
-/// As `to_real`, rounded once to float32.
+/// Converts the same values as `to_real`, and rounds only once on the way to float32.
 std::optional<float> to_float32(const Value& value);
 
-/// A value inside a document that a user wrote. Each accessor gives what it promises, or throws a `LineError` with the
-/// key's path and the cause.
+/// A value inside a document that a user wrote. An accessor that meets the wrong type throws a `LineError`, which gives
+/// the value's path in the document and the cause.
 class Node {
  public:
   explicit Node(const Value& root) : root_(&root), value_(&root) {}
 
   const Value& value() const { return *value_; }
 
-  /// `inner` is anywhere in the same document.
+  /// Returns the node for `inner`, which may be anywhere in the same document.
   Node at(const Value& inner) const;
 
   /// A null member counts as absent.
   std::optional<Node> find(std::string_view key) const;
 
-  /// For a number that has a default. A null there is a NaN or a blank that some program wrote, not a wish for it.
+  /// Finds a null member too, so that a NaN or a blank that a program wrote as null is not taken for the default.
   std::optional<Node> find_even_null(std::string_view key) const;
 
   Node require(std::string_view key) const;
@@ -51,7 +51,7 @@ class Node {
 
   void allow_only(std::span<const std::string_view> keys, std::string_view kind = "key") const;
 
-  /// At any depth.
+  /// Fails if an object at any depth has the same key twice.
   void require_unique_keys() const;
 
   [[noreturn]] void fail(std::string_view cause) const;
@@ -65,7 +65,7 @@ class Node {
   const Value* value_;
 };
 
-/// What `read` makes of each item of an array.
+/// Calls `read` on each item of an array, and returns the results.
 template <class Read>
 auto read_items(const Node& list, Read read) {
   std::vector<std::remove_cvref_t<std::invoke_result_t<Read, Node>>> items;

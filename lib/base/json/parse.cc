@@ -10,7 +10,7 @@
 namespace tilecalc::json {
 namespace {
 
-/// Hands the text to the parser and shows how far it has read, which its SAX interface does not.
+/// An iterator that records how far nlohmann's parser has read, which its SAX interface does not tell.
 struct Cursor {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
@@ -29,8 +29,8 @@ struct Cursor {
   const char** reached;
 };
 
-/// Text goes to a double and later to a float32. Where the first rounding lands on a tie of the second, this steps off
-/// it towards the float32 that the text is nearest to.
+/// A number is rounded to a double here, and maybe to a float32 later. If the double lies exactly halfway between two
+/// float32 values, this nudges it towards the one that is nearer to the text.
 double without_double_rounding(double value, const std::string& text) {
   const auto narrowed = static_cast<float>(value);
   const double beyond = value + (value - narrowed);
@@ -39,14 +39,15 @@ double without_double_rounding(double value, const std::string& text) {
   return nearest == narrowed ? value : std::nextafter(value, nearest);
 }
 
+/// Builds a `Value` from the events of nlohmann's SAX parser, and gives each value its line and span.
 class TreeBuilder {
  public:
   TreeBuilder(std::string_view text, int64_t first_line)
       : text_(text),
         reached_(text.begin()),
-        counted_(text.begin()),
+        lines_counted_to_(text.begin()),
         line_(first_line),
-        has_lines_(text.find('\n') != std::string_view::npos) {}
+        is_multiline_(text.find('\n') != std::string_view::npos) {}
 
   Value build() {
     const Cursor begin{.position = text_.begin(), .reached = &reached_};
@@ -84,7 +85,7 @@ class TreeBuilder {
       if (found != std::string_view::npos) cause.remove_prefix(found + preamble_end.size());
     }
     const int64_t at_line = line();
-    const std::string_view before(text_.begin(), counted_);
+    const std::string_view before(text_.begin(), lines_counted_to_);
     const size_t column = before.size() - (before.rfind('\n') + 1) + 1;
     throw LineError(at_line,
                     fmt::format("broken JSON at column {}: {}", column, printable(cause.substr(0, kLongestCause))));
@@ -93,17 +94,17 @@ class TreeBuilder {
  private:
   static constexpr size_t kUsualItems = 4;
 
-  /// The line of the last character read. The parser reads one past a number, which may be a line feed.
+  /// Returns the line of the last character read. That character may be a line feed just past a number.
   int64_t line() {
-    const char* last = reached_ == counted_ ? counted_ : reached_ - 1;
-    if (has_lines_) line_ += std::count(counted_, last, '\n');
-    counted_ = last;
+    const char* last = reached_ == lines_counted_to_ ? lines_counted_to_ : reached_ - 1;
+    if (is_multiline_) line_ += std::count(lines_counted_to_, last, '\n');
+    lines_counted_to_ = last;
     return line_;
   }
 
   uint32_t offset() const { return static_cast<uint32_t>(reached_ - text_.begin()); }
 
-  /// Of the scalar or the bracket that was read last.
+  /// Returns the span of the scalar or opening bracket that was read last.
   Span last_token() {
     const auto begin = static_cast<uint32_t>(skip_separators(text_, token_end_));
     const bool is_number = text_[begin] == '-' || (text_[begin] >= '0' && text_[begin] <= '9');
@@ -115,9 +116,9 @@ class TreeBuilder {
   Value& place(Value&& value) {
     value.set_line(line());
     value.set_span(last_token());
-    if (open_.empty()) return root_ = std::move(value);
-    if (auto* array = open_.back()->get_if<Array>()) return array->emplace_back(std::move(value));
-    return open_.back()->get_if<Object>()->emplace_back(key_, std::move(value)).value;
+    if (open_containers_.empty()) return root_ = std::move(value);
+    if (auto* array = open_containers_.back()->get_if<Array>()) return array->emplace_back(std::move(value));
+    return open_containers_.back()->get_if<Object>()->emplace_back(key_, std::move(value)).value;
   }
 
   bool add(Value&& value) {
@@ -126,30 +127,30 @@ class TreeBuilder {
   }
 
   bool open(Value&& container) {
-    if (open_.size() == kMaxNesting) {
+    if (open_containers_.size() == kMaxNesting) {
       throw LineError(line(), fmt::format("JSON is nested deeper than the limit of {}", kMaxNesting));
     }
-    open_.push_back(&place(std::move(container)));
-    if (auto* items = open_.back()->get_if<Array>()) items->reserve(kUsualItems);
-    if (auto* members = open_.back()->get_if<Object>()) members->reserve(kUsualItems);
+    open_containers_.push_back(&place(std::move(container)));
+    if (auto* items = open_containers_.back()->get_if<Array>()) items->reserve(kUsualItems);
+    if (auto* members = open_containers_.back()->get_if<Object>()) members->reserve(kUsualItems);
     return true;
   }
 
   bool close() {
     token_end_ = offset();
-    open_.back()->set_span({.begin = open_.back()->span().begin, .end = token_end_});
-    open_.pop_back();
+    open_containers_.back()->set_span({.begin = open_containers_.back()->span().begin, .end = token_end_});
+    open_containers_.pop_back();
     return true;
   }
 
   std::string_view text_;
   const char* reached_;
-  const char* counted_;
+  const char* lines_counted_to_;
   int64_t line_;
-  bool has_lines_;
+  bool is_multiline_;
   uint32_t token_end_ = 0;
   Value root_;
-  std::vector<Value*> open_;
+  std::vector<Value*> open_containers_;
   std::string key_;
 };
 

@@ -9,7 +9,7 @@
 
 namespace tilecalc::json {
 
-/// An error at a line of the text that is being read. Whoever knows the file's name adds it.
+/// An error at a line of the text being read. The caller that knows the file's name adds it to the message.
 class LineError : public Error {
  public:
   LineError(int64_t line, const std::string& cause) : Error(cause), line_(line) {}
@@ -21,16 +21,16 @@ class LineError : public Error {
 
 inline constexpr size_t kMaxNesting = 64;
 
-/// Parses one value, with comments allowed. A key given twice is kept: see `Node::require_unique_keys`.
+/// Parses one value, and allows comments. Duplicate keys are kept, for `Node::require_unique_keys` to refuse.
 Value parse(std::string_view text, int64_t first_line = 1);
 
-/// The position of the quote that closes the string opened at `start`, or else the text's end.
+/// Returns the position of the quote that closes the string opened at `start`, or the text's end if none does.
 size_t string_end(std::string_view text, size_t start);
 
-/// The comment that `text` starts with, without the end of its line; empty if there is none.
+/// Returns the comment that `text` starts with, without its line ending, or an empty view.
 std::string_view leading_comment(std::string_view text);
 
-/// The first position from `at` on that is not a blank, a comma, a colon or in a comment.
+/// Skips blanks, commas, colons and comments from `at` on, and returns the position after them.
 size_t skip_separators(std::string_view text, size_t at);
 
 }  // namespace tilecalc::json

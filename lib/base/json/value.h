@@ -10,7 +10,7 @@
 
 namespace tilecalc::json {
 
-/// A template, so that it is complete wherever `Value` is: clang needs that inside `Value`'s own functions.
+/// An object's member. It is a template because clang needs it complete inside `Value`'s own functions.
 template <class T>
 struct Keyed {
   Keyed() = default;
@@ -20,7 +20,7 @@ struct Keyed {
   T value;
 };
 
-/// Offsets in a text.
+/// A half-open range of byte offsets in a text.
 struct Span {
   uint32_t begin = 0;
   uint32_t end = 0;
@@ -31,8 +31,8 @@ using Member = Keyed<Value>;
 using Array = std::vector<Value>;
 using Object = std::vector<Member>;  // in the order written
 
-/// A JSON tree of the project's own. It keeps line numbers for messages and float32 values for printing, and it keeps
-/// nlohmann/json, which is slow to compile, inside `parse.cc`.
+/// The project's own JSON tree. It keeps line numbers for messages and float32 values for printing, and it confines
+/// nlohmann/json, which is slow to compile, to `parse.cc`.
 class Value {
  public:
   /// `uint64_t` holds only what `int64_t` cannot. Parsing never gives a `float`.
@@ -72,21 +72,21 @@ class Value {
   bool is_null() const { return is<std::monostate>(); }
   const Content& content() const { return content_; }
 
-  /// The member `key` of an object; null if there is none.
+  /// Returns the member `key`, or nullptr if this is not an object or has no such member.
   const Value* find(std::string_view key) const;
   Value* find(std::string_view key) { return const_cast<Value*>(std::as_const(*this).find(key)); }
 
-  /// Follows a dotted path such as "outputs.y.shape.0"; null if it leads nowhere.
+  /// Follows a dotted path such as "outputs.y.shape.0". Returns nullptr if there is no value there.
   const Value* find_path(std::string_view path) const;
 
   /// Appends a member, turning null into an object first.
   Value& add(std::string_view key, Value value);
 
-  /// Where the value starts in its file, from 1; 0 if it was not parsed.
+  /// Returns the line of its file on which the value starts, counted from 1, or 0 if the value was not parsed.
   int64_t line() const { return line_; }
   void set_line(int64_t line) { line_ = line; }
 
-  /// Where the value stands in the text that was parsed.
+  /// Returns the value's position in the text that it was parsed from.
   Span span() const { return span_; }
   void set_span(Span span) { span_ = span; }
 

@@ -12,12 +12,12 @@
 namespace tilecalc::json {
 namespace {
 
-/// Appending to it is a plain copy, where `std::string` would call out for each piece. Most results fit its own room.
-using Text = fmt::basic_memory_buffer<char, 2048>;
+/// Appends to this buffer are inlined, unlike those to `std::string`, and most results fit without an allocation.
+using Buffer = fmt::basic_memory_buffer<char, 2048>;
 
 class Writer {
  public:
-  Writer(Text& out, Spacing spacing) : out_(out), spacing_(spacing) {}
+  Writer(Buffer& out, Spacing spacing) : out_(out), spacing_(spacing) {}
 
   void operator()(std::monostate /*null*/) { write("null"); }
   void operator()(bool value) { write(value ? "true" : "false"); }
@@ -86,7 +86,7 @@ class Writer {
     if (spacing_ == Spacing::kWide) out_.push_back(' ');
   }
 
-  /// Writes the first character of `text`, and returns its length.
+  /// Writes the first UTF-8 character of `text`, escaped if need be, and returns how many bytes it consumed.
   size_t write_special(std::string_view text) {
     const auto byte = static_cast<unsigned char>(text.front());
     const size_t length = utf8_length(text);
@@ -103,14 +103,14 @@ class Writer {
     return std::max<size_t>(length, 1);
   }
 
-  Text& out_;
+  Buffer& out_;
   Spacing spacing_;
 };
 
 }  // namespace
 
 std::string to_line(const Value& value, Spacing spacing) {
-  Text line;
+  Buffer line;
   std::visit(Writer(line, spacing), value.content());
   return fmt::to_string(line);
 }

@@ -5,14 +5,13 @@
 
 namespace tilecalc {
 
-/// A file or folder that comes with the program, by its path below the prefix. The build folder counts as a prefix.
+/// Finds a file or folder that ships with tilecalc, by its path below the install prefix or the build folder.
 std::filesystem::path installed_path(std::string_view below_prefix);
 
-/// A new folder, which is removed with all that it holds.
+/// A new temporary folder. The destructor removes it with all its contents.
 class ScratchFolder {
  public:
-  /// Among the system's temporary files.
-  ScratchFolder();
+  ScratchFolder();  // in $TMPDIR, or else in /tmp
   explicit ScratchFolder(const std::filesystem::path& parent);
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;

@@ -43,15 +43,14 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   return pointers;
 }
 
+/// Appends the variables of this process's environment that `settings` does not set.
 void add_inherited(std::vector<std::string>& settings) {
-  const Names own(settings.begin(), settings.end());
-  std::vector<std::string> inherited;
+  const std::vector<std::string> own = settings;
   for (char* const* entry = environ; *entry != nullptr; ++entry) {
     const std::string_view name(*entry, std::strcspn(*entry, "="));
     const auto sets_it = [&](std::string_view setting) { return setting.substr(0, setting.find('=')) == name; };
-    if (std::ranges::none_of(own, sets_it)) inherited.emplace_back(*entry);
+    if (std::ranges::none_of(own, sets_it)) settings.emplace_back(*entry);
   }
-  settings.insert(settings.end(), inherited.begin(), inherited.end());
 }
 
 }  // namespace
@@ -89,7 +88,7 @@ Process::Process(std::vector<std::string> command, const std::vector<Handover>& 
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   for (const auto& [ours, theirs] : handovers) posix_spawn_file_actions_adddup2(&actions, ours->number(), theirs);
 
-  // A signal that this program ignores would stay ignored.
+  // The child would inherit the signals that tilecalc ignores, so reset them to their defaults.
   sigset_t ignored;
   sigemptyset(&ignored);
   sigaddset(&ignored, SIGPIPE);

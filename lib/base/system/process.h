@@ -10,16 +10,16 @@
 
 namespace tilecalc {
 
-/// Empty if it is not set.
+/// Returns an environment variable's value, which is empty if the variable is not set.
 std::string_view environment(const char* name);
 
-/// Throws an error that says what could not be done, and why by `errno`.
+/// Throws the error "cannot ACTION: CAUSE", and takes the cause from `errno`.
 [[noreturn]] void fail_system_call(std::string_view action);
 
-/// An open file, numbered above any that a child is given.
+/// Owns a file descriptor, and moves it to a high number so that it cannot clash with one given to a child.
 class Descriptor {
  public:
-  /// Takes what a system call returned, and fails with `action` if that is negative.
+  /// Takes the result of a system call such as `open`. If that is negative, it calls `fail_system_call(action)`.
   Descriptor(int returned, std::string_view action);
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
   Descriptor& operator=(Descriptor&&) = delete;
@@ -31,22 +31,22 @@ class Descriptor {
   int number_;
 };
 
-/// A child process, started without a shell. It is killed unless it has been waited for.
+/// A child process, started directly and not through `sh`. The destructor kills it unless `wait` was called.
 class Process {
  public:
   struct Handover {
-    const Descriptor* ours;
-    int theirs;
+    const Descriptor* ours;  // open in this process
+    int theirs;              // the number that it gets in the child
   };
 
-  /// Its standard input and output are /dev/null unless `handovers` say otherwise. `settings` are NAME=VALUE.
+  /// Standard input and output are /dev/null unless handed over. `settings` are environment variables, as NAME=VALUE.
   Process(std::vector<std::string> command, const std::vector<Handover>& handovers,
           std::vector<std::string> settings = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  /// The status as `waitpid` gives it.
+  /// Waits for the child to end, and returns the status from `waitpid`.
   int wait();
 
  private:
@@ -54,7 +54,7 @@ class Process {
   std::optional<int> status_;
 };
 
-/// "dies of SIGFPE (…)" or "exits with status 3"
+/// Describes how a process ended, as in "dies of SIGFPE (…)" or "exits with status 3".
 std::string ending_text(int wait_status);
 
 }  // namespace tilecalc

@@ -12,13 +12,12 @@
 #include "lib/base/error.h"
 
 namespace tilecalc {
-
 namespace {
 
-/// One call of `for_each`.
+/// The state that the threads share during one call of `for_each`.
 struct Loop {
   int64_t tasks = 0;
-  std::function<void(int64_t)> start;
+  std::function<void(int64_t)> run_task;
   std::atomic<int64_t> next = 0;
   std::atomic<int64_t> ended = 0;
   std::atomic<bool> failed = false;
@@ -29,7 +28,7 @@ struct Loop {
     int64_t taken = 0;
     for (int64_t index = next++; index < tasks; index = next++, ++taken) {
       try {
-        if (!failed) start(index);
+        if (!failed) run_task(index);
       } catch (...) {
         if (!failed.exchange(true)) failure = std::current_exception();
       }
@@ -37,16 +36,16 @@ struct Loop {
     if (taken > 0 && ended.fetch_add(taken) + taken == tasks) all_ended.Notify();
   }
 
-  /// The last task mostly ends sooner than a sleeping thread would wake.
+  /// Spins briefly before it sleeps, because the last task usually ends sooner than a sleeping thread would wake.
   void wait() {
-    const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
-    while (ended < tasks && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
+    const auto spin_until = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    while (ended < tasks && std::chrono::steady_clock::now() < spin_until) std::this_thread::yield();
     if (ended < tasks) all_ended.Wait();
   }
 };
 
-/// If a thread cannot start, Eigen's pool waits for ever in its constructor. This notes the failure instead.
-struct CautiousStarter : Eigen::StlThreadEnvironment {
+/// Eigen's pool hangs in its constructor if a thread cannot start. This records the failure instead.
+struct CheckedThreadStarter : Eigen::StlThreadEnvironment {
   EnvThread* CreateThread(std::function<void()> body) const {  // NOLINT(readability-identifier-naming): Eigen's name
     try {
       return new EnvThread(std::move(body));
@@ -61,7 +60,7 @@ struct CautiousStarter : Eigen::StlThreadEnvironment {
 
 }  // namespace
 
-struct Threads::Pool : Eigen::ThreadPoolTempl<CautiousStarter> {
+struct Threads::Pool : Eigen::ThreadPoolTempl<CheckedThreadStarter> {
   using ThreadPoolTempl::ThreadPoolTempl;
 };
 
@@ -75,7 +74,7 @@ Threads::~Threads() = default;
 
 void Threads::start_pool() {
   bool has_failed = false;
-  auto pool = std::make_unique<Pool>(count_ - 1, CautiousStarter{{}, &has_failed});
+  auto pool = std::make_unique<Pool>(count_ - 1, CheckedThreadStarter{{}, &has_failed});
   if (has_failed) {
     pool->Cancel();
     fail("the system cannot start {} threads; give a lower --threads", count_);
@@ -84,22 +83,21 @@ void Threads::start_pool() {
 }
 
 void Threads::for_each(int64_t tasks, const std::function<void(int64_t)>& task) {
-  const auto start = [&](int64_t index) {
+  const auto run_task = [&](int64_t index) {
     if (must_stop()) throw Interrupted();
     task(index);
   };
   const int64_t helpers = std::min<int64_t>(count_, tasks) - 1;
   if (helpers <= 0) {
-    for (int64_t index = 0; index < tasks; ++index) start(index);
+    for (int64_t index = 0; index < tasks; ++index) run_task(index);
     return;
   }
   if (!pool_) start_pool();
 
-  // A helper that wakes late finds no task left, and is not waited for: on a small job that would take longer than the
-  // work.
+  // The loop is shared so that the caller need not wait for a helper that wakes late and finds no task left.
   const auto loop = std::make_shared<Loop>();
   loop->tasks = tasks;
-  loop->start = start;
+  loop->run_task = run_task;
   for (int64_t helper = 0; helper < helpers; ++helper) pool_->Schedule([loop] { loop->work(); });
   loop->work();
   loop->wait();

@@ -8,24 +8,24 @@
 
 namespace tilecalc {
 
-/// Thrown out of a parallel loop that was told to stop.
+/// A parallel loop throws this when it was told to stop.
 struct Interrupted {};
 
-/// A pool of CPU threads, of which the caller's is one.
+/// A pool of CPU threads. The calling thread counts as one of them.
 class Threads {
  public:
   static constexpr int kMost = 1024;
 
-  /// How many processors this process may use.
+  /// Returns how many processors this process may use.
   static int available();
 
-  /// Once `stop_test` holds, no further task starts, and each loop throws `Interrupted`.
+  /// Once `stop_test` returns true, no further task starts, and each loop throws `Interrupted`.
   explicit Threads(int count, bool (*stop_test)() = nullptr);
   ~Threads();
   Threads(const Threads&) = delete;
   Threads& operator=(const Threads&) = delete;
 
-  /// A pool of the calling thread alone, which stops when this one does.
+  /// Returns a pool of just the calling thread, with the same stop test.
   Threads only_caller() const { return Threads(1, stop_test_); }
 
   int count() const { return count_; }
@@ -34,7 +34,7 @@ class Threads {
   /// Equals `for (i = 0; i < tasks; ++i) task(i)`, in any order. It throws what a task throws. Calls do not nest.
   void for_each(int64_t tasks, const std::function<void(int64_t)>& task);
 
-  /// The same over pieces of `[0, extent)`. The pieces do not depend on the number of threads.
+  /// Calls `task` on each piece of `[0, extent)` in the same way. The pieces do not depend on the number of threads.
   void for_each_piece(int64_t extent, int64_t piece_size, const std::function<void(Range)>& task);
 
  private:
