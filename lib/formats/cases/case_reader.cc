@@ -20,7 +20,7 @@ std::optional<json::Node> given_for(const json::Node& list, const TensorParamete
   return tensor != nullptr ? std::optional(list.at(*tensor)) : std::nullopt;
 }
 
-/// One entry for each parameter, from the object at `key`. Fitting a signature has checked the names already.
+/// Reads the object at `key` into one optional for each parameter. A fitted signature has checked the names already.
 template <class Parameter, class Read>
 auto read_list(const json::Node& object, std::string_view key, std::string_view kind,
                const std::vector<Parameter>& parameters, bool is_fitted, Read read) {

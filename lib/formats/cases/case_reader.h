@@ -16,7 +16,7 @@ struct TensorFile {
   std::string path;
 };
 
-/// What the command line lays over every case.
+/// Settings from the command line that override those of every case.
 struct CaseOverrides {
   std::optional<Profile> platform;
   FigureSettings figures;
@@ -25,7 +25,7 @@ struct CaseOverrides {
   bool wants_log = false;
 };
 
-/// A case in words may leave out what follows from the rest. One in JSON may not.
+/// A case in shorthand may leave out what follows from the rest of it. A case in JSON may not.
 enum class CaseForm : uint8_t { kJson, kShorthand };
 
 /// Turns a case's JSON into a `Case`, or throws an error that names the key.
@@ -34,18 +34,18 @@ class CaseReader {
   explicit CaseReader(const Catalogue& operators, CaseOverrides overrides = {})
       : operators_(operators), overrides_(std::move(overrides)) {}
 
-  /// `origin` is the file that holds the case, and its paths are relative to it.
+  /// `origin` is the file that holds the case. Paths in the case are relative to its folder.
   Case read(const json::Node& object, const std::string& origin = {}, CaseForm form = CaseForm::kJson);
 
-  // The steps of `read`, for a sweep.
+  // A sweep calls the next three steps of `read` separately.
 
-  /// The case's operator, fitted to the case.
+  /// Checks the case's top-level keys, and returns its operator, fitted to the case's tensors.
   const Operator& operator_of(const json::Node& object) const;
 
-  /// Its inputs may still lack what the three functions below add.
+  /// Reads the case, but its inputs may still lack the shapes and dtypes that the functions below this class add.
   Case read_unfinished(const json::Node& object, const Operator& op, const std::string& origin);
 
-  /// None if neither the case nor the overrides name a platform.
+  /// Returns the platform of the overrides, or else of the case, or nullopt if neither names one.
   std::optional<Profile> profile_of(const json::Node& object, const std::string& origin);
 
   const CaseOverrides& overrides() const { return overrides_; }
@@ -56,12 +56,12 @@ class CaseReader {
   std::map<std::pair<std::string, std::string>, Profile> profiles_;  // by origin and name: a batch repeats them
 };
 
-// The steps, in order, that give each input of a case its shape and dtype.
+// These three steps, in this order, give each input of a case its shape and dtype.
 
-/// Opens a `.npy` file only if the case leaves one of the two out.
+/// Takes a missing shape or dtype from the input's `.npy` file. The file is not opened if the case gives both.
 void take_types_from_files(Case& request);
 
-/// For a case in words: what follows from the other tensors, and a flat shape for a raw file.
+/// Completes a case in shorthand: it adds what follows from the other tensors, and a flat shape for a raw file.
 void fill_in_shorthand(Case& request);
 
 void require_types(const Case& request);

@@ -35,20 +35,20 @@ class Source {
 
   int64_t count() const { return count_; }
 
-  void read_shorthand(const std::function<std::vector<std::string>()>& words, const Place& place) {
-    take_turn(place, [&] {
-      deliver(shorthand_to_json(words(), operators_, variables_), {}, place, {}, CaseForm::kShorthand);
+  void read_shorthand(const std::function<std::vector<std::string>()>& get_arguments, const Place& place) {
+    if_in_shard(place, [&] {
+      deliver(shorthand_to_json(get_arguments(), operators_, variables_), {}, place, {}, CaseForm::kShorthand);
     });
   }
 
   void read_argument(const std::string& argument) {
     std::error_code ignored;
-    as_one_file([&] {
+    guard_file([&] {
       if (argument == "-") {
         read_stream(InputFile::standard_input(), {}, Framing::kStandardInput);
       } else if (fs::is_directory(argument, ignored)) {
         for (const fs::path& path : case_files_in(argument)) {
-          as_one_file([&] { read_file(InputFile::open_regular(path), path); });
+          guard_file([&] { read_file(InputFile::open_regular(path), path); });
         }
       } else if (!is_on_disk(argument) && argument.find_first_of("./") == std::string::npos) {
         fail("no such file, and {}", operators_.unknown(argument));
@@ -59,7 +59,7 @@ class Source {
   }
 
  private:
-  void as_one_file(const std::function<void()>& read) {
+  void guard_file(const std::function<void()>& read) {
     try {
       read();
     } catch (const Error& error) {
@@ -90,30 +90,29 @@ class Source {
 
   void read_json(std::string_view text, const Place& place, const std::string& origin) {
     const Excerpt source{.text = text, .first_line = place.line, .version = version_};
-    // Plainly one case, so another shard's need not be parsed.
+    // An object is exactly one case, so it need not be parsed if it belongs to another shard.
     if (text.starts_with('{')) {
-      return take_turn(place, [&] { deliver(json::parse(text, place.line), source, place, origin, CaseForm::kJson); });
+      return if_in_shard(place,
+                         [&] { deliver(json::parse(text, place.line), source, place, origin, CaseForm::kJson); });
     }
     json::Value document;
     try {
       document = json::parse(text, place.line);
     } catch (const json::LineError& error) {
-      return take_turn(place, [&] { throw error; });
+      return if_in_shard(place, [&] { throw error; });
     }
+    const auto take_case = [&](const json::Value& value, int64_t array_item) {
+      const Place own{.file = place.file, .line = value.line(), .array_item = array_item};
+      if_in_shard(own, [&] { deliver(value, source, own, origin, CaseForm::kJson); });
+    };
     const auto* items = document.get_if<json::Array>();
-    if (items == nullptr) {
-      const Place own{.file = place.file, .line = document.line()};
-      return take_turn(own, [&] { deliver(document, source, own, origin, CaseForm::kJson); });
-    }
+    if (items == nullptr) return take_case(document, 0);
     int64_t number = 0;
-    for (const json::Value& item : *items) {
-      const Place own{.file = place.file, .line = item.line(), .array_item = ++number};
-      take_turn(own, [&] { deliver(item, source, own, origin, CaseForm::kJson); });
-    }
+    for (const json::Value& item : *items) take_case(item, ++number);
   }
 
-  /// Counts a case, and does it if it is this shard's. Its errors end no other case.
-  void take_turn(Place place, const std::function<void()>& work) {
+  /// Counts a case, and calls `work` if the case is in this shard. An error is reported, and stops no other case.
+  void if_in_shard(Place place, const std::function<void()>& work) {
     if (count_++ % shard_.count != shard_.index - 1) return;
     try {
       work();
@@ -166,12 +165,12 @@ int64_t read_cases(std::span<const std::string> arguments, const Catalogue& oper
                    CaseSink& sink) {
   Source source(operators, variables, shard, sink);
   if (is_shorthand(arguments, operators)) {
-    // One argument may hold all the words, as it does from xargs -I or GNU parallel.
-    const auto words = [&] {
+    // One argument may hold the whole shorthand, as it does from xargs -I or GNU parallel.
+    const auto get_arguments = [&] {
       return arguments.size() == 1 ? split_arguments(arguments.front())
                                    : std::vector(arguments.begin(), arguments.end());
     };
-    source.read_shorthand(words, {});
+    source.read_shorthand(get_arguments, {});
   } else {
     for (const std::string& argument : arguments) source.read_argument(argument);
   }

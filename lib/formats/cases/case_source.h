@@ -12,37 +12,37 @@ namespace tilecalc {
 
 /// Where a case stands in the input.
 struct Place {
-  std::string file{};      // empty for words on the command line
+  std::string file{};      // empty for shorthand on the command line
   int64_t line = 0;        // from 1; 0 if there is none
   int64_t array_item = 0;  // from 1; 0 if the case is in no array
 };
 
-/// "cases.json:12: case 3: ", to stand before a message.
+/// Formats a place as in "cases.json:12: case 3: ", to go before a message.
 std::string message_prefix(const Place& place);
 
-/// Whole lines of the input, ended by line feeds.
+/// Whole lines of the input, joined by line feeds.
 struct Excerpt {
   std::string_view text{};
   int64_t first_line = 0;
-  int64_t version = 0;  // of the file
+  int64_t version = 0;  // the file's `InputFile::version`
 };
 
-/// A case as it was given. Valid during the call that receives it.
+/// A case that is parsed but not yet checked. It is valid only during the call that receives it.
 struct CaseText {
   json::Node object;
-  Excerpt source;             // in which the spans of `object` count; empty for words
+  Excerpt source;             // the text that the spans of `object` refer to; empty for shorthand
   const std::string& origin;  // the file that its paths are relative to
   CaseForm form;
   Place place;
-  int64_t ordinal;  // in the whole input, from 1, whatever the shard
+  int64_t ordinal;  // its position in the whole input, from 1, counting all shards
 };
 
-/// The same, once it has been read.
+/// A case's text together with the `Case` that was read from it.
 struct CaseEntry : CaseText {
   Case request;
 };
 
-/// Every `count`-th case, from the `index`-th.
+/// Selects every `count`-th case, starting with the `index`-th.
 struct Shard {
   int64_t index = 1;
   int64_t count = 1;
@@ -52,24 +52,24 @@ class CaseSink {
  public:
   virtual ~CaseSink() = default;
 
-  /// An `Error` that this throws belongs to the case, and comes back through `bad_case`.
+  /// Receives one case. If it throws an `Error`, that is passed to `bad_case`, and reading goes on.
   virtual void take(const CaseText& text) = 0;
   virtual void bad_case(const Place& place, std::string_view cause) = 0;
 
-  /// A file that cannot be read, or read on. The message names it.
+  /// Reports a file that cannot be opened or read to its end. The message names the file.
   virtual void bad_file(std::string_view message) = 0;
 
-  /// All of a file has been given, or has been reported as bad.
+  /// Is called after the last case of a file, or after `bad_file`.
   virtual void file_done() {}
 
-  /// The input is about to be awaited, so the answers so far must go out.
+  /// Is called before a read that may block, so that the sink can flush its output.
   virtual void before_waiting() {}
 };
 
-/// Whether the arguments are one case in words, and not files.
+/// Returns true if the arguments are one case in shorthand, and false if they name files.
 bool is_shorthand(std::span<const std::string> arguments, const Catalogue& operators);
 
-/// Streams the cases of files, folders, `-` or words into `sink`, in order. Returns how many there were, in all shards.
+/// Streams the cases of files, folders, `-` or shorthand into `sink`, in order. Returns the count over all shards.
 int64_t read_cases(std::span<const std::string> arguments, const Catalogue& operators, Variables variables, Shard shard,
                    CaseSink& sink);
 

@@ -28,8 +28,8 @@ GivenTensors types_of(const GivenTensors& tensors) {
   return types;
 }
 
-/// Words can lengthen a list of integers, or supply a missing one, and leave other attributes as they are.
-bool same_list(const std::optional<AttributeValue>& completed, const std::optional<AttributeValue>& given) {
+/// Completing a shorthand can lengthen or supply a list of integers, and changes no other kind of attribute.
+bool keeps_attribute(const std::optional<AttributeValue>& completed, const std::optional<AttributeValue>& given) {
   return !completed || !std::holds_alternative<Integers>(*completed) || completed == given;
 }
 
@@ -37,7 +37,7 @@ std::string integers_text(std::span<const int64_t> integers, std::string_view se
   return integers.empty() ? "[]" : fmt::format("{}", fmt::join(integers, separator));
 }
 
-/// Whether words with only these inputs are filled in to the case's own.
+/// Returns whether a shorthand that gives only `inputs` is completed to the inputs and attributes of `request`.
 bool completes_to(const Case& request, GivenTensors inputs) {
   Case completed;
   completed.op = request.op;
@@ -49,10 +49,10 @@ bool completes_to(const Case& request, GivenTensors inputs) {
     return false;
   }
   return completed.inputs == types_of(request.inputs) &&
-         std::ranges::equal(completed.attributes, request.attributes, same_list);
+         std::ranges::equal(completed.attributes, request.attributes, keeps_attribute);
 }
 
-GivenTensors inputs_to_name(const Case& request) {
+GivenTensors essential_inputs(const Case& request) {
   GivenTensors inputs = types_of(request.inputs);
   for (auto& input : inputs) {
     const auto given = std::exchange(input, std::nullopt);
@@ -62,16 +62,16 @@ GivenTensors inputs_to_name(const Case& request) {
 }
 
 void add_tensor_arguments(const std::vector<TensorParameter>& parameters, const GivenTensors& tensors,
-                          std::vector<std::string>& words) {
+                          std::vector<std::string>& arguments) {
   for (size_t index = 0; index < tensors.size(); ++index) {
     const auto& tensor = tensors[index];
     if (!tensor || !tensor->shape) continue;
-    std::string word = fmt::format("{}={}", parameters[index].name, integers_text(*tensor->shape, "x"));
-    if (tensor->dtype) word += fmt::format(":{}", *tensor->dtype);
-    if (tensor->format) word += fmt::format(":{}", *tensor->format);
-    if (tensor->strides) word += fmt::format(":strides={}", integers_text(*tensor->strides, ","));
-    if (tensor->offset) word += fmt::format(":offset={}", *tensor->offset);
-    words.push_back(shell_quoted(word));
+    std::string argument = fmt::format("{}={}", parameters[index].name, integers_text(*tensor->shape, "x"));
+    if (tensor->dtype) argument += fmt::format(":{}", *tensor->dtype);
+    if (tensor->format) argument += fmt::format(":{}", *tensor->format);
+    if (tensor->strides) argument += fmt::format(":strides={}", integers_text(*tensor->strides, ","));
+    if (tensor->offset) argument += fmt::format(":offset={}", *tensor->offset);
+    arguments.push_back(shell_quoted(argument));
   }
 }
 
@@ -96,7 +96,7 @@ json::Value tensor_json(const GivenTensor& tensor) {
   return object;
 }
 
-/// Null if none is given. Where only the order tells them apart, an absent one keeps its place.
+/// Returns null if no tensor is given. An open signature goes by order, so there an absent tensor is written as null.
 json::Value tensors_json(const std::vector<TensorParameter>& parameters, const GivenTensors& given, bool is_open) {
   json::Value list;
   for (size_t index = 0; index < given.size(); ++index) {
@@ -132,12 +132,12 @@ json::Value case_json(const Case& request) {
   if (!request.name.empty()) object.add("name", request.name);
   object.add("op", request.op->name);
   object.add("platform", platform_of_case(request.platform));
-  const auto add_any = [&](std::string_view key, json::Value list) {
+  const auto add_unless_null = [&](std::string_view key, json::Value list) {
     if (!list.is_null()) object.add(key, std::move(list));
   };
-  add_any("inputs", tensors_json(signature.inputs, request.inputs, signature.is_open));
-  add_any("attrs", attributes_json(request));
-  add_any("outputs", tensors_json(signature.outputs, request.outputs, signature.is_open));
+  add_unless_null("inputs", tensors_json(signature.inputs, request.inputs, signature.is_open));
+  add_unless_null("attrs", attributes_json(request));
+  add_unless_null("outputs", tensors_json(signature.outputs, request.outputs, signature.is_open));
   return object;
 }
 
@@ -163,29 +163,29 @@ json::Value attribute_json(const AttributeValue& value) {
 std::string attribute_argument(const AttributeValue& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return shell_quoted(*text);
   const std::string text = json::to_bare_text(attribute_json(value));
-  // A shell would take a list in brackets for a pattern.
+  // A POSIX shell would take a list in brackets for a glob pattern.
   return std::holds_alternative<std::vector<Integers>>(value) ? shell_quoted(text)
                                                               : std::string(without_brackets(text));
 }
 
 std::string case_to_shorthand(const Case& request) {
   const Signature& signature = request.op->signature;
-  std::vector<std::string> words = {std::string(request.op->name)};
-  add_tensor_arguments(signature.inputs, inputs_to_name(request), words);
+  std::vector<std::string> arguments = {std::string(request.op->name)};
+  add_tensor_arguments(signature.inputs, essential_inputs(request), arguments);
   for (size_t index = 0; index < request.attributes.size(); ++index) {
     if (const auto& value = request.attributes[index]) {
-      words.push_back(fmt::format("{}={}", signature.attributes[index].name, attribute_argument(*value)));
+      arguments.push_back(fmt::format("{}={}", signature.attributes[index].name, attribute_argument(*value)));
     }
   }
-  add_tensor_arguments(signature.outputs, request.outputs, words);
-  return join(words, " ");
+  add_tensor_arguments(signature.outputs, request.outputs, arguments);
+  return join(arguments, " ");
 }
 
 bool fits_in_shorthand(const Case& request) {
   const Signature& signature = request.op->signature;
   for (size_t index = 0; index < request.outputs.size(); ++index) {
     const auto& given = request.outputs[index];
-    // In words, a name that an input has too stands for that.
+    // In shorthand, a name that an input and an output share means the input.
     if (given && (!given->shape || index_of(signature.inputs, signature.outputs[index].name))) return false;
   }
   return !signature.is_open && completes_to(request, types_of(request.inputs));

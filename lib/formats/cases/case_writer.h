@@ -7,19 +7,19 @@
 
 namespace tilecalc {
 
-/// The operator, the tensors' types and the given attributes, without the inputs that follow from the others.
-/// Values and the platform are left out.
+/// Writes the operator, the tensors' types and the given attributes as shorthand. It leaves out tensor values, the
+/// platform, and the inputs that follow from the others.
 std::string case_to_shorthand(const Case& request);
 
-/// False if those words would be read as another case, as when they are filled in with an input that this one lacks.
+/// Returns false if the shorthand would read back as another case, for example with an input that this one lacks.
 bool fits_in_shorthand(const Case& request);
 
-/// The whole case with its platform, to be read again from any folder.
+/// Writes the whole case with its platform. Paths are absolute, so the JSON can be read from any folder.
 json::Value case_json(const Case& request);
 
 json::Value attribute_json(const AttributeValue& value);
 
-/// What follows NAME= in words, fit for a shell.
+/// Writes the text that follows NAME= in shorthand, quoted for a POSIX shell.
 std::string attribute_argument(const AttributeValue& value);
 
 }  // namespace tilecalc

@@ -5,7 +5,7 @@
 namespace tilecalc {
 namespace {
 
-/// Finds, going forward, the byte of a file that a place in an excerpt came from. It undoes what `LineReader` does.
+/// Maps offsets in excerpts back to bytes of the file, undoing `LineReader`'s changes. It only moves forward.
 class Locator {
  public:
   explicit Locator(std::string_view bytes) : bytes_(bytes), rest_(bytes) { drop_prefix(rest_, kByteOrderMark); }
@@ -20,8 +20,7 @@ class Locator {
     return bytes_.size() - rest_.size();
   }
 
-  /// Of the last line passed.
-  std::string_view line_ending() const { return line_ending_; }
+  std::string_view last_line_ending() const { return line_ending_; }
 
  private:
   void step() {
@@ -62,7 +61,7 @@ void FileUpdate::write() const {
   for (const auto& [first_line, edit] : changes_) {
     updated.append(old, copied, locator.find(first_line, edit.span.begin) - copied);
     copied = locator.find(first_line, edit.span.end);
-    updated += join(split(edit.text, "\n"), locator.line_ending());
+    updated += join(split(edit.text, "\n"), locator.last_line_ending());
   }
   updated.append(old, copied);
   write_named_file(path_, {std::as_bytes(std::span(updated))});

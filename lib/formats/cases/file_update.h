@@ -12,20 +12,20 @@ namespace tilecalc {
 /// Gathers changes to the cases of one file while it is read, and then makes them all at once.
 class FileUpdate {
  public:
-  /// Of the file that holds `text`.
+  /// Prepares to update the file that holds `text`.
   explicit FileUpdate(const CaseText& text) : path_(text.origin), version_(text.source.version) {}
 
   const std::string& path() const { return path_; }
 
-  /// Cases come in the order of the file.
+  /// Records that the case's `key` is to become `value`. Calls must come in the order of the cases in the file.
   void set(const CaseText& text, std::string_view key, const json::Value& value);
 
-  /// Replaces the file atomically, if there is a change. Its line endings and byte-order mark stay.
+  /// Replaces the file atomically if anything changed, and keeps its line endings and byte-order mark.
   void write() const;
 
  private:
   struct Change {
-    int64_t first_line;  // of the excerpt in which the edit's span counts
+    int64_t first_line;  // of the excerpt that the edit's span refers to
     json::Edit edit;
   };
 

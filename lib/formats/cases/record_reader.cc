@@ -52,7 +52,7 @@ bool RecordReader::starts_case(std::string_view line) const {
 }
 
 bool RecordReader::goes_by_lines() const {
-  return framing_ == Framing::kLines || (framing_ == Framing::kStandardInput && first_record_spans_ == false);
+  return framing_ == Framing::kLines || (framing_ == Framing::kStandardInput && first_record_is_multiline_ == false);
 }
 
 bool RecordReader::ends_record(const Scanner& scanner) const {
@@ -71,7 +71,7 @@ std::optional<Record> RecordReader::next() {
       record = {.text = std::string(*line), .line = lines_.line_number()};
       record.is_shorthand = framing_ == Framing::kStandardInput && starts_with_letter(*line);
       if (record.is_shorthand) {
-        first_record_spans_ = first_record_spans_.value_or(false);
+        first_record_is_multiline_ = first_record_is_multiline_.value_or(false);
         return record;
       }
     } else if (record.text.size() + line->size() < kMaxTextSize) {
@@ -79,14 +79,14 @@ std::optional<Record> RecordReader::next() {
     } else {
       fail("{}:{}: the document is larger than the limit of {}", lines_.name(), record.line, size_text(kMaxTextSize));
     }
-    // A line of JSON Lines without a slash has no comment that could run on.
+    // A line of JSON Lines without a slash opens no comment, so it is a whole record and needs no scan.
     if (scanner.is_at_start() && goes_by_lines() && line->starts_with('{') &&
         line->find('/') == std::string_view::npos) {
       return record;
     }
     scanner.scan(*line);
     if (ends_record(scanner)) {
-      if (!first_record_spans_) first_record_spans_ = lines_.line_number() > record.line;
+      if (!first_record_is_multiline_) first_record_is_multiline_ = lines_.line_number() > record.line;
       return record;
     }
   }

@@ -19,11 +19,11 @@ struct Record {
 enum class Framing : uint8_t {
   kLines,          // a record is a line
   kDocuments,      // a record runs until its brackets close
-  kStandardInput,  // as the first record shows; a line that starts with a letter is in words
+  kStandardInput,  // either, as the first record shows; a line that starts with a letter is shorthand
 };
 
-/// Cuts a stream into records without parsing them, so that a broken one costs no other. It passes over comments and
-/// blank lines between them.
+/// Splits a stream into records without parsing them, so that a broken record does not spoil the next. It skips
+/// comments and blank lines between records.
 class RecordReader {
  public:
   RecordReader(LineReader& lines, Framing framing) : lines_(lines), framing_(framing) {}
@@ -33,15 +33,15 @@ class RecordReader {
  private:
   /// Follows brackets, strings and comments from line to line.
   struct Scanner {
-    std::string open;  // brackets
-    char last = '\0';  // outside comments; NUL if there was nothing yet
+    std::string open;  // the brackets that are not closed yet
+    char last = '\0';  // the last non-blank outside comments; NUL if there was none yet
     bool in_comment = false;
 
     void scan(std::string_view line);
     void follow_brackets(char letter);
     bool is_at_start() const { return last == '\0' && !in_comment; }
 
-    /// Inside an object, where no value can stand. A case that starts here means that the one before was cut short.
+    /// Is true inside an object where no value can come next. If a case starts there, the previous one was cut short.
     bool cannot_take_value() const;
   };
 
@@ -51,8 +51,8 @@ class RecordReader {
 
   LineReader& lines_;
   Framing framing_;
-  std::optional<std::string_view> held_line_;
-  std::optional<bool> first_record_spans_;
+  std::optional<std::string_view> held_line_;  // read already, and the start of the next record
+  std::optional<bool> first_record_is_multiline_;
 };
 
 }  // namespace tilecalc

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "lib/base/numbers.h"
-#include "lib/formats/cases/case_reader.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
+#include "lib/formats/platforms/profile.h"
 
 namespace tilecalc {
 namespace {
@@ -18,7 +18,7 @@ int64_t read_integer(std::string_view text, std::string_view noun) {
   return *value;
 }
 
-/// How long the first item of a list is. The name of a variable may have an x in it.
+/// Returns the length of a list's first item. An x separates items, unless it is inside a variable's name.
 size_t item_length(std::string_view list, Variables variables) {
   constexpr std::string_view kSeparators = "xX,";
   size_t length = std::min(list.find_first_of(kSeparators), list.size());
@@ -54,7 +54,7 @@ Error unknown_suffix(std::string_view suffix, Vocabulary vocabulary) {
   return Error{unknown_name("type or format", suffix, known)};
 }
 
-/// The key and value of a tensor's `:SUFFIX`, if it is one.
+/// Converts a tensor's `:SUFFIX` to a JSON member. Returns nullopt if the text is not a known suffix.
 std::optional<json::Member> read_suffix(std::string_view suffix, Vocabulary vocabulary, Variables variables) {
   const auto variable = index_of(variables, suffix);
   const std::string_view value = variable ? variables[*variable].first_value : suffix;
@@ -67,7 +67,7 @@ std::optional<json::Member> read_suffix(std::string_view suffix, Vocabulary voca
   return std::nullopt;
 }
 
-/// Where the last `:SUFFIX` starts. The colons of "ge::" are part of a name.
+/// Finds the colon that starts the last `:SUFFIX`. The colons of "ge::" belong to a name.
 size_t last_suffix(std::string_view text) {
   const size_t colon = text.rfind(':');
   if (colon == std::string_view::npos || !text.substr(0, colon).ends_with(":ge:")) return colon;
@@ -101,13 +101,13 @@ json::Value read_tensor_argument(std::string_view text, Vocabulary vocabulary, V
 }
 
 json::Value read_flag(std::string_view text) {
-  const std::string word = lower_case(trim(text));
-  if (word == "true" || word == "1") return true;
-  if (word == "false" || word == "0") return false;
+  const std::string lower = lower_case(trim(text));
+  if (lower == "true" || lower == "1") return true;
+  if (lower == "false" || lower == "0") return false;
   return text;
 }
 
-/// `[[1,2],[3]]`, or without the outer brackets. An axis, whose commas part its points, writes `[1x2][3]`.
+/// Parses `[[1,2],[3]]`, whose outer brackets are optional. `[1x2][3]` suits a sweep, where commas separate values.
 json::Array read_integer_lists(std::string_view text) {
   text = trim(text);
   if (text.starts_with('[') && trim(text.substr(1)).starts_with('[')) text = without_brackets(text);
@@ -123,13 +123,13 @@ json::Array read_integer_lists(std::string_view text) {
   return lists;
 }
 
-/// Text that does not suit the attribute stays a string, for the reader to refuse.
-json::Value read_attribute_argument(const std::string& text, const AttributeValue& specimen, Variables variables) {
-  if (index_of(variables, text) && !std::holds_alternative<Integers>(specimen)) return text;
-  if (std::holds_alternative<bool>(specimen)) return read_flag(text);
-  if (std::holds_alternative<std::string>(specimen)) return text;
-  if (const bool has_flags = std::holds_alternative<std::vector<bool>>(specimen);
-      has_flags || std::holds_alternative<std::vector<float>>(specimen)) {
+/// Converts text to the type of `default_value`. Unsuitable text stays a string, for `read_attribute` to refuse.
+json::Value read_attribute_argument(const std::string& text, const AttributeValue& default_value, Variables variables) {
+  if (index_of(variables, text) && !std::holds_alternative<Integers>(default_value)) return text;
+  if (std::holds_alternative<bool>(default_value)) return read_flag(text);
+  if (std::holds_alternative<std::string>(default_value)) return text;
+  if (const bool has_flags = std::holds_alternative<std::vector<bool>>(default_value);
+      has_flags || std::holds_alternative<std::vector<float>>(default_value)) {
     json::Array items;
     const std::string_view list = without_brackets(text);
     for (const std::string_view item : list.empty() ? Names() : split(list, ",x")) {
@@ -137,30 +137,30 @@ json::Value read_attribute_argument(const std::string& text, const AttributeValu
     }
     return items;
   }
-  if (std::holds_alternative<std::vector<Integers>>(specimen)) return read_integer_lists(text);
-  if (std::holds_alternative<Integers>(specimen)) return read_integer_list(text, "item", variables);
+  if (std::holds_alternative<std::vector<Integers>>(default_value)) return read_integer_lists(text);
+  if (std::holds_alternative<Integers>(default_value)) return read_integer_list(text, "item", variables);
   const auto number = parse_real(text);
-  if (std::holds_alternative<Format>(specimen) || !number) return text;
-  if (std::holds_alternative<float>(specimen)) return std::strtof(text.c_str(), nullptr);
+  if (std::holds_alternative<Format>(default_value) || !number) return text;
+  if (std::holds_alternative<float>(default_value)) return std::strtof(text.c_str(), nullptr);
   const auto integer = parse_integer(text);
   return integer ? json::Value(*integer) : json::Value(*number);
 }
 
-struct Lists {
+struct CaseSections {
   json::Value inputs;
   json::Value attrs;
   json::Value outputs;
 };
 
-/// Without a signature to tell, a tensor is the first word, or one with a suffix, a file or several dims.
-bool looks_like_tensor(std::string_view text, const Lists& lists) {
+/// With no signature to go by, a tensor is the first argument, or one with a suffix, a file or several dimensions.
+bool looks_like_tensor(std::string_view text, const CaseSections& sections) {
   const Names extents = split(text, "xX");
-  return lists.inputs.is_null() || text.starts_with('@') || text.find(':') != std::string_view::npos ||
+  return sections.inputs.is_null() || text.starts_with('@') || text.find(':') != std::string_view::npos ||
          (extents.size() > 1 &&
           std::ranges::any_of(extents, [](auto extent) { return parse_integer(extent).has_value(); }));
 }
 
-/// The name repeated makes a list.
+/// Adds an input to a case of an open signature. Repeating a name makes that input a list of tensors.
 void add_open_input(std::string_view name, json::Value tensor, json::Value& inputs) {
   json::Value* earlier = inputs.find(name);
   if (earlier != nullptr && !earlier->is<json::Array>()) *earlier = json::Array{*earlier};
@@ -168,25 +168,25 @@ void add_open_input(std::string_view name, json::Value tensor, json::Value& inpu
              std::move(tensor));
 }
 
-void read_argument(std::string_view word, const Signature& signature, Variables variables, json::Value& object,
-                   Lists& lists) {
-  const size_t equals = word.find('=');
+void read_argument(std::string_view argument, const Signature& signature, Variables variables, json::Value& object,
+                   CaseSections& sections) {
+  const size_t equals = argument.find('=');
   if (equals == std::string_view::npos) fail("expected NAME=VALUE, as in x=8x1024:fp16");
-  const std::string_view name = word.substr(0, equals);
-  const std::string text(word.substr(equals + 1));
+  const std::string_view name = argument.substr(0, equals);
+  const std::string text(argument.substr(equals + 1));
   const auto tensor = [&] { return read_tensor_argument(text, signature.vocabulary, variables); };
   if (const auto input = index_of(signature.inputs, name)) {
-    add_tensor(lists.inputs, signature.inputs[*input], tensor());
+    add_tensor(sections.inputs, signature.inputs[*input], tensor());
   } else if (const auto index = index_of(signature.attributes, name)) {
-    lists.attrs.add(name, read_attribute_argument(text, signature.attributes[*index].default_value, variables));
+    sections.attrs.add(name, read_attribute_argument(text, signature.attributes[*index].default_value, variables));
   } else if (const auto output = index_of(signature.outputs, name)) {
-    add_tensor(lists.outputs, signature.outputs[*output], tensor());
+    add_tensor(sections.outputs, signature.outputs[*output], tensor());
   } else if (name == "platform" || name == "name") {
     object.add(name, text);
-  } else if (signature.is_open && (text == "null" || looks_like_tensor(text, lists))) {
-    add_open_input(name, text == "null" ? json::Value() : tensor(), lists.inputs);
+  } else if (signature.is_open && (text == "null" || looks_like_tensor(text, sections))) {
+    add_open_input(name, text == "null" ? json::Value() : tensor(), sections.inputs);
   } else if (signature.is_open) {
-    lists.attrs.add(name, value_of_argument(text));
+    sections.attrs.add(name, value_of_argument(text));
   } else if (is_figure(name)) {
     fail("{} is a figure of the platform; give it after --set", name);
   } else {
@@ -197,43 +197,43 @@ void read_argument(std::string_view word, const Signature& signature, Variables 
 }  // namespace
 
 std::vector<std::string> split_arguments(std::string_view line) {
-  std::vector<std::string> words;
-  bool in_word = false;
+  std::vector<std::string> arguments;
+  bool in_argument = false;
   char quote = '\0';
   for (const char letter : line) {
     if (quote == '\0' && (letter == ' ' || letter == '\t')) {
-      in_word = false;
+      in_argument = false;
       continue;
     }
-    if (!std::exchange(in_word, true)) words.emplace_back();
+    if (!std::exchange(in_argument, true)) arguments.emplace_back();
     if (quote == '\0' && (letter == '\'' || letter == '"')) {
       quote = letter;
     } else if (letter == quote) {
       quote = '\0';
     } else {
-      words.back() += letter;
+      arguments.back() += letter;
     }
   }
   if (quote != '\0') fail("a quote is not closed");
-  return words;
+  return arguments;
 }
 
-json::Value shorthand_to_json(std::span<const std::string> words, const Catalogue& operators, Variables variables) {
-  const Operator* op = operators.find(words.front());
-  if (op == nullptr) throw Error(operators.unknown(words.front()));
+json::Value shorthand_to_json(std::span<const std::string> arguments, const Catalogue& operators, Variables variables) {
+  const Operator* op = operators.find(arguments.front());
+  if (op == nullptr) throw Error(operators.unknown(arguments.front()));
   json::Value object;
   object.add("op", op->name);
-  Lists lists;
-  for (const std::string& word : words.subspan(1)) {
+  CaseSections sections;
+  for (const std::string& argument : arguments.subspan(1)) {
     try {
-      read_argument(word, op->signature, variables, object, lists);
+      read_argument(argument, op->signature, variables, object, sections);
     } catch (const Error& error) {
-      fail("{}: {}", in_quotes(word), error.what());
+      fail("{}: {}", in_quotes(argument), error.what());
     }
   }
-  object.add("inputs", std::move(lists.inputs));
-  object.add("attrs", std::move(lists.attrs));
-  object.add("outputs", std::move(lists.outputs));
+  object.add("inputs", std::move(sections.inputs));
+  object.add("attrs", std::move(sections.attrs));
+  object.add("outputs", std::move(sections.outputs));
   return object;
 }
 

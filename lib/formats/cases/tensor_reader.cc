@@ -21,7 +21,7 @@ Shape read_shape(const json::Node& list) {
   return shape;
 }
 
-/// The shape that the nesting shows along its first items.
+/// Infers a shape from nested lists by following the first item at each depth.
 Shape nesting_of(const json::Node& data) {
   Shape shape;
   for (const auto* list = data.value().get_if<json::Array>(); list != nullptr;
@@ -104,15 +104,15 @@ Format read_format(const json::Node& name, Vocabulary vocabulary) {
 Integers read_integers(const json::Node& list) { return read_items(list, &json::Node::integer); }
 
 AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter) {
-  const AttributeValue& specimen = parameter.default_value;
-  if (std::holds_alternative<int64_t>(specimen)) return node.integer();
-  if (std::holds_alternative<float>(specimen)) return node.float32();
-  if (std::holds_alternative<bool>(specimen)) return node.boolean();
-  if (std::holds_alternative<Format>(specimen)) return read_format(node, Vocabulary::kCommon);
-  if (std::holds_alternative<Integers>(specimen)) return read_integers(node);
-  if (std::holds_alternative<std::string>(specimen)) return node.string();
-  if (std::holds_alternative<std::vector<float>>(specimen)) return read_items(node, &json::Node::float32);
-  if (std::holds_alternative<std::vector<Integers>>(specimen)) return read_items(node, read_integers);
+  const AttributeValue& default_value = parameter.default_value;
+  if (std::holds_alternative<int64_t>(default_value)) return node.integer();
+  if (std::holds_alternative<float>(default_value)) return node.float32();
+  if (std::holds_alternative<bool>(default_value)) return node.boolean();
+  if (std::holds_alternative<Format>(default_value)) return read_format(node, Vocabulary::kCommon);
+  if (std::holds_alternative<Integers>(default_value)) return read_integers(node);
+  if (std::holds_alternative<std::string>(default_value)) return node.string();
+  if (std::holds_alternative<std::vector<float>>(default_value)) return read_items(node, &json::Node::float32);
+  if (std::holds_alternative<std::vector<Integers>>(default_value)) return read_items(node, read_integers);
   return read_items(node, &json::Node::boolean);
 }
 

@@ -9,14 +9,14 @@ namespace tilecalc {
 
 enum class Direction : uint8_t { kInput, kOutput };
 
-/// A tensor's object in a case. An input takes a missing shape from its `data`. `origin` is the file that holds it.
+/// Reads a tensor of a case. An input takes a missing shape from its `data`. `origin` is the case's file.
 GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
                         Vocabulary vocabulary, const std::string& origin);
 
-/// Flat or nested. They must fill the tensor's shape, if it has one.
+/// Reads a flat or nested list of values into `tensor`. They must fill its shape, if it has one.
 void read_values(const json::Node& data, Direction direction, GivenTensor& tensor);
 
-/// From "8,1024", as CANN's tools print a shape. An item that is no integer stays a string.
+/// Splits a shape as CANN's tools print it, such as "8,1024". An item that is not an integer stays a string.
 json::Array split_extents(std::string_view text);
 
 AttributeValue read_attribute(const json::Node& node, const AttributeParameter& parameter);

@@ -19,7 +19,7 @@ void make_folder(const fs::path& folder) {
   if (error) fail("{}: cannot make the folder: {}", printable(folder.string()), error.message());
 }
 
-/// A name that stays inside the folder, is not hidden, and does not read as a flag.
+/// Turns a case's name into a folder name that has no slash, is not hidden, and does not look like a flag.
 std::string safe_name(std::string_view name) {
   constexpr size_t kLongest = 100;
   std::string safe;

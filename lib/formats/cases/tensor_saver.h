@@ -25,7 +25,7 @@ class TensorSaver {
 
   void save(const CaseEntry& entry, const Result& result, const GlobalMemory& memory);
 
-  /// Moves the first case's files to their place.
+  /// Moves the first case's files from the hidden folder to their final folder.
   void finish(bool several_cases);
 
  private:
@@ -35,7 +35,7 @@ class TensorSaver {
   bool sharded_;
   std::filesystem::path hidden_;
   std::optional<std::filesystem::path> first_folder_;  // while the first case's files wait
-  std::set<std::string> taken_;                        // in lower case, as some file systems compare them
+  std::set<std::string> taken_;                        // folder names, in lower case as some file systems ignore case
 };
 
 }  // namespace tilecalc

@@ -124,7 +124,7 @@ std::string Collection::line_of(const Entry& entry) const {
   if (entry.launches > 0) {
     json::Value& profile = object.add("profile", {});
     profile.add("launches", entry.launches);
-    // Rounded, to be rid of the sum's noise.
+    // Rounding removes the floating-point noise of the sum.
     if (entry.microseconds) profile.add("total_us", std::round(*entry.microseconds * 1e6) / 1e6);
     if (entry.tiling.block_dim) profile.add("block_dim", *entry.tiling.block_dim);
   }

@@ -15,10 +15,10 @@
 
 namespace tilecalc {
 
-/// The distinct cases of the files read so far, and a count of the records that gave none.
+/// Gathers the distinct cases of the imported files, and counts the records that gave no case.
 class Collection {
  public:
-  /// Records of one kernel that gave no case, for one cause.
+  /// The records of one kernel that were skipped for the same cause.
   struct Skipped {
     std::string kernel;
     std::string cause;
@@ -30,25 +30,23 @@ class Collection {
   /// `profile` is null if no platform is named.
   Collection(const Catalogue& operators, const Profile* profile) : operators_(operators), profile_(profile) {}
 
-  /// Counts a record of `kernel`, and calls `read`, which adds it. An error from `read` is the cause why it is skipped.
+  /// Counts a record of `kernel` and calls `read` to add it. If `read` throws, the record is skipped with that cause.
   void take_record(const Place& place, std::string_view kernel, const std::function<void()>& read);
 
-  // For `read`.
-
-  /// Before the rest of the record is read, which for a kernel that tilecalc lacks may be anything.
+  /// Throws if tilecalc has no operator for `kernel`. Call it first, since such a record may hold anything.
   void require_known(std::string_view kernel) const;
 
   void add(RecordedCall call);
 
-  /// A case and its result, which TTK keeps in two files, are joined by their name.
+  /// TTK keeps a test and its result in two files. These add one of each, and the two are joined by their name.
   void add_test(RecordedCall call);
   void add_test_result(const Place& place, const std::string& name, const RecordedTiling& tiling);
 
-  /// Launches of the same case and block dim become one. `read_call` is called only for a `text` that is new.
+  /// Merges launches with the same case and block dim. `read_call` is called only if `text` has not been seen yet.
   void add_launch(const std::string& text, std::optional<double> microseconds,
                   const std::function<RecordedCall()>& read_call);
 
-  /// After the last file: gives each case as a line of JSON, in the order of their first records.
+  /// Is called after the last file. It passes on each case as a line of JSON, in the order of first appearance.
   void finish(const std::function<void(const std::string&)>& take_line);
 
   int64_t records() const { return records_; }
@@ -58,7 +56,7 @@ class Collection {
  private:
   struct Entry {
     std::string name;
-    std::string text;  // the rest of the case, which is far smaller so than as a tree
+    std::string text;  // the rest of the case as JSON text, which takes far less memory than a tree
     bool is_same_operator;
     RecordedTiling tiling;
     int64_t launches = 0;

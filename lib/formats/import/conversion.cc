@@ -37,7 +37,7 @@ void require_inputs(const RecordedCall& call, const Signature& signature) {
   }
 }
 
-/// In profiles and logs, an optional input that is absent may keep a type.
+/// Profiles and logs may list an absent optional input with a type and an empty shape. This removes such inputs.
 void drop_placeholders(RecordedCall& call, const Signature& signature) {
   for (size_t index = 0; index < call.inputs.size(); ++index) {
     auto& input = call.inputs[index];
@@ -74,11 +74,11 @@ void take_constants(RecordedCall& call, Case& request) {
   }
 }
 
-/// Python's truth values are often written as numbers.
-json::Value as_truth(const json::Value& value) {
+/// Converts 0 and 1 to false and true, also inside lists, because Python tests often write booleans as numbers.
+json::Value as_boolean(const json::Value& value) {
   if (const auto* items = value.get_if<json::Array>()) {
     json::Array flags;
-    std::ranges::transform(*items, std::back_inserter(flags), as_truth);
+    std::ranges::transform(*items, std::back_inserter(flags), as_boolean);
     return flags;
   }
   const int64_t number = json::to_integer(value).value_or(-1);
@@ -86,10 +86,10 @@ json::Value as_truth(const json::Value& value) {
 }
 
 std::optional<AttributeValue> take_attribute(RecordedCall& call, const AttributeParameter& parameter) {
-  const bool is_truth = std::holds_alternative<bool>(parameter.default_value) ||
-                        std::holds_alternative<std::vector<bool>>(parameter.default_value);
-  if (const auto value = is_truth ? call.take_attribute(parameter.name) : std::nullopt) {
-    call.set_attribute(parameter.name, as_truth(*value));
+  const bool is_boolean = std::holds_alternative<bool>(parameter.default_value) ||
+                          std::holds_alternative<std::vector<bool>>(parameter.default_value);
+  if (const auto value = is_boolean ? call.take_attribute(parameter.name) : std::nullopt) {
+    call.set_attribute(parameter.name, as_boolean(*value));
   }
   return call.read_attribute(parameter.name, [&](const json::Node& node) { return read_attribute(node, parameter); });
 }
@@ -114,7 +114,7 @@ void take_attributes(RecordedCall& call, Case& request) {
 }  // namespace
 
 Kinship kinship_of(const Catalogue& operators, std::string_view kernel) {
-  // These come first, because the kernel MatMul is not the operator Matmul.
+  // Related kernels are searched first, because CANN's kernel MatMul is not the operator Matmul.
   const std::string folded = fold_name(kernel);
   for (const Operator* op : operators) {
     const auto related = std::ranges::find(op->related_kernels, folded, fold_name);

@@ -1,26 +1,24 @@
+// Imports msOpST's JSON tests. A test lists alternatives for each tensor, and expands to one case for each combination.
 #include <algorithm>
 
 #include "lib/base/json/parse.h"
 #include "lib/formats/cases/tensor_reader.h"
-#include "lib/formats/import/readers.h"
+#include "lib/formats/import/source.h"
 
 namespace tilecalc {
 namespace {
 
-/// That one object may stand for.
-constexpr int64_t kMostCases = 100'000;
+constexpr int64_t kMostCases = 100'000;  // the limit on the cases that one test expands to
 
 using Nodes = std::vector<json::Node>;
 
-/// What a key offers. One that `is_list` itself is offered in a list of lists.
+/// Returns the alternatives under `key`. If one value `is_list`, as a shape is, only a list of lists gives several.
 Nodes alternatives(const json::Node& tensor, std::string_view key, bool is_list = false) {
   const auto node = tensor.find(key);
   if (!node) return {};
   const auto* items = node->value().get_if<json::Array>();
   if (items == nullptr || (is_list && (items->empty() || !items->front().is<json::Array>()))) return {*node};
-  Nodes nodes;
-  for (const json::Value& item : *items) nodes.push_back(node->at(item));
-  return nodes;
+  return json::read_items(*node, std::identity());
 }
 
 Shape shape_of(const json::Node& node) {
@@ -47,7 +45,7 @@ void note_unread_keys(const json::Node& object, const Names& known, std::vector<
   }
 }
 
-/// A tensor of an object, which stands for each combination of its alternatives.
+/// One tensor of a test, with all the alternatives that the test lists for it.
 class TensorChoices {
  public:
   explicit TensorChoices(const json::Node& tensor)
@@ -67,13 +65,13 @@ class TensorChoices {
     if (dtypes_.empty()) tensor.fail("it lists no type");
   }
 
-  /// Formats, shapes and types.
+  /// Counts the combinations of format, shape and type.
   int64_t kinds() const { return saturating_product({count(formats_), count(shapes_), count(dtypes_)}); }
 
-  /// Distributions and ranges.
+  /// Counts the combinations of distribution and value range.
   int64_t fillings() const { return count(distributions_) * count(ranges_); }
 
-  /// With the last of format, shape, type, distribution and range varying fastest.
+  /// Builds one combination. In `kind` the type varies fastest, then the shape. In `filling` the range does.
   std::optional<RecordedTensor> choose(int64_t kind, int64_t filling, const std::string& origin,
                                        std::vector<std::string>& notes) const {
     const std::string& dtype = dtypes_[kind % count(dtypes_)].string();
@@ -102,13 +100,13 @@ class TensorChoices {
  private:
   static int64_t count(const Nodes& nodes) { return std::max<int64_t>(std::ssize(nodes), 1); }
 
-  /// The one of `nodes` that goes with the `chosen` one of `others`; null if they do not pair up.
+  /// Returns the entry of `nodes` that pairs with entry `chosen` of `others`, or nullptr if the lists do not pair up.
   static const json::Node* matching(const Nodes& nodes, const Nodes& others, int64_t chosen) {
     if (nodes.size() == 1) return nodes.data();
     return !nodes.empty() && nodes.size() == others.size() ? &nodes[chosen] : nullptr;
   }
 
-  /// They are listed for each shape, or for each dynamic one.
+  /// Finds the concrete shape for a dynamic one. A test lists a typical shape for every shape, or every dynamic one.
   Shape typical_shape(int64_t chosen) const {
     const json::Node* typical = matching(typical_shapes_, shapes_, chosen);
     if (typical_shapes_.size() == dynamic_.size()) {
@@ -150,7 +148,7 @@ class TensorChoices {
   Nodes typical_shapes_;
   Nodes logical_shapes_;
   Nodes logical_formats_;
-  std::vector<int64_t> dynamic_;  // positions among the shapes
+  std::vector<int64_t> dynamic_;  // the positions of the dynamic shapes in `shapes_`
 };
 
 void lower_keys(json::Value& value) {
@@ -164,9 +162,7 @@ void lower_keys(json::Value& value) {
 }
 
 std::vector<TensorChoices> choices_in(const json::Node& list) {
-  std::vector<TensorChoices> choices;
-  for (const json::Value& tensor : list.array()) choices.emplace_back(list.at(tensor));
-  return choices;
+  return json::read_items(list, [](const json::Node& tensor) { return TensorChoices(tensor); });
 }
 
 json::Object attributes_in(const json::Node& object) {
@@ -182,7 +178,7 @@ json::Object attributes_in(const json::Node& object) {
   return attributes;
 }
 
-/// One object of the file.
+/// One test of the file, which expands to `size()` calls.
 class Test {
  public:
   Test(const json::Node& object, const std::string& origin)
@@ -196,7 +192,7 @@ class Test {
     if (const auto outputs = object.find("output_desc")) outputs_ = choices_in(*outputs);
     for (const auto* side : {&inputs_, &outputs_}) {
       for (const TensorChoices& tensor : *side) {
-        // A tensor without alternatives goes with each of the others'.
+        // A tensor without alternatives is paired with every combination of the other tensors.
         if (kinds_ > 1 && tensor.kinds() > 1 && tensor.kinds() != kinds_) {
           object.fail(fmt::format("one tensor has {} combinations of format, shape and type, and another {}", kinds_,
                                   tensor.kinds()));

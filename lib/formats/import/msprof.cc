@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "lib/formats/import/readers.h"
+#include "lib/formats/import/source.h"
 
 namespace tilecalc {
 namespace {
@@ -12,13 +12,13 @@ bool is_uncollected(std::string_view cell) {
   return lower == "n/a" || lower == "#n/a" || lower == "na";
 }
 
-/// The profiler quotes shapes twice, and CSV takes off one pair.
+/// Splits a cell into one item for each tensor. The profiler quotes shapes twice, and CSV removes only one pair.
 Names items_of(std::string_view cell) {
   while (cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"')) cell = cell.substr(1, cell.size() - 2);
   return split(cell, ";");
 }
 
-/// The three columns of the inputs, or of the outputs.
+/// The shape, type and format columns of the inputs, or of the outputs.
 struct TensorColumns {
   TensorColumns(const Header& header, std::string_view name)
       : side(name),
@@ -26,7 +26,7 @@ struct TensorColumns {
         dtypes(header.require({fmt::format("{} Data Types", name)})),
         formats(header.require({fmt::format("{} Formats", name)})) {}
 
-  /// None if they were not collected.
+  /// Returns no tensors if the profiler did not collect them.
   RecordedTensors read(const Cells& cells) const {
     const Names shape_items = items_of(cells[shapes]);
     const Names dtype_items = items_of(cells[dtypes]);
@@ -138,7 +138,7 @@ class LaunchReader {
   Column duration_;
   TensorColumns inputs_;
   TensorColumns outputs_;
-  size_t width_;  // that a row needs
+  size_t width_;  // how many cells a row needs
 };
 
 }  // namespace

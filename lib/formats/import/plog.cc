@@ -1,4 +1,4 @@
-#include "lib/formats/import/readers.h"
+#include "lib/formats/import/source.h"
 #include "lib/formats/logs/fault_log.h"
 
 namespace tilecalc {

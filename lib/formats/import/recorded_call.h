@@ -12,32 +12,32 @@
 
 namespace tilecalc {
 
-/// A record that is well formed, and that no case can stand for. The causes are counted, so one holds few values.
+/// Is thrown for a well-formed record that cannot become a case. Equal messages are grouped, so keep them general.
 class NoCase : public Error {
  public:
   using Error::Error;
 };
 
-/// A tensor as it is stored, which is what its kernel's tiling sees.
+/// A tensor with its storage shape and format, which are what the kernel's tiling sees.
 struct RecordedTensor : GivenTensor {
   std::optional<Shape> logical_shape{};
   std::optional<Format> logical_format{};
 };
 
-/// By position; none for an absent one.
+/// Holds a call's tensors by position, with nullopt for an absent one.
 using RecordedTensors = std::vector<std::optional<RecordedTensor>>;
 
-/// What CANN chose for a call, as far as it was collected.
+/// The tiling that CANN chose for a call, as far as it was recorded.
 struct RecordedTiling {
   std::optional<uint64_t> key{};
   std::optional<int64_t> block_dim{};
   std::optional<int64_t> workspace_size{};
-  std::vector<std::string> unread{};  // cells that hold some other number
+  std::vector<std::string> unread{};  // cells whose number is not a plain integer in range
 
   bool operator==(const RecordedTiling&) const = default;
 };
 
-/// A call of a kernel as one of CANN's tools wrote it down.
+/// A call of a kernel, as one of CANN's tools recorded it.
 struct RecordedCall {
   std::string name{};
   std::string kernel{};
@@ -46,16 +46,16 @@ struct RecordedCall {
   bool records_attributes = false;  // profiles and logs do not
   json::Object attributes{};
   RecordedTiling tiling{};
-  std::vector<std::string> socs{};  // that it is meant for; a leading "-" excludes one
+  std::vector<std::string> socs{};  // the chips that the call is meant for; a leading "-" excludes one
   std::vector<std::string> notes{};
-  Names implied{};  // attributes whose defaults are no guess, because the kernel has no other way
+  Names implied{};  // attributes whose default is certain, because the kernel supports no other value
 
-  // For `Operator::translate_call`.
+  // `Operator::translate_call` uses the functions below to turn a kernel's call into the operator's.
 
-  /// Removes an attribute, named in any letter case.
+  /// Removes an attribute and returns its value. Names are compared through `fold_name`.
   std::optional<json::Value> take_attribute(std::string_view attribute);
 
-  /// The same through `read`, whose errors then name the attribute.
+  /// Takes an attribute and converts it with `read`. An error from `read` then names the attribute.
   template <class Read>
   auto read_attribute(std::string_view attribute, Read read) {
     json::Value named;
@@ -66,10 +66,10 @@ struct RecordedCall {
   void set_attribute(std::string_view attribute, json::Value value);
   void rename_attribute(std::string_view from, std::string_view to);
 
-  /// Removes an attribute that the operator lacks, with a note if it is switched on.
+  /// Removes an attribute that the operator lacks, and adds a note unless its value is 0 or false.
   void drop_attribute(std::string_view attribute);
 
-  /// Each fails if the tensor is absent or has no shape.
+  /// These throw `NoCase` if the tensor is absent or has no shape.
   const Shape& input_shape(size_t index) const;
   const Shape& output_shape(size_t index) const;
 
@@ -86,20 +86,18 @@ struct RecordedCall {
   }
 };
 
-// Each reads a part of a tensor, as any of the tools spells it.
+// The functions below read a tensor's fields in the spelling of any of CANN's tools.
 
-/// "None", "UNDEFINED", "DT_UNDEFINED" and the like, as a type or a format.
+/// Recognises a type or format that marks an absent tensor: "None", "UNDEFINED", "DT_UNDEFINED" and the like.
 bool means_absent(std::string_view spelling);
 Dtype recorded_dtype(std::string_view spelling);
 Format recorded_format(std::string_view spelling);
-
-/// From an array of extents.
 Shape recorded_shape(const json::Value& list);
 
-/// As profiles and logs give one, with a shape such as "8,1024".
+/// Reads a tensor as profiles and logs give it, with a shape such as "8,1024".
 RecordedTensor recorded_tensor(std::string_view shape, std::string_view dtype, std::string_view format);
 
-/// From an array that starts with the two bounds. None, with a note, if values cannot be generated between them.
+/// Reads an array that starts with two bounds. If they are not finite and in order, it adds a note instead.
 std::optional<ValueRange> recorded_range(const json::Value& list, std::vector<std::string>& notes);
 
 }  // namespace tilecalc

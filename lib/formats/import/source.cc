@@ -1,7 +1,6 @@
 #include "lib/formats/import/source.h"
 
 #include "lib/base/json/parse.h"
-#include "lib/formats/import/readers.h"
 
 namespace tilecalc {
 namespace {
@@ -13,7 +12,7 @@ bool starts_as_json(std::string_view head) {
   return head.starts_with('{') || head.starts_with(']');
 }
 
-/// A log's first fault may stand anywhere, so what is nothing else is searched as one.
+/// A log's first fault may be anywhere in it, so a file that matches no other source is treated as a log.
 ImportSource source_of(std::string_view head) {
   if (starts_as_json(head)) return ImportSource::kMsopst;
   if (has_header(head, kTtkTable)) return ImportSource::kTtk;

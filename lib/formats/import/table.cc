@@ -5,7 +5,7 @@
 namespace tilecalc {
 namespace {
 
-/// How far down a header may stand.
+/// The header must be within this many lines of the top.
 constexpr int64_t kMostTitleLines = 100;
 
 std::optional<Header> header_in(std::string_view line, const TableKind& kind) {
@@ -24,14 +24,14 @@ Header find_header(LineReader& lines, const TableKind& kind) {
   fail("{}: none of the first {} lines is {}", lines.name(), kMostTitleLines, kind.description);
 }
 
-/// Without the empty cells at its end.
+/// Counts a row's cells, without the empty ones at its end.
 size_t filled_size(const Cells& cells) {
   size_t size = cells.size();
   while (size > 0 && cells[size - 1].empty()) --size;
   return size;
 }
 
-/// A quick test that rules out nearly every row: no column's name starts with a digit or a bracket.
+/// Rules out nearly every data row cheaply, because no column's name starts with a digit or a bracket.
 bool may_be_header(const Cells& cells) {
   return std::ranges::none_of(
       cells, [](std::string_view cell) { return cell.substr(0, 1).find_first_of("0123456789([") == 0; });

@@ -13,18 +13,18 @@
 
 namespace tilecalc {
 
-/// The names that one column has had.
+/// The alternative names of one column, which differ between tools and their versions.
 using ColumnNames = std::initializer_list<std::string_view>;
 
-/// A column's place, or none if the table lacks it.
+/// A column's index, or nullopt if the table lacks the column.
 using Column = std::optional<size_t>;
 
-/// The header of a CSV file. Names are compared by their letters and digits, in any case.
+/// The header of a CSV file. Names are compared by their letters and digits only, ignoring letter case.
 class Header {
  public:
   Header(const Cells& cells, char separator);
 
-  /// Fails if two columns have the name.
+  /// Finds the first of `names` that the header has. Fails if two columns have that name.
   Column find(ColumnNames names) const;
   bool has(ColumnNames names) const;
   size_t require(ColumnNames names) const;
@@ -37,22 +37,22 @@ class Header {
   char separator_;
 };
 
-/// Empty if the table or the row has no such column.
+/// Returns a cell, or an empty view if the table or the row has no such column.
 std::string_view cell_at(const Cells& cells, Column column);
 
-/// One kind of CSV file.
+/// Tells how to recognise one kind of CSV file, and how to read its rows.
 struct TableKind {
   using RowReader = std::function<void(const Cells&, const Place&)>;
 
-  std::string_view description;  // of its header
+  std::string_view description;  // describes the header in error messages
   bool (*is_header)(const Header&);
   RowReader (*reader_for)(const Header&, const std::string& origin, Collection&);
 };
 
-/// Whether one of the first lines of `text` is a header of this kind.
+/// Returns whether one of the first lines of `text` is a header of this kind.
 bool has_header(std::string_view text, const TableKind& kind);
 
-/// Streams the rows below the header, which may have a title above it and may come again. Blank rows do not count.
+/// Streams the rows into `collection`. Title lines may precede the header, which may recur. Blank rows are skipped.
 void read_table(LineReader& lines, const std::string& origin, const TableKind& kind, Collection& collection);
 
 }  // namespace tilecalc

@@ -2,12 +2,12 @@
 
 #include "lib/base/files/python_literal.h"
 #include "lib/base/json/write.h"
-#include "lib/formats/import/readers.h"
+#include "lib/formats/import/source.h"
 
 namespace tilecalc {
 namespace {
 
-/// A row, whose cells are Python literals.
+/// A row of a TTK table, whose cells are Python literals.
 class Row {
  public:
   Row(const Header& header, const Cells& cells) : header_(header), cells_(cells) {}
@@ -19,7 +19,7 @@ class Row {
     return {};
   }
 
-  /// What `read` makes of the cell's value, which is null if it is empty. An error gains the column's name.
+  /// Passes the parsed cell, or null for an empty one, to `read_value`. An error gains the column's name.
   template <class Read>
   auto read(ColumnNames names, Read read_value) const {
     try {
@@ -33,7 +33,7 @@ class Row {
     }
   }
 
-  /// A bare value is a list of one.
+  /// Reads a cell as a list. A single value is a list of one.
   json::Array list(ColumnNames names) const {
     return read(names, [](const json::Value& value) {
       if (const auto* items = value.get_if<json::Array>()) return *items;
@@ -41,7 +41,7 @@ class Row {
     });
   }
 
-  /// None where a tensor is absent; no shapes at all for a word that asks for inference.
+  /// Reads one shape for each tensor, or nullopt if it is absent. A string asks for inference, and gives no shapes.
   std::vector<std::optional<Shape>> shapes(ColumnNames names) const {
     return read(names, [](const json::Value& value) {
       std::vector<std::optional<Shape>> shapes;
@@ -58,7 +58,7 @@ class Row {
   const Cells& cells_;
 };
 
-/// A list of one applies to every tensor. Null where the list has ended.
+/// Returns a tensor's entry in a list, or null past the end. A list of one applies to every tensor.
 json::Value item_for(const json::Array& list, size_t tensor) {
   if (list.size() == 1) return list.front();
   return tensor < list.size() ? list[tensor] : json::Value();
@@ -70,7 +70,7 @@ std::optional<Format> format_of(const json::Value& name) {
   return is_absent(name) ? std::nullopt : std::optional(recorded_format(json::to_bare_text(name)));
 }
 
-/// The columns of the inputs, or of the outputs.
+/// The cells of one row that describe the inputs, or the outputs.
 struct TensorLists {
   std::vector<std::optional<Shape>> shapes;
   std::vector<std::optional<Shape>> logical_shapes;
@@ -141,14 +141,14 @@ json::Object read_attributes(const Row& row) {
 }
 
 bool is_enabled(std::string_view cell) {
-  const std::string word = lower_case(cell);
-  if (word.empty() || word == "true" || word == "yes" || parse_real(word) == 1) return true;
-  if (word == "false" || word == "no" || parse_real(word) == 0) return false;
+  const std::string lower = lower_case(cell);
+  if (lower.empty() || lower == "true" || lower == "yes" || parse_real(lower) == 1) return true;
+  if (lower == "false" || lower == "no" || parse_real(lower) == 0) return false;
   fail("is_enabled: expected True or False, found {}", in_quotes(cell));
 }
 
-/// None for a word such as FAILURE. A number that is not one integer in digits, such as a spreadsheet's 1.1E+07, is
-/// `unread`.
+/// Reads an integer up to `most`, and gives nullopt for text such as FAILURE. Any other number, such as a spreadsheet's
+/// 1.1E+07, gives nullopt too and is added to `unread`.
 std::optional<uint64_t> read_count(const Row& row, const std::string& column, uint64_t most,
                                    std::vector<std::string>& unread) {
   std::string_view cell = without_brackets(row.text({column}));
@@ -161,7 +161,7 @@ std::optional<uint64_t> read_count(const Row& row, const std::string& column, ui
   return std::nullopt;
 }
 
-/// That of the dynamic kernel, or else of the binary one.
+/// Reads the tiling that was recorded for the dynamic kernel, or else for the binary one.
 RecordedTiling read_tiling(const Row& row) {
   for (const std::string build : {"dyn", "bin"}) {
     RecordedTiling tiling;
@@ -225,7 +225,7 @@ TableKind::RowReader reader_for(const Header& header, const std::string& origin,
   };
 }
 
-/// Folded, a profiler's header has op_name and input_shapes too.
+/// op_name and input_shapes do not identify TTK, because they match a profiler's "Op Name" and "Input Shapes".
 bool is_header(const Header& header) {
   return header.size() > 1 && header.has({"testcase_name", "input_dtypes", "stc_input_dtypes"});
 }

@@ -10,8 +10,7 @@ namespace {
 
 constexpr std::string_view kDigits = "0123456789";
 
-/// The pieces of a compiled kernel's name, as in Power_<hash>_high_performance_100; none for the name of a graph's
-/// node.
+/// Splits a compiled kernel's name, such as Power_<hash>_high_performance_100. A graph node's name gives no pieces.
 Names pieces_of_kernel(const std::optional<std::string>& name) {
   if (!name) return {};
   Names pieces = split(*name, "_");
@@ -52,7 +51,8 @@ DataLine read_data_line(std::string_view text) {
   return {.bytes = std::move(bytes), .is_cut = is_cut};
 }
 
-/// The struct lies where the lowest pointer into the arguments points, or else where the bytes of `start` are found.
+/// Finds the tiling struct inside the kernel's arguments. One of them should point at it, and a pointer to the bytes of
+/// `start` is preferred, then the lowest. With no such pointer, it searches for `start`.
 Bytes struct_in_arguments(const Fault& fault, const Bytes& start) {
   const std::vector<uint64_t> words = fault.arguments();
   Bytes all;
@@ -78,8 +78,8 @@ Bytes struct_in_arguments(const Fault& fault, const Bytes& start) {
   return {std::ranges::search(all, start).begin(), all.end()};
 }
 
-/// The text is cut into pieces of 700 characters, even inside a number, and a piece may lose a blank at its end.
-/// `suffix_has_blank` if the blank before a framework's suffix is known not to be the data's.
+/// Joins the PrintTilingData lines. CANN cuts them at 700 characters, even inside a number, and a line may lose a final
+/// blank. Set `suffix_has_blank` to treat the blank before a framework's suffix as belonging to the suffix.
 Bytes joined_pieces(const std::map<uint64_t, std::string>& pieces, bool suffix_has_blank) {
   constexpr size_t kPieceLength = 700;
   constexpr std::string_view kDataStart = "data(uint32_t):";
@@ -108,7 +108,7 @@ Bytes joined_pieces(const std::map<uint64_t, std::string>& pieces, bool suffix_h
   return bytes;
 }
 
-/// None if the words are more than the size that the first piece states.
+/// Decodes the PrintTilingData lines. Returns no bytes if they hold more than the size that the first line states.
 Bytes printed_data(const std::map<uint64_t, std::string>& pieces) {
   constexpr std::string_view kSize = "Size: ";
   const size_t found = pieces.contains(0) ? pieces.at(0).find(kSize) : std::string::npos;

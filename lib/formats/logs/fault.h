@@ -10,7 +10,7 @@
 
 namespace tilecalc {
 
-/// As the log spells it.
+/// A tensor's fields, spelt as in the log.
 struct LoggedTensor {
   std::string shape;  // "8,1024"
   std::string dtype;
@@ -19,10 +19,10 @@ struct LoggedTensor {
   bool operator==(const LoggedTensor&) const = default;
 };
 
-/// By position.
+/// Maps a tensor's index among the inputs, or the outputs, to the tensor.
 using LoggedTensors = std::map<uint64_t, LoggedTensor>;
 
-/// A kernel's arguments: the words of each line, by the index of the first.
+/// A kernel's logged arguments. Each entry holds the words of one line, under the index of its first word.
 using ArgumentLines = std::map<uint64_t, std::vector<uint64_t>>;
 
 /// Tiling data, and the kind of line that it came from.
@@ -33,7 +33,7 @@ struct LoggedData {
 
 /// What a log or an error report says about one launch of a kernel.
 struct Fault {
-  int64_t line = 0;  // the first
+  int64_t line = 0;  // the first line that tells of the launch
   std::optional<uint64_t> device;
   std::optional<std::string> task;
   std::optional<std::string> kernel_name;
@@ -53,16 +53,16 @@ struct Fault {
   std::optional<std::string> data_line;  // what follows "tiling_data:"
   std::optional<Bytes> report_int32;
   std::optional<Bytes> report_int64;
-  std::map<uint64_t, std::string> printed_pieces;
+  std::map<uint64_t, std::string> printed_pieces;  // the text of each PrintTilingData[N] line, by N
 
-  /// Empty if the log does not tell.
+  /// Returns the operator's name, or an empty string if the log does not give it.
   std::string op() const;
   std::optional<uint64_t> key() const;
 
-  /// From the best of the sources that cover the struct, or else the longest. `struct_size` is 0 if it is not known.
+  /// Picks the most reliable source with `struct_size` bytes (0 if unknown), or else the longest source.
   LoggedData tiling_data(size_t struct_size) const;
 
-  /// From word 0 up to the first that is missing. A kernel may overwrite them, so those from before it ran come first.
+  /// Returns the words up to the first gap. A kernel may overwrite them, so those logged before it ran are preferred.
   std::vector<uint64_t> arguments() const;
 };
 

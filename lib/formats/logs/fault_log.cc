@@ -8,7 +8,7 @@
 namespace tilecalc {
 namespace {
 
-/// Calls `visit` with each fact of the one and the same fact of the other.
+/// Calls `visit(one.member, other.member)` for each member that holds a logged fact.
 template <class One, class Visit>
 void for_each_fact(One& one, const Fault& other, Visit visit) {
   const auto visit_all = [&](auto... members) { (visit(one.*members, other.*members), ...); };
@@ -30,17 +30,17 @@ bool differ(const std::map<uint64_t, T>& one, const std::map<uint64_t, T>& other
 }
 
 template <class T>
-void fill(std::optional<T>& one, const std::optional<T>& other) {
+void fill_missing(std::optional<T>& one, const std::optional<T>& other) {
   if (!one) one = other;
 }
 
 template <class T>
-void fill(std::map<uint64_t, T>& one, const std::map<uint64_t, T>& other) {
+void fill_missing(std::map<uint64_t, T>& one, const std::map<uint64_t, T>& other) {
   one.insert(other.begin(), other.end());
 }
 
 void merge(Fault& fault, const Fault& more) {
-  for_each_fact(fault, more, [](auto& one, const auto& other) { fill(one, other); });
+  for_each_fact(fault, more, [](auto& one, const auto& other) { fill_missing(one, other); });
 }
 
 bool contradict(const Fault& one, const Fault& other) {
@@ -49,21 +49,21 @@ bool contradict(const Fault& one, const Fault& other) {
   return found;
 }
 
-/// Whether `line` starts a part that a fault has once, and `fault` has that part.
-bool repeats_part(const Fault& fault, const Fault& line) {
+/// Returns whether `line` starts a section that a fault has only once, and that `fault` already has.
+bool repeats_section(const Fault& fault, const Fault& line) {
   return (fault.kernel_name && line.kernel_name) || (fault.node_name && line.node_name) ||
          (fault.inputs.contains(0) && line.inputs.contains(0)) || (fault.report_int32 && line.report_int32) ||
          (fault.printed_pieces.contains(0) && line.printed_pieces.contains(0));
 }
 
-/// A known task outweighs lesser contradictions: two loggers may disagree on one launch.
+/// Once the fault's task is known, other contradictions are ignored, as two loggers may disagree about a launch.
 bool belongs_to(const Fault& fault, const Fault& line) {
-  if (repeats_part(fault, line)) return false;
+  if (repeats_section(fault, line)) return false;
   return fault.task ? !differ(fault.task, line.task) : !contradict(fault, line);
 }
 
-/// A task's number comes round again, and each device counts its own. A framework repeats a fault's first lines,
-/// but not its arguments.
+/// Equal task numbers are not enough: they are reused, and each device counts its own. A framework repeats a fault's
+/// first lines but not its arguments, so two faults that both have a kernel name and arguments are distinct.
 bool may_be_one_launch(const Fault& one, const Fault& other) {
   if (one.kernel_name && other.kernel_name && !one.arguments_after.empty() && !other.arguments_after.empty()) {
     return false;
@@ -72,20 +72,19 @@ bool may_be_one_launch(const Fault& one, const Fault& other) {
          !differ(one.node_name, other.node_name) && !differ(one.inputs, other.inputs);
 }
 
-/// Of the `earlier` faults of the same task, the one that `run` tells more about, or else repeats; null if there is
-/// none.
-Fault* same_launch(std::vector<Fault>& faults, std::span<const size_t> earlier, const Fault& run) {
+/// Finds the `earlier` fault of the same task that `group` adds to, or else one that it repeats, or else nullptr.
+Fault* same_launch(std::vector<Fault>& faults, std::span<const size_t> earlier, const Fault& group) {
   constexpr size_t kMostTried = 64;
   Fault* repeated = nullptr;
   for (const size_t index : earlier.last(std::min(earlier.size(), kMostTried))) {
-    if (!may_be_one_launch(faults[index], run)) continue;
-    if (!repeats_part(faults[index], run)) return &faults[index];
+    if (!may_be_one_launch(faults[index], group)) continue;
+    if (!repeats_section(faults[index], group)) return &faults[index];
     repeated = &faults[index];
   }
   return repeated;
 }
 
-/// Faults that come together log their addresses first. A fault's own is the one that its arguments point just past.
+/// Simultaneous faults log all their addresses first. A fault's own address is just below one of its arguments.
 void match_address(Fault& fault, const std::set<uint64_t>& addresses) {
   const std::vector<uint64_t> words = fault.arguments();
   const auto is_pointed_past = [&](uint64_t address) {
@@ -105,39 +104,39 @@ void match_address(Fault& fault, const std::set<uint64_t>& addresses) {
 }  // namespace
 
 void FaultLog::add_line(std::string_view line, int64_t number) {
-  std::optional<Fault> told = read_log_line(line);
-  if (!told) return;
-  told->line = number;
+  std::optional<Fault> facts = read_log_line(line);
+  if (!facts) return;
+  facts->line = number;
   if (const std::string_view process = process_of(line); !process.empty()) last_process_ = process;
   // Each core that failed gives the address, before any other line of the fault.
-  const bool is_address = told->arguments_address && !told->kernel_name;
-  if (const auto open = open_runs_.find(last_process_); open != open_runs_.end()) {
-    Run& run = runs_[open->second];
-    if ((run.has_only_address || !is_address) && belongs_to(run.fault, *told)) {
-      run.has_only_address = is_address;
-      return merge(run.fault, *told);
+  const bool is_address = facts->arguments_address && !facts->kernel_name;
+  if (const auto open = open_groups_.find(last_process_); open != open_groups_.end()) {
+    LineGroup& group = groups_[open->second];
+    if ((group.has_only_address || !is_address) && belongs_to(group.fault, *facts)) {
+      group.has_only_address = is_address;
+      return merge(group.fault, *facts);
     }
   }
-  open_runs_[last_process_] = runs_.size();
-  runs_.push_back({.process = last_process_, .fault = *std::move(told), .has_only_address = is_address});
+  open_groups_[last_process_] = groups_.size();
+  groups_.push_back({.process = last_process_, .fault = *std::move(facts), .has_only_address = is_address});
 }
 
 std::vector<Fault> FaultLog::faults() && {
   std::vector<Fault> faults;
   std::set<uint64_t> addresses;
   std::map<std::pair<std::string, std::string>, std::vector<size_t>> by_task;
-  for (Run& run : runs_) {
-    if (run.fault.arguments_address) addresses.insert(*run.fault.arguments_address);
-    if (run.has_only_address) continue;
-    if (run.fault.task) {
-      std::vector<size_t>& earlier = by_task[{run.process, *run.fault.task}];
-      if (Fault* known = same_launch(faults, earlier, run.fault)) {
-        merge(*known, run.fault);
+  for (LineGroup& group : groups_) {
+    if (group.fault.arguments_address) addresses.insert(*group.fault.arguments_address);
+    if (group.has_only_address) continue;
+    if (group.fault.task) {
+      std::vector<size_t>& earlier = by_task[{group.process, *group.fault.task}];
+      if (Fault* known = same_launch(faults, earlier, group.fault)) {
+        merge(*known, group.fault);
         continue;
       }
       earlier.push_back(faults.size());
     }
-    faults.push_back(std::move(run.fault));
+    faults.push_back(std::move(group.fault));
   }
   for (Fault& fault : faults) match_address(fault, addresses);
   return faults;

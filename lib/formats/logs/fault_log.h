@@ -13,35 +13,35 @@
 
 namespace tilecalc {
 
-/// What one line of a plog or of an msaicerr report tells; none for most lines. Frameworks add text at both ends, so it
-/// is matched anywhere.
+/// Extracts the facts from one line of a plog or an msaicerr report. Most lines have none. Markers are matched anywhere
+/// in the line, because frameworks add text at both ends.
 std::optional<Fault> read_log_line(std::string_view line);
 
-/// The id in "[ERROR] RUNTIME(1234,python3):"; empty if the line has none.
+/// Returns the process id in a prefix such as "[ERROR] RUNTIME(1234,python3):", or an empty view.
 std::string_view process_of(std::string_view line);
 
-/// Sorts the lines of a log into faults. Processes write side by side, and a fault's lines may stand in two runs, as
-/// when the debug log and the run log are given one after the other.
+/// Groups the lines of a log into faults. The lines of several processes may be interleaved, and one fault's lines may
+/// come in two groups, as when the debug log and the run log are concatenated.
 class FaultLog {
  public:
   void add_line(std::string_view line, int64_t number);
 
-  /// In the order of their first lines.
+  /// Returns the faults in the order of their first lines.
   std::vector<Fault> faults() &&;
 
  private:
-  struct Run {
+  struct LineGroup {
     std::string process;
     Fault fault;
     bool has_only_address;
   };
 
-  std::vector<Run> runs_;
-  std::map<std::string, size_t, std::less<>> open_runs_;  // by process
+  std::vector<LineGroup> groups_;
+  std::map<std::string, size_t, std::less<>> open_groups_;  // by process
   std::string last_process_;
 };
 
-/// Streams a log. `take_line` gets every line too.
+/// Streams a log and returns its faults. Each line is also passed to `take_line`, if that is given.
 std::vector<Fault> read_faults(LineReader& lines, const std::function<void(std::string_view)>& take_line = {});
 
 }  // namespace tilecalc

@@ -7,7 +7,7 @@
 namespace tilecalc {
 namespace {
 
-/// At which the logger cuts a line, give or take its prefix.
+/// The logger cuts a line at about this length. The exact limit depends on the line's prefix.
 constexpr size_t kNearLineLimit = 1000;
 
 std::optional<std::string_view> after(std::string_view line, std::string_view marker) {
@@ -37,7 +37,7 @@ std::optional<std::string> task_in(std::string_view line) {
   return stream && task ? std::optional(fmt::format("{}/{}", *stream, *task)) : std::nullopt;
 }
 
-/// From "0;shape:[8,1024];format:ND;dtype:DT_FLOAT;…".
+/// Reads text such as "0;shape:[8,1024];format:ND;dtype:DT_FLOAT;…".
 bool read_tensor(std::string_view text, LoggedTensors& tensors) {
   const auto index = take_unsigned(text);
   const auto shape = text_after(text, "shape:[", "]");
@@ -47,7 +47,7 @@ bool read_tensor(std::string_view text, LoggedTensors& tensors) {
   return true;
 }
 
-/// From "(0 to 20) after execute:0x1, 0, …", " before execute(0 to 19): 0x1 0 …" or " after execute: 1, 0, …".
+/// Reads "(0 to 20) after execute:0x1, 0, …", " before execute(0 to 19): 0x1 0 …" or " after execute: 1, 0, …".
 bool read_arguments(std::string_view text, bool may_be_cut, Fault& fault) {
   const size_t colon = text.find(':');
   const std::string_view heading = text.substr(0, colon);
@@ -67,7 +67,7 @@ bool read_arguments(std::string_view text, bool may_be_cut, Fault& fault) {
   return true;
 }
 
-/// What follows "[AIC_INFO]".
+/// Reads the text that follows "[AIC_INFO]".
 bool read_kernel_info(std::string_view text, bool may_be_cut, Fault& fault) {
   if (drop_prefix(text, "args")) return read_arguments(text, may_be_cut, fault);
   if (drop_prefix(text, "input:")) return read_tensor(text, fault.inputs);
@@ -90,7 +90,7 @@ bool read_kernel_info(std::string_view text, bool may_be_cut, Fault& fault) {
   return true;
 }
 
-/// From " [8192, 0, 8]". A list that is not closed may end inside a number.
+/// Reads a list such as " [8192, 0, 8]". If it is not closed, its last number may be cut short, and is dropped.
 std::optional<Bytes> report_words(std::string_view text, WordForm form) {
   if (!trim(text).starts_with('[')) return std::nullopt;
   const size_t close = text.find(']');
@@ -107,7 +107,7 @@ bool read_report(std::string_view line, Fault& fault) {
   return fault.report_int32 || fault.report_int64;
 }
 
-/// From "1]: 8192 0 8".
+/// Reads the text that follows "PrintTilingData[", such as "1]: 8192 0 8".
 bool read_printed_piece(std::string_view text, Fault& fault) {
   const auto index = take_unsigned(text);
   if (!index || !drop_prefix(text, "]:")) return false;

@@ -9,7 +9,7 @@
 namespace tilecalc {
 namespace {
 
-/// Of data that is not a log. No tiling struct comes near it.
+/// Input that is not a log may have at most this many bytes. No tiling struct comes near that.
 constexpr size_t kMaxRawSize = kMiB;
 
 bool is_text(unsigned char letter) { return std::isprint(letter) != 0 || std::isspace(letter) != 0; }
@@ -23,8 +23,8 @@ bool is_utf16(std::string_view head) {
   return head.size() >= 8;
 }
 
-/// Every struct has a zero byte early on. UTF-16, and a log that rotation left zeros in, go to `LineReader`, which
-/// names the cause.
+/// Detects a binary struct by an early zero byte. UTF-16 text, and a log in which rotation left zeros, do not count:
+/// they go to `LineReader`, whose error names the cause.
 bool is_binary(std::string_view head, const std::string& path) {
   if (head.find("[ERROR] ") != std::string_view::npos || head.find("[INFO] ") != std::string_view::npos) return false;
   if (extension_of(path) == ".bin" && !std::ranges::all_of(head, is_text)) return true;
@@ -33,14 +33,14 @@ bool is_binary(std::string_view head, const std::string& path) {
 
 Bytes read_dump(InputFile& file) {
   Bytes bytes(kMaxRawSize + 1);
-  std::span<std::byte> room(bytes);
-  while (const size_t count = file.read_some(room)) {
-    room = room.subspan(count);
-    if (room.empty()) {
+  std::span<std::byte> unfilled(bytes);
+  while (const size_t count = file.read_some(unfilled)) {
+    unfilled = unfilled.subspan(count);
+    if (unfilled.empty()) {
       fail("{}: binary tiling data is larger than the limit of {}", file.name(), size_text(kMaxRawSize));
     }
   }
-  bytes.resize(bytes.size() - room.size());
+  bytes.resize(bytes.size() - unfilled.size());
   return bytes;
 }
 

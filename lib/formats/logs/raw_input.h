@@ -9,15 +9,15 @@
 
 namespace tilecalc {
 
-/// A bare struct, or the faults of a log.
+/// The input of `decode`: either the bytes of one tiling struct, or the faults of a log.
 struct RawInput {
-  std::string file{};  // fit for a message; empty for data on the command line
+  std::string file{};  // escaped for messages; empty for data on the command line
   Bytes bytes{};
-  bool may_be_words = false;  // though it was read as hex
+  bool may_be_words = false;  // it was read as hex bytes, but looks like a list of words
   std::vector<Fault> faults{};
 };
 
-/// From a file, "-", or the data itself. Text that is no log is hex, unless there is a `form`.
+/// Reads a file, "-", or the arguments as data. Text that is not a log is hex, or words if `form` is given.
 RawInput read_raw_input(std::span<const std::string> arguments, std::optional<WordForm> form);
 
 }  // namespace tilecalc

@@ -13,7 +13,7 @@ namespace {
 constexpr int64_t kDefaultVectorLength = 256;
 constexpr std::string_view kSeparateCores = "CubeCore,VectorCore";
 
-/// CANN minds the letter case, so the exact name comes first. Of repeated keys, the first counts.
+/// Finds a key in any spelling, but prefers the exact one, as CANN is case-sensitive. The first duplicate wins.
 std::optional<json::Node> find_key(const json::Node& object, std::string_view key) {
   if (auto exact = object.find_even_null(key)) return exact;
   for (const auto& [name, value] : object.object()) {
@@ -110,7 +110,7 @@ std::optional<Profile> read_hardware_info(const json::Node& object) {
     profile.assumed.push_back(
         fmt::format("core_type_list is not {}, so CORE_NUM counts both kinds of core, as in CANN", kSeparateCores));
   }
-  // The keys of the memories are the figures' names in capitals.
+  // The key of a memory's size is the platform figure's name in capitals, such as UB_SIZE.
   for (const PlatformFigure& figure : kPlatformFigures) {
     if (!figure.name.ends_with("_size") || figure.member == &Platform::block_size) continue;
     if (const auto size = find_key(info, figure.name)) profile.settings.set(figure.name, *size);

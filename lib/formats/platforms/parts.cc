@@ -32,8 +32,7 @@ std::span<const Platform> built_in_parts() {
     std::vector<Platform> all;
     for (const std::string_view text : kFamilyFiles) {
       const json::Value document = json::parse(text);
-      const json::Node family(document);
-      for (const json::Value& part : family.array()) all.push_back(read_part(family.at(part)));
+      for (Platform& part : json::read_items(json::Node(document), read_part)) all.push_back(std::move(part));
     }
     return all;
   }();

@@ -7,10 +7,10 @@
 
 namespace tilecalc {
 
-/// The parts under `platforms/`, family by family.
+/// Returns the parts defined under `platforms/`, family by family.
 std::span<const Platform> built_in_parts();
 
-/// In any letter case, with or without "Ascend"; null if there is none.
+/// Finds a part by its name in any letter case, with or without "Ascend". Returns nullptr if none matches.
 const Platform* find_part(std::string_view name);
 
 const Platform& default_part(Soc soc);

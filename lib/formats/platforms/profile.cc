@@ -34,7 +34,7 @@ int64_t read_figure(const PlatformFigure& figure, const json::Node& node) {
   return *value;
 }
 
-/// A part's name, or a family's for its default part.
+/// Looks up the name of a part, or of a family, which stands for its default part.
 std::optional<Profile> profile_named(std::string_view name) {
   Profile profile;
   profile.base = find_part(name);
@@ -76,7 +76,7 @@ void apply(const FigureSettings& settings, CoreKind kind, Platform& platform) {
   }
 }
 
-/// The part whose figures a profile starts from.
+/// Returns the part that supplies the platform figures that a profile does not set.
 Platform starting_point(const Profile& profile, const Operator& op, std::vector<std::string>& assumed) {
   if (profile.base != nullptr) return *profile.base;
   if (profile.soc) {
@@ -206,7 +206,7 @@ const Platform* base_of(const Platform& platform) {
 }
 
 json::Object changed_figures(const Platform& platform, const Platform& base) {
-  // Only a cube operator's `core_count` gives so many, and only it can give them again.
+  // Only a cube operator's `core_count` can give more than `kMaxCores` vector cores, so it is written back as that.
   const bool by_core_count = platform.vector_cores > kMaxCores;
   json::Object changed;
   if (by_core_count) changed.emplace_back(kCoreCount.name, platform.cube_cores);

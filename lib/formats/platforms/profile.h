@@ -11,19 +11,19 @@
 
 namespace tilecalc {
 
-/// Those of `kPlatformFigures`, and `core_count`.
+/// Returns the names in `kPlatformFigures`, and `core_count`.
 Names figure_names();
 bool is_figure(std::string_view name);
 
-/// Figures that replace a part's own.
+/// Platform figures that override those of a part.
 struct FigureSettings {
   std::array<std::optional<int64_t>, kPlatformFigures.size()> figures{};
   std::optional<int64_t> core_count;
 
-  /// Takes a figure's name or `core_count`; a size may have a unit.
+  /// Sets the platform figure `name`, or `core_count`. A size may have a unit.
   void set(std::string_view name, const json::Node& value);
 
-  /// Takes FIELD=VALUE.
+  /// Sets a platform figure from FIELD=VALUE, as in ub_size=128KiB.
   void set(std::string_view assignment);
 };
 
@@ -38,25 +38,24 @@ struct Profile {
 
 Profile read_profile(const json::Node& object);
 
-/// From the name of a part or a family, a JSON object's text, or the path of a JSON or .ini file as seen from the file
-/// `origin`.
+/// Reads a part's or family's name, inline JSON, or the path of a JSON or .ini file relative to the file `origin`.
 Profile find_profile(const std::string& text, const std::string& origin = {});
 
-/// `profile` is null if the case names no platform. `overrides` are those of the command line.
+/// Builds the platform for `op`. `profile` is null if the case names none. `overrides` come from the command line.
 Platform resolve_platform(const Profile* profile, const FigureSettings& overrides, const Operator& op,
                           std::vector<std::string>& assumed);
 
-/// The built-in of the same name, if the platform differs from it in figures alone; else null.
+/// Returns the part of the same name if the platform differs from it only in platform figures, or else nullptr.
 const Platform* base_of(const Platform& platform);
 
-/// The settings that make `base` into `platform`, as an object.
+/// Returns the settings that turn `base` into `platform`.
 json::Object changed_figures(const Platform& platform, const Platform& base);
 
-/// The name, the soc and every figure.
+/// Writes the name, the soc and every platform figure.
 json::Value platform_json(const Platform& platform);
 
-/// The same as a profile that gives the platform back. A `soc` would take back memory that tiling is offered whole, so
-/// there it is left out.
+/// Writes a profile that reads back as `platform`. Naming a `soc` reserves some of UB and L1, so the `soc` is left out
+/// if the platform lacks that reserve.
 json::Value profile_json(const Platform& platform);
 
 }  // namespace tilecalc

@@ -28,7 +28,7 @@ bool same(const json::Value& expected, const json::Value& actual) {
   return json::to_line(expected) == json::to_line(actual);
 }
 
-/// The codes of a list of warnings, each a string or an object, sorted and without repeats.
+/// Returns the sorted, distinct codes of a list of warnings. Each warning is a code or an object with a `code`.
 json::Value code_set(const json::Node& list) {
   std::set<std::string_view> codes;
   for (const json::Value& item : list.array()) {
@@ -46,14 +46,14 @@ std::string inner_key(const std::string& key, const std::string& name) {
   return key.empty() ? name : fmt::format("{}.{}", key, name);
 }
 
-void collect(const json::Node& expected, const json::Value* found, const std::string& key,
-             std::vector<Difference>& differences) {
+void collect_differences(const json::Node& expected, const json::Value* found, const std::string& key,
+                         std::vector<Difference>& differences) {
   const json::Value absent;
   const json::Value& actual = found != nullptr ? *found : absent;
   if (const auto* members = expected.value().get_if<json::Object>()) {
     const size_t before = differences.size();
     for (const auto& [name, value] : *members) {
-      collect(expected.at(value), actual.find(name), inner_key(key, name), differences);
+      collect_differences(expected.at(value), actual.find(name), inner_key(key, name), differences);
     }
     // A struct that is missing is one difference, not one for each field.
     if (actual.is_null() && differences.size() > before + 1) {
@@ -69,7 +69,7 @@ void collect(const json::Node& expected, const json::Value* found, const std::st
   }
 }
 
-/// An array is compared whole, so a path into one takes all of it.
+/// Copies the value at `path` from `source` to `target`. An array is compared whole, so it is also copied whole.
 void copy_path(const json::Value& source, std::span<const std::string_view> path, json::Value& target) {
   const json::Value* value = source.find(path.front());
   if (value == nullptr) return;
@@ -84,7 +84,7 @@ void copy_path(const json::Value& source, std::span<const std::string_view> path
   (known != nullptr ? *known : target.add(path.front(), {})) = std::move(copy);
 }
 
-/// Whether `actual` lacks a field that `expected` gives a value.
+/// Returns whether `actual` lacks a field for which `expected` gives a value.
 bool lacks_field(const json::Value& expected, const json::Value* actual) {
   const auto* members = expected.get_if<json::Object>();
   if (actual == nullptr || members == nullptr) return actual == nullptr && !expected.is_null();
@@ -94,15 +94,15 @@ bool lacks_field(const json::Value& expected, const json::Value* actual) {
 
 json::Value updated(const json::Node& expected, const json::Value* actual, const std::string& key) {
   std::vector<Difference> found;
-  collect(expected, actual, key, found);
+  collect_differences(expected, actual, key, found);
   if (found.empty()) return expected.value();
-  // The whole of a run holds its time.
+  // A whole `run` includes its time, which never repeats, so pin only whether it passed.
   if (key == "run" && actual != nullptr && expected.value().is_null()) {
     return json::Object{{"passed", *actual->find("passed")}};
   }
   if (actual == nullptr) return {};
   if (holds_codes(key)) return code_set(json::Node(*actual));
-  // Another strategy has another struct, of which the old fields would pin nothing.
+  // A new strategy has a different struct, in which the old fields would pin nothing, so take the whole struct.
   const auto* members = expected.value().get_if<json::Object>();
   if (members == nullptr || (key == "tiling_data" && lacks_field(expected.value(), actual))) return *actual;
   json::Value object;
@@ -112,7 +112,7 @@ json::Value updated(const json::Node& expected, const json::Value* actual, const
   return object;
 }
 
-/// An `expect` without a status shows it by its other keys.
+/// If `expect` has no `status`, its other keys imply one: only a rejected case has a `reason`.
 bool status_differs(const json::Node& expect, const json::Value& result) {
   if (const auto status = expect.find("status")) return !same(status->value(), *result.find("status"));
   const bool is_rejected = result.find("reason") != nullptr;
@@ -129,7 +129,7 @@ bool expects_something(const json::Value& expect) {
 
 std::vector<Difference> differences(const json::Node& expect, const json::Value& result) {
   std::vector<Difference> found;
-  collect(expect, &result, "", found);
+  collect_differences(expect, &result, "", found);
   return found;
 }
 
@@ -143,10 +143,7 @@ std::string difference_text(const Difference& difference) {
 json::Array differences_json(const std::vector<Difference>& differences) {
   json::Array list;
   for (const auto& [key, expected, actual] : differences) {
-    json::Value& object = list.emplace_back();
-    object.add("key", key);
-    object.add("expected", expected);
-    object.add("actual", actual);
+    list.emplace_back(json::Object{{"key", key}, {"expected", expected}, {"actual", actual}});
   }
   return list;
 }

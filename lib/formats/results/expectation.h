@@ -9,35 +9,35 @@
 namespace tilecalc {
 
 struct Difference {
-  std::string key;  // dotted
+  std::string key;  // a dotted path
   json::Value expected;
   json::Value actual;  // null if the result has no such key
 };
 
-/// Whether `expect` holds anything to compare. `{}` and `{"tiling_data": {}}` do not.
+/// Returns whether `expect` holds anything to compare. `{}` and `{"tiling_data": {}}` do not.
 bool expects_something(const json::Value& expect);
 
 /// Compares exactly the keys that `expect` holds: arrays whole, integers exactly, floats by their float32 bits, and
 /// warnings as a set of codes.
 std::vector<Difference> differences(const json::Node& expect, const json::Value& result);
 
-/// "block_dim: expected 3, got 48"
+/// Formats a difference as in "block_dim: expected 3, got 48".
 std::string difference_text(const Difference& difference);
 
-/// As JSON, but "nothing" for null.
+/// Formats a value as JSON, except that null becomes "nothing".
 std::string value_text(const json::Value& value);
 
 json::Array differences_json(const std::vector<Difference>& differences);
 
-/// Whether a result needs its `explain` for these keys.
+/// Returns whether a pinned key is under `explain`, so that the result must include its explanation.
 bool pins_explanation(std::span<const std::string> pinned);
 
-/// What a case that is recorded now expects: the status, the strategy, the key, the block dim, the workspace, the
-/// warnings' codes and the route's path, and the `pinned` keys. It holds those that the result has.
+/// Builds the `expect` for a newly recorded case. It holds the status, strategy, tiling key, block dim, workspace size,
+/// warning codes, route path and `pinned` keys, as far as the result has them.
 json::Value new_expectation(const json::Value& result, std::span<const std::string> pinned);
 
-/// `expect` with the result's values for the keys that it holds, or a new one if the status has changed. What it
-/// expects of a run stays if one could have been made, and was not.
+/// Returns `expect` with the result's values for its keys, or a new expectation if the status has changed. The old
+/// `run` is kept if the case was accepted but not run.
 json::Value updated_expectation(const json::Node& expect, const json::Value& result,
                                 std::span<const std::string> pinned);
 

@@ -9,14 +9,15 @@
 namespace tilecalc {
 namespace {
 
-json::Array warnings_json(const Warnings& warnings) {
+template <class Items, class Describe>
+json::Array list_of(const Items& items, Describe describe) {
   json::Array list;
-  for (const Warning& warning : warnings) {
-    json::Value& object = list.emplace_back();
-    object.add("code", to_text(warning.hazard));
-    object.add("message", warning.message.text());
-  }
+  for (const auto& item : items) list.emplace_back(describe(item));
   return list;
+}
+
+json::Object warning_json(const Warning& warning) {
+  return {{"code", to_text(warning.hazard)}, {"message", warning.message.text()}};
 }
 
 json::Value figures_json(const Platform& platform) {
@@ -76,17 +77,10 @@ json::Value run_json(const RunReport& run) {
   object.add("seconds", run.seconds);
   object.add("against", run.against());
   if (run.sampled()) object.add("sampled", true);
-  object.add("problems", warnings_json(run.execution.problems));
+  object.add("problems", list_of(run.execution.problems, warning_json));
   json::Value& outputs = object.add("outputs", json::Object());
   for (const OutputReport& output : run.outputs) outputs.add(output.name, output_json(output));
   return object;
-}
-
-template <class Items, class Describe>
-json::Array list_of(const Items& items, Describe describe) {
-  json::Array list;
-  for (const auto& item : items) list.emplace_back(describe(item));
-  return list;
 }
 
 json::Object declined_json(const Declined& declined) {
@@ -145,17 +139,13 @@ json::Value result_json(const Case& request, const Result& result, const RunRepo
   for (const Message& sentence : result.assumed) assumed.emplace_back(sentence.text());
   if (run != nullptr) assumed.insert(assumed.end(), run->assumed.begin(), run->assumed.end());
   if (!assumed.empty()) object.add("assumed", std::move(assumed));
-  object.add("warnings", warnings_json(result.warnings));
+  object.add("warnings", list_of(result.warnings, warning_json));
   if (run != nullptr) object.add("run", run_json(*run));
   return object;
 }
 
 json::Value error_json(int64_t line, std::string_view reason) {
-  json::Value object;
-  object.add("status", "error");
-  object.add("line", line);
-  object.add("reason", reason);
-  return object;
+  return json::Object{{"status", "error"}, {"line", line}, {"reason", reason}};
 }
 
 json::Value element_json(Dtype dtype, double value) {

@@ -9,17 +9,17 @@
 
 namespace tilecalc {
 
-/// The result as `--json` prints it, and as `--get` and `expect` see it. `run` and the case's `profile` may be null.
+/// Builds the JSON that `--json` prints and that `--get` and `expect` read. `run` and `profile` may be null.
 json::Value result_json(const Case& request, const Result& result, const RunReport* run = nullptr,
                         const json::Value* profile = nullptr);
 
-/// The row that keeps the place of a case that could not be read.
+/// Builds the row that is printed in place of a case that could not be read.
 json::Value error_json(int64_t line, std::string_view reason);
 
-/// An element of a tensor: an integer, or a float with the digits of a float32.
+/// Converts a tensor's element to an integer or a float, as its dtype asks. Device floats print as float32.
 json::Value element_json(Dtype dtype, double value);
 
-/// The `explain` object of a result.
+/// Builds the `explain` object of a result.
 json::Value explanation_json(const Result& result, const Explanation& explanation);
 
 }  // namespace tilecalc

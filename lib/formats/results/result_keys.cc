@@ -10,7 +10,7 @@
 namespace tilecalc {
 namespace {
 
-// An array shows what its items are like.
+// These keys do not depend on the operator. The values are dummies, and an array's one item stands for all.
 constexpr std::string_view kFixedKeys = R"({
   "name": 0, "op": 0, "platform": 0, "platform_figures": {"ub_offered": 0, "l1_offered": 0}, "status": 0, "reason": 0,
   "source": 0, "strategy": 0, "tiling_key": 0, "block_dim": 0, "workspace_size": 0, "schedule_mode": 0,
@@ -32,8 +32,7 @@ constexpr std::string_view kRunOutputKeys =
     R"({
   "values": [0], "min": 0, "max": 0, "mean": 0, "nans": 0, "max_error": 0, "mismatches": 0, "compared": 0, "failure": 0})";
 
-// In the specimen, what a list's items are like is a member too. So a key may be a list in one result, and an object or
-// a number in another.
+// The specimen describes a list's items under this key, so one key can be a list, an object or a number by turns.
 constexpr std::string_view kItems = "[]";
 
 /// Adds the keys of `extra` at `path` below `target`.
@@ -52,7 +51,7 @@ void merge(json::Value& target, std::span<const std::string_view> path, const js
   }
 }
 
-json::Value under(const Names& path, json::Value value) {
+json::Value nested_under(const Names& path, json::Value value) {
   for (const std::string_view key : std::views::reverse(path)) value = json::Object{{key, std::move(value)}};
   return value;
 }
@@ -128,22 +127,22 @@ void ResultKeys::require_path(std::string_view dotted) const {
 void ResultKeys::require_keys_of(const json::Node& expect) const { require_keys(expect, specimen_); }
 
 json::Value tiling_data_specimen(const Layout& layout) {
-  return under({"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));
+  return nested_under({"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));
 }
 
 json::Value key_specimen(const Names& template_parameters) {
   json::Value key = json::Object();
   for (const std::string_view name : template_parameters) key.add(name, 0);
-  return under({"explain", "key"}, std::move(key));
+  return nested_under({"explain", "key"}, std::move(key));
 }
 
 json::Value output_specimen(std::string_view name, bool is_list) {
   const json::Value tensor = json::parse(kOutputKeys);
-  return under({"outputs", name}, is_list ? json::Array{tensor} : tensor);
+  return nested_under({"outputs", name}, is_list ? json::Array{tensor} : tensor);
 }
 
 json::Value run_output_specimen(std::string_view name) {
-  return under({"run", "outputs", name}, json::parse(kRunOutputKeys));
+  return nested_under({"run", "outputs", name}, json::parse(kRunOutputKeys));
 }
 
 }  // namespace tilecalc

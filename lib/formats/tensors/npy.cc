@@ -6,19 +6,19 @@
 #include "lib/base/error.h"
 #include "lib/base/message.h"
 #include "lib/base/numbers.h"
-#include "lib/tiling/split.h"
+#include "lib/base/range.h"
 
 namespace tilecalc {
 namespace {
 
 constexpr int64_t kLongestHeader = 64 * kKiB;
 
-struct Descriptor {
+struct NpyType {
   std::string_view name;
   Dtype dtype;
 };
 
-constexpr auto kDescriptors = std::to_array<Descriptor>({
+constexpr auto kNpyTypes = std::to_array<NpyType>({
     {"f2", Dtype::kFloat16},
     {"f4", Dtype::kFloat32},
     {"f8", Dtype::kFloat64},
@@ -40,7 +40,7 @@ std::string read_text(InputFile& file, size_t size) {
   return text;
 }
 
-/// The header is a Python dict. This gives what follows a key's colon.
+/// Returns the text after a key's colon in the header, which is a Python dict.
 std::string_view after_key(std::string_view dict, std::string_view key, const InputFile& file) {
   const size_t found = dict.find(fmt::format("'{}'", key));
   std::string_view rest = found == std::string_view::npos ? "" : trim(dict.substr(found + key.size() + 2));
@@ -51,10 +51,9 @@ std::string_view after_key(std::string_view dict, std::string_view key, const In
 void read_descriptor(std::string_view text, const InputFile& file, NpyHeader& header) {
   if (!drop_prefix(text, "'")) fail("{}: the .npy file holds records, not numbers", file.name());
   const std::string_view descriptor = text.substr(0, text.find('\''));
-  const auto known =
-      descriptor.find_first_of("<>|=") == 0 ? index_of(kDescriptors, descriptor.substr(1)) : std::nullopt;
+  const auto known = descriptor.find_first_of("<>|=") == 0 ? index_of(kNpyTypes, descriptor.substr(1)) : std::nullopt;
   if (!known) fail("{}: the .npy type {} is not a type of tensor", file.name(), in_quotes(descriptor));
-  header.dtype = kDescriptors[*known].dtype;
+  header.dtype = kNpyTypes[*known].dtype;
   header.big_endian = descriptor.starts_with('>');
 }
 
@@ -115,8 +114,8 @@ NpyHeader read_npy_header(InputFile& file) {
 std::string npy_header_for(const TensorType& type) {
   constexpr int64_t kAlignment = 64;
   constexpr int64_t kPreamble = kNpyMagic.size() + 4;
-  const auto* descriptor = std::ranges::find(kDescriptors, type.dtype, &Descriptor::dtype);
-  if (descriptor == kDescriptors.end()) fail("NumPy has no type for {}", type.dtype);
+  const auto* descriptor = std::ranges::find(kNpyTypes, type.dtype, &NpyType::dtype);
+  if (descriptor == kNpyTypes.end()) fail("NumPy has no type for {}", type.dtype);
   std::string extents;
   for (const int64_t extent : type.shape) extents += fmt::format("{}, ", extent);
   std::string dict =

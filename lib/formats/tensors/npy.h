@@ -17,11 +17,11 @@ struct NpyHeader {
   bool fortran_order = false;
 };
 
-/// Reads the header of a regular file in NumPy's format, versions 1 to 3, and leaves the file at its values, which are
-/// known to be as many as the header says.
+/// Reads the header of a regular file in NumPy's format, versions 1 to 3, and leaves the file at its first value. It
+/// fails unless the file holds exactly as many values as the header says.
 NpyHeader read_npy_header(InputFile& file);
 
-/// What precedes row-major little-endian values. bfloat16 is a two-byte void, as ml_dtypes saves it.
+/// Builds the header for row-major little-endian values. bfloat16 is a two-byte void, as ml_dtypes saves it.
 std::string npy_header_for(const TensorType& type);
 
 }  // namespace tilecalc

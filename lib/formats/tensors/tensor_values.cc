@@ -13,7 +13,7 @@
 namespace tilecalc {
 namespace {
 
-/// Calls `use(first, values)` on each run of the file's values, so that no second copy of the tensor is held.
+/// Calls `use(first, values)` on each piece of the file's values, so that no second copy of the tensor is held.
 template <class Use>
 void read_in_pieces(InputFile& file, int64_t elements, Dtype dtype, Use use) {
   constexpr int64_t kPiece = 16384;
@@ -68,7 +68,7 @@ void read_raw(InputFile& file, Tensor& tensor, std::vector<std::string>& assumed
       fail("{} is in NumPy's format, so its name must end in .npy", file.name());
     }
   } else if (type.dtype == Dtype::kBfloat16 && size == 2 * type.bytes()) {
-    // Some of CANN's kernel tests write bfloat16 tensors so.
+    // Some of CANN's kernel tests store bfloat16 tensors as float32.
     assumed.push_back(
         fmt::format("{} has four bytes an element, so it is read as float32 and narrowed to bfloat16", file.name()));
     read_in_pieces(file, tensor.elements(), Dtype::kFloat32, [&](int64_t first, const Tensor& values) {
@@ -79,7 +79,7 @@ void read_raw(InputFile& file, Tensor& tensor, std::vector<std::string>& assumed
   }
 }
 
-/// Gives nothing if `T` cannot hold the value at `index` exactly.
+/// Converts element `index` of the given data to `T`, or returns nullopt if `T` cannot hold it exactly.
 template <class T>
 std::optional<T> exactly(const GivenTensor& given, size_t index, double value) {
   if constexpr (std::is_floating_point_v<T>) {

@@ -68,13 +68,13 @@ Bytes bytes_of_hex(std::string_view text) {
   const Names tokens = tokens_of(text);
   for (const std::string_view token : tokens) {
     std::string_view digits = token;
-    const bool is_marked = drop_prefix(digits, "0x") || drop_prefix(digits, "0X") || drop_prefix(digits, "x");
+    const bool has_prefix = drop_prefix(digits, "0x") || drop_prefix(digits, "0X") || drop_prefix(digits, "x");
     if (digits.empty() || digits.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos) {
       fail("{} is not hex; for decimal words, give --words int32 or int64", in_quotes(token));
     }
-    // A longer number among others has its digits in the opposite order of its bytes.
-    const bool is_word = is_marked && digits.size() > 2 && tokens.size() > 1;
-    if (is_word || (digits.size() % 2 != 0 && (!is_marked || digits.size() > 1))) {
+    // A token such as 0x1234 among others is a word, whose digits are not in memory order, so it is refused.
+    const bool is_word = has_prefix && digits.size() > 2 && tokens.size() > 1;
+    if (is_word || (digits.size() % 2 != 0 && (!has_prefix || digits.size() > 1))) {
       fail("{} is not {}; for words, give --words int32 or int64", in_quotes(token),
            is_word ? "one byte" : "a whole number of hex bytes");
     }

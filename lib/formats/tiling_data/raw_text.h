@@ -9,29 +9,29 @@
 
 #include "lib/base/text.h"
 
-// A tiling struct as text that knows nothing of its fields.
+// These functions convert a tiling struct to and from raw words or hex, without knowing its fields.
 namespace tilecalc {
 
 using Bytes = std::vector<std::byte>;
 
-/// How CANN's unit tests cut a struct. `kElementwise` is one int64, two int32, and int64 from there on.
+/// How CANN's unit tests split a struct into words. `kElementwise` is one int64, two int32, and then all int64.
 enum class WordForm : uint8_t { kInt32, kInt64, kElementwise };
 
 Names word_form_names();
 
-/// Bytes that do not fill a word are dropped.
+/// Splits bytes into signed words. Trailing bytes that do not fill a word are dropped.
 std::vector<int64_t> words_of(std::span<const std::byte> bytes, WordForm form);
 
-/// Each word is followed by a space, the last too.
+/// Formats the words as CANN's unit tests do, with a space after each one, including the last.
 std::string unit_test_string(std::span<const std::byte> bytes, WordForm form);
 
-/// Signed, unsigned or 0x words, between blanks or commas, with any brackets or quotes around them.
+/// Parses signed, unsigned or 0x words separated by blanks or commas. Brackets and quotes are ignored.
 Bytes bytes_of_words(std::string_view text, WordForm form);
 
-/// Two digits for each byte, in the order of memory.
+/// Parses hex text with two digits for each byte, in memory order.
 Bytes bytes_of_hex(std::string_view text);
 
-/// The low `size` bytes.
+/// Appends the low `size` bytes of `word`, in little-endian order.
 void append_word(Bytes& bytes, uint64_t word, size_t size);
 
 }  // namespace tilecalc

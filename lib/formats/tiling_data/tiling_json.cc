@@ -26,7 +26,7 @@ json::Value scalar_json(const Field& field, Data bytes, size_t offset) {
 
 json::Value fields_json(const std::vector<Field>& fields, Data bytes, size_t shift);
 
-/// `shift` is how far the arrays' items around the field lie from their first ones.
+/// A field's offset is that in the first item of each enclosing array. `shift` moves it to the current items.
 json::Value field_json(const Field& field, Data bytes, size_t shift) {
   if (field.type == FieldType::kStruct) return fields_json(field.members, bytes, shift);
   if (field.type != FieldType::kArray) return scalar_json(field, bytes, field.offset + shift);

@@ -9,7 +9,7 @@
 
 namespace tilecalc {
 
-/// The struct's fields by name, in order. One that `bytes` does not hold whole is null.
+/// Decodes the struct's fields by name, in order. A field that `bytes` does not fully cover is null.
 json::Value tiling_json(const Layout& layout, std::span<const std::byte> bytes);
 
 std::string to_hex(std::span<const std::byte> bytes);
