@@ -5,7 +5,7 @@
 
 namespace tilecalc_host {
 
-/// The inputs, or the outputs.
+/// Holds the input tensors of the case, or its output tensors.
 struct Side {
   std::vector<gert::AnchorInstanceInfo> ports;
   std::vector<gert::Tensor> tensors;
@@ -15,14 +15,14 @@ struct Side {
   const gert::AnchorInstanceInfo* Port(size_t index) const { return index < ports.size() ? &ports[index] : nullptr; }
 };
 
-/// Which kind of use named the tiling data, from the weakest claim to the strongest.
+/// Ranks the ways in which a source reveals its tiling struct, weakest first. The strongest one seen is reported.
 enum class Naming : uint8_t { kNone, kMacroStructSavedElsewhere, kPlainStruct, kMacroStruct };
 
 /// The case that is being run.
 struct Runtime {
   static constexpr size_t kMostWorkspaces = 64;
 
-  /// Before the first case it has zeros, and logs nowhere.
+  /// Before the first case, the runtime holds zeros and discards log lines.
   static Runtime& Get();
 
   void Begin(TilecalcCall& new_call);

@@ -4,7 +4,7 @@
 namespace tilecalc_host {
 namespace {
 
-/// tilecalc puts the debug information's account of a plain struct in the place of its marker's address.
+/// A plain struct is described by its marker's address, which tilecalc resolves through the debug information.
 std::string DescribeStruct(const ListedStruct& listed) {
   if (listed.describe != nullptr) return listed.describe();
   return JsonObject({{"marker", Json(reinterpret_cast<uintptr_t>(listed.marker))}});
@@ -14,7 +14,7 @@ std::string DescribeLabel(const std::pair<const char*, const StructEntry*>& labe
   return JsonObject({{"label", Json(label.first)}, {"struct", Json(label.second->number)}});
 }
 
-// As text, because an end may be beyond the signed integers.
+// The bounds are written as strings, because they may not fit a signed integer.
 std::string DescribeRange(const std::pair<uint64_t, uint64_t>& range) {
   return Json(std::vector{Json(range.first), Json(range.second)});
 }

@@ -1,7 +1,7 @@
 #ifndef TILECALC_RUNTIME_JSON_H_
 #define TILECALC_RUNTIME_JSON_H_
 
-// Just enough to write the description. A plugin must build with nothing but a compiler.
+// This is just enough JSON to write the plugin's description, because a plugin must build without any library.
 
 #include <charconv>
 #include <cmath>
@@ -28,7 +28,7 @@ inline std::string Json(const std::string& text) {
 inline std::string Json(const char* text) { return Json(std::string(text != nullptr ? text : "")); }
 inline std::string Json(bool flag) { return flag ? "true" : "false"; }
 
-// Not by printf, whose decimal point is the locale's.
+// printf would use the locale's decimal point, so this uses `to_chars`.
 inline std::string Json(float number) {
   if (std::isnan(number)) return "\"nan\"";
   if (std::isinf(number)) return number > 0 ? "\"inf\"" : "\"-inf\"";
@@ -53,7 +53,7 @@ std::string Json(const std::vector<T>& items) {
   return JsonList(items, [](const T& item) { return Json(item); });
 }
 
-/// The values are JSON already.
+/// Joins members into an object. Each value must already be JSON text.
 inline std::string JsonObject(std::initializer_list<std::pair<const char*, std::string>> members) {
   std::string object;
   for (const auto& [key, value] : members) object += (object.empty() ? "" : ",") + Json(key) + ':' + value;

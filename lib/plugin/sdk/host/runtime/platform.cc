@@ -34,7 +34,7 @@ Family CurrentFamily() {
   return {"", SocVersion::RESERVED_VERSION, NpuArch::DAV_RESV};
 }
 
-uint32_t Lacking(const char* figure) {
+uint32_t ZeroForMissing(const char* figure) {
   LogLine{TILECALC_ASSUMPTION, "", 0}("a platform has no figure for %s, so the source is given 0", figure);
   return 0;
 }
@@ -48,19 +48,19 @@ uint64_t PhysicalSize(CoreMemType memory) {
     case CoreMemType::L2: return Platform().l2_size;
     case CoreMemType::UB: return Platform().ub_size;
     case CoreMemType::BT: return Platform().bt_size;
-    case CoreMemType::HBM: return Lacking("the size of HBM");
-    case CoreMemType::FB: return Lacking("the size of FB");
+    case CoreMemType::HBM: return ZeroForMissing("the size of HBM");
+    case CoreMemType::FB: return ZeroForMissing("the size of FB");
     default: return 0;
   }
 }
 
-struct NumberedResource {
+struct NumericResource {
   std::string_view section;
   std::string_view key;
   uint64_t TilecalcPlatform::* figure;
 };
 
-constexpr NumberedResource kNumberedResources[] = {
+constexpr NumericResource kNumericResources[] = {
     {"SoCInfo", "ai_core_cnt", &TilecalcPlatform::cube_cores},
     {"SoCInfo", "cube_core_cnt", &TilecalcPlatform::cube_cores},
     {"SoCInfo", "vector_core_cnt", &TilecalcPlatform::vector_cores},
@@ -74,8 +74,8 @@ constexpr NumberedResource kNumberedResources[] = {
     {"AICoreSpec", "ubblock_size", &TilecalcPlatform::block_size},
 };
 
-/// Null if there is no such key.
-const char* WordedResource(std::string_view section, std::string_view key) {
+/// Returns the value of a platform_config key that holds text, or null if there is no such key.
+const char* TextResource(std::string_view section, std::string_view key) {
   const NpuArch architecture = CurrentFamily().architecture;
   const bool splits_cores = architecture == NpuArch::DAV_2201 || architecture == NpuArch::DAV_3510;
   if (section == "version") {
@@ -111,15 +111,15 @@ void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& size) const {
 }
 
 bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) const {
-  if (const char* words = tilecalc_host::WordedResource(section, key)) {
-    value = words;
+  if (const char* text = tilecalc_host::TextResource(section, key)) {
+    value = text;
     return true;
   }
   if (section == "version" && key == "NpuArch") {
     value = std::to_string(static_cast<uint32_t>(tilecalc_host::CurrentFamily().architecture));
     return true;
   }
-  for (const auto& resource : tilecalc_host::kNumberedResources) {
+  for (const auto& resource : tilecalc_host::kNumericResources) {
     if (resource.section != section || resource.key != key) continue;
     value = std::to_string(Platform().*resource.figure);
     return true;
@@ -151,13 +151,13 @@ NpuArch PlatformAscendC::GetCurNpuArch() const { return tilecalc_host::CurrentFa
 uint32_t PlatformAscendC::GetVecRegLen() const {
   return GetCurNpuArch() == NpuArch::DAV_3510 ? Platform().vector_length : 0;
 }
-uint32_t PlatformAscendC::GetCoreNumVector() const { return tilecalc_host::Lacking("GetCoreNumVector"); }
+uint32_t PlatformAscendC::GetCoreNumVector() const { return tilecalc_host::ZeroForMissing("GetCoreNumVector"); }
 
 void PlatformAscendC::GetCoreMemBw(CoreMemType /*memory*/, uint64_t& bandwidth) const {
-  bandwidth = tilecalc_host::Lacking("GetCoreMemBw");
+  bandwidth = tilecalc_host::ZeroForMissing("GetCoreMemBw");
 }
 
-// A memory that is smaller than its reserve wraps, as in CANN.
+// If a memory is smaller than its reserve, the subtraction wraps around, as it does in CANN.
 void PlatformAscendC::GetCoreMemSize(CoreMemType memory, uint64_t& size) const {
   const bool has_reserve = memory == CoreMemType::UB || memory == CoreMemType::L1;
   size = tilecalc_host::PhysicalSize(memory) - (has_reserve ? Platform().reserved_bytes : 0);

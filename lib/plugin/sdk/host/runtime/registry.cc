@@ -64,7 +64,7 @@ OpParamDef& OpParamDef::Format(const std::vector<ge::Format>& formats) {
 }
 
 OpParamDef& OpParamDef::FormatList(const std::vector<ge::Format>& formats) {
-  // A format is only ever a default, and a set's default is its first.
+  // tilecalc uses formats only as defaults, and the default of a set is its first item.
   formats_.assign(formats.begin(), formats.begin() + (formats.empty() ? 0 : 1));
   return *this;
 }

@@ -15,7 +15,7 @@ struct Implementation {
   void* (*create_compile_info)() = nullptr;
   void (*destroy_compile_info)(void*) = nullptr;
 
-  /// On the launch path of `SetTiling`, an absent optional input keeps a flat index.
+  /// If the tiling function comes from `SetTiling`, an absent optional input still takes up a flat index.
   bool keeps_absent_inputs = false;
 
   std::vector<int32_t> inputs_with_values;
@@ -32,7 +32,7 @@ struct ListedKeys {
   std::vector<KeyParameter> parameters;
 };
 
-/// All that the sources register while the plugin loads.
+/// Holds everything that the sources register while the plugin loads.
 struct Registry {
   static Registry& Get();
 
@@ -44,7 +44,7 @@ struct Registry {
   std::vector<ListedKeys> key_lists;
 };
 
-/// Reaches into the definitions, which offer sources nothing but CANN's methods.
+/// Reads the private members of the definition classes, whose public methods are only CANN's.
 struct Describer {
   template <class Item>
   static Item& FindOrAppend(std::deque<Item>& items, const char* name) {
@@ -54,7 +54,7 @@ struct Describer {
     return items.emplace_back(name);
   }
 
-  /// Also takes each definition's callbacks into its implementation.
+  /// Describes the plugin as JSON. It also copies each OpDef's callbacks into the operator's `Implementation`.
   static const char* DescribePlugin();
 
  private:
@@ -65,7 +65,7 @@ struct Describer {
   static std::string DescribeAttribute(const ops::OpAttrDef& attribute);
 };
 
-/// JSON from `tilecalc build`, in a source file of its own: the socs whose code it left out.
+/// Lists, as JSON, the socs whose code `tilecalc build` left out. The build defines it in a generated source file.
 extern const char* const kLeftOut;
 
 }  // namespace tilecalc_host

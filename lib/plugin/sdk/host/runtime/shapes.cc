@@ -38,7 +38,7 @@ int64_t Shape::GetShapeSize() const {
 namespace tilecalc_host {
 namespace {
 
-/// A fault that a helper finds has no line in the user's source.
+/// Logs an error that one of these helpers finds, which has no line in the user's source.
 constexpr LogLine kHelperError{TILECALC_ERROR, "", 0};
 
 template <class T>

@@ -15,7 +15,7 @@ struct ShortFloat {
 constexpr ShortFloat kFloat16{10, -14, 0x7C00};
 constexpr ShortFloat kBfloat16{7, -126, 0x7F80};
 
-/// To nearest even, and at most `limit`. A fraction that rounds up to a power of two carries into the exponent.
+/// Rounds to nearest even, and caps the bits at `limit`. A fraction that rounds up to 2 carries into the exponent.
 uint16_t Narrow(double value, const ShortFloat& format, uint16_t limit) {
   double bits = limit;
   if (std::isfinite(value)) {

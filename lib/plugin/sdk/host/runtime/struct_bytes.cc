@@ -8,7 +8,7 @@ constexpr size_t kStructAlignment = 8;
 
 size_t AlignUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
-/// An image that lies further into the data is a part of it, and does not name the whole.
+/// Records which struct the tiling data is. A struct saved at a later offset is only a piece, and does not count.
 void NoteHandedOver(const void* target, const StructEntry& entry) {
   Runtime& runtime = Runtime::Get();
   const uintptr_t offset = reinterpret_cast<uintptr_t>(target) - reinterpret_cast<uintptr_t>(runtime.call->data);
@@ -26,10 +26,10 @@ StructBytes::StructBytes(const char* name, const StructEntry& entry) : name_(nam
 StructBytes::StructBytes(const StructBytes& other) = default;
 StructBytes::~StructBytes() = default;
 
-// A member of a struct that lies elsewhere stays there, and takes the values.
+// A struct that points at an external buffer keeps pointing there, and the values are copied into that buffer.
 StructBytes& StructBytes::operator=(const StructBytes& other) {
   if (this == &other) return *this;
-  if (elsewhere_ == nullptr) elsewhere_ = other.elsewhere_;
+  if (external_ == nullptr) external_ = other.external_;
   Write(0, other.At(0), Size());
   return *this;
 }
@@ -62,18 +62,18 @@ const StructBytes& StructBytes::InnerOf(const Field& field) const {
 size_t StructBytes::Size() const { return own_.size(); }
 
 void* StructBytes::At(size_t offset) const {
-  return (elsewhere_ != nullptr ? elsewhere_ : const_cast<unsigned char*>(own_.data())) + offset;
+  return (external_ != nullptr ? external_ : const_cast<unsigned char*>(own_.data())) + offset;
 }
 
 void StructBytes::Read(size_t offset, void* target, size_t size) const { std::memcpy(target, At(offset), size); }
 
-// A source may set an array from its own getter.
+// This needs memmove, because a source may set an array from its own getter.
 void StructBytes::Write(size_t offset, const void* source, size_t size) {
   if (size > 0) std::memmove(At(offset), source, size);
 }
 
 void StructBytes::Save(void* target, size_t capacity) const {
-  if (elsewhere_ != nullptr) return;
+  if (external_ != nullptr) return;
   if (Size() > capacity) {
     LogLine{TILECALC_ERROR, "", 0}("SaveToBuffer: %s has %zu bytes, and the buffer %zu", name_, Size(), capacity);
     return;
@@ -96,7 +96,7 @@ void StructBytes::MoveTo(void* target) {
 }
 
 void StructBytes::PointAt(unsigned char* target) {
-  elsewhere_ = target;
+  external_ = target;
   for (const Field& field : fields_) {
     if (field.kind == 's') const_cast<StructBytes&>(InnerOf(field)).PointAt(target + field.offset);
   }

@@ -19,10 +19,10 @@ std::optional<uint64_t> CodeOf(const KeyParameter& parameter, uint64_t value) {
 
 }  // namespace
 
-KeyParameter::KeyParameter(const char* word, uint64_t width) : name(word), bits(width) {}
+KeyParameter::KeyParameter(const char* parameter_name, uint64_t width) : name(parameter_name), bits(width) {}
 
-KeyParameter::KeyParameter(const char* word, uint64_t width, std::initializer_list<KeyValue> listing)
-    : name(word), bits(width), is_listed(true) {
+KeyParameter::KeyParameter(const char* parameter_name, uint64_t width, std::initializer_list<KeyValue> listing)
+    : name(parameter_name), bits(width), is_listed(true) {
   if (listing.size() < 2) return;
   const uint64_t kind = listing.begin()->value;
   const KeyValue* next = listing.begin() + 1;

@@ -37,7 +37,7 @@ class RuntimeAttrs {
  public:
   size_t GetAttrNum() const { return count_; }
 
-  /// It converts nothing.
+  /// Casts the stored value's address without converting the value, so `T` must be the attribute's own type.
   template <class T>
   const T* GetAttrPointer(size_t index) const {
     return index < count_ ? static_cast<const T*>(values_[index]) : nullptr;

@@ -3,7 +3,7 @@
 
 // A context has no state of its own: each is a view of the one case that is being run.
 //
-// An IR index counts declared ports. A flat index counts tensors. Out of range or absent gives null.
+// An IR index counts declared ports, and a flat index counts tensors. An absent or out-of-range tensor gives null.
 
 #include <cstddef>
 #include <cstdint>
@@ -18,7 +18,7 @@ namespace tilecalc_host {
 const gert::Tensor* FlatInput(size_t flat);
 const gert::Tensor* InputOfPort(size_t port, size_t position);
 
-/// Its debug information describes `T`. The text keeps two of these from being folded into one.
+/// tilecalc reads `T`'s layout from this function's debug information. The text stops the linker merging instances.
 template <class T>
 const char* MarkPlainStruct() {
   return __PRETTY_FUNCTION__;
@@ -27,12 +27,12 @@ const char* MarkPlainStruct() {
 template <class T>
 inline const StructEntry kPlainStruct{nullptr, &MarkPlainStruct<T>};
 
-/// Null if it does not fit.
+/// Sets the tiling data's size and struct, and returns its buffer, or null if `size` exceeds the capacity.
 void* ClaimTilingData(size_t size, const StructEntry& entry);
 
 }  // namespace tilecalc_host
 
-/// The four ways to an input, each of which gives `from` of the tensor or of null.
+/// Defines CANN's four getters for an input. Each returns `from(tensor)`, where the tensor may be null.
 #define TILECALC_INPUT_GETTERS(Result, Name, from)                                                   \
   Result GetInput##Name(size_t flat) const { return from(tilecalc_host::FlatInput(flat)); }          \
   Result GetRequiredInput##Name(size_t ir) const { return from(tilecalc_host::InputOfPort(ir, 0)); } \
@@ -118,7 +118,7 @@ class TilingContext : public ExtendedKernelContext {
   int32_t GetDeterministic() const { return 0; }
   int32_t GetDeterministicLevel() const { return 0; }
 
-  /// Null unless the operator has a `TilingParse`.
+  /// Returns null unless the operator has a `TilingParse`.
   const void* GetCompileInfo() const;
   template <class T>
   const T* GetCompileInfo() const {
@@ -147,13 +147,13 @@ class TilingContext : public ExtendedKernelContext {
 
   TilingData* GetRawTilingData();
 
-  /// Sets the data size, and constructs nothing.
+  /// Sets the data size to `sizeof(T)` and returns the buffer. It does not construct a `T` there.
   template <class T>
   T* GetTilingData() {
     return static_cast<T*>(tilecalc_host::ClaimTilingData(sizeof(T), tilecalc_host::kPlainStruct<T>));
   }
 
-  /// Sets their number, and keeps their values. Null above 64.
+  /// Sets the number of workspaces and returns their sizes, which keep their values. A count above 64 gives null.
   size_t* GetWorkspaceSizes(size_t count);
   size_t GetWorkspaceNum() const;
 
@@ -195,7 +195,7 @@ class InferDataTypeContext : public ExtendedKernelContext {
   static ge::DataType TypeOf(const CompileTimeTensorDesc* tensor);
 };
 
-/// A case has exact shapes, so no function is ever called with one of these.
+/// A case has exact shapes, so tilecalc never calls a function that takes this context.
 class InferShapeRangeContext : public ExtendedKernelContext {
  public:
   TILECALC_INPUT_GETTERS(const Range<Shape>*, ShapeRange, NoRange)

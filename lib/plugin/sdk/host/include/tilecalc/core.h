@@ -1,9 +1,9 @@
 #ifndef TILECALC_CORE_H_
 #define TILECALC_CORE_H_
 
-// What most of CANN's include paths give, and what `tilecalc build` puts before every source.
+// Most of CANN's include paths lead to this header, and `tilecalc build` includes it before every source.
 
-// Sources count on these without naming them. <climits> stays out, because some define its names themselves.
+// Sources use these headers without including them. <climits> is left out, because some sources define its names.
 #include <algorithm>
 #include <array>
 #include <cinttypes>

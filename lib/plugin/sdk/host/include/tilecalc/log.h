@@ -1,7 +1,7 @@
 #ifndef TILECALC_LOG_H_
 #define TILECALC_LOG_H_
 
-// `who` is never evaluated. Below the error level, the other arguments are only for `explain`.
+// The log macros never evaluate `who`. Below the error level, they evaluate the other arguments only for `explain`.
 
 #include "tilecalc/core.h"
 
@@ -10,7 +10,7 @@ namespace Ops::Base {
 inline std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
 inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
 
-/// "[2, 3]"
+/// Formats a shape as in "[2, 3]".
 std::string ToString(const gert::Shape& shape);
 
 inline const char* GetSafeStr(const char* text) { return text != nullptr ? text : "nil"; }
@@ -39,10 +39,10 @@ std::string TextOf(const T& value) {
   }
 }
 
-/// Logs an error whose format has a %s for each part.
-template <class... Parts>
-void LogParts(const char* file, uint32_t line, const char* format, const Parts&... parts) {
-  LogLine{TILECALC_ERROR, file, line}(format, TextOf(parts).c_str()...);
+/// Logs an error whose format has one %s for each value.
+template <class... Values>
+void LogValues(const char* file, uint32_t line, const char* format, const Values&... values) {
+  LogLine{TILECALC_ERROR, file, line}(format, TextOf(values).c_str()...);
 }
 
 }  // namespace tilecalc_host
@@ -51,13 +51,13 @@ void LogParts(const char* file, uint32_t line, const char* format, const Parts&.
 #define TILECALC_LOG_QUIETLY(level, who_text, ...) \
   (::tilecalc_host::LogsEveryLevel() ? TILECALC_LOG(level, who_text, __VA_ARGS__) : void())
 
-// The parentheses keep the commas within braces from parting the arguments of a macro around these.
+// The parentheses stop the commas inside the braces from splitting the arguments of an enclosing macro.
 #define OP_LOGE(who, ...) (TILECALC_LOG(TILECALC_ERROR, #who, __VA_ARGS__))
 #define OP_LOGW(who, ...) TILECALC_LOG_QUIETLY(TILECALC_WARNING, #who, __VA_ARGS__)
 #define OP_LOGI(who, ...) TILECALC_LOG_QUIETLY(TILECALC_INFO, #who, __VA_ARGS__)
 #define OP_LOGD(who, ...) TILECALC_LOG_QUIETLY(TILECALC_DEBUG, #who, __VA_ARGS__)
 
-// A source may define OP_LOGE and its kin anew in terms of these, so they do not lead back to them.
+// A source may redefine OP_LOGE and the like in terms of these macros, so these must not expand to those.
 #define D_OP_LOGE(who, ...) (TILECALC_LOG(TILECALC_ERROR, #who, __VA_ARGS__))
 #define D_OP_LOGW(who, ...) TILECALC_LOG_QUIETLY(TILECALC_WARNING, #who, __VA_ARGS__)
 #define D_OP_LOGI(who, ...) TILECALC_LOG_QUIETLY(TILECALC_INFO, #who, __VA_ARGS__)
@@ -88,9 +88,9 @@ void LogParts(const char* file, uint32_t line, const char* format, const Parts&.
     }                                                           \
   } while (false)
 
-#define TILECALC_INVALID(format, ...) ::tilecalc_host::LogParts(__FILE__, __LINE__, format, __VA_ARGS__)
+#define TILECALC_INVALID(format, ...) ::tilecalc_host::LogValues(__FILE__, __LINE__, format, __VA_ARGS__)
 
-// From (who, parameter, actual, expected).
+// These macros take (who, parameter, actual, expected).
 #define TILECALC_UNEXPECTED(noun, ...) TILECALC_INVALID("%s has the " noun " %s; expected: %s", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_DTYPE(who, ...) TILECALC_UNEXPECTED("type", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_FORMAT(who, ...) TILECALC_UNEXPECTED("format", __VA_ARGS__)
@@ -105,7 +105,7 @@ void LogParts(const char* file, uint32_t line, const char* format, const Parts&.
 #define OP_LOGE_WITH_INVALID_ATTR_SIZE(who, ...) TILECALC_UNEXPECTED("length", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT_DTYPE(who, ...) TILECALC_UNEXPECTED("type", __VA_ARGS__)
 
-// From (who, parameter, actual, reason).
+// These macros take (who, parameter, actual, reason).
 #define TILECALC_UNFIT(noun, ...) TILECALC_INVALID("%s has the " noun " %s: %s", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_DTYPE_WITH_REASON(who, ...) TILECALC_UNFIT("type", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_FORMAT_WITH_REASON(who, ...) TILECALC_UNFIT("format", __VA_ARGS__)
@@ -117,7 +117,7 @@ void LogParts(const char* file, uint32_t line, const char* format, const Parts&.
 #define OP_LOGE_FOR_INVALID_TENSORNUM_WITH_REASON(who, ...) TILECALC_UNFIT("tensor count", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_STRIDE_WITH_REASON(who, ...) TILECALC_UNFIT("stride", __VA_ARGS__)
 
-// From (who, parameters, actual, reason).
+// These macros take (who, parameters, actual, reason).
 #define TILECALC_AT_ODDS(nouns, ...) TILECALC_INVALID("%s have the " nouns " %s: %s", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_DTYPES_WITH_REASON(who, ...) TILECALC_AT_ODDS("types", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_FORMATS_WITH_REASON(who, ...) TILECALC_AT_ODDS("formats", __VA_ARGS__)

@@ -20,7 +20,7 @@ using Callback = ge::graphStatus (*)(Context*);
 
 }  // namespace tilecalc_host
 
-/// A method that sources call, and that has no bearing on one case's tiling.
+/// Defines a method that does nothing: sources call it, but it does not affect the tiling of a case.
 #define TILECALC_IGNORED(Class, ...) \
   Class& __VA_ARGS__ { return *this; }
 
@@ -37,14 +37,14 @@ struct ScalarVar {
   ScalarVar(ScalarType /*type*/, Number /*value*/) {}
 };
 
-/// An input or an output.
+/// Defines one input or output of an operator.
 class OpParamDef {
  public:
   explicit OpParamDef(const char* name) : name_(name) {}
 
   OpParamDef& ParamType(Option option);
 
-  // Position i of every port's `DataType` and `Format` is one combination. The two `List`s are sets.
+  // Item i of every port's `DataType` and `Format` forms one combination. The `List` variants give plain sets.
   OpParamDef& DataType(const std::vector<ge::DataType>& types);
   OpParamDef& DataTypeList(const std::vector<ge::DataType>& types);
   OpParamDef& Format(const std::vector<ge::Format>& formats);
@@ -75,7 +75,7 @@ class OpParamDef {
   std::string name_;
   Option option_ = REQUIRED;
   std::vector<ge::DataType> types_;
-  bool types_are_set_ = false;
+  bool types_are_set_ = false;  // they came from `DataTypeList`, so their positions mean nothing
   std::vector<ge::Format> formats_;
   bool needs_values_ = false;
   std::string type_from_;
@@ -114,7 +114,7 @@ class OpAttrDef {
 
 namespace tilecalc_host {
 
-/// Each method finds the port, or appends it. A deque keeps the references that they gave out good.
+/// Each method finds the named port, or appends it. A deque keeps the references returned earlier valid.
 class Ports {
  public:
   ops::OpParamDef& Input(const char* name);
@@ -131,7 +131,7 @@ class Ports {
 
 namespace ops {
 
-/// One soc's departures from the definition.
+/// Holds what one soc changes in the operator's definition.
 class OpAICoreConfig : public tilecalc_host::Ports {
  public:
   OpAICoreConfig() = default;
@@ -188,7 +188,7 @@ class OpDef : public tilecalc_host::Ports {
 
 namespace tilecalc_host {
 
-/// `define` is called only after loading, because a constructor may read other statics.
+/// Registers an OpDef. `define` is called only after loading, because its constructor may read other statics.
 bool AddDefinition(const char* op, ops::OpDef (*define)(const char* op));
 
 template <class Definition>

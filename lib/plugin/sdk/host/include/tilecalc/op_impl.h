@@ -13,7 +13,7 @@
 
 namespace tilecalc_host {
 
-/// What all the registrations of one operator add up to.
+/// Holds everything that was registered for one operator.
 struct Implementation;
 
 }  // namespace tilecalc_host
@@ -71,7 +71,7 @@ class OpImplRegisterV2 {
     return *this;
   }
 
-  // These have no bearing on one case's tiling.
+  // These methods do not affect the tiling of a case, so they do nothing.
   OpImplRegisterV2& InferShapeRange(tilecalc_host::Callback<InferShapeRangeContext> /*function*/) { return *this; }
   OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t> /*outputs*/) { return *this; }
   template <class Function>
@@ -91,7 +91,7 @@ class OpImplRegisterV2 {
 
 namespace tilecalc_host {
 
-/// Tiling that runs on the device is not tilecalc's subject.
+/// Discards a tiling function that would run on the device, which tilecalc does not model.
 struct DeviceRegistration {
   DeviceRegistration& Tiling(Callback<gert::TilingContext> /*function*/) { return *this; }
 };

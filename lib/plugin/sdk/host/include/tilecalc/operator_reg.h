@@ -1,7 +1,7 @@
 #ifndef TILECALC_OPERATOR_REG_H_
 #define TILECALC_OPERATOR_REG_H_
 
-// A prototype for graph mode. tilecalc reads the OpDef, so these macros discard it.
+// These macros declare an operator's prototype for graph mode. tilecalc reads the OpDef instead, so they discard it.
 
 #include "tilecalc/core.h"
 

@@ -1,7 +1,7 @@
 #ifndef TILECALC_PLATFORM_H_
 #define TILECALC_PLATFORM_H_
 
-// Every object here answers for the platform of the case that is being run.
+// Every object here describes the platform of the case that is being run.
 
 #include <cstdint>
 #include <string>
@@ -27,10 +27,10 @@ class PlatFormInfos {
   uint32_t GetCoreNum() const;
   uint32_t GetCoreNumByType(const std::string& type) const;
 
-  /// The physical size.
+  /// Gives the physical size, including the bytes that CANN reserves.
   void GetLocalMemSize(LocalMemType memory, uint64_t& size) const;
 
-  /// For an unknown key it returns false, and leaves `value` alone.
+  /// Returns false for an unknown key, and then leaves `value` unchanged.
   bool GetPlatformRes(const std::string& section, const std::string& key, std::string& value) const;
   bool GetPlatformResWithLock(const std::string& section, const std::string& key, std::string& value) const {
     return GetPlatformRes(section, key, value);
@@ -79,7 +79,7 @@ class PlatformAscendC {
   uint32_t GetCoreNumAiv() const;
   uint32_t GetCoreNumAic() const;
 
-  /// The size that is offered to tiling.
+  /// Gives the size that tiling may use, which for UB and L1 excludes the reserved bytes.
   void GetCoreMemSize(CoreMemType memory, uint64_t& size) const;
 
   uint32_t GetLibApiWorkSpaceSize() const;
@@ -92,7 +92,7 @@ class PlatformAscendC {
     return CalcTschBlockDim(slices, cube_cores, vector_cores);
   }
 
-  // A profile has no such figures. These give 0, and the result says so.
+  // tilecalc has no such platform figures. These give 0, and the result lists that as an assumption.
   uint32_t GetCoreNumVector() const;
   void GetCoreMemBw(CoreMemType memory, uint64_t& bandwidth) const;
 };

@@ -8,7 +8,7 @@
 
 using errno_t = int;
 
-// Each fails for a null pointer, or for too little room.
+// Each function fails if a pointer is null or `capacity` is too small.
 errno_t memset_s(void* target, size_t capacity, int byte, size_t count);
 errno_t memcpy_s(void* target, size_t capacity, const void* source, size_t count);
 errno_t strcat_s(char* target, size_t capacity, const char* source);

@@ -1,7 +1,7 @@
 #ifndef TILECALC_SUPPORT_H_
 #define TILECALC_SUPPORT_H_
 
-// What the macros of several headers expand to. No source names these itself.
+// The macros of several headers expand to these helpers. A user's source never names them itself.
 
 #include <cstdint>
 #include <string>
@@ -11,13 +11,13 @@
 #define TILECALC_PASTE_NOW(a, b) a##b
 #define TILECALC_PASTE(a, b) TILECALC_PASTE_NOW(a, b)
 #define TILECALC_UNIQUE_NAME TILECALC_PASTE(tilecalc_registration_, __COUNTER__)
-#define TILECALC_QUOTE(word) #word
+#define TILECALC_QUOTE(name) #name
 
 namespace tilecalc_host {
 
 struct Runtime;
 
-/// A message with its place. Without a format, the text is `who` as it was written.
+/// Logs a message with its file and line. Without a format, it logs the source text of the macro's `who` argument.
 struct LogLine {
   TilecalcLevel level;
   const char* file;
@@ -30,13 +30,13 @@ struct LogLine {
 
 bool LogsEveryLevel();
 
-/// A struct that the source may hand over as tiling data. Each is listed while the plugin loads, so that it has a
-/// description before any case is run.
+/// Registers a struct that the source may use as tiling data. This happens while the plugin loads, so that every struct
+/// is described before any case is run.
 struct StructEntry {
   using Describe = std::string (*)();
   using Marker = const char* (*)();
 
-  /// A class of the macros describes itself. A plain struct is the template argument of `marker`.
+  /// A BEGIN_TILING_DATA_DEF class passes `describe`. A plain struct passes `marker`, a template instantiated on it.
   StructEntry(Describe describe, Marker marker);
 
   uint32_t number;

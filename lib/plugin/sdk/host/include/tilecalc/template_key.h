@@ -7,7 +7,7 @@ constexpr uint64_t INVALID_TILING_KEY = 0xFFFFFFFFFFFFFFFF;
 
 namespace tilecalc_host {
 
-/// Any integer or enumerator, without the narrowing that braces forbid.
+/// Accepts any integer or enumerator inside braces, where a plain uint64_t would be a narrowing error.
 struct KeyValue {
   template <class T>
   KeyValue(T given) : value(static_cast<uint64_t>(given)) {}
@@ -16,11 +16,11 @@ struct KeyValue {
 };
 
 struct KeyParameter {
-  /// The value is its own code.
-  KeyParameter(const char* word, uint64_t width);
+  /// Declares a parameter whose value is stored in the key as it is.
+  KeyParameter(const char* parameter_name, uint64_t width);
 
-  /// The code is the value's position. `listing` starts with one of the three ASCENDC_TPL_UI_ constants.
-  KeyParameter(const char* word, uint64_t width, std::initializer_list<KeyValue> listing);
+  /// Declares a parameter that is stored as its value's position in `listing`, after an ASCENDC_TPL_UI_ constant.
+  KeyParameter(const char* parameter_name, uint64_t width, std::initializer_list<KeyValue> listing);
 
   const char* name;
   uint64_t bits;
@@ -32,7 +32,7 @@ class KeyList {
  public:
   KeyList(const char* op, std::initializer_list<KeyParameter> parameters);
 
-  /// The first value takes the lowest bits.
+  /// Packs the values into a tiling key. The first value takes the lowest bits.
   uint64_t Pack(const char* file, uint32_t line, std::initializer_list<KeyValue> values) const;
 
  private:

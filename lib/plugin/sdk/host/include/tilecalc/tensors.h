@@ -24,7 +24,7 @@ class Shape {
   void SetDimNum(size_t rank) { rank_ = rank; }
   int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? extents_[axis] : kInvalidDimValue; }
 
-  /// Raises the rank to `axis`, which leaves that axis out. CANN does the same.
+  /// Raises the rank only to `axis`, not to `axis + 1`, so a new axis stays outside the shape. CANN does the same.
   void SetDim(size_t axis, int64_t extent);
   Shape& AppendDim(int64_t extent);
 
@@ -36,7 +36,7 @@ class Shape {
   bool IsScalar() const { return rank_ == 0; }
   void SetScalar() { rank_ = 0; }
 
-  /// `kInvalidDimValue` on overflow.
+  /// Returns the number of elements, or `kInvalidDimValue` on overflow.
   int64_t GetShapeSize() const;
 
  private:
@@ -103,10 +103,10 @@ class Tensor : public CompileTimeTensorDesc {
   const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
   int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
 
-  /// In bytes.
+  /// Returns the size in bytes.
   size_t GetSize() const { return static_cast<size_t>(ge::GetSizeInBytes(GetShapeSize(), GetDataType())); }
 
-  // Null unless the case gives the values.
+  // These getters return null unless the case gives the tensor's values.
   const void* GetAddr() const { return values_; }
   void* GetAddr() { return const_cast<void*>(values_); }
 

@@ -1,7 +1,7 @@
 #ifndef TILECALC_TILING_DEF_H_
 #define TILECALC_TILING_DEF_H_
 
-// The class that these macros make is not the struct. It owns an image of the struct's bytes.
+// BEGIN_TILING_DATA_DEF does not define the tiling struct itself, but a class that holds a copy of its bytes.
 
 #include <cstddef>
 #include <cstdint>
@@ -13,7 +13,7 @@
 
 namespace tilecalc_host {
 
-/// The struct's bytes, and the fields that the macros have put in it.
+/// Holds a tiling struct's bytes, and the list of fields that the macros have added.
 class StructBytes {
  public:
   StructBytes(const char* name, const StructEntry& entry);
@@ -43,7 +43,7 @@ class StructBytes {
     size_t offset;
     bool is_array;
     size_t length;
-    std::ptrdiff_t inner;  // from this object to a nested struct's, which holds in a copy too
+    std::ptrdiff_t inner;  // the distance from this object to a nested struct's, which is the same in a copy
   };
 
   size_t Add(Field field, size_t alignment);
@@ -56,7 +56,7 @@ class StructBytes {
   std::vector<Field> fields_;
   size_t end_ = 0;
   std::vector<unsigned char> own_;
-  unsigned char* elsewhere_ = nullptr;
+  unsigned char* external_ = nullptr;  // replaces `own_` after `MoveTo`
 };
 
 template <class T>
@@ -74,7 +74,7 @@ std::string DescribeClass() {
 template <class Class>
 inline const StructEntry kMacroStruct{&DescribeClass<Class>, nullptr};
 
-/// `label` is an operator's name, with or without an underscore and a key.
+/// Registers an operator's tiling struct. `label` is the operator's name, or NAME_KEY for one tiling key.
 bool AddClassOfOperator(const char* label, const StructEntry& entry);
 
 }  // namespace tilecalc_host
@@ -86,7 +86,7 @@ class TilingDef {
   size_t GetDataSize() const { return tilecalc_bytes.Size(); }
   void SaveToBuffer(void* target, size_t capacity) const { tilecalc_bytes.Save(target, capacity); }
 
-  /// From now on the setters write there. Nothing is carried over, and `SaveToBuffer` copies nothing.
+  /// Makes the setters write to `target`. Earlier values are not copied there, and `SaveToBuffer` then does nothing.
   void SetDataPtr(void* target) { tilecalc_bytes.MoveTo(target); }
 
   tilecalc_host::StructBytes tilecalc_bytes;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-// Name, number and size. A size above 1000 is 1000 plus the bits.
+// Each entry gives a type's name, number and size in bytes. A size above 1000 is 1000 plus the size in bits.
 // clang-format off
 #define TILECALC_DATA_TYPES(X) \
   X(DT_FLOAT, 0, 4) X(DT_FLOAT16, 1, 2) X(DT_INT8, 2, 1) X(DT_INT32, 3, 4) X(DT_UINT8, 4, 1) X(DT_INT16, 6, 2) \
@@ -63,7 +63,7 @@ constexpr int32_t kDataTypeSizeBitOffset = 1000;
 
 int GetSizeByDataType(DataType type);
 
-/// Rounded up to whole bytes; -1 if that is not known.
+/// Returns the size of `count` elements, rounded up to whole bytes, or -1 if it cannot be computed.
 int64_t GetSizeInBytes(int64_t count, DataType type);
 
 const char* GetFormatName(Format format);

@@ -12,7 +12,7 @@ float FromBfloat16(uint16_t bits);
 
 namespace Ops::Base {
 
-/// It rounds to nearest even.
+/// Conversion to this type rounds to nearest even.
 struct bfloat16 {
   bfloat16() = default;
 

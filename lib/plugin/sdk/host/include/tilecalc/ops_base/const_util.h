@@ -5,7 +5,7 @@
 
 namespace tilecalc_host {
 
-/// False unless the tensor has values, and they are integers of 32 or 64 bits.
+/// Copies a tensor's values. Returns false unless it has values and they are integers of 32 or 64 bits.
 bool ReadIntegers(const gert::Tensor* tensor, std::vector<int64_t>& values);
 
 bool FillShape(const std::vector<int64_t>& extents, gert::Shape& shape);
@@ -22,7 +22,7 @@ bool GetValueToShape(const gert::Tensor* tensor, gert::Shape& shape) {
   return values != nullptr && tilecalc_host::FillShape({values, values + tensor->GetShapeSize()}, shape);
 }
 
-/// The first value of an input.
+/// Reads the first value of an input.
 template <class Context, class T>
 bool GetConstInt(Context* context, int64_t flat, T& value) {
   std::vector<int64_t> values;

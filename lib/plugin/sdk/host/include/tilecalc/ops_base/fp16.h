@@ -12,7 +12,7 @@ float FromFloat16(uint16_t bits);
 
 namespace Ops::Base {
 
-/// It rounds to nearest even. Overflow, infinity and NaN all give the largest value of their sign.
+/// Conversion to this type rounds to nearest even. Overflow, infinity and NaN give the largest value of their sign.
 struct fp16_t {
   fp16_t() = default;
   constexpr fp16_t(uint16_t bits) : val(bits) {}

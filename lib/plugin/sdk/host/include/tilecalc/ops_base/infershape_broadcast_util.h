@@ -3,13 +3,13 @@
 
 #include "tilecalc/core.h"
 
-// All by NumPy's rule. The output may be one of the inputs.
+// These functions broadcast by NumPy's rule. The output may be one of the inputs.
 namespace Ops::Base {
 
 bool BroadcastShape(const gert::Shape* left, const gert::Shape* right, gert::Shape* output);
 bool BroadcastShape(const std::vector<const gert::Shape*>& inputs, gert::Shape* output);
 
-/// Output 0, from the first two inputs or the first `count`.
+/// These set the shape of output 0 by broadcasting the first two inputs, or the first `count`.
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context);
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t count);
 

@@ -5,7 +5,7 @@
 
 namespace Ops::Base {
 
-/// Output 0 is input 0.
+/// Gives output 0 the shape of input 0.
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context);
 
 }  // namespace Ops::Base

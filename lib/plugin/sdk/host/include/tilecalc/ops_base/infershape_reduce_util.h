@@ -10,7 +10,7 @@ ge::graphStatus ReduceShape(const gert::Shape* input, const std::vector<int64_t>
 
 }  // namespace tilecalc_host
 
-// An axis may be negative.
+// In these functions, a negative axis counts from the end.
 namespace Ops::Base {
 
 template <class T>
@@ -23,7 +23,7 @@ ge::graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* input, const T* axe
   return tilecalc_host::ReduceShape(input, {axes, axes + count}, false, output);
 }
 
-/// The axes are input 1, and `keep_dims` is attribute 0.
+/// Reduces the shape of input 0 over the axes in input 1. Attribute 0 is `keep_dims`.
 ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context);
 
 }  // namespace Ops::Base

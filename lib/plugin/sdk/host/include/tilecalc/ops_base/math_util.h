@@ -5,7 +5,7 @@
 
 namespace Ops::Base {
 
-/// The true ceiling, without overflow; `dividend` if the divisor is 0.
+/// Returns the true ceiling of the quotient without overflow, or `dividend` if the divisor is 0.
 template <class T>
 constexpr std::enable_if_t<std::is_integral_v<T>, T> CeilDiv(T dividend, T divisor) {
   if (divisor == 0) return dividend;
@@ -13,13 +13,13 @@ constexpr std::enable_if_t<std::is_integral_v<T>, T> CeilDiv(T dividend, T divis
   return static_cast<T>((dividend / divisor) + (rounds_up ? 1 : 0));
 }
 
-/// It truncates, whatever its name says; `dividend` if the divisor is 0.
+/// Rounds towards zero, despite its name. Returns `dividend` if the divisor is 0.
 template <class T>
 constexpr std::enable_if_t<std::is_integral_v<T>, T> FloorDiv(T dividend, T divisor) {
   return divisor == 0 ? dividend : static_cast<T>(dividend / divisor);
 }
 
-/// It stops at the largest `T`.
+/// Returns the largest `T` if the aligned value overflows.
 template <class T>
 constexpr std::enable_if_t<std::is_integral_v<T>, T> CeilAlign(T value, T unit) {
   T aligned = 0;
@@ -36,7 +36,7 @@ bool IsFloatEqual(T left, T right) {
   return std::fabs(left - right) <= std::numeric_limits<T>::epsilon();
 }
 
-/// The largest power of two that is no larger, and at least 1.
+/// Returns the largest power of two that does not exceed `value`, or 1 for 0.
 constexpr uint64_t LastPow2(uint64_t value) { return uint64_t{1} << (63 - __builtin_clzll(value | 1)); }
 
 }  // namespace Ops::Base
