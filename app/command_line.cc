@@ -43,7 +43,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"completion", "Print the completion script for bash or zsh", completion_command, false},
 });
 
-/// These come before a command's own flags, some of which ask which operators there are.
+/// These flags are declared before a command's own, because some of those (`--get`) depend on the loaded operators.
 void add_plugin_flags(Flags& flags, std::chrono::duration<double>& timeout, Catalogue& operators) {
   flags.value("--timeout", "SECONDS", "The longest that one call into a plugin may take; default 10",
               [&](Flags::Text text) { timeout = read_timeout(text); });
@@ -51,7 +51,7 @@ void add_plugin_flags(Flags& flags, std::chrono::duration<double>& timeout, Cata
                          [&](Flags::Text path) { load_plugin(path, timeout, operators); });
 }
 
-/// CLI11 would refuse these too, but without the nearest known name.
+/// Refuses unknown flags and commands. CLI11 could do that, but it would not suggest the nearest known name.
 void refuse_leftovers(const CLI::App& command) {
   for (const std::string& argument : command.remaining()) {
     if (argument == "--") continue;

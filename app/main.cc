@@ -7,10 +7,10 @@
 
 int main(int argc, char** argv) {
   using namespace tilecalc;
-  // A closed pipe or a full quota then fails the write, which is reported.
+  // With these signals ignored, a closed pipe or a full quota makes the write fail, and that failure is reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGCHLD, SIG_DFL);  // if the caller ignores it, no child's status can be had
+  std::signal(SIGCHLD, SIG_DFL);  // if the parent left it ignored, waitpid could not get a child's status
   app::Console console;
   try {
     Catalogue operators = built_in_operators();

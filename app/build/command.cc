@@ -14,7 +14,7 @@ struct Options {
   bool json = false;
 };
 
-/// It refuses the name of a source, which a slip of the hand would replace.
+/// Refuses the name of a source file, so that a mistyped `-o` cannot overwrite one.
 std::string read_plugin_path(std::string_view text) {
   std::string path = read_output_path(text, "my_op.so");
   if (std::ranges::count(Names{".cpp", ".cc", ".cxx", ".c", ".h", ".hpp"}, extension_of(path)) > 0) {

@@ -25,7 +25,7 @@ struct Options {
 
 void add_flags(Flags& flags, Context& context, Options& options) {
   add_case_flags(flags, "Files, folders, or - for standard input", context, options.cases);
-  // With any of these three, what is written would not be what the file's own cases give.
+  // With any of these three flags, --update would write results that the file's own cases do not give.
   flags.toggle("--update", "Rewrite each expect that differs, and add those that are missing", options.check.update)
       .excludes("--shard")
       .excludes("--platform")
@@ -41,8 +41,9 @@ void require_usable(const Options& options, const Catalogue& operators) {
     fail("check takes files, folders or -: a case in words has no expect to compare with");
   }
   const auto is_of_run = [](const std::string& key) { return key.starts_with("run."); };
-  if (!options.check.run && std::ranges::any_of(options.check.pinned, is_of_run))
+  if (!options.check.run && std::ranges::any_of(options.check.pinned, is_of_run)) {
     fail("--pin names a key of a run, so give --run");
+  }
   for (const std::string& argument : options.check.update ? options.cases.arguments : Lines()) {
     if (std::error_code ignored;
         argument == "-" || argument == "/dev/stdin" || std::filesystem::is_other(argument, ignored)) {
@@ -105,7 +106,7 @@ class CheckReport {
     reach_.try_emplace(entry.request.op->name, *entry.request.op).first->second.count(verdict.result);
     if (!verdict.changes.empty()) {
       updater_.set_expectation(entry, verdict.new_expect);
-      tell_of(entry, Style::kWarning, "UPDATE", verdict.changes);
+      tell_about(entry, Style::kWarning, "UPDATE", verdict.changes);
     }
     if (options_.cases.prints_rows()) {
       verdict.row.add("passed", passed);
@@ -115,7 +116,7 @@ class CheckReport {
     if (!passed) {
       const RunOptions* run = verdict.was_run && options_.check.run ? &*options_.check.run : nullptr;
       verdict.failures.push_back(fmt::format("reproduce: {}", reproducing_command(entry, options_.cases, run)));
-      tell_of(entry, Style::kBad, "FAILED", verdict.failures);
+      tell_about(entry, Style::kBad, "FAILED", verdict.failures);
     }
     if (junit_) {
       junit_->add({.place = entry.place,
@@ -148,10 +149,12 @@ class CheckReport {
     for (const Operator* op : context_.operators) {
       if (reach_.contains(op->name)) text += reach_text(op->name, reach_.at(op->name));
     }
-    for (const auto& [reason, cases] : not_run_)
+    for (const auto& [reason, cases] : not_run_) {
       text += fmt::format("{} not run, {}\n", count_of(cases, "case"), reason);
-    if (needing_run_ > 0)
+    }
+    if (needing_run_ > 0) {
       text += fmt::format("{} with a run in the expect, which needs --run\n", count_of(needing_run_, "case"));
+    }
     if (options_.check.update) text += update_text(updater_.counts());
     if (!options_.check.pinned.empty()) text += "--pin adds to a new expect only; delete an old one to renew it\n";
     // An updated case has passed only if its file could be written.
@@ -159,7 +162,7 @@ class CheckReport {
     return text + fmt::format("{} passed, {} failed\n", passed_ - unwritten, failed_ + unwritten + batch_.unreadable());
   }
 
-  void tell_of(const CaseEntry& entry, Style style, std::string_view label, const Lines& lines) const {
+  void tell_about(const CaseEntry& entry, Style style, std::string_view label, const Lines& lines) const {
     if (options_.cases.json) return;
     const Case& request = entry.request;
     tell(fmt::format("{} {}{}\n  {}\n",
@@ -168,7 +171,7 @@ class CheckReport {
                      join(lines, "\n  ")));
   }
 
-  /// Text for a person goes to standard error when standard output holds rows.
+  /// Prints text for a person. The text goes to standard error if standard output holds rows for a program.
   void tell(std::string_view text) const {
     options_.cases.prints_rows() ? context_.console.note(text) : context_.console.print(text);
   }

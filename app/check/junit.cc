@@ -15,7 +15,7 @@ namespace {
 using Test = JunitReport::Test;
 using Outcome = JunitReport::Outcome;
 
-/// XML has no way to write control characters, U+FFFE or U+FFFF, and pugixml writes them all the same.
+/// Escapes control characters and replaces U+FFFE and U+FFFF. XML forbids them, but pugixml would write them.
 std::string xml_line(std::string_view line) {
   std::string text = printable(line);
   for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {

@@ -20,7 +20,7 @@ class JunitReport {
     std::string details{};  // the first line is the message
   };
 
-  /// Fails at once if it could not be written.
+  /// Throws an error if `path` cannot be written, or is a file that is not XML, so that no work is lost later.
   explicit JunitReport(std::string path);
 
   void add(Test test) { tests_.push_back(std::move(test)); }

@@ -32,7 +32,7 @@ ExitCode Batch::for_each_text(Variables variables, const std::function<bool(cons
   if (options_.arguments.empty()) fail("no case is given: name a file, a folder, or - for standard input; see --help");
   work_ = work;
   cases_ = read_cases(options_.arguments, context_.operators, variables, options_.shard, *this);
-  catch_up();
+  listener_.catch_up();
   progress_.waiting();
   if (unreadable_ > 0) return ExitCode::kError;
   if (cases_ == 0) {
@@ -80,7 +80,7 @@ void Batch::print_row(const json::Value& result) {
 
 void Batch::take(const CaseText& text) {
   if (Interruption::requested()) {
-    catch_up();
+    listener_.catch_up();
     throw Interrupted();
   }
   progress_.working_on(text.ordinal);
@@ -102,22 +102,14 @@ void Batch::bad_file(std::string_view message) {
   if (listener_.unreadable) listener_.unreadable({}, message);
 }
 
-void Batch::file_done() {
-  if (listener_.file_done) listener_.file_done();
-}
-
 void Batch::before_waiting() {
-  catch_up();
+  listener_.catch_up();
   progress_.waiting();
   console_.flush();
 }
 
-void Batch::catch_up() const {
-  if (listener_.catch_up) listener_.catch_up();
-}
-
 void Batch::complain(std::string_view message) {
-  catch_up();
+  listener_.catch_up();
   console_.complain(message);
 }
 

@@ -8,20 +8,20 @@
 
 namespace tilecalc::app {
 
-/// The result as JSON, with the case's `profile` if it has one.
+/// Returns the result as JSON, with the case's `profile` if it has one. `run` may be null.
 json::Value entry_json(const CaseEntry& entry, const Result& result, const RunReport* run);
 
-/// What the commands that take cases share: the loop over the cases, the rows, the errors and the exit code.
+/// The loop over a command's cases. It also prints their rows and errors, and works out the exit code.
 class Batch final : private CaseSink {
  public:
-  /// Does one case, and returns false for a finding. An `Error` that it throws ends only that case.
+  /// Processes one case, and returns false for a finding. An `Error` that it throws ends only that case.
   using Work = std::function<bool(CaseEntry&)>;
 
-  /// Optional hooks, for a command that keeps an account of its own.
+  /// Optional hooks, for a command that writes a report of its own or delays its output.
   struct Listener {
     std::function<void(const Place&, std::string_view cause)> unreadable{};  // the place is empty for a whole file
-    std::function<void()> file_done{};
-    std::function<void()> catch_up{};  // prints what the command has held back, before a message or a pause
+    std::function<void()> file_done = [] {};
+    std::function<void()> catch_up = [] {};  // prints what the command has held back, before a message or a pause
   };
 
   /// `has_bare_rows` says that the command prints a row of bare values for each case, even without `--get`.
@@ -31,7 +31,7 @@ class Batch final : private CaseSink {
 
   ExitCode for_each_case(const Work& work);
 
-  /// The same for work that reads each case itself, through `reader`.
+  /// Like `for_each_case`, but `work` gets each case unread, and reads it through `reader`. Sweeps need this.
   ExitCode for_each_text(Variables variables, const std::function<bool(const CaseText&)>& work);
   CaseReader& reader() { return reader_; }
 
@@ -40,29 +40,28 @@ class Batch final : private CaseSink {
   /// Prints a result as text, as JSON or as the values of `--get`, and then calls `is_fine`. `run` may be null.
   bool report(const CaseEntry& entry, const Result& result, const RunReport* run);
 
-  /// Returns false if a result that has been printed is a finding. Where its row does not show why, this says it.
+  /// Returns false if a printed result is a finding. If its row does not show why, the reason goes to standard error.
   bool is_fine(const Place& place, const Result& result, const RunReport* run);
 
   /// Prints the text of one case, with an empty line between two cases.
   void print_text(std::string_view text);
 
-  /// For `--json` and `--get`.
+  /// Prints the whole result under `--json`, and otherwise the values that `--get` names.
   void print_row(const json::Value& result);
 
-  /// How many cases there were, in all shards together.
+  /// Returns how many cases there were, in all shards together.
   int64_t cases() const { return cases_; }
 
-  /// How many cases and files could not be read.
+  /// Returns how many cases and files could not be read.
   int64_t unreadable() const { return unreadable_; }
 
  private:
   void take(const CaseText& text) override;
   void bad_case(const Place& place, std::string_view cause) override;
   void bad_file(std::string_view message) override;
-  void file_done() override;
+  void file_done() override { listener_.file_done(); }
   void before_waiting() override;
 
-  void catch_up() const;
   void complain(std::string_view message);
 
   CaseOptions options_;

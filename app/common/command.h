@@ -14,11 +14,11 @@ enum class ExitCode : uint8_t { kFine = 0, kFinding = 1, kError = 2, kInterrupte
 /// What a command works with, beside its own options.
 struct Context {
   Console& console;
-  Catalogue& operators;  // `--plugin` adds to them while the flags are read
+  Catalogue& operators;  // may gain operators while the flags are read
   WarningPolicy policy{};
 };
 
-/// Does a command, once its flags have been read.
+/// Runs a command, once its flags have been read.
 using Action = std::function<ExitCode()>;
 
 /// `add_flags` declares flags that fill in the options, and the action passes those options to `work`.
@@ -29,7 +29,7 @@ Action declare_command(Flags& flags, Context& context, void (*add_flags)(Flags&,
   return [options, &context, work] { return work(*options, context); };
 }
 
-// Each declares the flags of one command, and returns what that command does. It is in `app/NAME/command.cc`.
+// Each function declares the flags of one command and returns its action. It is defined in `app/NAME/command.cc`.
 Action tile_command(Flags& flags, Context& context);
 Action run_command(Flags& flags, Context& context);
 Action explain_command(Flags& flags, Context& context);
@@ -43,7 +43,7 @@ Action ops_command(Flags& flags, Context& context);
 Action platforms_command(Flags& flags, Context& context);
 Action completion_command(Flags& flags, Context& context);
 
-/// Parses the arguments, which follow the program's name, and does the command. Wrong usage throws an `Error`.
+/// Parses the arguments, which follow the program's name, and runs the command. Wrong usage throws an `Error`.
 ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& operators, Console& console);
 
 }  // namespace tilecalc::app

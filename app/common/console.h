@@ -16,19 +16,18 @@ class OutputError : public std::runtime_error {
 
 enum class Style : uint8_t { kHeading, kFaint, kGood, kWarning, kBad };
 
-/// Standard output and standard error.
 class Console {
  public:
   Console();
 
-  /// To standard output.
+  /// Writes to standard output, and throws `OutputError` if that fails.
   void print(std::string_view text);
   void flush();
 
-  /// To standard error, after all that has been printed.
+  /// Writes to standard error. It flushes standard output first, so that the two stay in order.
   void note(std::string_view text);
 
-  /// One line on standard error, under the program's name.
+  /// Writes "tilecalc: MESSAGE" as one line on standard error.
   void complain(std::string_view message);
 
   /// Colours text for standard output, if that is a terminal and NO_COLOR is not set.
@@ -36,7 +35,7 @@ class Console {
 
   bool can_show_status() const { return can_show_status_; }
 
-  /// A passing line on the terminal, which the next text replaces. Any thread may call it.
+  /// Shows a temporary line on the terminal, which the next output erases. Any thread may call this.
   void show_status(std::string_view text);
   void clear_status();
 

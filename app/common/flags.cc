@@ -46,8 +46,8 @@ Flag Flags::unprefixed_value(Text names, Text value_name, Text help, const Take&
   return Flag(command_->add_option(names, take_all, help)->type_name(value_name)->take_all());
 }
 
-std::map<std::string, ValueNames, std::less<>> Flags::of_every_command() const {
-  std::map<std::string, ValueNames, std::less<>> commands;
+FlagsByCommand Flags::of_every_command() const {
+  FlagsByCommand commands;
   for (const CLI::App* command : std::as_const(*command_->get_parent()).get_subcommands(nullptr)) {
     ValueNames& flags = commands[command->get_name()];
     for (const CLI::Option* option : command->get_options()) {

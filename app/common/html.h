@@ -9,27 +9,27 @@
 
 namespace tilecalc::app {
 
-/// Stays text in an element, and in an attribute in double quotes.
+/// Escapes text for use inside an element, or inside an attribute in double quotes.
 std::string html_text(std::string_view text);
 
-/// An element that holds the value for the page's script, and that no text in the value can end.
+/// Returns a <script> element that holds JSON for the page's script. Each '<' is escaped, so no text can close it.
 std::string json_element(const json::Value& value);
 
 std::string facts_html(const Facts& facts);
 
-/// The class of one of the style sheet's colours, which repeat.
+/// Returns the CSS class of the style sheet's `index`-th colour. The colours repeat after ten.
 std::string colour_class(int64_t index);
 
 /// An HTML file that loads nothing else, with a section for each case.
 class Page {
  public:
-  /// Fails at once if the file could not be written, so that no work is lost to a misspelt folder.
+  /// Throws an error if the file cannot be written, so that no work is lost to a misspelt folder.
   explicit Page(std::string path, std::string_view script = {});
 
-  /// `title` is text, and `html` is markup.
+  /// `title` is plain text, which is escaped here, and `html` is markup.
   void add_section(std::string_view title, std::string_view html);
 
-  /// Without a section, it leaves an old file as it is.
+  /// Writes the file, unless the page has no section. An old file then stays as it is.
   void write() const;
 
  private:

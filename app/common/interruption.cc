@@ -8,9 +8,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-std::atomic<Clock::time_point> first_request;  // the epoch if there is none
+std::atomic<Clock::time_point> first_request;  // the clock's epoch until Ctrl-C is pressed
 
-// One key can arrive as two signals: `timeout` sends one to its child and one to the whole group.
+// One key press can arrive as two signals: `timeout` sends one to its child and one to the whole group.
 void on_interrupt(int signal) {
   Clock::time_point first{};
   if (first_request.compare_exchange_strong(first, Clock::now())) return;
@@ -29,7 +29,7 @@ Interruption::Interruption(Calls calls) {
   sigaction(SIGINT, &action, &previous_);
 }
 
-// After a request the handler stays, because the second signal may still be on its way.
+// After Ctrl-C the handler stays installed, because the duplicate signal may still be on its way.
 Interruption::~Interruption() {
   if (!requested()) sigaction(SIGINT, &previous_, nullptr);
 }

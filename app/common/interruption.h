@@ -5,11 +5,11 @@
 
 namespace tilecalc::app {
 
-/// While one lives, Ctrl-C only raises a flag. Pressed again a second later, it ends the process, so that work that
-/// never looks at the flag can still be stopped.
+/// While an object of this class exists, Ctrl-C only sets a flag. A second Ctrl-C, a second or more later, ends the
+/// process, so that the user can stop work that never looks at the flag.
 class Interruption {
  public:
-  /// What a system call does that is waiting when the signal comes.
+  /// Says whether a system call that Ctrl-C interrupts resumes, or fails with EINTR.
   enum class Calls : uint8_t { kResume, kFail };
 
   explicit Interruption(Calls calls = Calls::kResume);
@@ -17,7 +17,7 @@ class Interruption {
   Interruption(const Interruption&) = delete;
   Interruption& operator=(const Interruption&) = delete;
 
-  /// Any thread may ask.
+  /// Returns true once the user has pressed Ctrl-C. Any thread may call this.
   static bool requested();
 
  private:

@@ -9,15 +9,12 @@
 
 namespace tilecalc::app {
 
-/// Shows on a terminal which case is being worked on, once the work has taken two seconds. Waiting for input is no
-/// work.
+/// Shows the current case on a terminal, after two seconds of work. Time spent waiting for input does not count.
 class Progress {
  public:
   explicit Progress(Console& console);
 
   void working_on(int64_t ordinal) { ordinal_ = ordinal; }
-
-  /// Of the case's sweep.
   void at_point(int64_t done, int64_t points) {
     done_ = done;
     points_ = points;
@@ -31,7 +28,7 @@ class Progress {
   std::atomic<int64_t> ordinal_ = 0;
   std::atomic<int64_t> done_ = 0;
   std::atomic<int64_t> points_ = 0;
-  std::jthread ticker_;  // last, so that it stops first
+  std::jthread ticker_;  // declared last, so that the thread stops before the other members are destroyed
 };
 
 }  // namespace tilecalc::app

@@ -10,7 +10,7 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
-/// Shorthand holds no values of tensors, so it does not suffice where something would read them.
+/// Shorthand is printed without the values of tensors, so it does not suffice if the tiling or a run reads them.
 bool shorthand_suffices(const Case& request, bool runs) {
   const auto has_values = [](const auto& given) { return given && (given->has_values() || given->range); };
   const bool reads_values = runs || request.op->tiling_reads_values;
@@ -33,11 +33,11 @@ Arguments platform_arguments(const Platform& platform) {
 
 std::string quoted(const Arguments& arguments) {
   std::string text;
-  for (const std::string& word : arguments) text += fmt::format(" {}", shell_quoted(word));
+  for (const std::string& argument : arguments) text += fmt::format(" {}", shell_quoted(argument));
   return text;
 }
 
-/// `cases` is quoted, and starts with a space.
+/// `cases` holds the arguments that give the case. They are already quoted, and start with a space.
 std::string command_for(const Operator& op, std::string_view cases, const RunOptions* run) {
   if (run == nullptr) return fmt::format("tilecalc tile{}{}", cases, loading_flags_of(op));
   std::string command = fmt::format("tilecalc run{}", cases);

@@ -6,13 +6,13 @@
 
 namespace tilecalc::app {
 
-/// The flags that make a command know this operator, if it needs any. Each is quoted, and follows a space.
+/// Returns the flags that another command needs to know this operator. Each is quoted, and follows a space.
 std::string loading_flags_of(const Operator& op);
 
-/// A shell command that shows this case's result again; with `run`, its execution.
+/// Returns a command line that tiles this case again or, if `run` is not null, runs it again.
 std::string reproducing_command(const Case& request, const RunOptions* run);
 
-/// The same, but a case that shorthand cannot express is read from its file again.
+/// Like the above, but if shorthand cannot express the case, the command reads it from its file again.
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run);
 
 }  // namespace tilecalc::app

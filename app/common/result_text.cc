@@ -10,7 +10,7 @@
 namespace tilecalc::app {
 namespace {
 
-/// Those that differ from the part of the same name, or else all.
+/// Lists the platform figures that differ from the part of the same name, or all of them if there is no such part.
 std::string figures_text(const Platform& platform, CoreKind kind) {
   const Platform* namesake = find_part(platform.name);
   std::vector<std::string> figures;

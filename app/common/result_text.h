@@ -8,29 +8,29 @@
 
 namespace tilecalc::app {
 
-/// A result for a person: the case, the plan, the warnings, then the numbers. `run` may be null.
+/// Formats a result for a person: the case, the plan, the warnings and then the run, which may be null.
 std::string result_text(const Case& request, const Result& result, const RunReport* run, const Console& console);
 
-/// The name, the words and the platform.
+/// Returns the case's name if it has one, its shorthand and its platform, as in "NAME: SHORTHAND on Ascend910B1".
 std::string title_of(const Case& request);
 
-/// What follows a strategy's name if the result is not CANN's.
+/// Returns the remark that follows a strategy's name if the result is a model, and not CANN's own. Otherwise "".
 std::string_view source_remark(const Result& result);
 
-/// The platform's figures if it is not built in, and what was chosen because the input did not say.
+/// Lists the figures of a platform that is not built in, and what was assumed because the input did not say.
 Facts assumption_facts(const Case& request, const Result& result);
 Facts warning_facts(std::string_view label, const Warnings& warnings);
 
-/// Without the warning's message, which repeats the reason and the case.
+/// Reports a crash or a timeout, if any. The warning's own message is left out, as it repeats the reason and the case.
 Facts host_failure_facts(const Result& result);
 
-/// A line for each field that is not null. A long struct goes in two columns, to fit a screen.
+/// Formats a line for each field that is not null. A long struct goes in two columns, to fit a screen.
 std::string fields_text(const json::Value& fields);
 
-/// The key, taken apart.
+/// Formats a tiling key with the template arguments that it packs.
 std::string key_text(uint64_t key, const std::vector<TemplateArgument>& arguments);
 
-/// "196608 (192 KiB)"
+/// Returns text such as "196608 (192 KiB)".
 std::string bytes_text(int64_t bytes);
 
 }  // namespace tilecalc::app

@@ -8,10 +8,9 @@
 #include "lib/analysis/run/run.h"
 #include "lib/analysis/sweep/axis.h"
 
-// The flags that several commands have.
 namespace tilecalc::app {
 
-/// What a command that takes cases is told.
+/// The options of every command that takes cases.
 struct CaseOptions {
   std::vector<std::string> arguments;
   CaseOverrides overrides;
@@ -21,7 +20,7 @@ struct CaseOptions {
   std::vector<std::string> get;
   int threads = Threads::available();
 
-  /// Whether standard output is for a program, with one row for each case.
+  /// Returns true if standard output is for a program, with one row for each case.
   bool prints_rows() const { return json || !get.empty(); }
 };
 
@@ -30,20 +29,20 @@ inline constexpr const char* kAnyCasesHelp = "Files, folders, - for standard inp
 void add_threads_flag(Flags& flags, int& threads);
 Flag add_platform_flag(Flags& flags, Flags::Text help, CaseOptions& options);
 
-/// `--platform` and `--set`, which it returns.
+/// Declares `--platform` and `--set`, and returns both.
 std::vector<Flag> add_platform_flags(Flags& flags, CaseOptions& options);
 
-/// The cases, the platform flags, `--json`, `--get`, `--strict`, `--allow`, `--shard` and `--threads`. If `axes` is not
-/// null, `--get` takes their names too, and so the flag that fills them must be declared first.
+/// Declares the cases, the platform flags, `--json`, `--get`, `--strict`, `--allow`, `--shard` and `--threads`. If
+/// `axes` is not null, `--get` accepts their names too, so the flag that fills them must be declared first.
 void add_case_flags(Flags& flags, Flags::Text cases_help, Context& context, CaseOptions& options,
                     const std::vector<AxisText>* axes = nullptr);
 
-/// The flags that `run` shares with `--run`.
+/// The flags that `tilecalc run` shares with `check --run` and `sweep --run`.
 struct ExecutionFlags {
-  /// Returns the flags, so that the caller can make them need another.
+  /// Declares the flags and returns them, so that the caller can make them need another flag.
   std::vector<Flag> add_to(Flags& flags);
 
-  /// Adds `--run` too, which the others then need.
+  /// Declares `--run`, and then the other flags, each of which needs `--run`.
   void add_as_optional(Flags& flags, Flags::Text help);
 
   RunOptions options_under(const WarningPolicy& policy) const;
@@ -55,7 +54,7 @@ struct ExecutionFlags {
   bool is_asked = false;
 };
 
-/// What `ops` and `platforms` are told.
+/// The options of `ops` and `platforms`.
 struct ListOptions {
   std::optional<std::string> name;
   bool json = false;

@@ -11,10 +11,10 @@ namespace tilecalc::app {
 
 using Row = std::vector<std::string>;
 
-/// Lines of cells in aligned columns. Only a row's last cell may hold colour or text that is not ASCII.
+/// Aligns the cells in columns. Widths count bytes, so only a row's last cell may hold colour or non-ASCII text.
 std::string table_text(const std::vector<Row>& rows, std::string_view indent = "");
 
-/// A line of a report. An empty label goes on from the line before.
+/// One line of a report. A line with an empty label continues the line before it.
 struct Fact {
   std::string_view label;
   std::string text;
@@ -23,10 +23,10 @@ struct Fact {
 
 using Facts = std::vector<Fact>;
 
-/// Lines of a label and a value.
+/// Builds a text report in which each line has a label and a value.
 class Sheet {
  public:
-  static constexpr std::string_view kUnderValues = "               ";
+  static constexpr std::string_view kUnderValues = "               ";  // an indent as wide as the labels
 
   explicit Sheet(const Console& console) : console_(console) {}
 

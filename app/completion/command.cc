@@ -14,9 +14,7 @@ constexpr std::string_view kZshScript =
 #include "zsh_completion.inc"
     ;
 
-using Commands = std::map<std::string, ValueNames, std::less<>>;
-
-/// What the name under the cursor could become.
+/// The completions for the name under the cursor. If `files` is set, bash or zsh adds the names of files.
 struct Offer {
   Candidates names{};
   bool files = false;
@@ -28,7 +26,7 @@ Offer offer_of(const Names& names, std::string_view suffix = "") {
   return offer;
 }
 
-/// The argument under the cursor, cut before its last name.
+/// The argument under the cursor, split before its last name: "x=8:fp" is "x=8:" and "fp".
 struct Cursor {
   std::string_view before;
   std::string_view typed;
@@ -52,7 +50,7 @@ Offer tensor_files(std::string_view flag, const Cursor& cursor, const Operator* 
   return offer_of(names_of(flag == "--golden" ? op->signature.outputs : op->signature.inputs), "=");
 }
 
-/// The name that help gives a flag's value tells what kind of value it is.
+/// Completes the value of a flag. The name that the help gives that value, such as "FILE", tells what kind it is.
 Offer flag_value(std::string_view flag, std::string_view value_name, const Cursor& cursor, const Operator* op,
                  const Catalogue& operators) {
   if (value_name == "P") return {.names = platform_candidates(cursor.typed), .files = true};
@@ -81,7 +79,7 @@ Offer shorthand_argument(const Names& arguments, const Cursor& cursor, const Ope
   return offer;
 }
 
-/// `arguments` start with the command.
+/// Completes an argument that is neither a flag nor a flag's value. `arguments` start with the command.
 Offer plain_argument(const Names& arguments, const Cursor& cursor, const Catalogue& operators) {
   const std::string_view command = arguments.front();
   if (command == "completion") return offer_of({"bash", "zsh"});
@@ -103,7 +101,8 @@ Names keys_of(const Map& map) {
 }
 
 /// `arguments` follow the program's name, and `last` is the one under the cursor.
-Offer offer_for(const Names& arguments, std::string_view last, const Commands& commands, const Catalogue& operators) {
+Offer offer_for(const Names& arguments, std::string_view last, const FlagsByCommand& commands,
+                const Catalogue& operators) {
   if (arguments.empty()) return offer_of(last.starts_with('-') ? Names{"--help", "--version"} : keys_of(commands));
   const auto command = commands.find(arguments.front());
   if (command == commands.end()) return {};
@@ -119,7 +118,7 @@ Offer offer_for(const Names& arguments, std::string_view last, const Commands& c
   return last.starts_with('-') ? offer_of(keys_of(flags)) : plain_argument(arguments, cut(last), operators);
 }
 
-std::string answer(std::string_view line, const Commands& commands, const Catalogue& operators) {
+std::string answer(std::string_view line, const FlagsByCommand& commands, const Catalogue& operators) {
   Names arguments = split(line, " \t\n");
   const std::string_view last = arguments.back();
   arguments.pop_back();
@@ -134,26 +133,22 @@ std::string answer(std::string_view line, const Commands& commands, const Catalo
 }
 
 struct Options {
-  std::optional<bool> is_bash;  // or else zsh
+  std::string_view script;  // empty if neither bash nor zsh is named
   std::optional<std::string> line;
-  std::function<Commands()> list_commands;  // called only once every command has declared its flags
+  std::function<FlagsByCommand()> list_commands;  // called only once every command has declared its flags
 };
 
 ExitCode complete(const Options& options, const Context& context) {
-  Console& console = context.console;
-  if (options.line) {
-    console.print(answer(*options.line, options.list_commands(), context.operators));
-  } else if (options.is_bash) {
-    console.print(*options.is_bash ? kBashScript : kZshScript);
-  } else {
-    fail("name the shell: bash or zsh");
-  }
+  const auto& [script, line, list_commands] = options;
+  if (!line && script.empty()) fail("name the shell: bash or zsh");
+  context.console.print(line ? answer(*line, list_commands(), context.operators) : std::string(script));
   return ExitCode::kFine;
 }
 
 void add_flags(Flags& flags, Context& /*context*/, Options& options) {
-  flags.argument("SHELL", "bash or zsh",
-                 [&](Flags::Text name) { options.is_bash = read_choice(name, {"bash", "zsh"}) == 0; });
+  flags.argument("SHELL", "bash or zsh", [&](Flags::Text name) {
+    options.script = read_choice(name, {"bash", "zsh"}) == 0 ? kBashScript : kZshScript;
+  });
   flags.value("--line", "TEXT", "What the scripts ask: the words that could end this command line",
               [&](Flags::Text text) { options.line = text; });
   options.list_commands = [flags] { return flags.of_every_command(); };

@@ -23,7 +23,7 @@ void add_tensors(Sheet& sheet, std::string_view label, const json::Value& tensor
   }
 }
 
-/// Eight to a line, after the index of the first.
+/// Formats eight words to a line. Each line starts with the index of its first word.
 std::string words_text(const json::Value& words) {
   constexpr size_t kWordsOfLine = 8;
   std::vector<Row> rows;
@@ -62,7 +62,7 @@ void add_data(Sheet& sheet, const Decoding& decoding, const Bytes& bytes, WordFo
   }
 }
 
-/// `row` is the `decoding_json`. `place` stands before the heading, and `verdict` comes last.
+/// `row` comes from `decoding_json`. `place` is printed before the heading, and `verdict` is printed last.
 std::string decoding_text(const Decoding& decoding, json::Value row, WordForm form, std::string_view place,
                           const Facts& verdict, const Console& console) {
   Sheet sheet(console);
@@ -113,8 +113,9 @@ void add_flags(Flags& flags, Context& /*context*/, Options& options) {
 
 Facts verdict_facts(const Case& against, const std::vector<Difference>& differences) {
   Facts facts = {{"against", title_of(against)}};
-  for (const Difference& difference : differences)
+  for (const Difference& difference : differences) {
     facts.push_back({"differs", difference_text(difference), Style::kBad});
+  }
   if (differences.empty()) facts.push_back({"agrees", "in all that the data holds", Style::kGood});
   return facts;
 }

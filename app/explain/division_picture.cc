@@ -32,7 +32,7 @@ struct Projection {
   bool shows(size_t axis) const { return axis == across || axis == down; }
 };
 
-/// The two dimensions that score most, the higher across. One that scores 0 has a single element.
+/// Picks the two dimensions with the highest scores, and puts the higher across. A score of 0 means a single element.
 Projection project(const std::vector<int64_t>& scores) {
   std::vector<size_t> axes(scores.size());
   std::iota(axes.begin(), axes.end(), 0);
@@ -46,18 +46,18 @@ std::string range_text(std::string_view name, Range range) {
                          : fmt::format("{} {}..{}", name, range.begin, range.end() - 1);
 }
 
-/// A range of a dimension, laid along one side of a figure.
+/// Maps a range of a dimension to the pixels along one side of a drawing.
 struct Ruler {
   Range window;
   double pixels;
-  double grain;  // edges snap to this, and a box that is thinner may vanish
+  double grain;  // edges snap to this many pixels, so a thinner box may vanish
 
   double at(int64_t position) const {
     return std::round(pixels * share_of(position - window.begin, window.size) / grain) * grain;
   }
 
-  /// How many tiles lie between two lines that can be told apart.
-  int64_t tiles_to_line(int64_t tile) const {
+  /// Returns how many tiles must lie between two grid lines for the eye to tell the lines apart.
+  int64_t tiles_per_line(int64_t tile) const {
     return tile > 0 ? static_cast<int64_t>(std::ceil(kLeastTile / pixels / share_of(tile, window.size))) : 1;
   }
 };
@@ -72,7 +72,7 @@ class SvgDrawing {
         down_{projection.down ? window[*projection.down] : Range{.size = 1}, projection.down ? height : kStripHeight,
               grain} {}
 
-  /// Where tiles are too fine to draw, `thinned` draws every so many lines, and otherwise there are none.
+  /// Draws a core's box with lines between its tiles. Very fine tiles get no lines or, if `thinned`, every n-th line.
   void draw(const Piece& piece, bool thinned) {
     const Range columns = piece.box[projection_.across];
     const Range rows = projection_.down ? piece.box[*projection_.down] : down_.window;
@@ -84,19 +84,20 @@ class SvgDrawing {
     shapes_ += fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}"><title>{}</title></rect>)",
                            colour_class(piece.core), left, top, width, height, html_text(description(piece)));
     std::string lines;
-    const auto rule = [&](size_t axis, const Ruler& ruler, Range range, const auto& line_at) {
+    const auto draw_lines = [&](size_t axis, const Ruler& ruler, Range range, const auto& line_at) {
       const auto [name, extent, tile] = division_.dimensions[axis];
-      const int64_t every = ruler.tiles_to_line(tile);
+      const int64_t every = ruler.tiles_per_line(tile);
       if (tile == 0 || tile >= range.size || (every > 1 && !thinned)) return;
       if (every > 1) notes_ += fmt::format("; a line every {} tiles of {}", every, name);
-      for (const Range part : pieces_of(range, saturating_multiply(every, tile))) {
-        if (part.begin > range.begin) lines += line_at(ruler.at(part.begin));
+      for (const Range band : pieces_of(range, saturating_multiply(every, tile))) {
+        if (band.begin > range.begin) lines += line_at(ruler.at(band.begin));
       }
     };
     if (std::min(width, height) < 2) return;
-    rule(projection_.across, across_, columns, [&](double x) { return fmt::format("M{} {}v{}", x, top, height); });
+    draw_lines(projection_.across, across_, columns,
+               [&](double x) { return fmt::format("M{} {}v{}", x, top, height); });
     if (projection_.down) {
-      rule(*projection_.down, down_, rows, [&](double y) { return fmt::format("M{} {}h{}", left, y, width); });
+      draw_lines(*projection_.down, down_, rows, [&](double y) { return fmt::format("M{} {}h{}", left, y, width); });
     }
     shapes_ += fmt::format(R"(<path d="{}"/>)", lines);
     const std::string number = std::to_string(piece.core);
@@ -124,13 +125,13 @@ class SvgDrawing {
 
  private:
   std::string description(const Piece& piece) const {
-    std::vector<std::string> parts;
+    std::vector<std::string> texts;
     for (size_t axis = 0; axis < piece.box.size(); ++axis) {
       const Dimension& dimension = division_.dimensions[axis];
-      if (dimension.extent > 1) parts.push_back(range_text(dimension.name, piece.box[axis]));
+      if (dimension.extent > 1) texts.push_back(range_text(dimension.name, piece.box[axis]));
     }
-    parts.push_back(count_of(division_.tiles_in(piece.box), "tile"));
-    return fmt::format("core {}: {}", piece.core, join(parts, ", "));
+    texts.push_back(count_of(division_.tiles_in(piece.box), "tile"));
+    return fmt::format("core {}: {}", piece.core, join(texts, ", "));
   }
 
   const Division& division_;
@@ -141,14 +142,14 @@ class SvgDrawing {
   std::string notes_;
 };
 
-/// 0 for one element, 1 for one tile, and more for more.
+/// Scores a dimension for `project`: 0 if it has a single element, and otherwise its number of tiles.
 int64_t tiles_score(const Dimension& dimension, int64_t size) {
   if (size <= 1) return 0;
   return dimension.tile > 0 ? ceil_div(size, dimension.tile) : 1;
 }
 
-/// A dimension that cores divide outranks any that only tiles do.
-Projection overview_of(const Division& division, const std::vector<Piece>& pieces) {
+/// Chooses the dimensions to draw. One that is split among cores outranks any that is only split into tiles.
+Projection overview_projection(const Division& division, const std::vector<Piece>& pieces) {
   std::vector<int64_t> scores;
   for (size_t axis = 0; axis < division.dimensions.size(); ++axis) {
     std::set<int64_t> starts;
@@ -160,7 +161,7 @@ Projection overview_of(const Division& division, const std::vector<Piece>& piece
   return project(scores);
 }
 
-/// A position along each dimension; 0 along those that are shown.
+/// A position along each dimension that a drawing hides. It is 0 along the dimensions that are shown.
 using Slice = std::vector<int64_t>;
 
 bool crosses(const Box& box, const Slice& slice, Projection projection) {
@@ -170,7 +171,7 @@ bool crosses(const Box& box, const Slice& slice, Projection projection) {
   return true;
 }
 
-/// Only the dimensions that tell it from other slices.
+/// Names a slice by the dimensions in which the slices differ, as in ", at n = 4".
 std::string slice_text(const Division& division, const Slice& slice, const std::set<Slice>& all) {
   std::string text;
   for (size_t axis = 0; axis < slice.size(); ++axis) {
@@ -190,7 +191,7 @@ std::string division_picture(const Division& division, int64_t cores) {
     for (Box& box : division.share_of(core)) pieces.push_back({.core = core, .box = std::move(box)});
   }
   if (pieces.empty()) return "<p>No core has any work.</p>";
-  const Projection projection = overview_of(division, pieces);
+  const Projection projection = overview_projection(division, pieces);
   std::set<Slice> slices;
   for (const Piece& piece : pieces) {
     Slice slice;

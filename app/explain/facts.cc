@@ -9,7 +9,7 @@
 namespace tilecalc::app {
 namespace {
 
-/// Only the first line has the label.
+/// Adds a fact for each line, and labels only the first.
 void add_all(Facts& facts, std::string_view label, const std::vector<std::string>& lines) {
   for (const std::string& line : lines) facts.push_back({std::exchange(label, ""), line});
 }

@@ -43,7 +43,7 @@ std::string sharing_html(const Sharing& sharing, int64_t cores) {
                      html_text(division_text(division)), is_alone ? "" : division_picture(division, cores), magnified);
 }
 
-/// `scale` is the bytes that the page's width stands for.
+/// Draws one memory as a bar of buffers. `scale` is the number of bytes that the page's width stands for.
 std::string memory_html(const MemoryUse& use, int64_t scale) {
   constexpr int64_t kMostDrawnCopies = 64;
   const auto percent = [&](int64_t bytes) { return 100 * share_of(bytes, scale); };

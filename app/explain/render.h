@@ -12,15 +12,15 @@ namespace tilecalc::app {
 std::string explanation_text(const Case& request, const Result& result, const Explanation& explanation,
                              const Console& console);
 
-/// The content of one case's section of the page. It needs no script.
+/// Returns the content of one case's section of the page. That content needs no JavaScript.
 std::string explanation_html(const Case& request, const Result& result, const Explanation& explanation);
 
-// Pictures in SVG. Each shows the two dimensions that are cut most, and its size does not grow with the tensor.
+// These two draw SVG. A drawing shows the two dimensions that are split most, and does not grow with the tensor.
 
-/// The tensor with each core's share in a colour. If cores divide a third dimension, each slice of it has a panel.
+/// Draws the tensor with each core's share in a colour. If cores divide a third dimension, each slice has a panel.
 std::string division_picture(const Division& division, int64_t cores);
 
-/// The share of one core that is not idle, magnified to show its tiles.
+/// Draws the share of one core, magnified to show its tiles. That core must not be idle.
 std::string share_picture(const Division& division, int64_t core, std::string_view caption, bool fills_page);
 
 }  // namespace tilecalc::app

@@ -15,8 +15,8 @@ constexpr size_t kMemoryBarWidth = 50;
 constexpr size_t kMostRowsOfCores = 8;
 constexpr std::string_view kMarks = "#=+*%~o@";
 
-size_t scaled(int64_t part, int64_t whole, size_t width) {
-  return std::lround(share_of(part, whole) * static_cast<double>(width));
+size_t scaled(int64_t amount, int64_t whole, size_t width) {
+  return std::lround(share_of(amount, whole) * static_cast<double>(width));
 }
 
 void add_sharing(Sheet& sheet, std::string_view label, const Sharing& sharing) {
@@ -36,7 +36,7 @@ void add_sharing(Sheet& sheet, std::string_view label, const Sharing& sharing) {
   }
 }
 
-/// Adjacent buffers of one size share a mark in the bar, and a line under it.
+/// Groups adjacent buffers of the same size. Each group gets one mark in the bar, and one line under it.
 std::vector<std::span<const Buffer>> like_buffers(std::span<const Buffer> buffers) {
   std::vector<std::span<const Buffer>> runs;
   while (!buffers.empty()) {

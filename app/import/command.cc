@@ -15,7 +15,7 @@ std::string skipped_text(const Collection::Skipped& skipped) {
 std::string summary_of(const Collection& collection) {
   int64_t count = 0;
   std::string causes;
-  std::string errors;  // last, where the eye falls
+  std::string errors;  // printed last, where they are most likely to be seen
   for (const Collection::Skipped& skipped : collection.skipped()) {
     count += skipped.count;
     (skipped.is_unreadable ? errors : causes) += skipped_text(skipped);
@@ -26,7 +26,7 @@ std::string summary_of(const Collection& collection) {
 
 struct Options {
   CaseOptions cases;
-  std::optional<ImportSource> source;  // without it, each file tells its own
+  std::optional<ImportSource> source;  // if absent, the first lines of each file tell its kind
 };
 
 ExitCode import_files(const Options& options, const Context& context) {

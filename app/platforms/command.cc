@@ -35,7 +35,7 @@ std::string figures_text(const Platform& platform, const std::vector<std::string
 ExitCode list_platforms(const ListOptions& options, const Context& context) {
   Console& console = context.console;
   if (options.name) {
-    // What a profile leaves open depends on the operator. The first one stands in, and `assumed` says so.
+    // The defaults of a profile depend on the operator. This takes the first operator's, and `assumed` says so.
     const Profile profile = find_profile(*options.name);
     std::vector<std::string> assumed;
     const Platform platform = resolve_platform(&profile, {}, **built_in_operators().begin(), assumed);

@@ -17,30 +17,30 @@
 namespace tilecalc::app {
 namespace {
 
-/// `arguments` are those before the one that is being typed.
-Candidates arguments_after(const Names& arguments, std::string_view typed, const Operator* op,
-                           const Catalogue& operators) {
+/// Completes a new argument, which is `typed` so far. `arguments` are those before it on the line.
+Candidates candidates_after(const Names& arguments, std::string_view typed, const Operator* op,
+                            const Catalogue& operators) {
   if (!arguments.empty() &&
       (arguments.back() == "-p" || arguments.back() == "--platform" || arguments.back() == "platforms")) {
     return platform_candidates(typed);
   }
   Candidates candidates;
-  const bool asks_about = arguments.size() == 1 && (arguments.front() == "help" || arguments.front() == "ops");
+  const bool wants_topic = arguments.size() == 1 && (arguments.front() == "help" || arguments.front() == "ops");
   if (arguments.empty() || arguments == Names{"help"}) {
     add_candidates(candidates, Names(kShellCommands.begin(), kShellCommands.end()));
   }
   if (arguments.empty() || (arguments.size() == 1 && std::ranges::count(kShellCommands, arguments.front()) > 0)) {
     add_candidates(candidates, operators.names());
   }
-  if (op != nullptr && !asks_about) add_candidates(candidates, changeable_names(*op), "=");
+  if (op != nullptr && !wants_topic) add_candidates(candidates, changeable_names(*op), "=");
   return candidates;
 }
 
-/// The characters at which a name to complete starts.
+/// The name to complete starts after the last of these characters.
 constexpr std::string_view kCompletionBreaks = " \t=:,";
 
-/// What `typed` could become, after the text `before` it. For the name of a file it gives nothing, not even an empty
-/// list. `current` is the operator of the current case, or null.
+/// Returns what `typed` could become after the text `before` it, or nullopt if the editor should complete a file's
+/// name. `current` is the operator of the current case, or null.
 std::optional<Candidates> completions(std::string_view before, std::string_view typed, const Operator* current,
                                       const Catalogue& operators) {
   Names arguments = split(before, " \t");
@@ -54,14 +54,14 @@ std::optional<Candidates> completions(std::string_view before, std::string_view 
   const Operator* named = operator_among(arguments, operators);
   const Operator* op = named != nullptr ? named : current;
   Candidates candidates =
-      argument.empty() ? arguments_after(arguments, typed, op, operators) : value_candidates(argument, typed, op);
+      argument.empty() ? candidates_after(arguments, typed, op, operators) : value_candidates(argument, typed, op);
   keep_matches(candidates, typed);
   return candidates;
 }
 
-/// An error ends the line, and not the session.
-ExitCode attempt(Session& session, const std::function<Session::Arguments()>& arguments, const Place& place,
-                 Console& console) {
+/// Executes one line and reports any error, so that the session goes on. `arguments` splits the line, and may throw.
+ExitCode try_line(Session& session, const std::function<Session::Arguments()>& arguments, const Place& place,
+                  Console& console) {
   try {
     return session.execute(arguments());
   } catch (const Error& error) {
@@ -75,16 +75,16 @@ ExitCode attempt(Session& session, const std::function<Session::Arguments()>& ar
   return ExitCode::kError;
 }
 
-/// Forgives blanks around an equals sign and after a comma, and reads ~/ as a shell would.
+/// Splits a line into arguments. It skips a comment, expands `~/`, and reads `x = 8, 16` as `x=8,16`.
 Session::Arguments arguments_of(std::string_view line) {
   if (trim(line).starts_with('#') || trim(line).starts_with("//")) return {};
   Session::Arguments arguments;
-  bool goes_on = false;
+  bool joins_next = false;
   for (const std::string& argument : split_arguments(line)) {
-    if (!goes_on && (arguments.empty() || !argument.starts_with('='))) arguments.emplace_back();
+    if (!joins_next && (arguments.empty() || !argument.starts_with('='))) arguments.emplace_back();
     arguments.back() +=
         argument.starts_with("~/") ? fmt::format("{}{}", environment("HOME"), argument.substr(1)) : argument;
-    goes_on = argument == "=" || argument.ends_with(',');
+    joins_next = argument == "=" || argument.ends_with(',');
   }
   return arguments;
 }
@@ -99,11 +99,11 @@ void run_prompt(Session& session, const Catalogue& operators, Console& console) 
     const auto line = editor.read(fmt::format("{}> ", session.op() != nullptr ? session.op()->name : "tilecalc"));
     if (!line) return;
     const Interruption interruption;
-    attempt(session, [&] { return arguments_of(*line); }, {}, console);
+    try_line(session, [&] { return arguments_of(*line); }, {}, console);
   }
 }
 
-/// Returns the worst of the lines' exit codes.
+/// Executes the lines of standard input, and returns the worst of their exit codes.
 ExitCode follow_script(Session& session, Console& console) {
   LineReader lines(InputFile::standard_input(), [&] { console.flush(); });
   ExitCode worst = ExitCode::kFine;
@@ -111,7 +111,7 @@ ExitCode follow_script(Session& session, Console& console) {
     const auto line = lines.next();
     if (!line) break;
     const Place place{.file = lines.name(), .line = lines.line_number()};
-    worst = std::max(worst, attempt(session, [&] { return arguments_of(*line); }, place, console));
+    worst = std::max(worst, try_line(session, [&] { return arguments_of(*line); }, place, console));
   }
   return worst;
 }
@@ -122,7 +122,7 @@ ExitCode run_shell(const CaseOptions& options, const Context& context) {
   const auto first_case = [&] {
     return options.arguments.size() == 1 ? split_arguments(options.arguments.front()) : options.arguments;
   };
-  const ExitCode first = attempt(session, first_case, {}, console);
+  const ExitCode first = try_line(session, first_case, {}, console);
   if (isatty(STDIN_FILENO) == 0) return std::max(first, follow_script(session, console));
   run_prompt(session, context.operators, console);
   return ExitCode::kFine;

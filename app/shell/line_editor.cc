@@ -19,19 +19,19 @@ namespace fs = std::filesystem;
 
 constexpr int kRememberedLines = 1000;
 
-// libedit's callbacks carry no pointer.
+// These are global because libedit passes no user pointer to its callbacks.
 LineEditor* active_editor = nullptr;
-std::vector<std::string> unoffered;
+std::vector<std::string> pending;
 
-/// libedit frees each copy.
+/// Hands libedit the pending candidates one at a time. libedit frees each copy.
 char* next_candidate(const char* /*typed*/, int /*state*/) {
-  if (unoffered.empty()) return nullptr;
-  char* copy = strdup(unoffered.back().c_str());
-  unoffered.pop_back();
+  if (pending.empty()) return nullptr;
+  char* copy = strdup(pending.back().c_str());
+  pending.pop_back();
   return copy;
 }
 
-/// Empty if there is no home. History is a convenience, so a file that cannot be written is no error.
+/// Returns "" if the user has no home folder. History is a convenience, so a file that cannot be written is no error.
 std::string make_history_path() {
   const std::string_view state = environment("XDG_STATE_HOME");
   if (state.empty() && environment("HOME").empty()) return {};
@@ -75,9 +75,9 @@ std::optional<std::string> LineEditor::read(const std::string& prompt) {
 char** LineEditor::attempt_completion(const char* typed, int start, int /*end*/) {
   const auto candidates = active_editor->complete_(std::string_view(rl_line_buffer).substr(0, start), typed);
   if (!candidates) return nullptr;
-  unoffered = *candidates;
+  pending = *candidates;
   rl_attempted_completion_over = 1;
-  const bool awaits_value = unoffered.size() == 1 && unoffered.front().ends_with('=');
+  const bool awaits_value = pending.size() == 1 && pending.front().ends_with('=');
   rl_completion_append_character = awaits_value ? 0 : int{' '};
   return rl_completion_matches(typed, next_candidate);
 }

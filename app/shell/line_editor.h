@@ -8,20 +8,20 @@
 
 namespace tilecalc::app {
 
-/// A prompt on the terminal, with history and completion. libedit has one state, so only one of these may live.
+/// A prompt on the terminal, with history and completion. libedit's state is global, so only one may exist at a time.
 class LineEditor {
  public:
-  /// Gives none at all for a file's name, which the editor completes itself.
+  /// Returns the candidates for `typed`, or nullopt to have the editor complete a file's name.
   using Complete =
       std::function<std::optional<std::vector<std::string>>(std::string_view before, std::string_view typed)>;
 
-  /// A word to complete starts after one of the `breaks`.
+  /// The name to complete starts after one of the characters in `breaks`.
   LineEditor(Complete complete, std::string_view breaks);
   ~LineEditor();
   LineEditor(const LineEditor&) = delete;
   LineEditor& operator=(const LineEditor&) = delete;
 
-  /// None at the end of the input. Ctrl-C gives an empty line.
+  /// Returns the next line, or nullopt at the end of the input. Ctrl-C gives an empty line.
   std::optional<std::string> read(const std::string& prompt);
 
  private:

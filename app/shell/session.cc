@@ -45,7 +45,8 @@ bool takes_assignment(const std::string& flag) {
   return flag == "--vary" || flag == "--where" || flag == "--input" || flag == "--golden";
 }
 
-/// `-p` and `--set` become changes. After any other flag, so does only an assignment that is not a flag's value.
+/// Separates changes to the case from a command's flags. `-p` and `--set` count as changes. After any other flag, an
+/// argument is a change only if it has an `=` and is not the value of a flag such as `--vary`.
 Line split_line(std::span<const std::string> arguments) {
   Line line;
   for (size_t index = 0; index < arguments.size(); ++index) {
@@ -65,7 +66,7 @@ bool starts_case(std::span<const std::string> changes) {
   return !changes.empty() && changes.front().find('=') == std::string::npos;
 }
 
-/// The new case's title, and each value of its result that differs from the old case's.
+/// Formats the new case's title, and each value of its result that differs from the old case's.
 std::string movement_text(const Case& before, const Case& after, const Console& console) {
   const Result old_result = tile(before);
   const Result new_result = tile(after);
@@ -96,14 +97,15 @@ std::string movement_text(const Case& before, const Case& after, const Console& 
 }  // namespace
 
 ExitCode Session::execute(Arguments arguments) {
-  // So that a line which tilecalc printed can be pasted. And some people say `set`.
-  if (!arguments.empty() && (arguments.front() == "tilecalc" || arguments.front() == "set"))
+  // A leading `tilecalc` is dropped so that a printed command can be pasted, and `set` because some people type it.
+  if (!arguments.empty() && (arguments.front() == "tilecalc" || arguments.front() == "set")) {
     arguments.erase(arguments.begin());
+  }
   if (arguments.empty()) return ExitCode::kFine;
   const std::string command = lower_case(arguments.front());
   const Arguments rest(arguments.begin() + 1, arguments.end());
-  if (command == "tile" || command == "run" || command == "explain") return on_case(command, rest);
-  if (command == "show") return on_case("tile", rest);
+  if (command == "tile" || command == "run" || command == "explain") return command_on_case(command, rest);
+  if (command == "show") return command_on_case("tile", rest);
   if (command == "check" && rest.empty() && !saved_path_.empty()) return dispatch(command, {saved_path_}, {});
   if (command == "sweep") return sweep(rest);
   if (command == "check" || command == "ops" || command == "platforms") return dispatch(command, rest, {});
@@ -125,16 +127,14 @@ const CurrentCase& Session::current() const {
   return cases_.back();
 }
 
-CurrentCase Session::changed(std::span<const std::string> arguments) const {
+CurrentCase Session::case_with(std::span<const std::string> arguments) const {
   const Operator* op = starts_case(arguments) ? operators_.find(arguments.front()) : nullptr;
   if (starts_case(arguments) && op == nullptr) fail_unknown(arguments.front(), operators_);
   CurrentCase request = op != nullptr ? CurrentCase(*op, operators_) : current();
   if (op != nullptr) {
     for (const std::string& argument : split_line(defaults_).changes) request.change(argument);
     const Arguments example = split_arguments(op->example);
-    if (arguments.size() == 1) {
-      request.change_all(std::span(example).subspan(1));
-    }
+    if (arguments.size() == 1) request.change_all(std::span(example).subspan(1));
     arguments = arguments.subspan(1);
   }
   request.change_all(arguments);
@@ -144,7 +144,7 @@ CurrentCase Session::changed(std::span<const std::string> arguments) const {
 void Session::show_change(std::span<const std::string> arguments) {
   const auto [changes, flags] = split_line(arguments);
   if (!flags.empty()) fail("{} needs a command before it, such as tile or run", in_quotes(flags.front()));
-  const CurrentCase next = changed(changes);
+  const CurrentCase next = case_with(changes);
   const Case request = next.read();
   const bool is_new = starts_case(changes);
   console_.print(is_new ? result_text(request, tile(request), nullptr, console_)
@@ -160,22 +160,23 @@ void Session::start(const CurrentCase& request) {
   cases_.push_back(request);
 }
 
-ExitCode Session::on_case(const std::string& command, std::span<const std::string> arguments) {
+ExitCode Session::command_on_case(const std::string& command, std::span<const std::string> arguments) {
   const auto [changes, flags] = split_line(arguments);
-  const CurrentCase next = changed(changes);
+  const CurrentCase next = case_with(changes);
   next.read();
   const ExitCode code = dispatch(command, next.command_arguments(), flags);
   if (starts_case(changes)) start(next);
   return code;
 }
 
+// Turns changes into axes: `core_count=8,16` becomes a `--vary`, and `x[0]=1..8` becomes `x[0]=x_0 --vary x_0=1..8`.
 ExitCode Session::sweep(std::span<const std::string> arguments) {
   const auto [changes, given_flags] = split_line(arguments);
   const bool names_axes =
       std::ranges::any_of(given_flags, [](const std::string& flag) { return flag.starts_with("--vary"); });
   const Operator* named = changes.empty() ? nullptr : operators_.find(changes.front());
   const Operator& op = named != nullptr ? *named : current().op();
-  Arguments own;
+  Arguments fixed;
   Arguments flags;
   for (const std::string& argument : changes) {
     const bool shapes_case = argument.find('=') == std::string::npos || argument.starts_with("name=") ||
@@ -184,17 +185,17 @@ ExitCode Session::sweep(std::span<const std::string> arguments) {
     if (argument.find("]=") + 1 == equals &&
         (argument.find("..") != std::string::npos || argument.find(',') != std::string::npos)) {
       const std::string variable = join(split(argument.substr(0, equals - 1), "[-"), "_");
-      own.push_back(argument.substr(0, equals + 1) + variable);
+      fixed.push_back(argument.substr(0, equals + 1) + variable);
       flags.insert(flags.end(), {"--vary", variable + argument.substr(equals)});
     } else if (!shapes_case && (!names_axes || argument.find("..") != std::string::npos)) {
       flags.insert(flags.end(), {"--vary", argument});
     } else {
-      own.push_back(argument);
+      fixed.push_back(argument);
     }
   }
   if (flags.empty() && !names_axes) fail("say what varies, as in `sweep x[0]=1..512` or `sweep core_count=8,16,32`");
   std::ranges::copy(given_flags, std::back_inserter(flags));
-  return dispatch("sweep", changed(own).command_arguments(), flags);
+  return dispatch("sweep", case_with(fixed).command_arguments(), flags);
 }
 
 void Session::save(std::span<const std::string> arguments) {

@@ -14,7 +14,7 @@ namespace tilecalc::app {
 inline constexpr auto kShellCommands = std::to_array<std::string_view>(
     {"tile", "run", "explain", "sweep", "save", "check", "undo", "ops", "platforms", "help", "quit", "exit"});
 
-/// Does the lines of the shell, which come from a prompt or from a script. It turns each line into a change of the
+/// Executes the lines of the shell, which come from a prompt or from a script. It turns each line into a change of the
 /// current case, or into the arguments of an ordinary command.
 class Session {
  public:
@@ -24,22 +24,22 @@ class Session {
   Session(Arguments defaults, Catalogue& operators, Console& console)
       : defaults_(std::move(defaults)), operators_(operators), console_(console) {}
 
-  /// If it throws an error, the case is as it was.
+  /// Executes one line. If this throws an error, the current case is unchanged.
   ExitCode execute(Arguments arguments);
 
   bool has_ended() const { return has_ended_; }
 
-  /// Null before the first case.
+  /// Returns the operator of the current case, or null before the first case.
   const Operator* op() const { return cases_.empty() ? nullptr : &cases_.back().op(); }
 
  private:
-  /// The current case with these changes, or a new one if they start with an operator.
-  CurrentCase changed(std::span<const std::string> arguments) const;
+  /// Returns the current case with these changes, or a new case if they start with an operator's name.
+  CurrentCase case_with(std::span<const std::string> arguments) const;
   const CurrentCase& current() const;
 
   void show_change(std::span<const std::string> arguments);
   void start(const CurrentCase& request);
-  ExitCode on_case(const std::string& command, std::span<const std::string> arguments);
+  ExitCode command_on_case(const std::string& command, std::span<const std::string> arguments);
   ExitCode sweep(std::span<const std::string> arguments);
   void save(std::span<const std::string> arguments);
   void undo();
@@ -47,7 +47,7 @@ class Session {
   ExitCode dispatch(const std::string& command, Arguments arguments, const Arguments& flags);
 
   Arguments defaults_;
-  Catalogue& operators_;  // a `--plugin` on any line adds to them for the rest of the session
+  Catalogue& operators_;  // a line that loads operators adds them for the rest of the session
   Console& console_;
   std::vector<CurrentCase> cases_;  // the last is current, and the others are for `undo`
   std::string saved_path_;

@@ -84,7 +84,7 @@ void settle(Options& options, const WarningPolicy& policy) {
   for (const Condition& condition : sweep.conditions) take_key("--where", condition.key);
 }
 
-/// CSV and case files have no row for a case that is unreadable.
+/// `Batch` prints an error row for an unreadable case under `--json` or `--get`. CSV and case files must have none.
 CaseOptions options_of_batch(const Options& options) {
   CaseOptions cases = options.cases;
   if (options.rows.csv) cases.get.clear();
@@ -107,8 +107,9 @@ class SweepReport {
   ExitCode sweep_all() {
     const Interruption interruption;
     std::vector<Variable> variables;
-    for (const auto& [name, values] : options_.sweep.axes)
+    for (const auto& [name, values] : options_.sweep.axes) {
       variables.push_back({name, trim(split(values, ",").front())});
+    }
     ExitCode code = ExitCode::kFine;
     try {
       code = batch_.for_each_text(variables, [&](const CaseText& text) { return sweep_case(text); });
@@ -143,7 +144,7 @@ class SweepReport {
     batch_.progress().waiting();
 
     const Tally& tally = sweep.overview().tally;
-    const std::vector<std::string> notes = notes_on(done, sweep.size(), tally);
+    const std::vector<std::string> notes = notes_on(done, sweep.size(), tally, /*is_text=*/!prints_rows);
     summary.finish(notes, run ? &*run : nullptr);
     if (prints_rows) {
       for (const std::string& note : notes) console_.complain(message_prefix(text.place) + note);
@@ -153,8 +154,7 @@ class SweepReport {
     return fine;
   }
 
-  std::vector<std::string> notes_on(int64_t done, int64_t points, const Tally& tally) const {
-    const bool is_text = !options_.cases.prints_rows() && !options_.rows.csv && !options_.rows.cases;
+  std::vector<std::string> notes_on(int64_t done, int64_t points, const Tally& tally, bool is_text) const {
     std::vector<std::string> notes;
     if (done < points) notes.push_back(fmt::format("Interrupted after {} of {} points.", done, points));
     if (is_text && options_.sweep.shard.count > 1) {
@@ -174,7 +174,7 @@ class SweepReport {
     return notes;
   }
 
-  /// Returns false for a finding. Where the output does not show it, this says what it is.
+  /// Returns false if the sweep has a finding. A finding that the output does not show goes to standard error.
   bool is_fine(const Tally& tally, const Space& space, const Place& place, bool prints_rows) {
     bool fine = tally.failed_runs().empty();
     for (const auto& [kind, entry] : tally.host_failures()) {
@@ -200,7 +200,7 @@ class SweepReport {
   Batch batch_;
   Threads threads_;
   std::optional<Page> page_;
-  int64_t earlier_points_ = 0;  // of the cases before this one
+  int64_t earlier_points_ = 0;  // the points of the cases before this one
 };
 
 ExitCode sweep_cases(Options& options, const Context& context) {

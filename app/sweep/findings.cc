@@ -8,12 +8,6 @@
 namespace tilecalc::app {
 namespace {
 
-TiledPoint tile_at(const Point& point, const Space& space) {
-  TiledPoint tiled{.space = space, .point = point};
-  tiled.tile_case();
-  return tiled;
-}
-
 std::string title_of(std::string_view label, const Tally::Entry& entry, const Space& space) {
   const std::string count = entry.points > 0 ? count_of(entry.points, "point") : "only between the points";
   return fmt::format("{}: {}; smallest at {}", label, count, space.text_of(entry.smallest.point));
@@ -33,9 +27,10 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
   std::vector<FindingList> lists;
   const auto add = [&](std::string_view heading, bool is_bad, const auto& listing, const RunOptions* run_again,
                        const auto& describe) {
-    if (!listing.empty()) lists.push_back({.heading = heading, .is_bad = is_bad, .findings = {}});
+    lists.push_back({.heading = heading, .is_bad = is_bad, .findings = {}});
     for (const auto& [kind, entry] : listing) {
-      const TiledPoint tiled = tile_at(entry->smallest.point, space);
+      TiledPoint tiled{.space = space, .point = entry->smallest.point};
+      tiled.tile_case();
       const auto [label, message] = describe(kind, entry->smallest, tiled.result);
       lists.back().findings.push_back({.title = title_of(label, *entry, space),
                                        .message = message,
@@ -49,7 +44,7 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
       });
   add("Warnings", true, tally.warnings(), nullptr,
       [](Tally::WarningKind kind, const PointSummary& /*summary*/, const Result& result) {
-        // An operator that keeps state may answer otherwise a second time.
+        // The warning may be missing now, since an operator that keeps state can answer differently a second time.
         const auto warning = std::ranges::find(result.warnings, kind.first, &Warning::hazard);
         return LabelAndMessage(fmt::format("{} in {}", kind.first, kind.second),
                                warning != result.warnings.end() ? warning->message.text() : "");
@@ -62,12 +57,11 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
       [](std::string_view /*pattern*/, const PointSummary& /*summary*/, const Result& result) {
         return LabelAndMessage("rejected", result.accepted() ? "" : result.reason.text());
       });
-  if (!tally.host_failures().empty()) {
-    lists.push_back({.heading = "Crashes and timeouts", .is_bad = true, .findings = {}});
-  }
+  lists.push_back({.heading = "Crashes and timeouts", .is_bad = true, .findings = {}});
   for (const auto& [kind, entry] : tally.host_failures()) {
     lists.back().findings.push_back(host_failure_finding(kind.first, *entry, space));
   }
+  std::erase_if(lists, [](const FindingList& list) { return list.findings.empty(); });
   return lists;
 }
 

@@ -7,14 +7,14 @@
 #include "app/common/text_layout.h"
 #include "lib/analysis/sweep/overview.h"
 
-// The wording that the text and the page share.
+// The wording that a sweep's text and its HTML page share.
 namespace tilecalc::app {
 
-/// One kind of point.
+/// Describes all the points that have one strategy, warning, rejection or failure, by the smallest of them.
 struct Finding {
-  std::string title;    // with the count and the smallest point
-  std::string message;  // of that point; may be empty
-  std::string command;  // that shows it again
+  std::string title;    // the kind, the number of points, and the smallest point
+  std::string message;  // what was reported at that point; may be empty
+  std::string command;  // a command line that reproduces that point
 };
 
 struct FindingList {
@@ -23,22 +23,22 @@ struct FindingList {
   std::vector<Finding> findings;
 };
 
-/// It does not tile the point again, which could take as long as the timeout.
+/// Describes a crash or a timeout. It does not tile the point again, which could take as long as the timeout.
 Finding host_failure_finding(Hazard hazard, const Tally::Entry& entry, const Space& space);
 
-/// The strategies, warnings, failed runs, rejections and crashes; those that occurred.
+/// Lists the strategies, warnings, failed runs, rejections and crashes of a sweep. Empty lists are left out.
 std::vector<FindingList> findings_of(const Tally& tally, const Space& space, const RunOptions* run);
 
-/// "Round on Ascend910B1: 512 points of N=1..512"
+/// Returns text such as "Round on Ascend910B1: 512 points of N=1..512".
 std::string sweep_title(const Space& space, std::span<const AxisText> axes);
 
 Row interval_header(const Axis& axis);
 Row interval_row(const Interval& interval, const Axis& axis);
 
-/// "ub_overflow, failed run"
+/// Returns text such as "ub_overflow, failed run".
 std::string problems_text(const PointStatistics& statistics);
 
-/// "1..196", or one of the two if they are equal.
+/// Returns text such as "1..196", or a single value if the two are equal.
 std::string range_text(const std::string& first, const std::string& last);
 
 }  // namespace tilecalc::app

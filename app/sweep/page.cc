@@ -11,14 +11,14 @@ constexpr std::string_view kScript =
 #include "sweep_script.inc"
     ;
 
-/// In thousandths, and above 1000 for any overflow.
-int64_t fill_figure(double fill) {
+/// Converts a memory's fill to thousandths. It rounds an overflow up, so that any overflow is above 1000.
+int64_t thousandths(double fill) {
   constexpr double kMost = 1e9;
   return static_cast<int64_t>(std::min(fill > 1 ? std::ceil(fill * 1000) : std::floor(fill * 1000), kMost));
 }
 
-/// page.js names the items, and calls the area of one strategy and key a zone. `problems` gains the cell's, if they are
-/// new.
+/// Returns the array that `readCell` in page.js unpacks, where a strategy and key is called a zone. The array refers to
+/// the cell's problems by their index in `problems`, to which they are added if they are new.
 json::Value cell_json(const Grid& grid, const Grid::Cell& cell, std::vector<std::string>& problems) {
   const PointStatistics& statistics = cell.statistics;
   if (statistics.points == 0) return 0;
@@ -30,10 +30,11 @@ json::Value cell_json(const Grid& grid, const Grid::Cell& cell, std::vector<std:
   auto known = std::ranges::find(problems, text);
   if (known == problems.end()) known = problems.insert(known, text);
   json::Array items = {choices, statistics.points, statistics.unsound, known - problems.begin()};
-  if (!statistics.block_dim.is_empty())
+  if (!statistics.block_dim.is_empty()) {
     items.insert(items.end(), {statistics.block_dim.least, statistics.block_dim.most});
+  }
   if (!statistics.fill.is_empty()) {
-    items.insert(items.end(), {fill_figure(statistics.fill.least), fill_figure(statistics.fill.most),
+    items.insert(items.end(), {thousandths(statistics.fill.least), thousandths(statistics.fill.most),
                                static_cast<int>(statistics.fullest)});
   }
   return items;

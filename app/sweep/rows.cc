@@ -79,8 +79,9 @@ RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const S
   if (rows.cases) {
     return {.header = "", .row = [&](const TiledPoint& tiled) { return case_line(tiled, rows.pinned); }};
   }
-  if (options.json)
+  if (options.json) {
     return {.header = "", .row = [](const TiledPoint& tiled) { return json::to_line(tiled.row()) + '\n'; }};
+  }
   Columns columns;
   for (const std::string& key : options.get) columns.push_back(column_at(key, space));
   if (columns.empty() && rows.csv) columns = csv_columns(space, runs);

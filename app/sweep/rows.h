@@ -18,7 +18,7 @@ struct RowOptions {
 struct RowFormat {
   std::string header;
 
-  /// A line, with its end. Any thread may call it. It is null if the output is the summary.
+  /// Makes a point's line, with its newline. Any thread may call it. It is null if the summary is printed instead.
   std::function<std::string(const TiledPoint&)> row;
 };
 

@@ -5,7 +5,7 @@
 namespace tilecalc::app {
 namespace {
 
-/// A what-if over a few values shows each answer, and not only their range.
+/// A sweep of at most this many points lists each point's result, and not only the intervals.
 constexpr int64_t kMostListedPoints = 24;
 
 std::string points_text(const std::vector<PointSummary>& points, size_t axis, const Space& space) {
@@ -20,7 +20,7 @@ std::string points_text(const std::vector<PointSummary>& points, size_t axis, co
 
 }  // namespace
 
-// The page's map comes first among the overview's maps, and the text's comes last.
+// The page's grid is the first of the overview's maps, and the text's grid is the last.
 Summary::Summary(Sweep& sweep, std::string title, Console* console, Page* page)
     : space_(sweep.space()), overview_(sweep.overview()), title_(std::move(title)), console_(console), page_(page) {
   const std::vector<size_t> moving = space_.moving_axes();
@@ -36,8 +36,9 @@ Summary::Summary(Sweep& sweep, std::string title, Console* console, Page* page)
     return;
   }
   table_.emplace(space_.axes()[axis], *console);
-  if (!moving.empty() && space_.axes()[axis].is_continuous() && space_.size() <= kMostListedPoints)
+  if (!moving.empty() && space_.axes()[axis].is_continuous() && space_.size() <= kMostListedPoints) {
     overview_.points.emplace();
+  }
 }
 
 void Summary::finish(std::vector<std::string> notes, const RunOptions* run) {
@@ -47,8 +48,9 @@ void Summary::finish(std::vector<std::string> notes, const RunOptions* run) {
     notes.emplace_back("Between the given values, only a boundary that their two results reveal is looked for.");
   }
   const std::vector<FindingList> findings = findings_of(overview_.tally, space_, run);
-  if (page_ != nullptr)
+  if (page_ != nullptr) {
     page_->add_section(title_, sweep_html(overview_.maps.front(), first_intervals_, interval_count_, findings, notes));
+  }
   if (console_ == nullptr) return;
 
   if (table_) table_->flush();

@@ -13,12 +13,12 @@ namespace tilecalc::app {
 /// Shows the overview of one sweep to a person: as text, as a section of a page, as both or as neither.
 class Summary {
  public:
-  /// Asks `sweep` for what these outputs need, and prints the title. `console` and `page` may each be null.
+  /// Tells `sweep` what to gather for these outputs, and prints the title. `console` and `page` may each be null.
   Summary(Sweep& sweep, std::string title, Console* console, Page* page);
   Summary(const Summary&) = delete;
   Summary& operator=(const Summary&) = delete;
 
-  /// Call this after the sweep has run. `notes` are sentences on it as a whole. `run` is null unless it ran the points.
+  /// Call this after the sweep has run. `notes` are remarks on the whole sweep. `run` is null unless points were run.
   void finish(std::vector<std::string> notes, const RunOptions* run);
 
  private:

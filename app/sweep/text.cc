@@ -6,12 +6,12 @@
 namespace tilecalc::app {
 namespace {
 
-std::string letters_for(const std::vector<Grid::Seen>& choices) {
+std::string letters_for(const std::vector<Grid::ChoiceCount>& choices) {
   std::string letters;
   char next = 'a';
-  for (const Grid::Seen& seen : choices) {
-    if (seen.choice.is_rejected()) {
-      letters += seen.choice.host_failure ? '!' : '.';
+  for (const Grid::ChoiceCount& entry : choices) {
+    if (entry.choice.is_rejected()) {
+      letters += entry.choice.host_failure ? '!' : '.';
     } else {
       letters += next > 'z' ? '?' : next++;
     }
@@ -19,7 +19,7 @@ std::string letters_for(const std::vector<Grid::Seen>& choices) {
   return letters;
 }
 
-/// The value at which a column starts, for as many columns as have room, and under each a mark.
+/// Returns the two lines above a map: the first values of as many columns as have room, and a mark under each.
 std::pair<std::string, std::string> ruler_of(const Grid& grid, size_t cell_width) {
   std::string values;
   std::string marks;
@@ -69,8 +69,8 @@ std::string map_text(const Grid& grid, const Console& console) {
     rows.push_back({range_text(first, last), line});
   }
   std::vector<Row> legend;
-  for (const Grid::Seen& seen : grid.choices()) {
-    legend.push_back({std::string(1, letters[legend.size()]), to_text(seen.choice)});
+  for (const Grid::ChoiceCount& entry : grid.choices()) {
+    legend.push_back({std::string(1, letters[legend.size()]), to_text(entry.choice)});
   }
   std::string text = fmt::format("\n{}\n{}", table_text(rows, "  "), table_text(legend, "  "));
   if (has_unsound) text += "  A capital marks a cell with a warning or a failed run.\n";

@@ -10,7 +10,7 @@
 namespace tilecalc::app {
 
 const JsonRows::Row& JsonRows::add(Case request, const json::Value& object) {
-  // By the size of the input, since a case may hold its tensors.
+  // A group is measured in bytes of input, and not in cases, because a case may hold the values of its tensors.
   constexpr size_t kGroupBytes = 32 * kKiB;
   constexpr size_t kLeastCaseBytes = 256;
   if (gathered_bytes_ >= kGroupBytes) {

@@ -12,8 +12,8 @@
 
 namespace tilecalc::app {
 
-/// Prints the results of a batch as JSON Lines, in order. Writing a result costs as much as reading and tiling its
-/// case, so a second thread writes one group of rows while the caller gathers the next.
+/// Prints the results of a batch as JSON Lines, in order. Formatting a result costs as much as reading and tiling its
+/// case, so a second thread formats one group of rows while the caller gathers the next.
 class JsonRows {
  public:
   struct Row {
@@ -28,7 +28,6 @@ class JsonRows {
   /// Tiles the case that was read from `object`. The row is valid until the next call.
   const Row& add(Case request, const json::Value& object);
 
-  /// Prints every row that has been added.
   void print_all();
 
  private:
@@ -42,7 +41,7 @@ class JsonRows {
   Rows gathered_;
   size_t gathered_bytes_ = 0;
   Rows being_written_;
-  std::future<std::string> written_;  // last, so that its thread ends before the rows go
+  std::future<std::string> written_;  // declared last, so that its thread ends before the rows are destroyed
 };
 
 }  // namespace tilecalc::app
