@@ -11,15 +11,15 @@ namespace {
 std::vector<CoreGroup> groups_of(const Division& division, int64_t cores) {
   std::vector<CoreGroup> groups;
   for (int64_t core = 0; core < cores; ++core) {
-    CoreGroup own{.first = core, .count = 1, .work = 0, .tiles = 0};
+    CoreGroup group{.first = core, .count = 1, .work = 0, .tiles = 0};
     for (const Box& box : division.share_of(core)) {
-      own.work = saturating_add(own.work, Division::elements_in(box));
-      own.tiles = saturating_add(own.tiles, division.tiles_in(box));
+      group.work = saturating_add(group.work, Division::elements_in(box));
+      group.tiles = saturating_add(group.tiles, division.tiles_in(box));
     }
-    if (!groups.empty() && groups.back().work == own.work && groups.back().tiles == own.tiles) {
+    if (!groups.empty() && groups.back().work == group.work && groups.back().tiles == group.tiles) {
       ++groups.back().count;
     } else {
-      groups.push_back(own);
+      groups.push_back(group);
     }
   }
   return groups;
@@ -43,8 +43,9 @@ std::vector<MemoryUse> memory_uses(const Stages& stages, const Platform& platfor
 }
 
 std::vector<WorkspaceSection> workspace_sections(const Plan& plan, const Outline& outline, const Platform& platform) {
-  if (!outline.has_system_workspace || (plan.workspace_size == 0 && outline.workspace.empty()))
+  if (!outline.has_system_workspace || (plan.workspace_size == 0 && outline.workspace.empty())) {
     return outline.workspace;
+  }
   std::vector<WorkspaceSection> sections = {{.name = "system", .bytes = platform.system_workspace()}};
   std::ranges::copy(outline.workspace, std::back_inserter(sections));
   int64_t named = 0;
@@ -59,7 +60,7 @@ std::vector<Transfer> transfers_of(const Traffic& traffic, const Case& request, 
   std::vector<Transfer> transfers;
   const auto add = [&](const TensorParameter& parameter, const TensorType& type, int64_t elements) {
     const int64_t moved = saturating_multiply(elements, element_size(type.dtype));
-    // A stride can step over a part of a tensor.
+    // `least` is capped at `moved`, because a stride can skip some of a tensor.
     if (moved > 0) {
       transfers.push_back({.tensor = parameter.name, .moved = moved, .least = std::min(moved, type.bytes())});
     }

@@ -9,7 +9,7 @@ namespace tilecalc {
 /// the number of cores, and not with the tensors.
 Explanation explain(const Case& request, const Result& result);
 
-/// Gives the JSON of a result its `explain` key.
+/// Adds the `explain` key to the JSON of a result.
 void add_explanation(json::Value& row, const Case& request, const Result& result);
 
 }  // namespace tilecalc

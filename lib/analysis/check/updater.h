@@ -22,7 +22,7 @@ class Updater {
     ++pending_;
   }
 
-  /// The current file will then be left as it is.
+  /// Notes that some case of the current file is unreadable. `end_file` then refuses to rewrite that file.
   void found_unreadable() { is_readable_ = false; }
 
   /// Writes the current file if any of its cases changed. It throws an error if the file cannot be updated.

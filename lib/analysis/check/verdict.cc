@@ -46,18 +46,19 @@ Verdict Checker::check(Case& request, const json::Node& object) const {
   Verdict verdict{.result = tile(request), .needs_run = expect && expect->find("run") && !options_.run};
   const Result& result = verdict.result;
   const std::optional<RunReport> report = run_if_asked(request, verdict);
+  verdict.was_run = report.has_value();
   verdict.row = result_json(request, result, report ? &*report : nullptr, object.value().find("profile"));
   if (explains) add_explanation(verdict.row, request, result);
 
   if (expect) verdict.differences = differences(*expect, verdict.row);
-  // A run that could not be made, or that an update did not ask for, leaves what is expected of it unchecked.
+  // The expected `run` keys are not compared if the run was refused, or if this is an update without --run.
   if (!report && result.accepted() && (options_.run || options_.update)) {
     std::erase_if(verdict.differences, [](const Difference& each) { return split(each.key, ".").front() == "run"; });
   }
 
   const Warning* failure = host_failure_among(result.warnings);
   if (failure != nullptr && !options_.policy.allows(failure->hazard)) {
-    verdict.failures = {fmt::format("{}: {}", failure->hazard, result.reason.text())};  // whatever is expected
+    verdict.failures = {fmt::format("{}: {}", failure->hazard, result.reason.text())};  // whatever it expects
   } else if (options_.update && (!expect || !verdict.differences.empty())) {
     verdict.new_expect = expect ? updated_expectation(*expect, verdict.row, options_.pinned)
                                 : new_expectation(verdict.row, options_.pinned);
@@ -75,10 +76,10 @@ Verdict Checker::check(Case& request, const json::Node& object) const {
   return verdict;
 }
 
-/// An `expect` that holds nothing to compare counts as none.
+/// Returns the case's `expect` after checking its keys. An `expect` that holds nothing to compare counts as absent.
 std::optional<json::Node> Checker::expectation_of(const Case& request, const json::Node& object) const {
   const std::optional<json::Node> expect = object.find("expect");
-  // Fields come and go as an operator's source is edited, and that is what an update is for.
+  // Fields come and go as an operator's source is edited, so an update must accept keys that no longer exist.
   const bool keys_may_be_gone = options_.update && !request.op->has_fixed_strategies;
   if (expect && !keys_may_be_gone) keys_.require_keys_of(*expect);
   return expect && expects_something(expect->value()) ? expect : std::nullopt;
@@ -87,9 +88,7 @@ std::optional<json::Node> Checker::expectation_of(const Case& request, const jso
 std::optional<RunReport> Checker::run_if_asked(const Case& request, Verdict& verdict) const {
   if (!options_.run || !verdict.result.accepted()) return std::nullopt;
   try {
-    RunReport report = run(request, verdict.result, *options_.run, threads_);
-    verdict.was_run = true;
-    return report;
+    return run(request, verdict.result, *options_.run, threads_);
   } catch (const NotRun& refusal) {
     verdict.why_not_run = refusal.reason;
     return std::nullopt;

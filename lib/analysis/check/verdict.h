@@ -20,17 +20,17 @@ struct CheckOptions {
 /// How one case compares with its `expect`.
 struct Verdict {
   Result result{};
-  json::Value row{};  // the result as JSON, with its run and its explanation where those were made
+  json::Value row{};  // the result as JSON, with its run and its explanation if those were made
   std::vector<Difference> differences{};
   std::vector<std::string> failures{};  // a line for each reason why the case fails
 
-  // Under `update`, if the case needs it: its new `expect`, and a line for each change.
+  // If `update` has to change the case, these hold its new `expect` and a line for each change.
   json::Value new_expect{};
   std::vector<std::string> changes{};
 
   bool was_run = false;
   std::string_view why_not_run{};  // `NotRun::reason`, if a run was asked for and could not be made
-  bool needs_run = false;          // it expects something of a run, and none was asked for
+  bool needs_run = false;          // the `expect` has keys of a run, but no run was asked for
 
   bool passed() const { return failures.empty(); }
 };
@@ -40,7 +40,7 @@ class Checker {
   Checker(const Catalogue& operators, const CheckOptions& options, Threads& threads)
       : keys_(operators), options_(options), threads_(threads) {}
 
-  /// `request` was read from `object`. It gains `wants_log` if something of its explanation is expected.
+  /// `request` was read from `object`. This sets its `wants_log` if a key under `explain` is expected or pinned.
   Verdict check(Case& request, const json::Node& object) const;
 
  private:
@@ -52,7 +52,7 @@ class Checker {
   Threads& threads_;
 };
 
-/// The case with its platform and a new `expect`, ready to be checked. `run` may be null.
+/// Returns the case as JSON, with its platform and a new `expect`, ready for `tilecalc check`. `run` may be null.
 json::Value recorded_case(const Case& request, const Result& result, const RunReport* run,
                           std::span<const std::string> pinned);
 

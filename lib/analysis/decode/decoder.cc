@@ -11,7 +11,7 @@
 namespace tilecalc {
 namespace {
 
-/// Whether the first argument is meant as an operator's name, and not as a file or as hex that starts with a letter.
+/// Returns true if the first argument is meant as an operator's name, and not as a file or as hex such as `ab00`.
 bool names_operator(std::span<const std::string> arguments, const Catalogue& operators) {
   if (arguments.empty()) return false;
   const std::string& first = arguments.front();
@@ -24,11 +24,7 @@ bool names_operator(std::span<const std::string> arguments, const Catalogue& ope
 class Decoder {
  public:
   Decoder(const DecodeRequest& request, const Catalogue& operators)
-      : operators_(operators),
-        key_(request.key),
-        words_(request.words),
-        against_(request.against),
-        data_(request.arguments) {
+      : request_(request), operators_(operators), data_(request.arguments) {
     if (names_operator(data_, operators)) {
       named_ = data_.front();
       data_ = data_.subspan(1);
@@ -36,31 +32,27 @@ class Decoder {
   }
 
   void decode_all(const std::function<void(const Decoding&, const Place&)>& report) const {
-    if (data_.empty() && !key_) {
+    if (data_.empty() && !request_.key) {
       if (!named_.empty() && operators_.find(named_) == nullptr) {
         fail("no such file, and {}", operators_.unknown(named_));
       }
       fail("there is nothing to decode: give the data, a file, - for standard input, or --key; see --help");
     }
-    const RawInput input = data_.empty() ? RawInput() : read_raw_input(data_, words_);
+    const RawInput input = data_.empty() ? RawInput() : read_raw_input(data_, request_.words);
     if (input.faults.empty()) report(of_bare_data(input), {});
     const auto is_named = [&](const Fault& fault) { return fold_name(fault.op()) == fold_name(named_); };
     const bool selects = !named_.empty() && std::ranges::any_of(input.faults, is_named);
     for (const Fault& fault : input.faults) {
-      if (!selects || is_named(fault)) {
-        report(of_fault(fault, selects), {.file = input.file, .line = fault.line});
-      }
+      if (!selects || is_named(fault)) report(of_fault(fault, selects), {.file = input.file, .line = fault.line});
     }
   }
 
  private:
-  /// The operator among the arguments, or else that of the expected case. It is null if there is neither.
+  /// Returns the operator that the arguments name, or else that of the expected case, or else null.
   const Operator* given_operator() const {
-    if (named_.empty()) return against_ != nullptr ? against_->request().op : nullptr;
+    if (named_.empty()) return request_.against != nullptr ? request_.against->request().op : nullptr;
     if (const Operator* op = operators_.find(named_)) return op;
-    if (const Operator* related = kinship_of(operators_, named_).op) {
-      throw Error(not_comparable(named_, *related));
-    }
+    if (const Operator* related = kinship_of(operators_, named_).op) throw Error(not_comparable(named_, *related));
     throw Error(operators_.unknown(named_));
   }
 
@@ -69,12 +61,14 @@ class Decoder {
                        printable(kernel), related.name);
   }
 
-  const Plan* expected_plan(const Operator* op) const { return against_ != nullptr ? against_->plan_for(op) : nullptr; }
+  const Plan* expected_plan(const Operator* op) const {
+    return request_.against != nullptr ? request_.against->plan_for(op) : nullptr;
+  }
 
   Decoding of_bare_data(const RawInput& input) const {
     const Operator* op = given_operator();
     if (op == nullptr) fail("name the operator first, as in: tilecalc decode Power --key 100 DATA");
-    Decoding decoding{.op_name = std::string(op->name), .op = op, .key = key_};
+    Decoding decoding{.op_name = std::string(op->name), .op = op, .key = request_.key};
     if (!input.bytes.empty()) decoding.bytes = input.bytes;
     if (input.may_be_words) {
       decoding.notes.emplace_back(
@@ -85,9 +79,9 @@ class Decoder {
     return decoding;
   }
 
-  /// `is_as_named` says that the log's operator is the one among the arguments.
+  /// `is_as_named` is true if the fault is of the operator that the arguments name.
   Decoding of_fault(const Fault& fault, bool is_as_named) const {
-    Decoding decoding{.op_name = fault.op(), .key = key_ ? key_ : fault.key(), .fault = &fault};
+    Decoding decoding{.op_name = fault.op(), .key = request_.key ? request_.key : fault.key(), .fault = &fault};
     if (fault.key() && decoding.key != fault.key()) {
       decoding.notes.push_back(fmt::format("--key replaces the log's {}", fault.key().value_or(0)));
     }
@@ -127,12 +121,10 @@ class Decoder {
     if (decoding.op != nullptr) decoding.op_name = decoding.op->name;
   }
 
+  const DecodeRequest& request_;
   const Catalogue& operators_;
-  std::optional<uint64_t> key_;
-  std::optional<WordForm> words_;
-  const ExpectedCase* against_;
   std::span<const std::string> data_;
-  std::string named_;  // the operator among the arguments, if there is one
+  std::string named_;  // the operator that the arguments name; empty if they name none
 };
 
 }  // namespace

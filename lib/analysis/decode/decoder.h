@@ -11,7 +11,7 @@
 
 namespace tilecalc {
 
-/// The one case of `decode --against`, with its tiling.
+/// The case that `decode --against` names, with its tiling.
 class ExpectedCase final : private CaseSink {
  public:
   /// `argument` is a file, or a case in shorthand.
@@ -19,7 +19,7 @@ class ExpectedCase final : private CaseSink {
 
   const Case& request() const { return request_; }
 
-  /// Null unless the case is of this operator, and has a plan.
+  /// Returns the case's plan, or null if it has none or if the case is of another operator.
   const Plan* plan_for(const Operator* op) const;
 
   std::vector<Difference> differences_of(const Decoding& decoding) const;
@@ -42,7 +42,7 @@ struct DecodeRequest {
   const ExpectedCase* against;  // may be null
 };
 
-/// Reports the bare data, or else each fault of a log with its place in that log.
+/// Calls `report` once for bare tiling data or, if the input is a log, once for each fault that the log describes.
 void decode(const DecodeRequest& request, const Catalogue& operators,
             const std::function<void(const Decoding&, const Place&)>& report);
 

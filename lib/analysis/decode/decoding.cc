@@ -20,7 +20,7 @@ json::Value tensor_json(const LoggedTensor& tensor) {
   return object;
 }
 
-/// By name, as in a case, if the operator is known. Otherwise in order.
+/// Returns an object by name, as in a case, or an array if `parameters` is null.
 json::Value tensors_json(const LoggedTensors& tensors, const std::vector<TensorParameter>* parameters) {
   json::Array list;
   json::Object named;
@@ -82,7 +82,7 @@ std::vector<Difference> Decoding::differences_from(const Operator& expected_op, 
   compare("tiling_key", plan.key, key.value_or(plan.key));
   if (fault != nullptr && fault->block_dim > 0) compare("block_dim", plan.block_dim, or_null(fault->block_dim));
   if (bytes && layout == &plan.data.layout()) {
-    // Cut at the same place, both have null for what is unknown.
+    // Both are cut to the same length, so that the fields beyond the data are null in both.
     const size_t known = std::min(bytes->size(), plan.data.bytes().size());
     compare("tiling_data", tiling_json(*layout, plan.data.bytes().first(known)),
             tiling_json(*layout, std::span(*bytes).first(known)));

@@ -13,12 +13,12 @@ namespace tilecalc {
 
 /// Raw tiling data, with all that is known about it.
 struct Decoding {
-  std::string op_name{};  // empty if nothing tells
+  std::string op_name{};  // empty if neither the arguments nor the log name it
   const Operator* op = nullptr;
   std::optional<uint64_t> key{};
-  const Fault* fault = nullptr;  // null unless it is from a log
-  std::optional<Bytes> bytes{};  // none if only the key is asked about
-  std::string_view source{};     // the kind of line that gave the bytes
+  const Fault* fault = nullptr;  // null unless the data is from a log
+  std::optional<Bytes> bytes{};  // absent if only a key is decoded
+  std::string_view source{};     // the kind of log line that held the bytes
 
   // `choose_struct` fills in these two.
   const Strategy* strategy = nullptr;
@@ -29,17 +29,17 @@ struct Decoding {
   /// Asks the operator which struct the data holds. `expected` is the plan that the data should match, or null.
   void choose_struct(const Plan* expected);
 
-  /// Notes where the data is shorter or longer than the struct.
+  /// Adds a note if the data is shorter or longer than the struct.
   void note_size();
 
   std::vector<TemplateArgument> template_arguments() const;
 
-  /// Of the operator, key, block dim and fields from those of a case's plan, as far as they are known. If none is, that
-  /// is a difference.
+  /// Compares the operator, strategy, key, block dim and fields with a case's plan, as far as they are known. If there
+  /// is nothing to compare, the unknown key counts as a difference, so that empty data cannot pass.
   std::vector<Difference> differences_from(const Operator& expected_op, const Plan& plan) const;
 };
 
-/// `form` is that of the `words` that stand in for fields where the struct is not known.
+/// If the struct is not known, the JSON has `words` of this `form` instead of fields.
 json::Value decoding_json(const Decoding& decoding, WordForm form);
 
 }  // namespace tilecalc

@@ -12,7 +12,7 @@
 namespace tilecalc {
 namespace {
 
-/// The zeros are one value, and so are the NaNs.
+/// Tests equality, where 0 equals -0 and any NaN equals any other.
 bool same(double left, double right) { return left == right || (std::isnan(left) && std::isnan(right)); }
 
 /// Two integers of 64 bits can differ and still convert to one float64.
@@ -48,7 +48,7 @@ struct Tally {
   }
 };
 
-/// A decisive mismatch fails the output by itself. Of the others, a criterion allows a share.
+/// A decisive mismatch fails the output by itself. Other mismatches fail it only if there are too many.
 enum class Verdict : uint8_t { kRight, kMismatch, kDecisive };
 
 class Tolerance {
@@ -56,7 +56,7 @@ class Tolerance {
   Tolerance(Dtype dtype, Criterion criterion, bool has_golden)
       : dtype_(dtype), criterion_(criterion), has_golden_(has_golden) {}
 
-  /// Takes two elements that differ, even if their values as float64 do not.
+  /// Judges two elements that differ, and adds them to the tally. Two 64-bit integers may be equal as float64.
   void count(const Mismatch& pair, const Expected& expected, Tally& tally) const {
     const bool finite = std::isfinite(pair.actual) && std::isfinite(pair.wanted);
     double error = finite ? std::abs(pair.actual - pair.wanted) : std::numeric_limits<double>::infinity();

@@ -9,7 +9,7 @@
 
 namespace tilecalc {
 
-/// A `Reference` for one output.
+/// A `Reference` that is bound to one output. It computes the consecutive elements from `first` on.
 using ExpectedRun = std::function<void(int64_t first, std::span<Expected>)>;
 
 /// Compares the selected elements of `actual` with `golden` if that is not null, and otherwise with the reference. The

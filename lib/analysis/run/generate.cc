@@ -20,7 +20,7 @@ ValueRange representable(ValueRange range, Dtype dtype) {
   const ValueRange inner{.low = std::ceil(low / low_step) * low_step, .high = std::floor(high / high_step) * high_step};
   if (inner.low <= inner.high) return inner;
   if (low > high || is_integer(dtype)) fail("the range [{}, {}] holds no {} value", range.low, range.high, dtype);
-  return {.low = low, .high = high};  // as [0.1, 0.1]: the nearest value will do
+  return {.low = low, .high = high};  // a range such as [0.1, 0.1] gets the nearest value
 }
 
 }  // namespace
@@ -29,15 +29,15 @@ void generate(Tensor& tensor, ValueRange range, uint64_t seed, uint64_t stream, 
   constexpr int64_t kPiece = 8192;
   const Dtype dtype = tensor.type().dtype;
   const ValueRange bounds = representable(range, dtype);
-  const bool whole = is_integer(dtype);
-  const double width = bounds.high - bounds.low + (whole ? 1 : 0);
+  const bool is_integral = is_integer(dtype);
+  const double width = bounds.high - bounds.low + (is_integral ? 1 : 0);
   const uint64_t stream_seed = split_mix(seed, stream);
   threads.for_each_piece(tensor.elements(), kPiece, [&](Range piece) {
     std::vector<double> values(piece.size);
     for (int64_t i = 0; i < piece.size; ++i) {
       const double fraction = static_cast<double>(split_mix(stream_seed, piece.begin + i) >> 11U) * 0x1p-53;
       const double value = bounds.low + (width * fraction);
-      values[i] = std::min(whole ? std::floor(value) : value, bounds.high);
+      values[i] = std::min(is_integral ? std::floor(value) : value, bounds.high);
     }
     tensor.write(piece.begin, values);
   });

@@ -8,7 +8,7 @@
 
 namespace tilecalc {
 
-/// The `index`-th number of the SplitMix64 generator. The standard library's distributions differ between vendors.
+/// Returns the `index`-th number of SplitMix64. The standard library's distributions differ between vendors.
 constexpr uint64_t split_mix(uint64_t seed, uint64_t index) {
   uint64_t bits = seed + ((index + 1) * 0x9E3779B97F4A7C15);
   bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9;

@@ -92,8 +92,9 @@ void judge_run(const Case& request, const Result& result, const Judge& judge, co
                         .type = tensor.type(),
                         .values = tensor.read(0, std::min(options.shown_values, tensor.elements())),
                         .statistics = statistics_of(tensor, threads)};
-    if (judge.reference || judge.golden(index) != nullptr)
+    if (judge.reference || judge.golden(index) != nullptr) {
       compare_output(index, judge, options, report, threads, output);
+    }
     report.outputs.push_back(std::move(output));
   }
   give_verdict(report, options);

@@ -7,18 +7,17 @@
 
 namespace tilecalc {
 
-/// What an execution's outputs are compared with. An output that has neither golden values nor a reference is only
-/// described.
+/// What a run's outputs are compared with. An output without golden values or a reference is only described.
 struct Judge {
-  /// By output. They may come from the case, or from an execution of the same inputs under another tiling.
+  /// Each output's golden values. They come from the case, or from running the same inputs under another tiling.
   std::vector<std::optional<Tensor>> goldens{};
   Reference reference{};
-  int64_t multiply_adds = 0;  // that the reference would take for the whole first output
+  int64_t multiply_adds = 0;  // what the reference would need for the whole first output
 
   const Tensor* golden(size_t output) const;
 
-  /// Whether only a sample of the first output is compared, for which the execution must list its tiles. Golden values
-  /// are compared whole, however long the reference takes to give their tolerance.
+  /// Returns true if only a sample of the first output is compared, for which the execution must list its tiles. Golden
+  /// values are always compared in full, however long the reference takes to give their tolerance.
   bool takes_sample() const;
 };
 

@@ -17,11 +17,6 @@ TensorType workspace_type(const Result& result) {
   return {.shape = {result.plan ? result.plan->kernel_workspace : 0}, .dtype = Dtype::kUint8};
 }
 
-bool has_golden(const Case& request, size_t output) {
-  const auto& given = request.outputs[output];
-  return given && given->has_values();
-}
-
 void refuse_if_too_large(const Case& request, const Result& result, const RunOptions& options) {
   constexpr int64_t kBytesOfShownValue = 96;  // as a number, as JSON and as text
   int64_t bytes = workspace_type(result).bytes();
@@ -36,7 +31,8 @@ void refuse_if_too_large(const Case& request, const Result& result, const RunOpt
   for (size_t index = 0; index < result.outputs.size(); ++index) {
     const auto& [type, written] = result.outputs[index];
     if (!written) continue;
-    const int64_t copies = options.verify && has_golden(request, index) ? 2 : 1;
+    const auto& given = request.outputs[index];
+    const int64_t copies = options.verify && given && given->has_values() ? 2 : 1;
     bytes = saturating_add(bytes, saturating_multiply(type.bytes(), copies));
     if (options.shown_values > RunOptions().shown_values) {
       const int64_t shown = std::min(options.shown_values, type.shape.elements());
@@ -52,7 +48,7 @@ void refuse_if_too_large(const Case& request, const Result& result, const RunOpt
 
 /// Calls `make`, and names the tensor in any error from it.
 template <class Make>
-Tensor named(std::string_view list, const TensorParameter& parameter, Make make) {
+Tensor make_tensor(std::string_view list, const TensorParameter& parameter, Make make) {
   try {
     return make();
   } catch (const Error& error) {
@@ -66,7 +62,7 @@ std::vector<Tensor> gather_inputs(const Case& request, uint64_t seed, Threads& t
   for (size_t index = 0; index < inputs.size(); ++index) {
     const auto& given = request.inputs[index];
     if (!given) continue;
-    inputs[index] = named("inputs", request.op->signature.inputs[index], [&] {
+    inputs[index] = make_tensor("inputs", request.op->signature.inputs[index], [&] {
       if (given->has_values()) return values_of(*given, request.input(index), assumed);
       Tensor tensor(request.input(index));
       generate(tensor, given->range ? *given->range : request.op->input_range(request, index), seed, index, threads);
@@ -76,15 +72,15 @@ std::vector<Tensor> gather_inputs(const Case& request, uint64_t seed, Threads& t
   return inputs;
 }
 
-/// The judge still lacks its reference, which is better made after the timed execution.
+/// Returns a judge with the golden values. Its reference is added later, so as not to disturb the timed execution.
 Judge judge_of(const Case& request, const Result& result, std::vector<std::string>& assumed) {
   Judge judge{.multiply_adds = request.op->multiply_adds(request).value_or(0)};
   judge.goldens.resize(result.outputs.size());
   for (size_t index = 0; index < judge.goldens.size(); ++index) {
     const auto& given = request.outputs[index];
     if (!given || !given->has_values() || !result.outputs[index].written) continue;
-    judge.goldens[index] = named("outputs", request.op->signature.outputs[index],
-                                 [&] { return values_of(*given, result.outputs[index].type, assumed); });
+    judge.goldens[index] = make_tensor("outputs", request.op->signature.outputs[index],
+                                       [&] { return values_of(*given, result.outputs[index].type, assumed); });
   }
   return judge;
 }

@@ -20,7 +20,7 @@ struct RunOptions {
   std::vector<Hazard> allowed{};  // problems that do not fail the run
 };
 
-/// Half of the machine's memory.
+/// Returns half of this machine's memory.
 int64_t default_max_memory();
 
 /// Gathers the inputs, executes the plan of an accepted `result`, and judges the outputs. Before it allocates anything,

@@ -11,7 +11,7 @@ namespace {
 constexpr int64_t kLongestPiece = 32768;
 constexpr int64_t kSampledRun = 16;
 
-/// The run that holds the tile's `ordinal`-th element.
+/// Cuts the tile's rows into runs of `kSampledRun` elements, and returns the run with its `ordinal`-th element.
 Range run_at(const Region& tile, int64_t ordinal) {
   const int64_t row = ordinal / tile.length;
   const int64_t start =

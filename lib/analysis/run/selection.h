@@ -8,19 +8,19 @@
 
 namespace tilecalc {
 
-/// Above this, the reference computes only a sample of an output.
+/// If an output takes more multiply-adds than this, the reference computes only a sample of it.
 inline constexpr int64_t kMostVerifiedMultiplyAdds = 1'000'000'000;
 
 /// The elements of an output that are compared.
 struct Selection {
-  std::vector<Range> pieces;  // in order and apart; each is a task for a thread
-  int64_t batch;              // the most that the reference is asked for at once
+  std::vector<Range> pieces;  // sorted and disjoint; each is a task for a thread
+  int64_t batch;              // the most elements that the reference is asked for at once
 };
 
-/// `terms` is the number of products in an element, or 0 if the output is not a sum of products.
+/// Selects every element. `terms` is the number of products that each one sums, or 0 if it is not such a sum.
 Selection all_of(int64_t elements, int64_t terms);
 
-/// Short runs from every tile: at its first corner, at its last, and at places that the seed chooses.
+/// Selects short runs of elements from every tile: at its first corner, at its last, and where the seed chooses.
 Selection sample_of(std::span<const Region> tiles, int64_t terms, uint64_t seed);
 
 }  // namespace tilecalc

@@ -15,6 +15,7 @@ bool is_strides(std::string_view text) { return text.starts_with("strides="); }
 bool is_offset(std::string_view text) { return text.starts_with("offset="); }
 bool is_data(std::string_view text) { return text.starts_with("data="); }
 
+/// Fills in what a tensor's new value leaves out: "8x16:fp16" changed by "fp32" is "8x16:fp32", and by "4" "4:fp16".
 std::string merged_tensor(std::string_view old_text, std::string_view new_text) {
   if (new_text.starts_with('@') || old_text.starts_with('@')) return std::string(new_text);
   const Names old_pieces = split(old_text, ":");
@@ -26,7 +27,7 @@ std::string merged_tensor(std::string_view old_text, std::string_view new_text) 
   const bool keeps_dims = pieces.front().empty();
   if (keeps_dims) pieces.front() = old_pieces.front();
   const auto suffixes = Names(pieces.begin() + 1, pieces.end());
-  // Any other suffix is a variable of a sweep, which may stand for either.
+  // An unknown suffix is a sweep's variable. It may stand for a type or a format, so neither old one is kept.
   const auto is_known = [](auto piece) {
     return is_dtype(piece) || is_format(piece) || is_strides(piece) || is_offset(piece) || is_data(piece);
   };
@@ -88,21 +89,18 @@ void CurrentCase::change_all(std::span<const std::string> arguments) {
       settings_.emplace_back(name, argument.substr(name.size() + 1));
       continue;
     }
-    if (is_list &&
-        std::ranges::count(settings_, name, [](const auto& setting) { return std::string_view(setting.first); }) > 1) {
-      change(fmt::format("{}=", name));
-    }
+    if (is_list && std::ranges::count(settings_, name, &Setting::first) > 1) change(fmt::format("{}=", name));
     if (is_list) lists.push_back(name);
     change(argument);
   }
 }
 
-// An operator's attribute may have the name of a figure, such as `block_size`.
+// An operator's attribute may have the name of a platform figure, such as `block_size`. The attribute then wins.
 bool CurrentCase::names_figure(std::string_view name) const {
   return is_figure(name) && !is_tensor_of(*op_, name) && !index_of(op_->signature.attributes, name);
 }
 
-// `core_count` stands for the two counts, so the later argument wins. The count that it does not name stays.
+// `core_count` sets both `cube_cores` and `vector_cores`. Setting one of those two later keeps the other's value.
 void CurrentCase::drop_rival_core_counts(std::string_view name) {
   if (name == "core_count") {
     std::erase_if(settings_, [](const auto& setting) { return setting.first.ends_with("_cores"); });
@@ -116,8 +114,9 @@ void CurrentCase::drop_rival_core_counts(std::string_view name) {
 
 void CurrentCase::change_extent(std::string_view name, std::string_view axis, std::string_view extent) {
   std::string* argument = is_tensor_of(*op_, name) || op_->signature.is_open ? find(name) : nullptr;
-  if (argument == nullptr || argument->starts_with('@'))
+  if (argument == nullptr || argument->starts_with('@')) {
     fail("the case gives no dims for a tensor {}", in_quotes(name));
+  }
   const size_t colon = std::min(argument->find(':'), argument->size());
   Names extents =
       split(without_brackets(std::string_view(*argument).substr(0, colon)), argument->find(',') < colon ? "," : "xX");
@@ -166,8 +165,7 @@ std::vector<std::string> CurrentCase::assignments(bool figures) const {
 }
 
 std::string* CurrentCase::find(std::string_view name) {
-  const auto found =
-      std::ranges::find(settings_, name, [](const auto& setting) { return std::string_view(setting.first); });
+  const auto found = std::ranges::find(settings_, name, &Setting::first);
   return found == settings_.end() ? nullptr : &found->second;
 }
 

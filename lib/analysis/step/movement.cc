@@ -48,15 +48,17 @@ Movement movement_between(const Case& old_case, const Result& old_result, const 
   Movement movement{.changes = {}, .has_other_struct = have_plans && !same_struct};
   for (const auto& [name, value] : after) {
     const auto old = index_of(before, name);
-    if (!old || before[*old].value != value)
+    if (!old || before[*old].value != value) {
       movement.changes.push_back({name, old ? before[*old].value : "none", value});
+    }
   }
   for (const auto& [name, value] : before) {
     if (!index_of(after, name)) movement.changes.push_back({name, value, "none"});
   }
   for (const Warning& old : old_result.warnings) {
-    if (std::ranges::count(new_result.warnings, old.hazard, &Warning::hazard) == 0)
+    if (std::ranges::count(new_result.warnings, old.hazard, &Warning::hazard) == 0) {
       movement.gone_warnings.push_back(old.hazard);
+    }
   }
   return movement;
 }

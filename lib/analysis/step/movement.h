@@ -16,7 +16,7 @@ struct Movement {
   };
 
   std::vector<Change> changes;
-  bool has_other_struct;  // then the fields of the tiling data are not among the changes
+  bool has_other_struct;  // if true, `changes` leaves out the fields of the tiling data
   std::vector<Hazard> gone_warnings{};
 };
 

@@ -14,7 +14,7 @@
 namespace tilecalc {
 namespace {
 
-/// Values other than integers are held in memory.
+/// Values other than integers are held in memory, so their number is limited.
 constexpr int64_t kMostListed = 100'000;
 
 Names items_of(const AxisText& text) {
@@ -24,7 +24,7 @@ Names items_of(const AxisText& text) {
   return items;
 }
 
-/// FIRST..LAST[:STEP] or FIRST..LAST:xFACTOR
+/// A range that was written FIRST..LAST[:STEP] or FIRST..LAST:xFACTOR.
 template <class Number>
 struct Progression {
   Number first;
@@ -33,7 +33,7 @@ struct Progression {
   bool multiplies = false;
 };
 
-/// None if the item is a single value.
+/// Parses a range, or returns nullopt if the item is a single value.
 template <class Number>
 std::optional<Progression<Number>> read_range(std::string_view item, Number (*read)(std::string_view)) {
   const size_t dots = item.find("..");
@@ -81,7 +81,7 @@ double read_finite(std::string_view text) {
 
 }  // namespace
 
-// Unsigned, because the two ends can lie more than 2⁶³ apart.
+// The sum is unsigned, because the two ends can lie more than 2⁶³ apart.
 int64_t Axis::Run::at(int64_t position) const {
   return static_cast<int64_t>(static_cast<uint64_t>(first) + static_cast<uint64_t>(wrapping_multiply(position, step)));
 }
@@ -124,7 +124,7 @@ Axis Axis::of_attribute(const AxisText& text, const AttributeParameter& attribut
   for (const std::string_view item : items_of(text)) {
     const bool is_real = std::holds_alternative<float>(attribute.default_value);
     if (const auto range = is_real ? read_range(item, read_finite) : std::nullopt) {
-      // Rounding must not cost the last value, or leave a speck where 0 is meant.
+      // The slack keeps rounding errors from dropping the last value, or from giving 1e-17 where 0 is meant.
       const double slack = 1e-9 * (range->multiplies ? range->first : range->step);
       double value = range->first;
       for (double steps = 1; value <= range->last + slack; ++steps) {

@@ -10,17 +10,17 @@
 
 namespace tilecalc {
 
-/// NAME=VALUES as it was typed. What the values mean depends on the case.
+/// The NAME=VALUES of a `--vary`, as it was typed. What the values mean depends on the case.
 struct AxisText {
   std::string name;
   std::string values;
 };
 
-/// The values that one name takes in a sweep. Each is known by a code: an integer by itself, so that those between
-/// the given ones have codes too, and any other value by its position.
+/// The values that one name takes in a sweep. Each value has an int64 code. An integer is its own code, so that
+/// bisection can reach those between the given ones. Any other value is "listed", and its code is its position.
 class Axis {
  public:
-  // Each throws an error that gives the cause.
+  // Each of these parses the values as one kind, or throws an error that gives the cause.
   static Axis of_integers(const AxisText& text);
   static Axis of_dtypes(const AxisText& text, Vocabulary vocabulary);
   static Axis of_formats(const AxisText& text, Vocabulary vocabulary);
@@ -30,22 +30,22 @@ class Axis {
 
   const std::string& name() const { return name_; }
 
-  /// It stops at the largest int64.
+  /// Returns the number of values, saturated at the largest int64.
   int64_t size() const { return size_; }
   int64_t code_at(int64_t index) const;
 
-  /// Whether it has the value that `other`, an axis of the same kind, has under this code.
+  /// Returns true if this axis has the value that `code` stands for on `other`, an axis of the same kind.
   bool has_value_of(const Axis& other, int64_t code) const;
 
   bool has_integers() const { return listed_.empty(); }
 
-  /// Whether every integer between two of the values is valid too.
+  /// Returns true if every integer between two of the values is valid too.
   bool can_bisect() const { return can_bisect_; }
 
-  /// Whether, besides, the values only rise or only fall.
+  /// Returns true if the axis can be bisected, and its values only rise or only fall.
   bool is_continuous() const { return can_bisect_ && is_monotonic_; }
 
-  /// Whether it is continuous, and steps over integers.
+  /// Returns true if the axis is continuous but skips integers, as 16..4096:16 does.
   bool has_gaps() const;
 
   template <class T>
@@ -53,19 +53,19 @@ class Axis {
     return std::get<T>(listed_[code].value);
   }
 
-  /// In its canonical spelling.
+  /// Returns a value in its canonical spelling, such as "float16" for `fp16`.
   json::Value json_of(int64_t code) const;
 
-  /// As it can be typed after `--vary`.
+  /// Returns a value as it can be typed after `--vary`.
   std::string text_of(int64_t code) const;
 
  private:
-  /// `count` integers, `step` apart.
+  /// A run of `count` integers that are `step` apart.
   struct Run {
     int64_t first;
     int64_t step;
     int64_t count;
-    int64_t index = 0;  // of the first, on the axis
+    int64_t index = 0;  // the position of `first` on the axis
 
     int64_t at(int64_t position) const;
   };

@@ -15,21 +15,21 @@ namespace tilecalc {
 using SummaryAt = std::function<PointSummary(const Point&)>;
 using OnBoundary = std::function<void(const PointSummary& before, const PointSummary& after)>;
 
-/// Reports, in order, the boundaries between two points that differ on one axis only. A change in `kept` is one too.
-/// An axis of integers is bisected down to adjacent integers.
+/// Reports, in order, the boundaries between two points that differ on one axis only. A change in `kept` counts as a
+/// boundary too. An axis of integers is bisected down to adjacent integers.
 void find_boundaries(const PointSummary& low, const PointSummary& high, size_t axis, const Space& space,
                      const SummaryAt& summary_at, const OnBoundary& report);
 
-/// Kept values of an axis, with no boundary between them.
+/// Consecutive values of an axis that the filter keeps, and that have no boundary between them.
 struct Interval {
-  int64_t first;  // codes
+  int64_t first;  // the codes of the two ends
   int64_t last;
   StrategyAndKey choice;
   PointStatistics statistics{};
 };
 
-/// Turns the samples along the one axis that moves into intervals. It holds only the one that is open. Where the
-/// axis is not continuous, each value is an interval.
+/// Turns the points along the only moving axis into intervals, and holds just the unfinished interval. If the axis is
+/// not continuous, each value is an interval of its own.
 class IntervalFinder {
  public:
   using Report = std::function<void(const Interval&)>;
@@ -39,11 +39,11 @@ class IntervalFinder {
 
   void add(const PointSummary& summary);
 
-  /// Reports the open interval.
+  /// Reports the unfinished interval, if there is one.
   void close();
 
  private:
-  /// Null if the sample is not kept.
+  /// Extends or starts an interval at this point, and returns its statistics. Returns null if the filter drops it.
   PointStatistics* extend_to(const PointSummary& summary);
 
   const Space& space_;
@@ -54,23 +54,23 @@ class IntervalFinder {
   std::optional<Interval> open_;
 };
 
-// `--cover` prints the fewest cases that pin a space down: those on either side of each boundary, and the smallest of
-// each key.
+// The rest serves `--cover`, which prints the cases on both sides of each boundary, and the smallest case of each key.
 
 struct NearbyBoundaries {
   bool is_at_boundary = false;
-  std::vector<Point> between{};  // the points at boundaries that lie between it and its neighbours before
+  std::vector<Point> between{};  // boundary points that bisection found on the way from the previous neighbours
 };
 
-/// Tiles the neighbours of the point with this ordinal, so that no other point need be remembered, and a shard can
-/// decide alone. It overwrites `tiled`.
+/// Finds the boundaries next to the point with this ordinal. It tiles the neighbours again, so that no other point
+/// need be remembered and a shard can decide alone. It overwrites `tiled`.
 NearbyBoundaries find_boundaries_near(int64_t ordinal, const PointSummary& summary, TiledPoint& tiled);
 
+/// Remembers the smallest point of each strategy and key.
 class SmallestOfKeys {
  public:
   void offer(const PointSummary& summary, bool is_printed);
 
-  /// Those that no boundary has printed already.
+  /// Returns the smallest points that were not already printed for lying at a boundary.
   std::vector<Point> unprinted() const;
 
  private:

@@ -13,14 +13,14 @@ class Evaluator {
   Evaluator(Filter filter, std::optional<RunOptions> run_options, Threads& threads)
       : filter_(std::move(filter)), run_options_(std::move(run_options)), threads_(threads) {}
 
-  /// If so, only one thread may evaluate points, because a run takes all the threads.
+  /// Returns true if points are run. Only one thread may then evaluate them, because a run takes all the threads.
   bool runs() const { return run_options_.has_value(); }
 
   // Each of these tiles the case at `tiled.point`, and overwrites `summary`.
   static void tile_only(TiledPoint& tiled, PointSummary& summary);
-  /// Runs the point only if the filter asks about its run.
+  /// Applies the filter too. It runs the point only if the filter asks about the run.
   void tile_and_filter(TiledPoint& tiled, PointSummary& summary) const;
-  /// Also runs a point that the filter keeps, if runs were asked for.
+  /// Applies the filter, and runs each point that it keeps if runs were asked for.
   void evaluate(TiledPoint& tiled, PointSummary& summary) const;
 
  private:

@@ -9,7 +9,7 @@
 namespace tilecalc {
 namespace {
 
-/// How a result would write the value, under each reading of it, in lower case.
+/// Adds each way in which a result could spell the typed value, in lower case: "fp16" adds "float16", for example.
 void add_spellings(std::string_view typed, std::vector<std::string>& spellings) {
   const auto add = [&](const json::Value& value) { spellings.push_back(lower_case(json::to_bare_text(value))); };
   add(typed);
@@ -75,12 +75,8 @@ Filter::Filter(std::span<const Condition> conditions, const Space& space) {
   }
 }
 
-bool Filter::keeps_tiling(const TiledPoint& tiled) const {
-  return std::ranges::all_of(on_tiling_, [&](const Test& test) { return test(tiled); });
-}
-
-bool Filter::keeps_run(const TiledPoint& tiled) const {
-  return std::ranges::all_of(on_run_, [&](const Test& test) { return test(tiled); });
+bool Filter::passes(const std::vector<Test>& tests, const TiledPoint& tiled) {
+  return std::ranges::all_of(tests, [&](const Test& test) { return test(tiled); });
 }
 
 }  // namespace tilecalc

@@ -5,7 +5,7 @@
 namespace tilecalc {
 namespace {
 
-/// Of equally long ones, the last.
+/// Returns the longest axis, or the last of several that are equally long.
 size_t longest_axis(const std::vector<Axis>& axes) {
   size_t longest = 0;
   for (size_t axis = 0; axis < axes.size(); ++axis) {
@@ -14,7 +14,7 @@ size_t longest_axis(const std::vector<Axis>& axes) {
   return longest;
 }
 
-/// In at most `cells` pieces of 1, 2 or 5 times a power of ten, so that labels are easy to read.
+/// Splits an extent into at most `cells` pieces of 1, 2 or 5 times a power of ten, so that labels are easy to read.
 Split round_pieces(int64_t extent, int64_t cells) {
   const int64_t least = ceil_div(extent, cells);
   for (int64_t power = 1;; power *= 10) {
@@ -33,15 +33,15 @@ Grid::Grid(const Space& space, Limits limits) : space_(space), across_(longest_a
 }
 
 void Grid::count(int64_t ordinal, const PointSummary& summary) {
-  auto seen = std::ranges::find(choices_, summary.choice, &Seen::choice);
-  if (seen == choices_.end()) seen = choices_.insert(seen, {.choice = summary.choice, .points = 0});
-  ++seen->points;
+  auto entry = std::ranges::find(choices_, summary.choice, &ChoiceCount::choice);
+  if (entry == choices_.end()) entry = choices_.insert(entry, {.choice = summary.choice, .points = 0});
+  ++entry->points;
 
   const int64_t stride = space_.stride(across_);
   const int64_t down = (ordinal / stride / across().size() * stride) + (ordinal % stride);
   Cell& cell = cells_[(down / rows_.inner * columns()) + (space_.index_on(across_, ordinal) / columns_.inner)];
   cell.statistics.count(summary);
-  const auto place = static_cast<uint16_t>(seen - choices_.begin());
+  const auto place = static_cast<uint16_t>(entry - choices_.begin());
   if (std::ranges::count(cell.choices, place) == 0) cell.choices.push_back(place);
 }
 

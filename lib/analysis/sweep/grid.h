@@ -9,8 +9,8 @@
 
 namespace tilecalc {
 
-/// A space laid flat, in a bounded number of cells. The longest axis runs across, and all the others together run
-/// down. Where there are more points than cells, a cell holds a block of them.
+/// A two-dimensional map of a space, with a bounded number of cells. The longest axis runs across, and all the others
+/// together run down. If there are more points than cells, each cell holds a block of points.
 class Grid {
  public:
   struct Limits {
@@ -21,10 +21,10 @@ class Grid {
 
   struct Cell {
     PointStatistics statistics{};
-    std::vector<uint16_t> choices{};  // places in `choices()`
+    std::vector<uint16_t> choices{};  // indices into `choices()`
   };
 
-  struct Seen {
+  struct ChoiceCount {
     StrategyAndKey choice;
     int64_t points;
   };
@@ -38,18 +38,18 @@ class Grid {
   bool merges_points() const { return columns_.inner > 1 || rows_.inner > 1; }
   const Cell& at(int64_t row, int64_t column) const { return cells_[(row * columns()) + column]; }
 
-  /// In the order of their first appearance.
-  const std::vector<Seen>& choices() const { return choices_; }
+  /// Returns each strategy and key with its number of points, in the order of first appearance.
+  const std::vector<ChoiceCount>& choices() const { return choices_; }
 
-  /// The rarest of a cell that has points, so that no thin zone is lost among its neighbours.
+  /// Returns the rarest choice in a cell that has points, so that a narrow band is not hidden by its neighbours.
   uint16_t shown_choice(const Cell& cell) const;
 
   const Axis& across() const { return space_.axes()[across_]; }
 
-  /// "C, T"; empty if there is one row.
+  /// Returns the names of the axes that run down, such as "C, T", or "" if there is one row.
   std::string row_names() const;
 
-  /// The first value and the last, as in "1" and "196", or "8, float16" twice.
+  /// These return the first and the last value in a column or row: "1" and "196", or "8, float16" twice.
   std::pair<std::string, std::string> column_values(int64_t column) const;
   std::pair<std::string, std::string> row_values(int64_t row) const;
 
@@ -61,7 +61,7 @@ class Grid {
   Split columns_;
   Split rows_;
   std::vector<Cell> cells_;
-  std::vector<Seen> choices_;
+  std::vector<ChoiceCount> choices_;
 };
 
 }  // namespace tilecalc

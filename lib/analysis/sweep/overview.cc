@@ -20,8 +20,9 @@ void Tally::add(const PointSummary& summary, int64_t weight) {
     return enter(host_failures_, WarningKind(*hazard, summary.rejection));
   }
   summary.choice.is_rejected() ? enter(rejections_, summary.rejection) : enter(choices_, summary.choice);
-  for (const Hazard hazard : hazards_in(summary.hazards))
+  for (const Hazard hazard : hazards_in(summary.hazards)) {
     enter(warnings_, WarningKind(hazard, summary.choice.strategy));
+  }
   if (summary.run == RunState::kFailed) enter(failed_runs_, summary.choice.strategy);
 }
 

@@ -12,32 +12,34 @@
 
 namespace tilecalc {
 
-/// Counts the points of each kind, and keeps the smallest.
+/// Counts the points of each strategy and key, warning, rejection and failure, and keeps the smallest point of each.
 class Tally {
  public:
   struct Entry {
     int64_t points = 0;
     PointSummary smallest{};
-    int64_t rank = 0;  // by first appearance
+    int64_t rank = 0;  // the order of first appearance
   };
 
-  /// Entries in the order of their first appearance.
+  /// A listing has its entries in the order of their first appearance.
   template <class Kind>
   using Listing = std::vector<std::pair<Kind, const Entry*>>;
 
-  using WarningKind = std::pair<Hazard, std::string_view>;  // with the strategy
+  using WarningKind = std::pair<Hazard, std::string_view>;  // a hazard and the strategy that has it
 
   void count(const PointSummary& summary);
 
-  /// For a point that bisection found: it is not counted, and may be the smallest.
-  void offer(const PointSummary& summary) { add(summary, 0); }
+  /// Takes a point that bisection found between two of the sweep's own. It is not counted, but it may be the smallest.
+  void offer(const PointSummary& summary) {
+    if (summary.kept) add(summary, 0);
+  }
 
-  Listing<StrategyAndKey> choices() const { return listing(choices_); }  // that are not rejected
+  Listing<StrategyAndKey> choices() const { return listing(choices_); }  // of accepted points
   Listing<WarningKind> warnings() const { return listing(warnings_); }
   Listing<std::string_view> rejections() const { return listing(rejections_); }
   Listing<std::string_view> failed_runs() const { return listing(failed_runs_); }  // by strategy
 
-  /// By the kind of reason. These points are in no other listing.
+  /// Lists crashes and timeouts by hazard and pattern of the reason. These points are in no other listing.
   Listing<WarningKind> host_failures() const { return listing(host_failures_); }
 
   const PointStatistics& all() const { return all_; }
@@ -62,12 +64,12 @@ class Tally {
   std::map<WarningKind, Entry> host_failures_;
 };
 
-/// All that is gathered from the points of one sweep. Its memory does not grow with their number.
+/// Everything that is gathered from the points of one sweep. Only `points` grows with their number.
 struct Overview {
   Tally tally{};
-  std::optional<IntervalFinder> intervals{};          // if at most one axis moves, and someone wants its intervals
-  std::vector<Grid> maps{};                           // one for each resolution that someone wants
-  std::optional<std::vector<PointSummary>> points{};  // every kept point, if someone wants them
+  std::optional<IntervalFinder> intervals{};          // present after `Sweep::find_intervals`
+  std::vector<Grid> maps{};                           // one for each resolution that the caller wants
+  std::optional<std::vector<PointSummary>> points{};  // every kept point, if the caller wants them
 
   /// Takes the sweep's points in their order, whether the filter keeps them or not.
   void add(int64_t ordinal, const PointSummary& summary) {
@@ -76,11 +78,6 @@ struct Overview {
     tally.count(summary);
     if (points) points->push_back(summary);
     for (Grid& map : maps) map.count(ordinal, summary);
-  }
-
-  /// Takes a point that bisection found between two of the sweep's own. It is not counted, but it may be the smallest.
-  void add_between(const PointSummary& summary) {
-    if (summary.kept) tally.offer(summary);
   }
 };
 

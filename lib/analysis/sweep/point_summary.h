@@ -13,46 +13,46 @@
 
 namespace tilecalc {
 
-/// What stays the same between two boundaries.
+/// What the operator chose at a point. It stays the same between two boundaries.
 struct StrategyAndKey {
   std::string_view strategy{};  // empty if the case is rejected
   std::optional<uint64_t> key{};
-  std::string_view path{};
-  std::optional<Hazard> host_failure{};  // which sets a crash apart from the rejections beside it
+  std::string_view path{};               // the route's path, if there is a route
+  std::optional<Hazard> host_failure{};  // sets a crash or a timeout apart from the rejections beside it
 
   bool is_rejected() const { return strategy.empty(); }
   auto operator<=>(const StrategyAndKey&) const = default;
 };
 
-/// "hw_mode, key 11, route split_w", "rejected" or "host_crash"
+/// Returns text such as "hw_mode, key 11, route split_w", "rejected" or "host_crash".
 std::string to_text(const StrategyAndKey& choice);
 
 enum class RunState : uint8_t { kNotRun, kPassed, kFailed, kTooLarge };
 
-/// What the summaries need of a point.
+/// The few facts about a point that a sweep's overview needs. It outlives the point's case and result.
 struct PointSummary {
   Point point{};
   StrategyAndKey choice{};
   int64_t size = 0;  // elements of the inputs
   int64_t block_dim = 0;
   Memory fullest = Memory::kUb;
-  std::optional<double> fill{};  // of that memory; above 1 if it overflows. A plugin does not tell
-  uint32_t hazards = 0;
+  std::optional<double> fill{};  // the fraction of `fullest` in use; absent if the operator states no buffers
+  uint32_t hazards = 0;          // from `hazard_bits`
   std::string_view rejection{};  // the pattern of the reason
-  bool kept = true;              // by the filter
+  bool kept = true;              // false if the filter drops the point
   RunState run = RunState::kNotRun;
-  std::string failure{};  // of the run, or of a plugin's code
+  std::string failure{};  // why the run failed, or why the operator's code crashed or timed out
 
-  /// By the elements of the inputs, and then by the codes.
+  /// Orders points by the elements of their inputs, and then by their codes.
   bool is_smaller_than(const PointSummary& other) const {
     return std::tie(size, point) < std::tie(other.size, other.point);
   }
 
-  /// Overwrites all but `kept` and `run`.
+  /// Fills in this summary from a tiled point. The caller sets `kept` and `run`.
   void measure(const TiledPoint& tiled);
 };
 
-// A set of hazards as a bit for each.
+// These convert to and from a set of hazards that has one bit for each `Hazard`.
 uint32_t hazard_bits(const Warnings& warnings);
 std::vector<Hazard> hazards_in(uint32_t bits);
 Names hazard_names(uint32_t bits);
@@ -69,7 +69,7 @@ struct Extremes {
   }
 };
 
-/// The figures of several points.
+/// The counts and extremes of a group of points, such as an interval or a cell of a grid.
 struct PointStatistics {
   int64_t points = 0;
   int64_t unsound = 0;  // points that warn, or whose run fails
@@ -79,7 +79,7 @@ struct PointStatistics {
   Extremes<double> fill{};
   Memory fullest = Memory::kUb;  // at the point that is fullest
 
-  /// For a point that bisection found, and that is not one of the sweep's.
+  /// Includes a point's problems and extremes without counting it, as is right for a point that bisection found.
   void widen(const PointSummary& summary);
   void count(const PointSummary& summary);
 };

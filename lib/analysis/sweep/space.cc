@@ -23,7 +23,7 @@ void erase_member(json::Value* object, std::string_view key) {
   if (members != nullptr) std::erase_if(*members, [&](const json::Member& member) { return member.key == key; });
 }
 
-/// Where a case's attributes have the types of their JSON, a variable has that of its first value.
+/// An open signature takes its attributes' types from the case's JSON. There a variable has its first value's type.
 const Operator& operator_of(const json::Node& object, const CaseReader& reader, std::span<const AxisText> axes) {
   const Operator& op = reader.operator_of(object);
   if (!op.signature.is_open) return op;
@@ -141,8 +141,8 @@ void Space::fill(const Point& point, Case& request) const {
   }
 }
 
-// The values of an axis are shorthand, in which one number may stand for a list. The rest of a case in JSON is not
-// filled in.
+// The values of an axis are shorthand, in which one number may stand for a list. This expands only those lists,
+// because the rest of a case in JSON must not be filled in.
 void Space::lengthen_lists(Case& request) const {
   if (list_attributes_.empty()) return;
   Case completed = request;
@@ -162,8 +162,9 @@ void Space::choose_platform(const Point& point, Case& request) const {
 std::string Space::text_of(const Point& point) const {
   std::vector<std::string> settings;
   settings.reserve(axes_.size());
-  for (const Axis& axis : axes_)
+  for (const Axis& axis : axes_) {
     settings.push_back(fmt::format("{}={}", axis.name(), axis.text_of(point[settings.size()])));
+  }
   return join(settings, " ");
 }
 

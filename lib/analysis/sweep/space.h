@@ -11,40 +11,40 @@
 
 namespace tilecalc {
 
-/// A code on each axis.
+/// A point of a sweep is the code of a value on each axis. `Axis` explains the codes.
 using Point = std::vector<int64_t>;
 
-/// The cases that one case gives as its axes vary. They are numbered from 0, with the last axis fastest.
+/// All the cases that one case gives as its axes vary. Their ordinals count from 0, and the last axis varies fastest.
 class Space {
  public:
-  /// Reads the case once. It throws an error that names an axis that is amiss.
+  /// Reads the case once for all its points. If an axis is wrong, the error names it.
   Space(const CaseText& text, CaseReader& reader, std::span<const AxisText> axes);
 
-  /// As it was given, with the first value of each variable.
+  /// Returns the case as it was given, with the first value of each variable.
   const Case& specimen() const { return unfinished_; }
   const std::vector<Axis>& axes() const { return axes_; }
 
-  /// Other values, read as those of this axis were.
+  /// Parses other values in the way that this axis's were parsed, so that `--where` can compare the two.
   Axis read_like(size_t axis, const std::string& values) const { return readers_[axis]({axes_[axis].name(), values}); }
 
-  /// The axis that a key such as "point.N" stands for.
+  /// Returns the axis that a key such as "point.N" stands for, if there is one.
   std::optional<size_t> axis_at(std::string_view key) const;
 
-  /// Those with more than one value.
+  /// Returns the axes that have more than one value.
   std::vector<size_t> moving_axes() const;
 
-  /// It stops at the largest int64.
+  /// Returns the number of points, saturated at the largest int64.
   int64_t size() const { return size_; }
 
-  /// How many points lie between neighbours along this axis.
+  /// Returns the difference between the ordinals of two neighbours along this axis.
   int64_t stride(size_t axis) const { return strides_[axis]; }
   int64_t index_on(size_t axis, int64_t ordinal) const { return ordinal / strides_[axis] % axes_[axis].size(); }
 
-  // These two overwrite their last argument, whose memory a caller can thus use again. Any thread may call them.
+  // These two overwrite their last argument, so that a caller can reuse its memory. Any thread may call them.
   void locate(int64_t ordinal, Point& point) const;
   void fill(const Point& point, Case& request) const;
 
-  /// "N=1 C=2"
+  /// Returns text such as "N=1 C=2".
   std::string text_of(const Point& point) const;
 
  private:
@@ -67,7 +67,7 @@ class Space {
   std::vector<Binding> bindings_;
   std::optional<size_t> platform_axis_;
   std::vector<size_t> figure_axes_;
-  std::vector<size_t> list_attributes_;  // that are axes
+  std::vector<size_t> list_attributes_;  // the attributes that are lists of integers, and are axes too
 
   Case unfinished_;
   CaseForm form_;

@@ -13,8 +13,7 @@ constexpr int64_t kPointsOfTask = 128;
 constexpr int64_t kTasksOfThread = 16;
 constexpr int64_t kMostTasks = 256;
 
-/// Tiles a task's points through `tile_batch`. For an operator in another process, one exchange costs more than a
-/// point.
+/// Tiles a task's points together through `tile_batch`, since one call to an operator can cost more than a point.
 class Lookahead {
  public:
   void start(const Stream& stream, Range points) {
@@ -24,11 +23,11 @@ class Lookahead {
       stream.space.locate(stream.first + ((points.begin + index) * stream.step), point_);
       stream.space.fill(point_, requests_[index]);
     }
-    next_ = tiled_ = 0;
+    next_ = ready_ = 0;
   }
 
   void supply_next(TiledPoint& tiled) {
-    if (next_ == tiled_) tiled_ += tile_batch(std::span(requests_).subspan(next_), std::span(results_).subspan(next_));
+    if (next_ == ready_) ready_ += tile_batch(std::span(requests_).subspan(next_), std::span(results_).subspan(next_));
     std::swap(tiled.request, requests_[next_]);
     tiled.result = std::move(results_[next_++]);
     tiled.was_tiled_ahead = true;
@@ -39,7 +38,7 @@ class Lookahead {
   std::vector<Case> requests_;
   std::vector<Result> results_;
   size_t next_ = 0;
-  size_t tiled_ = 0;
+  size_t ready_ = 0;  // how many of the results have been computed
 };
 
 }  // namespace
@@ -66,7 +65,7 @@ void Stream::for_each_round(Threads& threads, bool one_by_one, const Produce& pr
       for (; index < tasks[task].end() && !threads.must_stop(); ++index) {
         const int64_t ordinal = first + ((round.begin + index) * step);
         PointOutput& output = outputs[index];
-        std::string().swap(output.rows);  // or each slot would come to keep the room of the longest row
+        std::string().swap(output.rows);  // frees it, or every slot would grow to hold the longest row
         output.between.clear();
         space.locate(ordinal, tiled.point);
         if (looks_ahead) lookahead.supply_next(tiled);
@@ -80,10 +79,10 @@ void Stream::for_each_round(Threads& threads, bool one_by_one, const Produce& pr
     } catch (const Interrupted&) {
       is_cut_short = true;
     }
-    int64_t whole = 0;
-    for (int64_t task = 0; task < tasks.outer && whole == tasks[task].begin; ++task) whole = done[task];
-    consume(std::span(outputs).first(whole));
-    if (is_cut_short || whole < round.size) return;
+    int64_t finished = 0;
+    for (int64_t task = 0; task < tasks.outer && finished == tasks[task].begin; ++task) finished = done[task];
+    consume(std::span(outputs).first(finished));
+    if (is_cut_short || finished < round.size) return;
   }
 }
 

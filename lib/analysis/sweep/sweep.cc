@@ -3,7 +3,7 @@
 namespace tilecalc {
 namespace {
 
-/// Finds what is wrong with every point, so that it is reported before anything is printed.
+/// Throws for what is wrong with every point, so that the error comes before anything is printed. Returns `space`.
 const Space& checked(const Space& space, const SweepOptions& options) {
   if (options.run) space.specimen().op->require_kernel();
   if (space.size() > options.max_points || space.size() == INT64_MAX) {
@@ -31,7 +31,7 @@ void Sweep::find_intervals(size_t axis, IntervalFinder::Report report) {
     TiledPoint tiled{.space = space_, .point = point};
     PointSummary summary;
     evaluator_.tile_and_filter(tiled, summary);
-    overview_.add_between(summary);
+    overview_.tally.offer(summary);
     return summary;
   };
   overview_.intervals.emplace(space_, axis, summary_at, std::move(report));
@@ -44,7 +44,7 @@ int64_t Sweep::run(const Listener& listener) {
     for (const PointOutput& output : outputs) {
       for (const PointSummary& summary : output.between) {
         smallest.offer(summary, true);
-        overview_.add_between(summary);
+        overview_.tally.offer(summary);
       }
       if (options_.cover) smallest.offer(output.summary, output.has_own_row);
       overview_.add(stream_.first + (done++ * stream_.step), output.summary);
@@ -66,7 +66,7 @@ int64_t Sweep::run(const Listener& listener) {
       listener.take_rows(evaluate(tiled, listener.make_row, summary));
     }
   } catch (const Interrupted&) {
-    listener.round_done(done);  // a run outside the stream was stopped, and what came before it stands
+    listener.round_done(done);  // Ctrl-C stopped a run outside the stream; the earlier points still count
   }
   if (overview_.intervals) overview_.intervals->close();
   return done;

@@ -19,7 +19,6 @@ struct SweepOptions {
   std::optional<RunOptions> run;  // present if the points are executed too
 };
 
-/// The sweep of one case.
 class Sweep {
  public:
   /// Makes the line that is printed for a point. Any thread may call it.
@@ -31,8 +30,8 @@ class Sweep {
     std::function<void(int64_t done)> round_done;
   };
 
-  /// Reads the case, and throws an error for whatever is wrong with all its points. Shards count on from the
-  /// `earlier_points` of the cases before it.
+  /// Reads the case, and throws an error for anything that is wrong with all its points. `earlier_points` is the number
+  /// of points in the cases before this one, which sharding needs.
   Sweep(const CaseText& text, CaseReader& reader, const SweepOptions& options, int64_t earlier_points,
         Threads& threads);
   Sweep(const Sweep&) = delete;
@@ -40,13 +39,13 @@ class Sweep {
 
   const Space& space() const { return space_; }
 
-  /// How many of the points are this shard's.
+  /// Returns how many of the points belong to this shard.
   int64_t size() const { return stream_.size(); }
 
-  /// The caller may ask it for maps or single points before `run`, and reads it afterwards.
+  /// Before `run`, the caller may add maps to the overview or ask it to keep the points. Afterwards it holds them.
   Overview& overview() { return overview_; }
 
-  /// Has `run` report the intervals along this axis, which must be the only one that moves.
+  /// Makes `run` report the intervals along this axis, which must be the only one that moves.
   void find_intervals(size_t axis, IntervalFinder::Report report);
 
   /// Evaluates the points, and returns how many were done. That is less than `size` if the threads were told to stop.

@@ -9,29 +9,29 @@
 
 namespace tilecalc {
 
-/// One thread's view of the point that it is at.
+/// A point with its case and its result. A thread reuses one of these from point to point.
 struct TiledPoint {
   const Space& space;
   Point point{};
   Case request{};
   Result result{};
   std::optional<RunReport> run{};
-  bool was_tiled_ahead = false;  // ahead of the next `tile_case`
+  bool was_tiled_ahead = false;  // `request` and `result` are already this point's, so `tile_case` keeps them
 
-  /// Tiles the case at `point`.
+  /// Fills in `request` for `point`, and tiles it.
   void tile_case();
 
-  /// The result with its `point`. It is built at each call, and costs far more than the tiling.
+  /// Returns the result as JSON, with a `point` key. Each call builds it anew, at far more cost than the tiling.
   json::Value row(bool with_explanation = false) const;
 };
 
-/// One value of each point. Null stands for an absent key.
+/// Reads one value from each point, for a table or a filter. It gives null where the result has no such key.
 struct Column {
   std::string name;
   std::function<json::Value(const TiledPoint&)> read;
 };
 
-/// For a valid key of a result. The common ones are read without building the result's JSON.
+/// Returns the column for a valid key of a result. The common keys are read without building the result's JSON.
 Column column_at(const std::string& key, const Space& space);
 
 }  // namespace tilecalc

@@ -7,9 +7,9 @@
 namespace tilecalc {
 namespace {
 
-class Search {
+class MentionFinder {
  public:
-  explicit Search(const std::string& name) : name_(name) {}
+  explicit MentionFinder(const std::string& name) : name_(name) {}
 
   std::vector<Mention> take() { return std::move(mentions_); }
 
@@ -70,16 +70,16 @@ class Search {
     }
   }
 
-  template <class Reach>
-  void in_tensor(json::Value& tensor, Reach reach) {
+  template <class GetTensor>
+  void in_tensor(json::Value& tensor, GetTensor get) {
     in_items(tensor.find("shape"),
-             [=](Case& request, size_t item, int64_t number) { present(reach(request).shape)[item] = number; });
+             [=](Case& request, size_t item, int64_t number) { present(get(request).shape)[item] = number; });
     in_items(tensor.find("strides"),
-             [=](Case& request, size_t item, int64_t number) { present(reach(request).strides)[item] = number; });
+             [=](Case& request, size_t item, int64_t number) { present(get(request).strides)[item] = number; });
     in_value(tensor.find("dtype"), ValueKind::kDtype,
-             [=](Case& request, const Axis& axis, int64_t code) { reach(request).dtype = axis.listed<Dtype>(code); });
+             [=](Case& request, const Axis& axis, int64_t code) { get(request).dtype = axis.listed<Dtype>(code); });
     in_value(tensor.find("format"), ValueKind::kFormat,
-             [=](Case& request, const Axis& axis, int64_t code) { reach(request).format = axis.listed<Format>(code); });
+             [=](Case& request, const Axis& axis, int64_t code) { get(request).format = axis.listed<Format>(code); });
   }
 
   const std::string& name_;
@@ -89,11 +89,11 @@ class Search {
 }  // namespace
 
 std::vector<Mention> find_mentions(json::Value& object, const Signature& signature, const std::string& name) {
-  Search search(name);
-  search.in_tensors(object.find("inputs"), signature.inputs, &Case::inputs);
-  search.in_tensors(object.find("outputs"), signature.outputs, &Case::outputs);
-  search.in_attributes(object.find("attrs"), signature);
-  return search.take();
+  MentionFinder finder(name);
+  finder.in_tensors(object.find("inputs"), signature.inputs, &Case::inputs);
+  finder.in_tensors(object.find("outputs"), signature.outputs, &Case::outputs);
+  finder.in_attributes(object.find("attrs"), signature);
+  return finder.take();
 }
 
 Setter attribute_setter(const Signature& signature, size_t index) {

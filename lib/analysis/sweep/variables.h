@@ -11,20 +11,20 @@ namespace tilecalc {
 
 enum class ValueKind : uint8_t { kInteger, kDtype, kFormat };
 
-/// Puts the value of an axis that has this code into a case that has been read.
+/// Writes the value that has this code on the axis into a case that has been read.
 using Setter = std::function<void(Case&, const Axis&, int64_t code)>;
 
-/// A place where a case's JSON has a string in the stead of a number, a type or a format.
+/// A place where a case's JSON has a variable's name instead of a number, a type or a format, as N in `x=N,64`.
 struct Mention {
   json::Value* value;
   ValueKind kind;
   Setter set;
 };
 
-/// The places that have `name`. Whatever else is amiss in the case is left for the `CaseReader` to report.
+/// Finds the places that have the variable `name`. Anything else that is wrong is left for `CaseReader` to report.
 std::vector<Mention> find_mentions(json::Value& object, const Signature& signature, const std::string& name);
 
-/// Makes the attribute of this integer, or of the listed value.
+/// Returns a setter for the attribute at `index`. It converts an integer to a float if the attribute is one.
 Setter attribute_setter(const Signature& signature, size_t index);
 
 }  // namespace tilecalc
