@@ -11,7 +11,7 @@
 namespace tilecalc::protocol {
 namespace {
 
-/// More than the values of any case, and less than a garbled size is likely to be.
+/// This limit is above the tensor values of any case, and below what a garbled size is likely to be.
 constexpr uint64_t kMostPacketUnits = 1024 * kMiB / sizeof(uint64_t);
 
 /// Repeats a system call until it has moved all of `bytes`.
@@ -49,7 +49,7 @@ SharedStatus& map_shared_status(int descriptor) {
 void unmap_shared_status(SharedStatus& shared) { munmap(&shared, sizeof shared); }
 
 bool send_packet(int socket, Units units) {
-  // In one piece, so that the other side is woken once.
+  // The length and the units are sent together, so that the other side is woken once.
   std::vector<uint64_t> packet(units.size() + 1, units.size());
   std::ranges::copy(units, packet.begin() + 1);
   return move_all(std::as_bytes(std::span(packet)),

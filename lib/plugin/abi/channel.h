@@ -16,21 +16,20 @@ namespace tilecalc::protocol {
 inline constexpr int kSocketDescriptor = 3;
 inline constexpr int kSharedDescriptor = 4;
 
-/// Memory that both sides map. What the plugin's code has logged here outlives a crash of that code, and costs no
-/// system call.
+/// Memory that both sides map. A message that is posted here survives a crash of the plugin, and costs no system call.
 struct SharedStatus {
   // tilecalc watches these two, to tell a step that hangs from a long batch.
   std::atomic<uint64_t> steps_begun;
   std::atomic<Step> step;
 
-  // The return addresses at a fatal signal.
+  // The worker's signal handler leaves its backtrace here after a crash.
   std::atomic<int> frame_count;
   std::array<void*, 64> frames;
 
   std::atomic<uint64_t> units_used;
   std::array<uint64_t, 4 * kMiB / sizeof(uint64_t)> replies;
 
-  /// Appends an encoded reply, whole or not at all.
+  /// Appends an encoded reply. A reply that does not fit is dropped whole.
   void post(Units reply);
 
   /// Tells tilecalc that the replies are ready.
@@ -40,7 +39,7 @@ struct SharedStatus {
 SharedStatus& map_shared_status(int descriptor);
 void unmap_shared_status(SharedStatus& shared);
 
-// A packet is a length and then that many units. Each of these returns false if the other side is gone.
+// A packet is a length and then that many units. These return false if the other side is gone.
 bool send_packet(int socket, Units units);
 bool receive_packet(int socket, std::vector<uint64_t>& units);
 

@@ -20,7 +20,7 @@ namespace tilecalc::protocol {
   auto members() { return std::tie(__VA_ARGS__); } \
   auto members() const { return std::tie(__VA_ARGS__); }
 
-/// Encoded messages are whole units of 8 bytes, so that any array in them is aligned where it lies.
+/// A message is encoded in units of 8 bytes, so that any array in it is aligned and can be read in place.
 using Units = std::span<const uint64_t>;
 
 class Encoder {

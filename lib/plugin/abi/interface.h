@@ -10,22 +10,22 @@
 #define TILECALC_MAX_RANK 25
 #define TILECALC_DATA_CAPACITY 262144
 
-/// Types and formats are CANN's numbers.
+/// One tensor of a case. `dtype` and `format` are CANN's numbers.
 struct TilecalcTensor {
   int32_t dtype;
   int32_t format;
   uint64_t rank;
   int64_t extents[TILECALC_MAX_RANK];
-  const void* values;    // of an input; null if the case gives none
-  uint32_t is_inferred;  // of an output: its shape is from `infer_shapes`, and not the one that it came with
+  const void* values;    // an input's values; null if the case gives none
+  uint32_t is_inferred;  // nonzero if `infer_shapes` has replaced the shape that an output came with
 };
 
-/// The declared inputs, or outputs.
+/// The declared inputs of an operator, or its declared outputs. Each of these is called a port.
 struct TilecalcPorts {
   uint32_t count;
-  const uint32_t* sizes;           // how many tensors each has
-  const uint8_t* are_lists;        // an empty list is not an absent tensor
-  struct TilecalcTensor* tensors;  // of all, end to end
+  const uint32_t* sizes;           // how many tensors each port has
+  const uint8_t* are_lists;        // which ports are dynamic, since an empty list is not an absent tensor
+  struct TilecalcTensor* tensors;  // the tensors of all the ports, end to end
 };
 
 struct TilecalcList {
@@ -33,18 +33,18 @@ struct TilecalcList {
   const void* items;  // in a list of lists, each is a `TilecalcList`
 };
 
-/// Sizes are physical.
+/// The sizes are those of the physical memories, before `reserved_bytes` is taken off.
 struct TilecalcPlatform {
   const char* name;
   const char* soc;
   uint64_t cube_cores, vector_cores;
   uint64_t ub_size, l1_size, l0a_size, l0b_size, l0c_size, bt_size, l2_size;
   uint64_t block_size, vector_length;
-  uint64_t reserved_bytes;  // of UB and of L1: kept from tiling
+  uint64_t reserved_bytes;  // the bytes of UB and of L1 that tiling is not offered
   uint64_t system_workspace;
 };
 
-/// It starts as zeros.
+/// The result of the tiling function. It starts as zeros.
 struct TilecalcTiling {
   uint64_t key;
   uint64_t workspace_size;
@@ -52,35 +52,35 @@ struct TilecalcTiling {
   uint32_t block_dim;
   uint32_t schedule_mode;
   uint32_t has_schedule_mode;
-  uint32_t struct_number;    // from 1, among the description's "structs"
-  uint32_t key_list_number;  // from 1, among its "key_lists", if that list packed the key from `key_values`
+  uint32_t struct_number;    // a position in the description's "structs", from 1
+  uint32_t key_list_number;  // likewise in "key_lists", if that list packed the key from `key_values`
   uint32_t key_value_count;
   uint64_t key_values[64];
 };
 
 enum TilecalcLevel { TILECALC_DEBUG, TILECALC_INFO, TILECALC_WARNING, TILECALC_ERROR, TILECALC_ASSUMPTION };
 
-/// One case.
+/// One case, which the worker passes to each step.
 struct TilecalcCall {
-  uint32_t op;  // among the description's "operators"
+  uint32_t op;  // a position in the description's "operators"
   uint32_t logs_every_level;
   struct TilecalcPlatform platform;
   struct TilecalcPorts inputs, outputs;
   uint32_t attribute_count;
   const void* const* attributes;  // each is a scalar in 8 bytes, a text that ends in NUL, or a `TilecalcList`
-  void* data;                     // TILECALC_DATA_CAPACITY zeros
+  void* data;                     // the tiling data, which starts as TILECALC_DATA_CAPACITY zero bytes
   struct TilecalcTiling tiling;
   void (*log)(uint32_t level, const char* file, uint32_t line, const char* text);
 };
 
 /// A plugin exports one of these as `tilecalc_plugin`.
 struct TilecalcPlugin {
-  uint32_t version;  // first in every version
+  uint32_t version;  // stays the first member in every version
 
   /// Constructs the definitions, and gives the operators, structs and key lists as JSON.
   const char* (*describe)(void);
 
-  // The steps of a case, called in this order until one gives a status other than 0.
+  // The worker calls these steps for each case, in this order, until one returns a status other than 0.
   uint32_t (*infer_types)(struct TilecalcCall*);
   uint32_t (*infer_shapes)(struct TilecalcCall*);
   uint32_t (*parse)(struct TilecalcCall*);

@@ -5,8 +5,8 @@
 #include "lib/plugin/abi/encoding.h"
 #include "lib/plugin/abi/interface.h"
 
-// Every message between tilecalc and its worker. The two always come from one build, so these have no version. What a
-// plugin file sees is `interface.h`, which has one.
+// Every message between tilecalc and its worker. The two always come from one build, so the messages have no version.
+// A plugin file sees only `interface.h`, which has one.
 namespace tilecalc::protocol {
 
 using Bytes = std::span<const std::byte>;
@@ -46,12 +46,12 @@ struct List {
   TILECALC_MESSAGE(size, items)
 };
 
-/// A scalar or a text, a list, or a list of lists.
+/// An attribute's value is the bytes of a scalar or a text, or a list, or a list of lists.
 using Attribute = std::variant<Bytes, List, std::vector<List>>;
 
-/// One case.
+/// Asks the worker to tile one case.
 struct Request {
-  uint32_t op;  // its position in the plugin's description
+  uint32_t op;  // the operator's position in the plugin's description
   bool logs_every_level;
   Platform platform;
   std::vector<Port> inputs;
@@ -62,7 +62,7 @@ struct Request {
 
 // From the worker to tilecalc.
 
-/// Which of the plugin's functions the worker is in.
+/// Says which of the plugin's functions the worker is in.
 enum class Step : uint8_t { kIdle, kInferTypes, kInferShapes, kParse, kTile };
 
 struct LogLine {
@@ -73,7 +73,7 @@ struct LogLine {
   TILECALC_MESSAGE(level, line, file, text)
 };
 
-/// Nothing caught an exception, so a `Death` follows.
+/// The plugin threw an exception that nothing caught, so a `Death` follows.
 struct Exception {
   std::string_view text;
   TILECALC_MESSAGE(text)
@@ -118,7 +118,7 @@ struct Tiling {
                    data, outputs)
 };
 
-/// A request gets any number of the first two, and then one of the other three.
+/// A request gets any number of `LogLine` and `Exception`, and then one `Failure`, `Death` or `Tiling`.
 using Reply = std::variant<LogLine, Exception, Failure, Death, Tiling>;
 
 }  // namespace tilecalc::protocol

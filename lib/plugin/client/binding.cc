@@ -5,25 +5,25 @@
 namespace tilecalc::plugin {
 namespace {
 
-void merge(const std::vector<Port>& departures, std::vector<Port>& ports) {
-  for (const Port& departure : departures) {
-    const auto index = index_of(ports, departure.name);
+void apply_config(const std::vector<Port>& config_ports, std::vector<Port>& ports) {
+  for (const Port& config_port : config_ports) {
+    const auto index = index_of(ports, config_port.name);
     if (!index) {
-      ports.push_back(departure);
+      ports.push_back(config_port);
       continue;
     }
     Port& port = ports[*index];
-    port.required = departure.required;
-    port.is_list = departure.is_list;
-    port.needs_values = port.needs_values || departure.needs_values;
-    if (!departure.types.empty() || !departure.type_from.empty()) {
-      port.types = departure.types;
-      port.types_are_set = departure.types_are_set;
-      port.type_from = departure.type_from;
+    port.required = config_port.required;
+    port.is_list = config_port.is_list;
+    port.needs_values = port.needs_values || config_port.needs_values;
+    if (!config_port.types.empty() || !config_port.type_from.empty()) {
+      port.types = config_port.types;
+      port.types_are_set = config_port.types_are_set;
+      port.type_from = config_port.type_from;
     }
-    if (!departure.formats.empty() || !departure.format_from.empty()) {
-      port.formats = departure.formats;
-      port.format_from = departure.format_from;
+    if (!config_port.formats.empty() || !config_port.format_from.empty()) {
+      port.formats = config_port.formats;
+      port.format_from = config_port.format_from;
     }
   }
 }
@@ -33,8 +33,8 @@ Variant variant_on(Soc soc, const OperatorDescription& op) {
   for (const Config& config : op.configs) {
     if (config.soc != soc) continue;
     variant.is_shipped = true;
-    merge(config.ports.inputs, variant.ports.inputs);
-    merge(config.ports.outputs, variant.ports.outputs);
+    apply_config(config.ports.inputs, variant.ports.inputs);
+    apply_config(config.ports.outputs, variant.ports.outputs);
   }
   for (const int64_t input : op.inputs_with_values) {
     if (input >= 0 && input < std::ssize(variant.ports.inputs)) variant.ports.inputs[input].needs_values = true;
@@ -50,8 +50,8 @@ Variant variant_on(Soc soc, const OperatorDescription& op) {
   return variant;
 }
 
-/// `all` starts as the ports of one chip.
-void widen(const std::vector<Port>& ports, std::vector<Port>& all) {
+/// Adds one chip's ports to `all`, which must start as the ports of some chip.
+void add_to_union(const std::vector<Port>& ports, std::vector<Port>& all) {
   for (Port& known : all) {
     const auto index = index_of(ports, known.name);
     known.required = known.required && index && ports[*index].required;
@@ -73,39 +73,35 @@ std::vector<Slot> slots_of(const std::vector<Port>& ports, const std::vector<Ten
   return slots;
 }
 
-/// A list that is shorter than the others holds its last value.
+/// Returns a port's type or format in this column. A list that is too short repeats its last value.
 template <class T>
 std::optional<T> in_column(const std::vector<T>& values, size_t column) {
   return values.empty() ? std::nullopt : std::optional(values[std::min(column, values.size() - 1)]);
 }
 
-std::span<const std::optional<GivenTensor>> tensors_in(const Slot& slot, const GivenTensors& tensors) {
-  return std::span(tensors).subspan(slot.first, slot.count);
-}
-
-/// One case against one column.
+/// Tries a case against one column. The n-th column is the n-th type and format in the lists of every port.
 class Column {
  public:
   Column(const Case& request, const Slots& slots, size_t index) : request_(request), slots_(slots), index_(index) {}
 
   bool fits() const { return side_fits(slots_.inputs, request_.inputs) && side_fits(slots_.outputs, request_.outputs); }
 
-  /// What the definition asks of a port, if it asks for one type. `position` is in a list.
+  /// Returns the type that the definition asks of a port, if it asks for just one. `position` counts within a list.
   std::optional<Dtype> type_of(const Port& port, size_t position) const {
-    const auto [leader, given] = port_named(port.type_from, position);
+    const auto [followed, given] = port_named(port.type_from, position);
     if (given != nullptr && given->dtype) return given->dtype;
-    const Port& source = leader != nullptr ? *leader : port;
+    const Port& source = followed != nullptr ? *followed : port;
     return source.types_are_set ? std::nullopt : in_column(source.types, index_);
   }
 
   Format format_of(const Port& port, size_t position) const {
-    const auto [leader, given] = port_named(port.format_from, position);
+    const auto [followed, given] = port_named(port.format_from, position);
     if (given != nullptr && given->format) return *given->format;
-    return in_column((leader != nullptr ? *leader : port).formats, index_).value_or(Format::kNd);
+    return in_column((followed != nullptr ? *followed : port).formats, index_).value_or(Format::kNd);
   }
 
  private:
-  /// With its tensor at this position, or else its last one; null for what there is not.
+  /// Returns the port and its tensor at this position, or else its last tensor. Either is null if it does not exist.
   std::pair<const Port*, const GivenTensor*> port_named(std::string_view name, size_t position) const {
     if (name.empty()) return {};
     for (const auto& [slots, tensors] :
@@ -150,7 +146,7 @@ std::string types_taken(const Port& port, size_t column) {
   return join(names, "|");
 }
 
-/// Each once.
+/// Returns the distinct types that the case gives these tensors.
 Names types_given(std::span<const std::optional<GivenTensor>> tensors) {
   Names types;
   for (const auto& tensor : tensors) {
@@ -160,15 +156,15 @@ Names types_given(std::span<const std::optional<GivenTensor>> tensors) {
   return types;
 }
 
-/// Of the ports whose types the case gives: those, and each combination that the definition has.
-Message no_column(const Case& request, const Slots& slots) {
+/// Lists the types that the case gives, and each combination that the definition allows for the same ports.
+Message no_column_reason(const Case& request, const Slots& slots) {
   constexpr size_t kMostShown = 12;
   std::vector<std::string> given;
   std::vector<std::vector<std::string>> columns(slots.variant.columns);
   for (const auto& [side, tensors] :
        {std::pair(&slots.inputs, &request.inputs), std::pair(&slots.outputs, &request.outputs)}) {
     for (const Slot& slot : *side) {
-      const Names types = types_given(tensors_in(slot, *tensors));
+      const Names types = types_given(std::span(*tensors).subspan(slot.first, slot.count));
       if (types.empty()) continue;
       given.push_back(fmt::format("{} {}", slot.port->name, join(types, " and ")));
       for (size_t column = 0; column < columns.size(); ++column) {
@@ -190,7 +186,7 @@ Message no_column(const Case& request, const Slots& slots) {
       "no column fits");
 }
 
-/// The signature has the ports of every chip, and this one may have fewer or ask for more.
+/// The signature has the ports of every chip. This checks the case against its own chip's, which may be stricter.
 std::optional<Message> fault_on_this_chip(const Case& request, const Slots& slots) {
   const Soc soc = request.platform.soc;
   const auto& parameters = request.op->signature.inputs;
@@ -257,8 +253,8 @@ Declaration::Declaration(const OperatorDescription& op) {
   if (built != homes.end()) home_ = *built;
   all_ports_ = on(home_).ports;
   for (const Variant& variant : variants_) {
-    widen(variant.ports.inputs, all_ports_.inputs);
-    widen(variant.ports.outputs, all_ports_.outputs);
+    add_to_union(variant.ports.inputs, all_ports_.inputs);
+    add_to_union(variant.ports.outputs, all_ports_.outputs);
   }
 }
 
@@ -281,7 +277,7 @@ std::optional<Message> bind(const Case& request, const Slots& slots, Binding& bi
     bind_outputs(request, slots, column, binding);
     return std::nullopt;
   }
-  return no_column(request, slots);
+  return no_column_reason(request, slots);
 }
 
 }  // namespace tilecalc::plugin

@@ -8,12 +8,12 @@
 
 namespace tilecalc::plugin {
 
-/// The ports that one family of chips has.
+/// An operator's ports on one family of chips.
 struct Variant {
   Ports ports;
-  size_t columns = 1;
-  bool is_shipped = true;
-  const LeftOut* left_out = nullptr;
+  size_t columns = 1;                 // how many combinations of types the definition allows
+  bool is_shipped = true;             // false if the definition has no `AddConfig` for this family
+  const LeftOut* left_out = nullptr;  // set if `build` left out this family's sources
 };
 
 /// An operator's ports on every chip, from its definition and its configs.
@@ -21,12 +21,12 @@ class Declaration {
  public:
   explicit Declaration(const OperatorDescription& op);
 
-  /// Each port that any chip has. It is required if every chip requires it, and a list if it is one on any.
+  /// Returns each port that any chip has. It is required if every chip requires it, and a list if it is one on any.
   const Ports& all_ports() const { return all_ports_; }
 
   const Variant& on(Soc soc) const { return variants_.at(static_cast<size_t>(soc)); }
 
-  /// That of the first config that was built.
+  /// Returns the family of the first config whose sources were built. It is the default for a case.
   Soc home() const { return home_; }
 
  private:
@@ -35,14 +35,14 @@ class Declaration {
   Soc home_ = Soc::kAscend910B;
 };
 
-/// A chip's port, and where its tensors are among those of a case.
+/// A port, and the range of its tensors among the inputs or outputs of a case.
 struct Slot {
   const Port* port;
   size_t first = 0;
   size_t count = 0;  // an optional input has 1 even if the case leaves it out
 };
 
-/// A chip's ports, laid over one signature.
+/// Maps the ports of one family of chips to the parameters of one signature.
 struct Slots {
   Slots(const Variant& chip, const Signature& signature);
 
@@ -51,14 +51,14 @@ struct Slots {
   std::vector<Slot> outputs;
 };
 
-/// What the plugin's code is given for each tensor of a case, and starts each output with.
+/// The type, shape and format that the plugin's code is given for each input, and that each output starts with.
 struct Binding {
   std::vector<TensorType> inputs;
   std::vector<TensorType> outputs;
-  std::optional<size_t> first_input;  // that is present
+  std::optional<size_t> first_input;  // the first input that the case gives
 };
 
-/// Chooses the column, or says why the case does not suit the definition.
+/// Fills in `binding` from the first column that fits the case, or returns why the definition refuses the case.
 std::optional<Message> bind(const Case& request, const Slots& slots, Binding& binding);
 
 }  // namespace tilecalc::plugin

@@ -43,7 +43,7 @@ struct Connection::Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker() { protocol::unmap_shared_status(shared); }
 
-  /// False if one step takes longer. Time is counted in slices, so that a job that was suspended is not late.
+  /// Returns false if any one step takes longer. It counts slices of time, so a suspended job does not time out.
   bool answers_within(Seconds patience) const {
     constexpr auto kSlice = 10ms;
     pollfd watched{.fd = socket.number(), .events = POLLIN, .revents = 0};
@@ -64,14 +64,14 @@ struct Connection::Worker {
 Connection::Connection(const std::string& path, Seconds timeout)
     : path_(std::filesystem::absolute(path)), timeout_(timeout), description_(start()) {}
 
-// The plugin's destructors get a moment to run.
+// Hanging up and waiting a moment lets the plugin's destructors run.
 Connection::~Connection() {
   if (worker_ && shutdown(worker_->socket.number(), SHUT_WR) == 0) worker_->answers_within(1s);
 }
 
 std::string Connection::start() {
   auto worker = std::make_unique<Worker>(path_, new_shared_status(), new_sockets());
-  const Seconds patience = timeout_ + 2s;  // a new process, and the debug information, take their time too
+  const Seconds patience = timeout_ + 2s;  // allows for starting a process and reading debug information
   if (!worker->answers_within(patience)) {
     fail("the plugin is still loading after {:g} s; see --timeout", patience.count());
   }
@@ -86,7 +86,7 @@ std::string Connection::start() {
 }
 
 Connection::Answer Connection::exchange(protocol::Units requests) {
-  // A worker can end between cases, by a thread of the plugin's or by someone's signal. Another gets one try.
+  // A signal, or a thread of the plugin's, can end the worker between cases. A new worker then gets one try.
   for (int attempt = 0; attempt < 2; ++attempt) {
     if (!worker_ && start() != description_) {
       worker_.reset();
@@ -95,7 +95,7 @@ Connection::Answer Connection::exchange(protocol::Units requests) {
     protocol::SharedStatus& shared = worker_->shared;
     shared.units_used = 0;
     const bool is_sent = protocol::send_packet(worker_->socket.number(), requests);
-    // Outside a step, the time is the machine's and not the plugin's.
+    // A delay outside any step is this machine's and not the plugin's, so the worker gets more time.
     const bool is_late = is_sent && !worker_->answers_within(timeout_) &&
                          (shared.step != protocol::Step::kIdle || !worker_->answers_within(timeout_ + 2s));
     const bool is_answered = is_sent && !is_late && protocol::receive_packet(worker_->socket.number(), replies_);

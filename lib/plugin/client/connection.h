@@ -11,19 +11,19 @@ namespace tilecalc {
 
 using Seconds = std::chrono::duration<double>;
 
-/// The worker that holds one plugin. It is started again after a timeout.
+/// The connection to the worker that holds one plugin. It starts a new worker after a timeout.
 class Connection {
  public:
   struct Answer {
     protocol::Units replies;                          // valid until the next exchange
-    protocol::Step stuck_in = protocol::Step::kIdle;  // the step whose time ran out after those replies, if any
+    protocol::Step stuck_in = protocol::Step::kIdle;  // the step that timed out after those replies, if any
   };
 
   /// Loads the plugin. `timeout` bounds each call into the plugin.
   Connection(const std::string& path, Seconds timeout);
   ~Connection();
 
-  /// The plugin's description of itself, as JSON.
+  /// Returns the plugin's description of itself, as JSON.
   const std::string& description() const { return description_; }
 
   Answer exchange(protocol::Units requests);

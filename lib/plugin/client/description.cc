@@ -94,7 +94,7 @@ OperatorDescription read_operator(const Node& node, uint32_t number, const Node&
     op.configs = read_each(*definition, "configs", read_config);
   }
   for (Attribute& attribute : read_each(node, "private_attributes", read_declared_attribute)) {
-    while (index_of(op.attributes, attribute.name)) attribute.name += '_';  // it has an index of its own all the same
+    while (index_of(op.attributes, attribute.name)) attribute.name += '_';  // a private attribute may repeat a name
     op.attributes.push_back(std::move(attribute));
   }
   op.inputs_with_values = read_integers(node.require("inputs_with_values"));
@@ -120,7 +120,7 @@ Field read_field(std::string name, const Node& type, size_t offset) {
   } else if (field.type == FieldType::kArray) {
     field.members = {read_field({}, type.require("item"), offset)};
   } else if (field.size == 0 || field.size > sizeof(uint64_t)) {
-    // A field of the macros may be of any type, such as a struct. Its bytes are shown.
+    // A field that the tiling macros declare may have any type, such as a struct. It is then shown as bytes.
     const Field byte{.name = {}, .type = FieldType::kUnsigned, .offset = offset, .size = 1};
     field = {.name = field.name,
              .type = FieldType::kArray,
@@ -135,7 +135,7 @@ Field read_field(std::string name, const Node& type, size_t offset) {
 std::vector<Field> read_fields(const Node& holder, size_t start) {
   std::vector<Field> fields;
   for (const Node& field : read_each(holder, "fields", std::identity())) {
-    // A member may hide a base's of the same name, and JSON cannot have both.
+    // A member may hide a base class's member of the same name, and a JSON object cannot have both.
     std::string name = text_at(field, "name");
     while (index_of(fields, name)) name += '_';
     fields.push_back(read_field(std::move(name), field.require("type"), start + size_at(field, "offset")));
@@ -164,7 +164,7 @@ KeyParameter read_key_parameter(const Node& node) {
   return parameter;
 }
 
-Description read_whole(const Node& root) {
+Description read_root(const Node& root) {
   Description description;
   uint32_t number = 0;
   for (const Node& op : read_each(root, "operators", std::identity())) {
@@ -189,7 +189,7 @@ Description read_description(std::string_view text) {
   try {
     const json::Value root = json::parse(text);
     if (const auto error = Node(root).find("error")) throw Error(error->string());
-    return read_whole(Node(root));
+    return read_root(Node(root));
   } catch (const json::LineError& error) {
     fail("the plugin's account of itself cannot be read: {}", error.what());
   }

@@ -11,7 +11,7 @@
 #include "lib/model/soc.h"
 #include "lib/model/tiling_data.h"
 
-// What a plugin says of itself. `sdk/host/runtime/description.cc` writes it.
+// What a plugin says about itself. `sdk/host/runtime/description.cc` writes it as JSON.
 namespace tilecalc::plugin {
 
 /// A declared input or output.
@@ -19,11 +19,11 @@ struct Port {
   std::string name;
   bool required = false;
   bool is_list = false;
-  std::vector<Dtype> types{};  // one for each column, unless they are a set; none for any type
-  bool types_are_set = false;
+  std::vector<Dtype> types{};  // one for each column (combination of types); empty if any type will do
+  bool types_are_set = false;  // if true, `types` are alternatives that hold in every column
   std::vector<Format> formats{};
   bool needs_values = false;
-  std::string type_from{};  // the port that it follows
+  std::string type_from{};  // the port whose type this one follows, if any
   std::string format_from{};
 };
 
@@ -38,7 +38,7 @@ struct Attribute {
   AttributeValue default_value;
 };
 
-/// One `AddConfig`.
+/// One `AddConfig` of a definition. Its ports replace or add to the definition's on one family of chips.
 struct Config {
   std::optional<Soc> soc;  // none if tilecalc does not know it
   Ports ports;
@@ -52,7 +52,7 @@ struct LeftOut {
 
 struct OperatorDescription {
   std::string name;
-  uint32_t number = 0;  // in the plugin
+  uint32_t number = 0;  // its position in the plugin's description
   bool has_definition = false;
   Ports ports{};
   std::vector<Attribute> attributes{};  // with the private ones last
@@ -67,7 +67,7 @@ struct StructDescription {
   bool is_plain;
 };
 
-/// One `REGISTER_TILING_DATA_CLASS`.
+/// One `REGISTER_TILING_DATA_CLASS`, which ties a struct to a label such as `Op` or, for key 7, `Op_7`.
 struct Label {
   std::string text;
   size_t struct_index;
@@ -87,13 +87,13 @@ struct KeyList {
 };
 
 struct Description {
-  std::vector<OperatorDescription> operators;  // that have a tiling function
+  std::vector<OperatorDescription> operators;  // only those that have a tiling function
   std::vector<StructDescription> structs;
   std::vector<Label> labels;
   std::vector<KeyList> key_lists;
 };
 
-/// It fails with the worker's error, if the text is one.
+/// Parses the worker's greeting. If that holds an error instead of a description, this throws the error.
 Description read_description(std::string_view text);
 
 }  // namespace tilecalc::plugin

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "lib/base/format.h"
-#include "lib/formats/cases/tensor_reader.h"
 
 namespace tilecalc::plugin {
 namespace {
@@ -13,6 +12,10 @@ using json::Node;
 
 constexpr size_t kMostTensors = 4096;  // of a case's inputs, and of its outputs
 constexpr size_t kMostAttributes = 4096;
+
+void require_at_most(size_t limit, size_t count, std::string_view what, const Node& node) {
+  if (count > limit) node.fail(fmt::format("{} {} are above the limit of {}", count, what, limit));
+}
 
 template <class Parameter>
 void require_declared(const Node& object, std::string_view key, std::string_view kind,
@@ -37,9 +40,7 @@ std::vector<size_t> sizes_at(const Node& object, std::string_view key, const std
       sizes.push_back(port.is_list && !list ? unstated : 1);
     }
   }
-  if (const size_t total = std::reduce(sizes.begin(), sizes.end()); total > kMostTensors) {
-    given.value_or(object).fail(fmt::format("{} {} are above the limit of {}", total, key, kMostTensors));
-  }
+  require_at_most(kMostTensors, std::reduce(sizes.begin(), sizes.end()), key, given.value_or(object));
   return sizes;
 }
 
@@ -47,9 +48,7 @@ std::vector<Port> ports_at(const Node& object, std::string_view key) {
   std::vector<Port> ports;
   const auto given = object.find(key);
   if (!given) return ports;
-  if (given->object().size() > kMostTensors) {
-    given->fail(fmt::format("{} {} are above the limit of {}", given->object().size(), key, kMostTensors));
-  }
+  require_at_most(kMostTensors, given->object().size(), key, *given);
   for (const auto& [name, tensor] : given->object()) {
     ports.push_back({.name = name, .is_list = tensor.is<json::Array>()});
   }
@@ -123,9 +122,7 @@ OperatorDescription defined_by(const Node& object, const OperatorDescription& op
   }
   const auto given = object.find("attrs");
   if (!given) return defined;
-  if (given->object().size() > kMostAttributes) {
-    given->fail(fmt::format("{} attributes are above the limit of {}", given->object().size(), kMostAttributes));
-  }
+  require_at_most(kMostAttributes, given->object().size(), "attributes", *given);
   std::vector<Attribute> attributes;
   for (const auto& [name, value] : given->object()) {
     if (!index_of(op.attributes, name)) {

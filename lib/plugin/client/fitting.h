@@ -9,7 +9,7 @@
 #include "lib/base/json/node.h"
 #include "lib/plugin/client/description.h"
 
-// A signature has a parameter for each tensor, and a case of a plugin's operator decides how many there are.
+// A signature has a parameter for each tensor, so a dynamic input makes it depend on the case. These build it.
 namespace tilecalc::plugin {
 
 /// How many tensors each port has.
@@ -20,16 +20,16 @@ struct PortSizes {
   auto operator<=>(const PortSizes&) const = default;
 };
 
-/// One for each port, as `ops` shows them.
+/// Gives each port one tensor, as `tilecalc ops` shows it.
 PortSizes single_tensors(const Ports& ports);
 
-/// It fails for a name that is not declared.
+/// Counts the tensors that the case in `object` gives each port. It throws an error for a name that is not declared.
 PortSizes sizes_in(const json::Node& object, const Ports& ports, const std::vector<Attribute>& attributes);
 
-/// For an operator without a definition: the ports and attributes that this case gives it.
+/// Gives an operator that has no definition the ports and attributes that this case names.
 OperatorDescription defined_by(const json::Node& object, const OperatorDescription& op);
 
-/// It refers to the arguments. Its help is put in `texts`.
+/// The signature points into `ports` and `attributes`, and into `texts`, where this puts its help.
 Signature signature_of(const Ports& ports, const PortSizes& sizes, const std::vector<Attribute>& attributes,
                        std::deque<std::string>& texts);
 

@@ -14,7 +14,7 @@ inline constexpr std::chrono::duration<double> kDefaultTimeout = std::chrono::se
 /// After an error, `operators` is as it was.
 void load_plugin(const std::string& path, std::chrono::duration<double> timeout, Catalogue& operators);
 
-/// The same into an empty catalogue, with errors that do not name the file.
+/// Loads a plugin into a new catalogue, for `build` to try it. Its errors do not name the file.
 Catalogue operators_of_plugin(const std::string& path);
 
 }  // namespace tilecalc

@@ -21,8 +21,9 @@ std::string example_of(const OperatorDescription& op, const Ports& ports) {
                              port.needs_values ? ":data=1" : "");
   }
   for (const Attribute& attribute : op.attributes) {
-    if (attribute.required)
+    if (attribute.required) {
       shorthand += fmt::format(" {}={}", attribute.name, attribute_argument(attribute.default_value));
+    }
   }
   return shorthand;
 }
@@ -60,13 +61,15 @@ PluginOperator::PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDes
   source = "plugin";
   cann_revision = {};
   loading_flags = {"--plugin", path()};
-  if (plugin_->timeout != kDefaultTimeout)
+  if (plugin_->timeout != kDefaultTimeout) {
     loading_flags.insert(loading_flags.end(), {"--timeout", fmt::format("{}", plugin_->timeout.count())});
+  }
   has_fixed_strategies = false;
   keeps_state = true;  // its static variables persist, as they do in CANN
   tiling_reads_values = true;
-  for (size_t soc = 0; soc < soc_names().size(); ++soc)
+  for (size_t soc = 0; soc < soc_names().size(); ++soc) {
     slots_.emplace_back(declaration_.on(static_cast<Soc>(soc)), signature);
+  }
 }
 
 const Operator& PluginOperator::fitted_to(const json::Node& object) const {
@@ -128,8 +131,9 @@ size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Resu
 
 void PluginOperator::audit(const Case& request, const Plan& plan, Warnings& warnings) const {
   const Platform& platform = request.platform;
-  if (plan.key == UINT64_MAX)
+  if (plan.key == UINT64_MAX) {
     warn(warnings, Hazard::kInvalidTiling, "the key is 2^64 - 1, which is INVALID_TILING_KEY");
+  }
   if (plan.block_dim == 0) warn(warnings, Hazard::kInvalidTiling, "block_dim is 0");
   if (plan.stated_data_size > TILECALC_DATA_CAPACITY) {
     warn(warnings, Hazard::kInvalidTiling, "the data size is {}, and the buffer holds {} bytes; the rest is cut",
@@ -139,8 +143,9 @@ void PluginOperator::audit(const Case& request, const Plan& plan, Warnings& warn
     warn(warnings, Hazard::kMissingCores, "block_dim is {}, and vector_cores is {}", plan.block_dim,
          platform.vector_cores);
   }
-  if (!slots_for(request).variant.is_shipped)
+  if (!slots_for(request).variant.is_shipped) {
     warn(warnings, Hazard::kNotShipped, "the definition has no AddConfig for {}", platform.soc);
+  }
 }
 
 Outline PluginOperator::outline(const Case& request, const Result& result) const {
@@ -179,8 +184,9 @@ TilingStruct PluginOperator::struct_for(std::optional<uint64_t> key, std::option
 
 std::vector<json::Value> PluginOperator::result_keys() const {
   std::vector<json::Value> specimens = plugin_->structs.result_keys();
-  for (const Port& port : declaration_.all_ports().outputs)
+  for (const Port& port : declaration_.all_ports().outputs) {
     specimens.push_back(output_specimen(port.name, port.is_list));
+  }
   if (signature.is_open) {
     for (const bool is_list : {false, true}) specimens.push_back(output_specimen(ResultKeys::kAnyKey, is_list));
   }

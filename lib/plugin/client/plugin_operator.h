@@ -27,7 +27,7 @@ struct LoadedPlugin {
   Description description;
   Structs structs;
   ReplyReader replies;
-  std::set<Hazard> failures;  // that nobody has taken yet
+  std::set<Hazard> failures;  // the crashes and timeouts since the last `take_failures`
 };
 
 /// An operator whose code runs in a plugin's worker. Its strategies are the names of its tiling structs.
@@ -64,10 +64,10 @@ class PluginOperator final : public Operator {
   std::shared_ptr<LoadedPlugin> plugin_;
   OperatorDescription description_;
   Declaration declaration_;
-  std::deque<std::string> texts_;  // that the facts point to
+  std::deque<std::string> texts_;  // the strings that the `OperatorFacts` point to
   std::vector<Slots> slots_;       // by soc
 
-  /// By `signature_key` and the counts of tensors. Each is made for the first case that needs it.
+  /// Caches what `fitted_to` returns, by `signature_key` and the counts of tensors.
   mutable std::map<std::pair<std::string, PortSizes>, std::unique_ptr<PluginOperator>> fitted_;
 };
 

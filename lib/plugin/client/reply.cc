@@ -82,7 +82,7 @@ void warn_of_failure(Hazard hazard, const Case& request, Result& result) {
 
 }  // namespace
 
-/// What the plugin's code said during one case.
+/// What the plugin's code logged or threw during one case.
 struct ReplyReader::Log {
   static constexpr size_t kMostErrorsShown = 8;
 
@@ -110,7 +110,7 @@ struct ReplyReader::Log {
 
   std::vector<std::string> errors;
   size_t error_count = 0;
-  std::string first_place;  // of an error
+  std::string first_place;  // where the first error was logged
   std::string exception;
 };
 

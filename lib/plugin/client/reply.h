@@ -9,12 +9,11 @@
 
 namespace tilecalc::plugin {
 
-/// Makes results from the worker's replies.
 class ReplyReader {
  public:
   ReplyReader(const Structs& structs, Seconds timeout) : structs_(structs), timeout_(timeout) {}
 
-  /// Takes the replies to one case. If they end early, this is the case that was stuck.
+  /// Reads the replies to one case into `result`. If they end early, this case timed out in the step `stuck_in`.
   void read(protocol::Decoder& replies, protocol::Step stuck_in, const Case& request, const Slots& slots,
             Result& result);
 
@@ -26,10 +25,10 @@ class ReplyReader {
   void read_death(const protocol::Death& death, const Log& log, Result& result);
   void read_tiling(const protocol::Tiling& tiling, const Case& request, const Slots& slots, Result& result) const;
 
-  protocol::Reply reply_;  // kept for its memory
+  protocol::Reply reply_;  // a member only so that its memory is reused
   const Structs& structs_;
   Seconds timeout_;
-  std::set<std::string> kinds_;  // of the reasons given so far, which a sweep counts by
+  std::set<std::string> kinds_;  // owns the patterns of the reasons, by which a sweep groups rejections
 };
 
 }  // namespace tilecalc::plugin

@@ -24,7 +24,7 @@ protocol::Tensor tensor_for(const TensorType& type) {
   return {cann_number(type.dtype), cann_number(type.format), {type.shape.begin(), type.shape.end()}, std::nullopt};
 }
 
-/// Calls `add(port, slot, index)` for each tensor of each slot, on ports that start empty and keep their memory.
+/// Empties the ports, keeping their memory, and calls `add(port, slot, index)` for each tensor of each slot.
 template <class Add>
 void fill_ports(const std::vector<Slot>& slots, std::vector<protocol::Port>& ports, Add add) {
   ports.resize(slots.size());
@@ -51,7 +51,7 @@ protocol::Attribute RequestWriter::attribute_for(const T& value) {
     std::ranges::transform(value, lists.begin(), list_for<int64_t>);
     return lists;
   } else if constexpr (std::is_same_v<T, std::vector<bool>>) {
-    return list_for(flags_.emplace_back(value.begin(), value.end()));
+    return list_for(bool_lists_.emplace_back(value.begin(), value.end()));
   } else if constexpr (std::is_same_v<T, std::string>) {
     return std::as_bytes(std::span(value));
   } else if constexpr (std::is_scalar_v<T>) {
@@ -65,7 +65,7 @@ const protocol::Request& RequestWriter::request_for(uint32_t op_number, const Ca
                                                     const Binding& binding, std::vector<Message>& assumed) {
   values_.clear();
   value_bytes_ = 0;
-  flags_.clear();
+  bool_lists_.clear();
   request_.op = op_number;
   request_.logs_every_level = request.wants_log;
   request_.platform = platform_for(request.platform);
@@ -93,8 +93,9 @@ const protocol::Request& RequestWriter::request_for(uint32_t op_number, const Ca
 protocol::Bytes RequestWriter::values_for(const GivenTensor& given, const TensorType& type,
                                           std::vector<Message>& assumed) {
   value_bytes_ = saturating_add(value_bytes_, type.bytes());
-  if (value_bytes_ > kMostValueBytes)
+  if (value_bytes_ > kMostValueBytes) {
     fail("a plugin is given at most {} of values for a case", size_text(kMostValueBytes));
+  }
   std::vector<std::string> guesses;
   const Tensor& values = values_.emplace_back(values_of(given, type, guesses));
   for (std::string& guess : guesses) assumed.push_back(Message::of_text(std::move(guess)));

@@ -8,11 +8,10 @@
 
 namespace tilecalc::plugin {
 
-/// Makes the worker's requests from cases.
 class RequestWriter {
  public:
-  /// The request points into the arguments and into this writer, and lasts until the next call. It fails if the values
-  /// of an input cannot be read. Any guess about them is added to `assumed`.
+  /// Makes the request for a case. It points into the arguments and into this writer, and lasts until the next call.
+  /// This throws if the values of an input cannot be read. Any guess about those values is added to `assumed`.
   const protocol::Request& request_for(uint32_t op_number, const Case& request, const Slots& slots,
                                        const Binding& binding, std::vector<Message>& assumed);
 
@@ -25,7 +24,7 @@ class RequestWriter {
   protocol::Request request_{};
   std::vector<Tensor> values_;
   int64_t value_bytes_ = 0;
-  std::deque<std::vector<uint8_t>> flags_;  // each list of bools, as bytes
+  std::deque<std::vector<uint8_t>> bool_lists_;  // each list of bools, as bytes
 };
 
 }  // namespace tilecalc::plugin

@@ -11,12 +11,12 @@ namespace {
 
 constexpr uint64_t kKeyBits = 64;
 
-/// `Op` or `Op_7`
+/// Returns true if the label is `Op`, or `Op_7` with any key.
 bool is_label_of(std::string_view label, std::string_view op) {
   return drop_prefix(label, op) && (label.empty() || (drop_prefix(label, "_") && parse_unsigned(label)));
 }
 
-/// None if the code is beyond the list.
+/// Returns the value at position `code` in the parameter's ranges, or nullopt if the code is beyond them.
 std::optional<uint64_t> value_of(const KeyParameter& parameter, uint64_t code) {
   if (!parameter.ranges) return code;
   for (const auto& [low, high] : *parameter.ranges) {
@@ -64,7 +64,7 @@ std::vector<TilingStruct> Structs::candidates_for(std::string_view op) const {
   for (const Label& label : description_.labels) {
     if (is_label_of(label.text, op)) add(label.struct_index);
   }
-  // A plain struct is registered nowhere. A class of the macros that is not registered is likely to be part of one.
+  // A plain struct is never registered. An unregistered class of the macros is likely to be nested, so it comes last.
   for (const bool is_plain : {true, false}) {
     for (size_t index = 0; index < description_.structs.size(); ++index) {
       if (description_.structs[index].is_plain == is_plain) add(index);
@@ -106,7 +106,7 @@ std::vector<TemplateArgument> Structs::name_values(uint64_t list_number, std::sp
 }
 
 std::vector<TemplateArgument> Structs::unpack(std::string_view op, uint64_t key) const {
-  // Each source that includes a list declares it again, and the word in it need not be the operator's name.
+  // Each source that includes a list declares it again, and the name in the list need not be the operator's.
   const auto& lists = description_.key_lists;
   const bool takes_any = description_.operators.size() == 1 && std::ranges::count(lists, op, &KeyList::op) == 0;
   const std::vector<KeyParameter>* parameters = nullptr;

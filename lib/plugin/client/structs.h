@@ -16,19 +16,20 @@ class Structs {
   Structs(const Structs&) = delete;
   Structs& operator=(const Structs&) = delete;
 
-  /// From 1, as a tiling names it. Any other number gives the raw one.
+  /// Returns the struct that a tiling names, counting from 1. Any other number gives the "raw" struct, without fields.
   TilingStruct numbered(uint64_t number) const;
 
-  /// Those that an operator may use, as far as its registrations tell; at least the raw one.
+  /// Returns the structs that an operator may use, as far as its registrations tell, or else the raw one.
   std::vector<const Strategy*> strategies_of(std::string_view op) const;
 
+  /// Returns the struct that is registered for the key, or else the only candidate, or the only one of that size.
   std::optional<TilingStruct> find(std::string_view op, std::optional<uint64_t> key, std::optional<size_t> size) const;
 
-  /// `values` are what the source packed with that list, which counts from 1.
+  /// Names the `values` that the source packed into a key. `list_number` counts the key lists from 1.
   std::vector<TemplateArgument> name_values(uint64_t list_number, std::span<const uint64_t> values) const;
   std::vector<TemplateArgument> unpack(std::string_view op, uint64_t key) const;
 
-  /// Specimens of results, with every key of `tiling_data` and of `explain.key`.
+  /// Returns specimens of results, which between them have every key of `tiling_data` and of `explain.key`.
   std::vector<json::Value> result_keys() const;
 
  private:

@@ -10,10 +10,10 @@ namespace tilecalc::worker {
 /// A request in the form that a plugin takes, together with the arrays that this form points to.
 class Call {
  public:
-  /// Texts and values stay where they are in the request, so that must outlive the call.
+  /// The call points to the texts and values in `request`, so the request must outlive it.
   TilecalcCall& prepare(const protocol::Request& request);
 
-  /// What the plugin's functions have left in the call. `data` is the tiling data.
+  /// Returns what the plugin's functions have left in the call. `data` is the tiling data.
   protocol::Tiling tiling(protocol::Bytes data) const;
 
  private:

@@ -6,18 +6,18 @@
 
 namespace tilecalc::worker {
 
-/// Where the plugin's code writes its tiling data. To zero all of it would cost more than a case does, so pages are
-/// read-only until the code first writes to them, and only those are zeroed. A write past the end faults.
+/// The buffer for the plugin's tiling data. Zeroing all of it would cost more than a case does, so pages are read-only
+/// until the plugin first writes to them, and only the writable ones are zeroed. A write past the end faults.
 class DataBuffer {
  public:
   DataBuffer();
 
   void* zeroed();
 
-  /// Cut to the capacity.
+  /// Returns the first `size` bytes, or the whole buffer if `size` is above its capacity.
   std::span<const std::byte> first(size_t size) const;
 
-  /// For a signal handler. If the fault was a first write to a page, it makes that writable and returns true.
+  /// A signal handler calls this. If the fault was a first write to a page, it makes that writable and returns true.
   bool open_for(const void* address);
 
  private:

@@ -13,7 +13,7 @@
 namespace tilecalc::worker {
 namespace {
 
-// Not by `dwarf_addrdie`, which needs an index that clang leaves out.
+// This avoids `dwarf_addrdie`, which needs an index that clang leaves out.
 std::optional<Dwarf_Die> unit_at(Dwarf* dwarf, Dwarf_Addr address) {
   Dwarf_CU* unit = nullptr;
   Dwarf_Die root;
@@ -23,7 +23,7 @@ std::optional<Dwarf_Die> unit_at(Dwarf* dwarf, Dwarf_Addr address) {
   return std::nullopt;
 }
 
-// Not by `dwarf_getscopes`, which does not look in the namespaces where clang puts a definition.
+// This avoids `dwarf_getscopes`, which does not look in the namespaces where clang puts a definition.
 std::optional<Dwarf_Die> function_at(Dwarf_Die scope, Dwarf_Addr address) {
   for (Dwarf_Die& child : children_of(scope)) {
     if (dwarf_tag(&child) == DW_TAG_subprogram && dwarf_haspc(&child, address) > 0) return child;
@@ -68,9 +68,9 @@ json::Value DebugInfo::template_argument_at(uintptr_t address) const {
 }
 
 std::string DebugInfo::place_of_crash(std::span<void* const> frames) const {
-  constexpr size_t kInterrupted = 2;  // after the handler and the kernel's way back from it
+  constexpr size_t kInterrupted = 2;  // skips the handler and the kernel's signal trampoline
   for (size_t depth = kInterrupted; depth < frames.size(); ++depth) {
-    // Every other address is that after a call, which may be on the next line.
+    // The outer frames hold return addresses, which may be on the line after the call. One byte back is in the call.
     const Dwarf_Addr address =
         reinterpret_cast<uintptr_t>(frames[depth]) - load_address_ - (depth > kInterrupted ? 1 : 0);
     auto unit = unit_at(dwarf_, address);

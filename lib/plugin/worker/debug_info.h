@@ -11,19 +11,19 @@ struct Dwarf;
 
 namespace tilecalc::worker {
 
-/// The DWARF of a loaded plugin. Addresses are those in memory. A plugin may have none, and then nothing is known.
+/// Reads the DWARF of a loaded plugin, by addresses in memory. If the plugin has none, every answer is empty.
 class DebugInfo {
  public:
-  /// `symbol` is anything inside the plugin.
+  /// `symbol` is any address inside the plugin, from which its load address is found.
   DebugInfo(const char* path, const void* symbol);
   DebugInfo(const DebugInfo&) = delete;
   DebugInfo& operator=(const DebugInfo&) = delete;
   ~DebugInfo();
 
-  /// The struct that the function template at this address was given, as a description lists one; or null.
+  /// Describes the struct that is the template argument of the function at this address, or returns null.
   json::Value template_argument_at(uintptr_t address) const;
 
-  /// "tiling.cpp:42": the innermost frame of the user's own code, in a backtrace from a signal handler; or empty.
+  /// Returns the innermost line of the user's own code in a signal handler's backtrace, as "tiling.cpp:42", or "".
   std::string place_of_crash(std::span<void* const> frames) const;
 
  private:

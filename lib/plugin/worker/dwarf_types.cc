@@ -20,7 +20,7 @@ Dwarf_Word size_of(Dwarf_Die type) {
   return dwarf_aggregate_size(&type, &size) == 0 ? size : 0;
 }
 
-/// Without typedefs and qualifiers.
+/// Strips typedefs and qualifiers from a type.
 Dwarf_Die peeled(Dwarf_Die type) {
   dwarf_peel_type(&type, &type);
   return type;

@@ -13,10 +13,10 @@ namespace tilecalc::worker {
 std::vector<Dwarf_Die> children_of(Dwarf_Die entry);
 std::optional<Dwarf_Die> referred_to(Dwarf_Die entry, unsigned attribute);
 
-/// Empty if it has none.
+/// Returns the entry's name, or "" if it has none.
 std::string_view name_of(Dwarf_Die entry);
 
-/// As a plugin's description lists a struct. Null if the type is no struct, or only declared.
+/// Describes a struct in the JSON of a plugin's description. Returns null if the type is no struct, or only declared.
 json::Value describe_struct(Dwarf_Die type, std::string_view fallback_name);
 
 }  // namespace tilecalc::worker

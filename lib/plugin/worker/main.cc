@@ -1,7 +1,8 @@
-// The only process in which a plugin's code runs. It loads the plugin and then forks a server, and another whenever
-// one dies, so that a crash costs a fork and not a new start.
+// The worker is the only process in which a plugin's code runs. It loads the plugin and forks a server to run the
+// cases. It forks another whenever one dies, so that a crash costs only a fork, and not a new load.
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -20,7 +21,7 @@
 namespace tilecalc::worker {
 namespace {
 
-/// A loop that allocates must not take the machine's memory before its time is up.
+/// Keeps a plugin that allocates in a loop from taking all of this machine's memory before it times out.
 void limit_memory() {
   constexpr rlim_t kAllowance = 2048 * kMiB;
   rlim_t pages = 0;
@@ -56,6 +57,7 @@ const TilecalcPlugin& load(const std::string& path) {
   return *plugin;
 }
 
+/// Replaces each marker among the description's structs with that struct's fields, from the debug information.
 json::Value with_plain_structs(json::Value description, const DebugInfo& debug_info) {
   json::Value* structs = description.find("structs");
   if (structs == nullptr || !structs->is<json::Array>()) return description;
@@ -68,15 +70,15 @@ json::Value with_plain_structs(json::Value description, const DebugInfo& debug_i
   return description;
 }
 
-void introduce(const json::Value& description) {
+void send_greeting(const json::Value& description) {
   protocol::Encoder encoder;
   encoder.write(protocol::Greeting{json::to_line(description)});
   protocol::send_packet(protocol::kSocketDescriptor, encoder.units());
 }
 
-/// Returns once a server has ended outside a case.
+/// Forks servers, and reports each that dies during a case. It returns once a server has ended outside a case.
 void supervise(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protocol::SharedStatus& shared) {
-  prepare_servers();
+  backtrace(shared.frames.data(), 1);  // the first call loads a library, which a server's signal handler must not do
   const pid_t supervisor = getpid();
   while (true) {
     shared.frame_count = 0;
@@ -100,7 +102,7 @@ void supervise(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protoc
 }  // namespace
 }  // namespace tilecalc::worker
 
-// No handler may stand around the plugin's code: an exception that nothing catches leaves the stack as it was thrown.
+// No try block may enclose the plugin's steps: only an uncaught exception leaves the stack as it was, for a backtrace.
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace tilecalc;
   if (argc != 2) {
@@ -116,11 +118,11 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     plugin = &worker::load(argv[1]);
     description = json::parse(plugin->describe());
   } catch (const Error& error) {
-    worker::introduce(json::Object{{"error", std::string(error.what())}});
+    worker::send_greeting(json::Object{{"error", std::string(error.what())}});
     std::_Exit(EXIT_FAILURE);
   }
   const worker::DebugInfo debug_info(argv[1], plugin);
-  worker::introduce(worker::with_plain_structs(std::move(description), debug_info));
+  worker::send_greeting(worker::with_plain_structs(std::move(description), debug_info));
   worker::supervise(*plugin, debug_info, *shared);
   std::_Exit(EXIT_SUCCESS);  // the server has run the plugin's destructors
 }

@@ -19,12 +19,12 @@ using protocol::Step;
 constexpr size_t kMostLogUnits = 512 * kKiB / sizeof(uint64_t);  // of one case
 constexpr size_t kMostTextBytes = 4 * kKiB;
 
-/// What the plugin's callback and the handlers need.
+/// The state that the log callback and the signal handlers need. It is global because they get no user pointer.
 struct Serving {
   protocol::SharedStatus* shared = nullptr;
   DataBuffer* data = nullptr;
   size_t log_units = 0;
-  protocol::Encoder encoder;  // kept for its memory
+  protocol::Encoder encoder;  // a member only so that its memory is reused
 } serving;
 
 void post(const protocol::Reply& reply) {
@@ -45,7 +45,7 @@ void post_log(uint32_t level, const char* file, uint32_t line, const char* text)
   serving.shared->post(encoder.units());
 }
 
-// Errors have an allowance beyond the others', since they are the reason for a rejection.
+// Errors may use twice the space of other messages, since they give the reason for a rejection.
 void log(uint32_t level, const char* file, uint32_t line, const char* text) {
   const size_t allowance = level >= TILECALC_ERROR ? kMostLogUnits : kMostLogUnits / 2;
   if (serving.log_units >= allowance) return;
@@ -65,7 +65,7 @@ void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
 
 std::string current_exception_text() {
   const char* mangled = abi::__cxa_current_exception_type()->name();
-  const char* readable = abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr);  // the process is about to end
+  const char* readable = abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr);  // leaks, but the process is ending
   std::string text = readable != nullptr ? readable : mangled;
   try {
     throw;
@@ -77,14 +77,12 @@ std::string current_exception_text() {
 }
 
 [[noreturn]] void on_terminate() {
-  if (std::current_exception()) {
-    post(protocol::Exception{current_exception_text()});
-  }
+  if (std::current_exception()) post(protocol::Exception{current_exception_text()});
   std::abort();
 }
 
 void watch_for_crashes() {
-  static std::array<std::byte, 256 * kKiB> spare_stack;  // for when the plugin's code has used up its own
+  static std::array<std::byte, 256 * kKiB> spare_stack;  // for the handler, after a stack overflow
   const stack_t stack{.ss_sp = spare_stack.data(), .ss_flags = 0, .ss_size = spare_stack.size()};
   sigaltstack(&stack, nullptr);
   struct sigaction action{};
@@ -112,14 +110,8 @@ protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& 
 
 }  // namespace
 
-void prepare_servers() {
-  std::array<void*, 1> frame{};
-  backtrace(frame.data(), 1);  // its first call loads a library, which a signal handler may not
-}
-
 void serve(const TilecalcPlugin& plugin, protocol::SharedStatus& shared) {
-  // After this long, the rest of a packet is dropped and tilecalc sends it again. It has a progress line to show, and
-  // Ctrl-C to heed.
+  // After this long the server answers, so tilecalc can show progress and heed Ctrl-C before it resends the rest.
   constexpr auto kLongestSilence = std::chrono::milliseconds(50);
   DataBuffer data;
   serving.shared = &shared;
@@ -134,8 +126,9 @@ void serve(const TilecalcPlugin& plugin, protocol::SharedStatus& shared) {
     for (protocol::Decoder requests(packet); !requests.at_end();) {
       requests.read(request);
       post(run_case(plugin, request, call));
-      if (shared.units_used > shared.replies.size() / 4 || std::chrono::steady_clock::now() - start > kLongestSilence)
+      if (shared.units_used > shared.replies.size() / 4 || std::chrono::steady_clock::now() - start > kLongestSilence) {
         break;
+      }
     }
     shared.announce_replies();
   }

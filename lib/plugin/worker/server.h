@@ -4,10 +4,7 @@
 
 namespace tilecalc::worker {
 
-/// Call this once, before the first server is forked.
-void prepare_servers();
-
-/// Runs the cases that tilecalc sends, and exits when it hangs up.
+/// Runs the cases that tilecalc sends, and exits when tilecalc hangs up.
 [[noreturn]] void serve(const TilecalcPlugin& plugin, protocol::SharedStatus& shared);
 
 }  // namespace tilecalc::worker

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// So that the compiler takes it for neither a flag nor a file of flags.
+/// Prefixes a path with "./" if the compiler would take it for a flag (-) or for a file of flags (@).
 std::string as_argument(const fs::path& path) {
   const std::string text = path.string();
   return text.starts_with('-') || text.starts_with('@') ? "./" + text : text;
@@ -37,7 +37,7 @@ std::string left_out_remark(const Alternative& alternative) {
                      join(names_of_socs(alternative.socs), ", "), alternative.socs.front());
 }
 
-/// The one thing that the runtime needs and that differs from plugin to plugin.
+/// Generates the source of `kLeftOut`, the only thing in the runtime that differs from plugin to plugin.
 std::string left_out_source(const std::vector<Alternative>& alternatives) {
   json::Array list;
   for (const auto& [op, path, socs] : alternatives) {
@@ -78,7 +78,7 @@ class Build {
   }
 
  private:
-  /// Returns the object files.
+  /// Compiles the sources in parallel, each with the `shared` arguments, and returns the object files.
   Arguments compile_sources(const Prepared& prepared, Arguments shared) {
     shared.insert(shared.end(), {"-include", prepared.header});
     for (const std::string& folder : options_.include_folders) shared.insert(shared.end(), {"-I", as_argument(folder)});

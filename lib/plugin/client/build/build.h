@@ -29,7 +29,7 @@ struct Built {
   std::vector<std::string> operators;
 };
 
-/// Compiles CANN host sources into a plugin, and tries that it loads. If it fails, the output is as it was.
+/// Compiles CANN host sources into a plugin, and checks that it loads. After an error the output file is unchanged.
 Built build_plugin(const BuildOptions& options, const BuildListener& listener, Threads& threads);
 
 }  // namespace tilecalc

@@ -21,7 +21,7 @@ Arguments arguments_in(const char* variable) {
   }
 }
 
-/// One missing name can give a megabyte of notes.
+/// Reads only the start of the compiler's messages, because one missing name can give a megabyte of notes.
 std::string first_messages(const Descriptor& log) {
   std::string text(256 * kKiB, '\0');
   text.resize(std::max<ssize_t>(pread(log.number(), text.data(), text.size(), 0), 0));
@@ -42,7 +42,7 @@ Compiler::Outcome Compiler::run(const Arguments& arguments) const {
   Arguments command = command_;
   command.insert(command.end(), arguments.begin(), arguments.end());
   const Descriptor log(memfd_create("compiler-messages", MFD_CLOEXEC), "keep the compiler's messages");
-  // The hints are found in English messages.
+  // LC_ALL=C keeps the messages in English, which `hints_for` needs.
   const int status = Process(std::move(command), {{&log, STDOUT_FILENO}, {&log, STDERR_FILENO}}, {"LC_ALL=C"}).wait();
   Outcome outcome{.succeeded = status == 0, .messages = first_messages(log)};
   if (status != 0 && outcome.messages.empty()) {

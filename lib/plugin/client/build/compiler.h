@@ -8,7 +8,7 @@ namespace tilecalc {
 
 using Arguments = std::vector<std::string>;
 
-/// `$CXX`, or g++, with the flags that a plugin needs and then `$CXXFLAGS`.
+/// Runs `$CXX`, or g++, with the flags that a plugin needs and then `$CXXFLAGS`.
 class Compiler {
  public:
   struct Outcome {
@@ -16,13 +16,13 @@ class Compiler {
     std::string messages{};
   };
 
-  /// `headers` come before any that the arguments name.
+  /// The folder `headers` is searched before any include folder that the arguments name.
   explicit Compiler(const std::filesystem::path& headers);
 
-  /// Any thread may call it.
+  /// Runs the compiler and waits for it. Any thread may call this.
   Outcome run(const Arguments& arguments) const;
 
-  /// It changes with all that can change what the compiler makes.
+  /// Returns the command and the compiler's version, which together identify its output in the cache.
   std::string identity() const;
 
  private:

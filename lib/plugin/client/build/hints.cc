@@ -13,9 +13,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A facility of CANN's that tilecalc does not provide.
 struct Omission {
   std::string_view what;
-  std::string_view marks;  // parted by bars
+  std::string_view clues;  // texts in an error that point to it, separated by '|'
 };
 
 constexpr auto kOmissions = std::to_array<Omission>({
@@ -29,7 +30,7 @@ constexpr auto kOmissions = std::to_array<Omission>({
     {"the OpDef of 2023", "SetTilingParse"},
 });
 
-/// The header, as g++ or clang names one that it cannot find.
+/// Returns the header that g++ or clang cannot find, if that is what the message says.
 std::optional<std::string_view> missing_header_in(std::string_view message) {
   const size_t end = std::min(message.rfind(": No such file or directory"), message.rfind("' file not found"));
   if (end == std::string_view::npos) return std::nullopt;
@@ -38,7 +39,7 @@ std::optional<std::string_view> missing_header_in(std::string_view message) {
   return header;
 }
 
-/// In a repository of CANN's, shared headers are below the root or its `common/inc`.
+/// Looks for a header above the source. CANN's repositories keep shared headers under the root or its `common/inc`.
 std::optional<fs::path> folder_with(std::string_view header, const fs::path& source) {
   for (fs::path folder = fs::absolute(source).lexically_normal().parent_path(); folder.has_relative_path();
        folder = folder.parent_path()) {
@@ -51,18 +52,18 @@ std::optional<fs::path> folder_with(std::string_view header, const fs::path& sou
   return std::nullopt;
 }
 
-/// `message` is what follows "error: ".
+/// `message` is what follows "error: ", and `line` is that message with the source line that it quotes.
 std::optional<std::string> hint_for_error(std::string_view message, std::string_view line, const fs::path& source) {
   const auto header = missing_header_in(message);
   if (const auto folder = header ? folder_with(*header, source) : std::nullopt) {
     return fmt::format("{} is under {}; add -I {}", header.value_or(""), folder->string(),
                        shell_quoted(folder->string()));
   }
-  for (const auto& [what, marks] : kOmissions) {
-    for (const std::string_view mark : split(marks, "|")) {
-      if (line.find(mark) == std::string_view::npos) continue;
+  for (const auto& [what, clues] : kOmissions) {
+    for (const std::string_view clue : split(clues, "|")) {
+      if (line.find(clue) == std::string_view::npos) continue;
       return fmt::format("the source needs {} of CANN ({}), which tilecalc does not provide", what,
-                         header.value_or(mark.starts_with('\'') ? "ge::Shape" : mark));
+                         header.value_or(clue.starts_with('\'') ? "ge::Shape" : clue));
     }
   }
   if (!header) return std::nullopt;
@@ -87,7 +88,7 @@ std::vector<std::string> hints_for(std::string_view messages, const fs::path& so
       hints.emplace_back(
           "two sources define one name; if they are for different chips or operators, name the files of one");
     } else if (const size_t start = line.find(kError); start != std::string_view::npos) {
-      // The name that is known may be only in the line of source that is quoted next.
+      // The clue may be only in the line of source that the compiler quotes next.
       const std::string_view message = line.substr(start + kError.size());
       const std::string_view quoted =
           index + 1 < lines.size() && lines[index + 1].starts_with(' ') ? lines[index + 1] : "";

@@ -47,7 +47,7 @@ std::optional<fs::path> cache_folder() {
   return folder.is_absolute() && access(folder.c_str(), W_OK) == 0 ? std::optional(folder) : std::nullopt;
 }
 
-/// An entry takes some 60 MB. One that was used within the hour may be in use.
+/// Removes all but the latest entries, as each takes some 60 MB. One used within the hour stays: a build may need it.
 void prune(const fs::path& cache) {
   constexpr size_t kMostKept = 4;
   std::error_code ignored;
@@ -91,7 +91,7 @@ void make(const fs::path& folder, const Compiler& compiler, const Arguments& def
 
 Prepared prepare(const Compiler& compiler, const Arguments& definitions, const fs::path& host_api,
                  const fs::path& scratch, Threads& threads) {
-  // A macro with a reserved name may configure the standard library, and must then hold for every part of a plugin.
+  // A macro with a reserved name may configure the standard library, so the header and the runtime need it too.
   Arguments reserved = definitions;
   std::erase_if(reserved, [](const std::string& definition) { return !definition.starts_with("-D_"); });
   const fs::path cache = cache_folder().value_or(scratch);

@@ -7,13 +7,13 @@
 
 namespace tilecalc {
 
-/// What is the same for every plugin, and takes longer to compile than most: the core header and the runtime.
+/// The core header and the runtime. They are the same for every plugin, and take longer to compile than most plugins.
 struct Prepared {
-  std::filesystem::path header;  // to be forced in; its precompiled form is beside it
+  std::filesystem::path header;  // for `-include`; its precompiled form is beside it
   std::filesystem::path runtime;
 };
 
-/// They are kept in the user's cache folder, or where there is none made in `scratch`.
+/// Compiles both unless the user's cache folder has them. Without a cache folder, they are made in `scratch`.
 Prepared prepare(const Compiler& compiler, const Arguments& definitions, const std::filesystem::path& host_api,
                  const std::filesystem::path& scratch, Threads& threads);
 

@@ -48,9 +48,9 @@ std::vector<fs::path> sources_under(const fs::path& folder) {
   return files;
 }
 
-bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
+bool is_name_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
-/// C++ writes its comments and strings as a case file does.
+/// C++ writes its comments and strings as a case file does, so the JSON reader's helpers can skip them.
 std::string without_comments_and_strings(std::string_view source) {
   std::string code;
   for (size_t at = 0; at < source.size(); ++at) {
@@ -72,7 +72,7 @@ std::set<std::string> operators_tiled_in(const fs::path& file) {
   std::set<std::string> operators;
   for (size_t at = code.find(kMacro); at != std::string::npos; at = code.find(kMacro, at + 1)) {
     std::string_view rest = trim(std::string_view(code).substr(at + kMacro.size()));
-    if ((at > 0 && is_word_letter(code[at - 1])) || !drop_prefix(rest, "(")) continue;
+    if ((at > 0 && is_name_letter(code[at - 1])) || !drop_prefix(rest, "(")) continue;
     operators.emplace(trim(rest.substr(0, rest.find(')'))));
   }
   return operators;
@@ -84,7 +84,7 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
-/// Where the paths part: the next folder of each, or the file itself.
+/// Returns where the paths diverge: for `op/arch22/a.cpp` and `op/b.cpp`, that is `op/arch22` and `op/b.cpp`.
 std::set<fs::path> branches_of(const std::vector<fs::path>& files) {
   fs::path shared = files.front().parent_path();
   while (!std::ranges::all_of(files, [&](const fs::path& file) { return lies_in(file, shared); })) {
@@ -95,7 +95,7 @@ std::set<fs::path> branches_of(const std::vector<fs::path>& files) {
   return branches;
 }
 
-/// Empty if its name does not tell.
+/// Returns the chips that a folder such as `arch35` is named for, or none if its name does not tell.
 std::vector<Soc> socs_named_by(const fs::path& branch) {
   const std::string name = branch.filename().string();
   if (name == "arch35") return {Soc::kAscend950};
@@ -103,7 +103,7 @@ std::vector<Soc> socs_named_by(const fs::path& branch) {
   return name == "arch20" ? std::vector{Soc::kAscend310P} : std::vector<Soc>();
 }
 
-/// The one that is named for the chip; or else one that is named for none; or else any but Ascend950's.
+/// Prefers the branch that is named for this chip, then one that is named for no chip, then any but Ascend950's.
 const fs::path& branch_for(Soc soc, const std::set<fs::path>& branches) {
   return *std::ranges::min_element(branches, {}, [&](const fs::path& branch) {
     const std::vector<Soc> named = socs_named_by(branch);
@@ -124,7 +124,7 @@ Sources find_sources(const std::vector<std::string>& arguments) {
     for (const fs::path& file : is_folder ? sources_under(argument) : std::vector<fs::path>{argument}) {
       InputFile::open_regular(file);
       const std::string extension = extension_of(file);
-      if (extension == ".h" || extension == ".hpp") continue;  // as `op_host/*` gives them
+      if (extension == ".h" || extension == ".hpp") continue;  // a glob such as `op_host/*` includes headers
       if (extension != ".cpp" && extension != ".cc" && extension != ".cxx") {
         fail("{}: expected a folder, or a source whose name ends in .cpp or .cc", printable(file.string()));
       }
@@ -148,9 +148,8 @@ std::vector<Alternative> drop_alternatives(std::vector<fs::path>& files, std::op
       if (branch == branch_for(soc.value_or(Soc::kAscend910B), branches)) continue;
       Alternative& alternative = dropped.emplace_back(Alternative{.op = op, .path = branch, .socs = {}});
       for (size_t index = 0; index < soc_names().size(); ++index) {
-        if (branch == branch_for(static_cast<Soc>(index), branches)) {
-          alternative.socs.push_back(static_cast<Soc>(index));
-        }
+        const auto family = static_cast<Soc>(index);
+        if (branch == branch_for(family, branches)) alternative.socs.push_back(family);
       }
       std::erase_if(files, [&](const fs::path& file) { return lies_in(full_path(file), branch); });
     }

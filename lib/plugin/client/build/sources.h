@@ -10,22 +10,22 @@
 namespace tilecalc {
 
 struct Sources {
-  std::vector<std::filesystem::path> files;  // each once
+  std::vector<std::filesystem::path> files;  // without duplicates
   std::vector<std::filesystem::path> folders;
 };
 
-/// `arguments` are files, and folders that stand for their host sources. It fails if there is none.
+/// Expands each folder among the `arguments` to its host sources. It throws an error if it finds no source.
 Sources find_sources(const std::vector<std::string>& arguments);
 
 /// A second tiling of an operator, for other chips.
 struct Alternative {
   std::string op;
-  std::filesystem::path path;  // a folder, or a file that stands beside the other's folder
+  std::filesystem::path path;  // a folder, or a file beside the folder of the tiling that was kept
   std::vector<Soc> socs;
 };
 
-/// Where sources in several folders each register the tiling of one operator, they reuse names and cannot be linked
-/// together. This keeps those for `soc`, takes the rest out of `files`, and returns what it took.
+/// If sources in several folders each register the tiling of one operator, they reuse names and cannot be linked
+/// together. This keeps the sources for `soc`, removes the rest from `files`, and returns what it removed.
 std::vector<Alternative> drop_alternatives(std::vector<std::filesystem::path>& files, std::optional<Soc> soc);
 
 }  // namespace tilecalc
