@@ -1,6 +1,7 @@
 # A thin layer over the CMake presets. `make test PRESET=sanitize` tests the sanitizer build.
 PRESET ?= release
 CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
 FUZZ_SECONDS ?= 180
 TORCH_PYTHON ?= build/torch/bin/python
 PACKAGES := g++ ccache cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev libedit-dev \
@@ -20,7 +21,7 @@ run: setup all
 test: setup all
 	@cmake/packages.sh install parallel jq libxml2-utils zsh python3-jsonschema
 	cmake --build --preset $(PRESET)
-	ctest --preset $(PRESET) --parallel $$(nproc)
+	ctest --preset $(PRESET) --parallel $$(nproc) $(CTEST_FLAGS)
 
 bench: setup all $(TORCH_PYTHON)
 	@cmake/packages.sh install jq time

@@ -6,7 +6,6 @@
 #include "app/common/batch.h"
 #include "app/common/interruption.h"
 #include "app/common/reproduce.h"
-#include "lib/analysis/check/reach.h"
 #include "lib/analysis/check/updater.h"
 #include "lib/analysis/check/verdict.h"
 #include "lib/formats/cases/case_writer.h"

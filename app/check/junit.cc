@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <pugixml.hpp>
 #include <set>
-#include <span>
 #include <sstream>
 
 #include "lib/base/files/file.h"

@@ -5,7 +5,7 @@
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/platforms/parts.h"
 #include "lib/formats/results/result_json.h"
-#include "lib/formats/tiling_data/tiling_json.h"
+#include "lib/formats/tiling_data.h"
 
 namespace tilecalc::app {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "app/common/result_text.h"
 #include "lib/analysis/check/verdict.h"
-#include "lib/analysis/step/movement.h"
+#include "lib/analysis/shell/movement.h"
 #include "lib/base/files/file.h"
 #include "lib/base/json/write.h"
 #include "lib/tiling/tile.h"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/common/command.h"
-#include "lib/analysis/step/current_case.h"
+#include "lib/analysis/shell/current_case.h"
 
 namespace tilecalc::app {
 

@@ -1,6 +1,6 @@
 #include "app/common/batch.h"
 #include "app/tile/json_rows.h"
-#include "lib/formats/tiling_data/raw_text.h"
+#include "lib/formats/tiling_data.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc::app {

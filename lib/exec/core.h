@@ -25,7 +25,7 @@ struct Global {
 };
 
 /// One simulated core. A kernel reaches global memory only through it, a tile at a time, so that it can check each tile
-/// against its buffer and its tensor. The tile is then computed where it lies: buffers are accounted, not filled.
+/// against its buffer and its tensor. The tile is then computed where it lies: no buffer is really filled.
 ///
 /// Aligned so that two threads' cores share no cache line.
 class alignas(64) Core {
@@ -67,7 +67,7 @@ class alignas(64) Core {
   void absorb(const Core& stand_in);
 
  private:
-  /// Each returns the part of the region that lies inside the tensor.
+  /// Each returns as much of the region as lies inside the tensor.
   Region check(const Buffer& buffer, const Global& tensor, const Region& region, std::string_view verb);
   Region check_bounds(const Global& tensor, const Region& region, std::string_view verb, bool in_whole_blocks);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <set>
 
 namespace tilecalc {
@@ -44,7 +43,7 @@ struct Corners {
   std::vector<int64_t> added{};
   std::vector<int64_t> taken{};
 
-  /// False if the region does not have this form.
+  /// Returns false if the region cannot be written in this form.
   bool add(const Region& region, bool negate) {
     auto counts = counts_by_stride(region);
     if (!counts) return false;
@@ -103,7 +102,7 @@ int64_t first_writer(std::span<const WriteLog* const> logs, int64_t element) {
          logs.begin();
 }
 
-/// Element by element, to say where a tiling goes wrong.
+/// Goes through the output element by element, to say where a tiling goes wrong.
 void report_faults(std::string_view output, int64_t elements, std::span<const WriteLog* const> logs,
                    Warnings& problems) {
   std::vector<bool> written(elements);

@@ -107,7 +107,7 @@ void Launch::run_tasks(const Stage& stage, int64_t tasks, const std::function<vo
   execution_.stopped = stopped;
 }
 
-// Like cores meet like problems: the first core's report stands for all.
+// Cores with the same work meet the same problems, so the first core's report stands for all.
 void Launch::collect_from_cores() {
   std::set<std::pair<std::string_view, Hazard>> seen;
   for (const Core& core : cores_) {

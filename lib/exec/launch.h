@@ -16,7 +16,7 @@ struct Portion {
   int64_t index;
   int64_t count;
 
-  /// Its run of the core's tiles, which may be empty.
+  /// Which of the core's tiles this portion has. The range may be empty.
   Range of(int64_t tiles) const {
     return Shares{.big_count = tiles % count, .big = (tiles / count) + 1, .small = tiles / count}[index];
   }
@@ -38,7 +38,7 @@ class Launch {
 
   int64_t cores() const { return std::ssize(cores_); }
 
-  /// One of the stages that the strategy states.
+  /// Finds one of the stages that the strategy states.
   const Stage& stage(std::string_view name) const;
 
   /// Every core reserves the stage's buffers and does its `work`; then they meet at a barrier.

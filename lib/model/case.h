@@ -27,10 +27,10 @@ struct GivenTensor {
   std::optional<Shape> shape{};
   std::optional<Dtype> dtype{};
   std::optional<Format> format{};
-  std::optional<Integers> strides{};  // of a view, in elements. With `offset`, it moves values and changes none
+  std::optional<Integers> strides{};  // of a view, in elements. They say where values lie, and change none
   std::optional<int64_t> offset{};
   std::optional<std::vector<double>> data{};                          // row-major
-  std::map<size_t, std::variant<int64_t, uint64_t>> long_integers{};  // by position: those of `data` beyond 2^53
+  std::map<size_t, std::variant<int64_t, uint64_t>> long_integers{};  // the items of `data` beyond 2^53, by position
   std::string file{};
   std::optional<ValueRange> range{};
 
@@ -55,7 +55,7 @@ struct Case {
   /// The type of an input that is present.
   TensorType input(size_t index, Format default_format = Format::kNd) const;
 
-  /// As given, or else the default.
+  /// The value that the case gives, or else the attribute's default.
   const AttributeValue& attribute_value(size_t index) const;
 
   template <class T>

@@ -11,7 +11,7 @@ namespace tilecalc {
 /// Which types and formats a case may name: those that the built-in operators know, or all that CANN has.
 enum class Vocabulary : uint8_t { kCommon, kAllOfCann };
 
-/// Further values stand for the types that only a plugin's case may name.
+/// These are the common types. Higher values stand for the rest of `Vocabulary::kAllOfCann`.
 enum class Dtype : uint8_t {
   kFloat32,
   kFloat16,
@@ -33,14 +33,14 @@ inline constexpr int64_t kFloatBytes = 4;
 
 std::string_view to_text(Dtype dtype);
 
-/// 0 if it is not a whole number of bytes.
+/// The bytes of one element, or 0 if that is not a whole number, as for int4.
 int64_t element_size(Dtype dtype);
 
-/// As `ge::DataType` numbers it.
+/// The type's number in CANN's `ge::DataType`.
 int32_t cann_number(Dtype dtype);
 std::optional<Dtype> dtype_numbered(int64_t number);
 
-/// float32, float16 or bfloat16: what the vector unit computes in float32.
+/// These are the types on which the vector unit computes in float32.
 constexpr bool is_device_float(Dtype dtype) {
   return dtype == Dtype::kFloat32 || dtype == Dtype::kFloat16 || dtype == Dtype::kBfloat16;
 }

@@ -14,7 +14,7 @@ namespace tilecalc {
 struct CoreGroup {
   int64_t first;
   int64_t count;
-  int64_t work;  // elements of each
+  int64_t work;  // the elements of each core
   int64_t tiles;
 };
 
@@ -35,13 +35,13 @@ struct MemoryUse {
 struct Transfer {
   std::string_view tensor;
   int64_t moved;  // bytes
-  int64_t least;  // if nothing moved twice, or by way of the workspace
+  int64_t least;  // the bytes if nothing moved twice, and nothing passed through the workspace
 };
 
 /// What a plan amounts to. Why it was chosen is in the `Result`. Every total stops at the largest int64.
 struct Explanation {
   std::vector<TemplateArgument> key{};
-  int64_t cores = 0;  // that run the kernel
+  int64_t cores = 0;  // how many run the kernel
   std::vector<Sharing> sharings{};
   size_t principal = 0;
   std::vector<MemoryUse> memory{};

@@ -9,12 +9,12 @@
 
 namespace tilecalc {
 
-/// How a tensor's axes lie in memory. Further values stand for the formats that only a plugin's case may name.
+/// How a tensor's axes lie in memory. Higher values stand for the rest of `Vocabulary::kAllOfCann`.
 enum class Format : uint8_t { kNd, kNchw, kNhwc, kNcdhw, kNdhwc, kNcl, kHwcn, kNc1hwc0, kFractalZ, kFractalNz };
 
 std::string_view to_text(Format format);
 
-/// As `ge::Format` numbers it.
+/// The format's number in CANN's `ge::Format`.
 int32_t cann_number(Format format);
 std::optional<Format> format_numbered(int64_t number);
 

@@ -1,7 +1,5 @@
 #include "lib/model/outline.h"
 
-#include <span>
-
 #include "lib/base/numbers.h"
 
 namespace tilecalc {

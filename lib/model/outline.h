@@ -24,7 +24,7 @@ struct Dimension {
 /// A range along each dimension. Its tiles start at its corner.
 using Box = std::vector<Range>;
 
-/// How one pass of a kernel gives a tensor out to the cores.
+/// How one pass of a kernel divides a tensor among the cores.
 struct Division {
   using RangeOfCore = std::function<Range(int64_t core)>;
 
@@ -42,12 +42,12 @@ struct Division {
 
   Box whole() const;
 
-  /// Each stops at the largest int64.
+  /// These two counts stop at the largest int64.
   static int64_t elements_in(const Box& box);
   int64_t tiles_in(const Box& box) const;
 };
 
-/// The elements that pass between global memory and the cores, for each tensor of the signature as far as listed.
+/// The elements that pass between global memory and the cores. The lists follow the signature, and may end early.
 struct Traffic {
   std::vector<int64_t> inputs{};
   std::vector<int64_t> outputs{};
@@ -60,8 +60,8 @@ struct WorkspaceSection {
 };
 
 struct Outline {
-  std::vector<Division> divisions{};  // in the order run
-  size_t principal = 0;               // the one that writes the first output, if any does
+  std::vector<Division> divisions{};  // one for each pass, in the order in which they run
+  size_t principal = 0;               // the pass that writes the first output, if any does
   Traffic traffic{};
   std::vector<WorkspaceSection> workspace{};  // the kernel's own
   std::string_view rest_of_workspace = "unused";

@@ -39,7 +39,7 @@ struct KernelOptions {
 struct Plan {
   uint64_t key = 0;
   int64_t block_dim = 0;
-  int64_t workspace_size = 0;    // unsigned in CANN, and so in results: one that wraps can be negative here
+  int64_t workspace_size = 0;    // unsigned in CANN and in results, so a size that has wrapped is negative here
   int64_t kernel_workspace = 0;  // how much of the workspace, at its end, is the kernel's own
   std::optional<int64_t> schedule_mode{};
   TilingData data;

@@ -14,7 +14,7 @@ namespace tilecalc {
 inline constexpr int64_t kCannBlockSize = 32;
 inline constexpr int64_t kLargestBlockSize = 512;
 
-/// A chip. Sizes are physical bytes.
+/// The chip that a case is tiled for. Sizes are physical bytes, of which tiling may be offered less.
 struct Platform {
   std::string name;
   Soc soc = Soc::kAscend910B;
@@ -29,7 +29,7 @@ struct Platform {
   int64_t l2_size = 0;
   int64_t block_size = kCannBlockSize;
   int64_t vector_length = 0;
-  int64_t reserved_bytes = 0;  // of UB and of L1: kept from tiling
+  int64_t reserved_bytes = 0;  // how much of UB, and of L1, tiling is not offered
   bool built_in = false;
 
   int64_t ub_offered() const { return std::max<int64_t>(0, ub_size - reserved_bytes); }
@@ -38,7 +38,7 @@ struct Platform {
   bool operator==(const Platform&) const = default;
 };
 
-/// A number of a profile.
+/// One of the numbers that describe a platform, such as `ub_size`. A profile or `--set` can give each.
 struct PlatformFigure {
   std::string_view name;
   int64_t Platform::* member;

@@ -18,7 +18,7 @@ inline constexpr std::string_view kCannRevision =
     "open-source CANN of August 2026 (ops-nn e5c3fa9, ops-math c419332, opbase aa3cd74, asc-devkit 0da921b, runtime "
     "681ef76)";
 
-/// A strategy that passed the case on, with its condition and the numbers.
+/// A strategy that passed the case on to the next. The reason gives the condition that failed, with its numbers.
 struct Declined {
   std::string_view strategy;
   Message reason;
@@ -52,7 +52,7 @@ struct Result {
   std::optional<Plan> plan{};
   std::optional<Route> route{};
   Message reason{};
-  Message problem{};  // what the strategies were given, if the case came so far
+  Message problem{};  // the case as the strategies saw it, if it passed the operator's rules
   std::vector<Declined> declined{};
   std::string_view rejected_by{};     // the strategy that ended the search without a plan
   std::optional<MemoryBytes> peak{};  // the most that a stage reserves, if the operator states its buffers

@@ -41,7 +41,7 @@ struct OutputReport {
   std::vector<double> values;  // the leading ones
   Statistics statistics;
   bool against_golden = false;
-  bool sampled = false;  // only a part of it was compared
+  bool sampled = false;  // only a sample of its elements was compared
   std::optional<Comparison> comparison{};
 };
 
@@ -60,7 +60,7 @@ struct RunReport {
 
   bool sampled() const;
 
-  /// "reference", "golden", "mixed" or "none"
+  /// What the outputs were compared with: "reference", "golden", "mixed" or "none".
   std::string_view against() const;
 };
 

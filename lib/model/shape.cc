@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <vector>
 
 #include "lib/base/format.h"
 #include "lib/base/numbers.h"

@@ -32,7 +32,7 @@ class Shape {
   /// The product of the extents, none of them negative. It stops at the largest int64.
   int64_t elements() const;
 
-  /// Equal, where [] and [1] count as one shape.
+  /// Whether the shapes are equal, if [] and [1] count as the same.
   bool agrees_with(const Shape& other) const;
 
  private:
@@ -40,7 +40,7 @@ class Shape {
   size_t rank_ = 0;
 };
 
-/// "[8, 1024]"
+/// Gives "[8, 1024]".
 std::string to_text(const Shape& shape);
 
 struct TensorType {
@@ -48,7 +48,7 @@ struct TensorType {
   Dtype dtype = Dtype::kFloat32;
   Format format = Format::kNd;
 
-  /// Stops at the largest int64.
+  /// The count stops at the largest int64.
   int64_t bytes() const;
 };
 

@@ -23,15 +23,15 @@ struct TensorParameter {
   bool any_shape = false;    // outputs: a shape that the case gives is not compared
   bool has_layout = false;   // outputs: a format that the case gives is compared
 
-  /// If the port is a list. Once a signature is fitted to a case, it has a parameter for each of the list's tensors.
+  /// Set for a dynamic input or output. Such a list has one parameter for each of its tensors, all with the same name.
   std::optional<size_t> position{};
 };
 
 struct AttributeParameter {
   std::string_view name;
-  AttributeValue default_value;  // its alternative is the attribute's type
+  AttributeValue default_value;  // the type that it holds is the attribute's type
   std::string_view help;
-  bool required = false;  // then the default gives the type alone
+  bool required = false;  // if so, `default_value` gives only the type
 };
 
 /// An operator's parameters, in CANN's order and under CANN's names. Reading, defaults and help all follow from it.

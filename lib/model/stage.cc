@@ -14,7 +14,7 @@ struct MemoryFacts {
   std::string_view code;
   Hazard overflow;
   int64_t Platform::* size;
-  int64_t (Platform::*offered)() const = nullptr;  // null if all of it is
+  int64_t (Platform::*offered)() const = nullptr;  // null if tiling is offered all of it
 };
 
 // In the order of the enum.

@@ -18,14 +18,14 @@ enum class Memory : uint8_t { kUb, kL1, kL0a, kL0b, kL0c, kBiasTable };
 inline constexpr std::array kMemories = {Memory::kUb,  Memory::kL1,  Memory::kL0a,
                                          Memory::kL0b, Memory::kL0c, Memory::kBiasTable};
 
-/// "L0A" for a person, and "l0a" for a program.
+/// These give "L0A" for a person, and "l0a" for a program.
 std::string_view to_text(Memory memory);
 std::string_view code_of(Memory memory);
 
-/// What tiling is offered of it.
+/// The bytes of this memory that tiling is offered.
 int64_t capacity_of(Memory memory, const Platform& platform);
 
-/// What it is called when this memory, or a buffer in it, is too small.
+/// The hazard of this memory, or of a buffer in it, being too small.
 Hazard overflow_of(Memory memory);
 
 /// A reservation in one of a core's memories.
@@ -35,7 +35,7 @@ struct Buffer {
   int64_t copies = 1;
   Memory memory = Memory::kUb;
 
-  /// Of all copies. It stops at the largest int64.
+  /// The bytes of all the copies. The count stops at the largest int64.
   int64_t total() const;
 };
 
@@ -46,7 +46,7 @@ struct Stage {
 
   const Buffer& buffer(std::string_view buffer_name) const;
 
-  /// Stops at the largest int64.
+  /// The bytes that it reserves of one memory. The count stops at the largest int64.
   int64_t bytes(Memory memory) const;
 };
 

@@ -28,7 +28,7 @@ struct Field {
   FieldType type;
   size_t offset;                 // from the start of the outermost struct, within the first item of any array
   size_t size;                   // in bytes
-  std::vector<Field> members{};  // of a struct; or an array's first item
+  std::vector<Field> members{};  // a struct's fields, or an array's first item
   size_t length = 0;             // of an array
 
   // A bit-field has only these of its bytes' bits.
@@ -121,7 +121,7 @@ class TilingData {
     requires std::is_trivially_copyable_v<Struct>
   TilingData(const Struct& value) : TilingData(layout_of<Struct>(), reinterpret_cast<const std::byte*>(&value)) {}
 
-  /// As a plugin gave it, which may be shorter or longer than its struct.
+  /// Takes the bytes as a user's code gave them, which may be fewer or more than the struct has.
   TilingData(const Layout& layout, std::span<const std::byte> bytes)
       : layout_(&layout), bytes_(bytes.begin(), bytes.end()) {}
 

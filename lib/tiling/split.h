@@ -7,14 +7,14 @@
 
 namespace tilecalc {
 
-/// Of `count` positions that start at `first` and lie a positive `step` apart, the indices of those in [0, extent).
+/// Gives the indices i below `count` for which first + i·step lies in [0, extent). `step` must be positive.
 constexpr Range steps_inside(int64_t first, int64_t step, int64_t count, int64_t extent) {
   const int64_t begin = ceil_div(std::max<int64_t>(-first, 0), step);
   const int64_t end = ceil_div(std::max<int64_t>(extent - first, 0), step);
   return Range{.begin = begin, .size = end - begin}.within({.size = count});
 }
 
-/// Calls `visit(row, columns)` for the part of each row that a run of a row-major matrix covers.
+/// Calls `visit(row, columns)` for the stretch of each row that a run of a row-major matrix covers.
 template <class Visit>
 void for_each_row(Range run, int64_t row_length, Visit visit) {
   if (run.size <= 0) return;

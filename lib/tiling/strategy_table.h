@@ -29,9 +29,8 @@ Refusal reject(fmt::format_string<const Args&...> format, const Args&... args) {
   return {.reason = Message(format, args...), .rejects_case = true};
 }
 
-/// Gives the result of the first strategy that does not decline. Each row of `table` has a `strategy` and its
-/// `attempt`. A `Problem` is a valid case, reduced to what tiling reads. It has a `dtype`, and a `summary()` for
-/// `explain`.
+/// Gives the result of the first strategy that does not decline. Each row has a `strategy` and its `attempt`. A
+/// `Problem` is a valid case, reduced to what tiling reads. It has a `dtype`, and a `summary()` for `explain`.
 template <class Table, class Problem>
 Result choose_strategy(const Table& table, const Problem& problem, const Platform& platform,
                        std::vector<Output> outputs) {

@@ -1,7 +1,6 @@
 #include "lib/tiling/tile.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "lib/tiling/audit.h"
 

@@ -1,7 +1,6 @@
 #include <array>
 
 #include "ops/batch_norm_grad/batch_norm_grad.h"
-#include "ops/batch_norm_grad/parameters.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
 
 namespace tilecalc::batch_norm_grad {

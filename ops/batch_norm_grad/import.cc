@@ -1,7 +1,7 @@
 #include "ops/batch_norm_grad/batch_norm_grad.h"
 
 #include "lib/formats/import/recorded_call.h"
-#include "ops/batch_norm_grad/parameters.h"
+#include "ops/batch_norm_grad/problem.h"
 
 namespace tilecalc::batch_norm_grad {
 

@@ -1,10 +1,8 @@
 #include "ops/batch_norm_grad/problem.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "lib/model/operator.h"
-#include "ops/batch_norm_grad/parameters.h"
 
 namespace tilecalc::batch_norm_grad {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -8,6 +9,22 @@
 #include "lib/model/case.h"
 
 namespace tilecalc::batch_norm_grad {
+
+inline constexpr size_t kDy = 0;
+inline constexpr size_t kX = 1;
+inline constexpr size_t kScale = 2;
+inline constexpr size_t kMean = 3;
+inline constexpr size_t kDeviation = 4;  // 1/σ in training, and the variance in inference
+inline constexpr size_t kUnread = 5;
+
+inline constexpr size_t kEpsilon = 0;
+inline constexpr size_t kDataFormat = 1;
+inline constexpr size_t kIsTraining = 2;
+inline constexpr size_t kOutputMask = 3;
+
+inline constexpr size_t kDx = 0;
+inline constexpr size_t kDgamma = 1;
+inline constexpr size_t kDbeta = 2;
 
 /// dy, x and dx, whatever their format, as row-major (rows, channels, columns). CANN's names are r1, a and r0.
 struct View {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "lib/base/system/threads.h"
-#include "ops/batch_norm_grad/parameters.h"
+#include "ops/batch_norm_grad/problem.h"
 
 namespace tilecalc::batch_norm_grad {
 namespace {

@@ -1,6 +1,5 @@
 #include "ops/batch_norm_grad/batch_norm_grad.h"
 
-#include "ops/batch_norm_grad/parameters.h"
 #include "ops/batch_norm_grad/problem.h"
 
 namespace tilecalc::batch_norm_grad {

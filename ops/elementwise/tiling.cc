@@ -55,11 +55,13 @@ FullTiling divide(int64_t elements, int32_t cores, int32_t tile_elements) {
 
 Stages stages(const Graph& graph, int64_t tile_elements) {
   const int64_t slot = tile_elements * graph.widest;
-  Stage stage{.name = "main", .buffers = {}};
+  Stages all = {{.name = "main", .buffers = {}}};
+  Stage& stage = all.front();
+  stage.buffers.reserve(3);
   if (graph.inputs > 0) stage.buffers.push_back({"input", slot, kDoubleBuffer * graph.inputs});
   if (graph.outputs > 0) stage.buffers.push_back({"output", slot, kDoubleBuffer * graph.outputs});
   if (graph.scratch > 0) stage.buffers.push_back({"scratch", slot, graph.scratch});
-  return {stage};
+  return all;
 }
 
 Outline outline(int64_t elements, int64_t tile_elements, const Division::RangeOfCore& share_of, bool reads_x) {

@@ -88,10 +88,12 @@ Stages stages(const Plan& plan) {
   const auto tile_elements = static_cast<int64_t>(tiling.tileDataNum);
   const int64_t tile = tile_elements * element_size(plan.dtype);
   const int64_t wide_tile = tile_elements * element_size(Dtype::kFloat32);
-  Stage stage{.name = "main", .buffers = {{"input", tile, kDoubleBuffer}, {"output", tile, kDoubleBuffer}}};
+  Stages all = {{.name = "main", .buffers = {}}};
+  Stage& stage = all.front();
+  stage.buffers = {{"input", tile, kDoubleBuffer}, {"output", tile, kDoubleBuffer}};
   if (tile < wide_tile) stage.buffers.push_back({"widened", wide_tile});
   if (tiling.decimals != 1) stage.buffers.push_back({"scale", wide_tile});
-  return {stage};
+  return all;
 }
 
 Shares shares_in(const BigSmallTiling& tiling) {

@@ -1,7 +1,6 @@
 
 #include "lib/base/format.h"
 #include "lib/formats/logs/fault_log.h"
-#include "lib/formats/tiling_data/tiling_json.h"
 #include "ops/operators.h"
 #include "test/support/catch.h"
 #include "test/support/sandbox.h"

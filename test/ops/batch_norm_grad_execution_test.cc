@@ -3,7 +3,7 @@
 #include <limits>
 #include <set>
 
-#include "ops/batch_norm_grad/parameters.h"
+#include "ops/batch_norm_grad/problem.h"
 #include "test/support/catch.h"
 #include "test/support/trial.h"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "lib/analysis/run/selection.h"
+#include "lib/analysis/run/compare.h"
 #include "lib/base/format.h"
-#include "ops/cube/tiling/divisors.h"
+#include "ops/cube/tiling/search.h"
 #include "ops/cube/tiling/tiling.h"
 #include "test/support/catch.h"
 #include "test/support/trial.h"

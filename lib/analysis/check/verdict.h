@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lib/analysis/run/run.h"
@@ -55,5 +58,32 @@ class Checker {
 /// Returns the case as JSON, with its platform and a new `expect`, ready for `tilecalc check`. `run` may be null.
 json::Value recorded_case(const Case& request, const Result& result, const RunReport* run,
                           std::span<const std::string> pinned);
+
+/// How many cases of one operator reached each of its strategies.
+struct Reach {
+  struct Count {
+    std::string_view name;
+    int64_t cases = 0;
+  };
+
+  explicit Reach(const Operator& op) {
+    for (const Strategy* strategy : op.strategies) listed.push_back({.name = strategy->name});
+  }
+
+  void count(const Result& result) {
+    if (!result.plan) {
+      ++(result.accepted() ? without_plan : rejected);
+    } else if (const auto index = index_of(listed, result.strategy_name())) {
+      ++listed[*index].cases;
+    } else {
+      ++unlisted[result.strategy_name()];
+    }
+  }
+
+  std::vector<Count> listed;                     // in the operator's order
+  std::map<std::string_view, int64_t> unlisted;  // strategies that the operator used without declaring them
+  int64_t without_plan = 0;
+  int64_t rejected = 0;
+};
 
 }  // namespace tilecalc

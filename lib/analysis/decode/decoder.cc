@@ -21,9 +21,9 @@ bool names_operator(std::span<const std::string> arguments, const Catalogue& ope
          first.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos;
 }
 
-class Decoder {
+class DataDecoder {
  public:
-  Decoder(const DecodeRequest& request, const Catalogue& operators)
+  DataDecoder(const DecodeRequest& request, const Catalogue& operators)
       : request_(request), operators_(operators), data_(request.arguments) {
     if (names_operator(data_, operators)) {
       named_ = data_.front();
@@ -52,7 +52,7 @@ class Decoder {
   const Operator* given_operator() const {
     if (named_.empty()) return request_.against != nullptr ? request_.against->request().op : nullptr;
     if (const Operator* op = operators_.find(named_)) return op;
-    if (const Operator* related = kinship_of(operators_, named_).op) throw Error(not_comparable(named_, *related));
+    if (const Operator* related = match_kernel(operators_, named_).op) throw Error(not_comparable(named_, *related));
     throw Error(operators_.unknown(named_));
   }
 
@@ -107,16 +107,16 @@ class Decoder {
 
   void find_operator_of(Decoding& decoding, bool is_as_named) const {
     const std::string logged = decoding.op_name;
-    const Kinship kinship = kinship_of(operators_, logged);
+    const KernelMatch match = match_kernel(operators_, logged);
     if (logged.empty() || (!named_.empty() && !is_as_named)) {
       decoding.op = given_operator();
       if (!logged.empty()) decoding.notes.push_back(fmt::format("the log's operator is {}", in_quotes(logged)));
       if (decoding.op == nullptr) decoding.notes.emplace_back("for named fields, give the operator and --key");
-    } else if (kinship.is_same()) {
-      decoding.op = kinship.op;
+    } else if (match.is_same()) {
+      decoding.op = match.op;
     } else {
-      decoding.notes.push_back(kinship.op != nullptr ? not_comparable(kinship.related, *kinship.op)
-                                                     : "tilecalc has no such operator, so the fields have no names");
+      decoding.notes.push_back(match.op != nullptr ? not_comparable(match.related, *match.op)
+                                                   : "tilecalc has no such operator, so the fields have no names");
     }
     if (decoding.op != nullptr) decoding.op_name = decoding.op->name;
   }
@@ -149,7 +149,7 @@ std::vector<Difference> ExpectedCase::differences_of(const Decoding& decoding) c
 
 void decode(const DecodeRequest& request, const Catalogue& operators,
             const std::function<void(const Decoding&, const Place&)>& report) {
-  Decoder(request, operators).decode_all(report);
+  DataDecoder(request, operators).decode_all(report);
 }
 
 }  // namespace tilecalc

@@ -5,7 +5,6 @@
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
-#include "lib/formats/tiling_data/tiling_json.h"
 
 namespace tilecalc {
 namespace {

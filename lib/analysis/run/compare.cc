@@ -3,14 +3,25 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <vector>
 
+#include "lib/analysis/run/generate.h"
 #include "lib/base/format.h"
 #include "lib/model/convert.h"
 #include "lib/tiling/split.h"
 
 namespace tilecalc {
 namespace {
+
+constexpr int64_t kLongestPiece = 32768;
+constexpr int64_t kSampledRun = 16;
+
+/// Cuts the tile's rows into runs of `kSampledRun` elements, and returns the run with its `ordinal`-th element.
+Range run_at(const Region& tile, int64_t ordinal) {
+  const int64_t row = ordinal / tile.length;
+  const int64_t start =
+      tile.offset + (row / tile.rows.count * tile.planes.stride) + (row % tile.rows.count * tile.rows.stride);
+  return Split::by_size(tile.length, kSampledRun)[ordinal % tile.length / kSampledRun].shifted(start);
+}
 
 /// Tests equality, where 0 equals -0 and any NaN equals any other.
 bool same(double left, double right) { return left == right || (std::isnan(left) && std::isnan(right)); }
@@ -30,7 +41,7 @@ struct Mismatch {
   double wanted;
 };
 
-struct Tally {
+struct ErrorCounts {
   int64_t compared = 0;
   double max_error = 0;
   double relative_error_sum = 0;
@@ -38,7 +49,7 @@ struct Tally {
   std::optional<Mismatch> first{};
   std::optional<Mismatch> first_decisive{};
 
-  void add(const Tally& later) {
+  void add(const ErrorCounts& later) {
     compared += later.compared;
     max_error = std::max(max_error, later.max_error);
     relative_error_sum += later.relative_error_sum;
@@ -49,7 +60,7 @@ struct Tally {
 };
 
 /// A decisive mismatch fails the output by itself. Other mismatches fail it only if there are too many.
-enum class Verdict : uint8_t { kRight, kMismatch, kDecisive };
+enum class Severity : uint8_t { kRight, kMismatch, kDecisive };
 
 class Tolerance {
  public:
@@ -57,37 +68,37 @@ class Tolerance {
       : dtype_(dtype), criterion_(criterion), has_golden_(has_golden) {}
 
   /// Judges two elements that differ, and adds them to the tally. Two 64-bit integers may be equal as float64.
-  void count(const Mismatch& pair, const Expected& expected, Tally& tally) const {
+  void count(const Mismatch& pair, const Expected& expected, ErrorCounts& counts) const {
     const bool finite = std::isfinite(pair.actual) && std::isfinite(pair.wanted);
     double error = finite ? std::abs(pair.actual - pair.wanted) : std::numeric_limits<double>::infinity();
-    Verdict verdict = Verdict::kDecisive;
+    Severity severity = Severity::kDecisive;
     if (criterion_ == Criterion::kDefault && error > 0) {
-      if (passes_by_default(pair, expected)) verdict = Verdict::kRight;
-      if (verdict == Verdict::kRight && !finite) error = 0;
+      if (passes_by_default(pair, expected)) severity = Severity::kRight;
+      if (severity == Severity::kRight && !finite) error = 0;
     } else if (finite && !is_integer(dtype_)) {
       const double relative = error / (std::abs(pair.wanted) + 1e-7);
-      tally.relative_error_sum += relative;
-      verdict = cann_verdict(pair, error, relative);
+      counts.relative_error_sum += relative;
+      severity = cann_severity(pair, error, relative);
     }
-    tally.max_error = std::max(tally.max_error, error);
-    if (verdict == Verdict::kRight) return;
-    ++tally.mismatches;
-    if (!tally.first) tally.first = pair;
-    if (!tally.first_decisive && verdict == Verdict::kDecisive) tally.first_decisive = pair;
+    counts.max_error = std::max(counts.max_error, error);
+    if (severity == Severity::kRight) return;
+    ++counts.mismatches;
+    if (!counts.first) counts.first = pair;
+    if (!counts.first_decisive && severity == Severity::kDecisive) counts.first_decisive = pair;
   }
 
-  std::string failure(const Tally& tally) const {
-    const int64_t elements = tally.compared;
+  std::string failure(const ErrorCounts& counts) const {
+    const int64_t elements = counts.compared;
     const auto count = static_cast<double>(elements);
     const double allowed_share = criterion_ == Criterion::kMsopst ? 0.05 : close_tolerance();
-    const bool too_many = static_cast<double>(tally.mismatches) > allowed_share * count;
-    if (const auto shown = too_many ? tally.first : tally.first_decisive) {
-      return fmt::format("{} of {} values differ; element {} is {} and should be {}", tally.mismatches, elements,
+    const bool too_many = static_cast<double>(counts.mismatches) > allowed_share * count;
+    if (const auto shown = too_many ? counts.first : counts.first_decisive) {
+      return fmt::format("{} of {} values differ; element {} is {} and should be {}", counts.mismatches, elements,
                          shown->index, text(shown->actual), text(shown->wanted));
     }
-    if (criterion_ == Criterion::kCann && elements > 0 && tally.relative_error_sum / count >= cann_threshold()) {
+    if (criterion_ == Criterion::kCann && elements > 0 && counts.relative_error_sum / count >= cann_threshold()) {
       return fmt::format("the mean relative error is {:.3g}, and must be below {:.3g}",
-                         tally.relative_error_sum / count, cann_threshold());
+                         counts.relative_error_sum / count, cann_threshold());
     }
     return {};
   }
@@ -126,14 +137,15 @@ class Tolerance {
 
   double close_tolerance() const { return dtype_ == Dtype::kFloat32 ? 1e-4 : 1e-3; }
 
-  Verdict cann_verdict(const Mismatch& pair, double error, double relative) const {
-    if (criterion_ == Criterion::kCann) return relative < 10 * cann_threshold() ? Verdict::kRight : Verdict::kDecisive;
+  Severity cann_severity(const Mismatch& pair, double error, double relative) const {
+    if (criterion_ == Criterion::kCann)
+      return relative < 10 * cann_threshold() ? Severity::kRight : Severity::kDecisive;
     if (criterion_ == Criterion::kClose) {
-      return error <= 1e-8 + (close_tolerance() * std::abs(pair.wanted)) ? Verdict::kRight : Verdict::kMismatch;
+      return error <= 1e-8 + (close_tolerance() * std::abs(pair.wanted)) ? Severity::kRight : Severity::kMismatch;
     }
     const double measure = error < 0.01 ? error : error / std::max(std::abs(pair.actual), std::abs(pair.wanted));
-    if (measure >= 0.1) return Verdict::kDecisive;
-    return measure > 0.01 ? Verdict::kMismatch : Verdict::kRight;
+    if (measure >= 0.1) return Severity::kDecisive;
+    return measure > 0.01 ? Severity::kMismatch : Severity::kRight;
   }
 
   Dtype dtype_;
@@ -143,14 +155,45 @@ class Tolerance {
 
 }  // namespace
 
+Selection all_of(int64_t elements, int64_t terms) {
+  constexpr int64_t kTermsOfPiece = int64_t{1} << 25;
+  constexpr int64_t kBatchInFirstCache = 1024;
+  const int64_t piece_size = std::clamp(kTermsOfPiece / std::max<int64_t>(terms, 1), kSampledRun, kLongestPiece);
+  // Neighbouring sums share operands, which a reference prepares once for a batch.
+  Selection selection{.pieces = {}, .batch = terms > 0 ? piece_size : kBatchInFirstCache};
+  for (const Range piece : pieces_of({.size = elements}, piece_size)) selection.pieces.push_back(piece);
+  return selection;
+}
+
+Selection sample_of(std::span<const Region> tiles, int64_t terms, uint64_t seed) {
+  // Scattered runs cost more for each term than whole rows do.
+  constexpr int64_t kTermsOfSample = kMostVerifiedMultiplyAdds / 8;
+  constexpr int64_t kMostRuns = 65536;
+  const int64_t affordable = std::min(kTermsOfSample / kSampledRun / std::max<int64_t>(terms, 1), kMostRuns);
+  const int64_t seeded_runs = 1 + (affordable / std::max<int64_t>(std::ssize(tiles), 1));
+  std::vector<Range> runs;
+  for (const Region& tile : tiles) {
+    runs.push_back(run_at(tile, 0));
+    runs.push_back(run_at(tile, tile.elements() - 1));
+    const uint64_t stream = split_mix(seed, tile.offset);
+    for (int64_t run = 0; run < seeded_runs; ++run) {
+      runs.push_back(run_at(tile, static_cast<int64_t>(split_mix(stream, run) % tile.elements())));
+    }
+  }
+  std::ranges::sort(runs, {}, &Range::begin);
+  const auto repeats = std::ranges::unique(runs, {}, &Range::begin);
+  runs.erase(repeats.begin(), repeats.end());
+  return {.pieces = std::move(runs), .batch = kSampledRun};
+}
+
 Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun& reference, const Selection& selection,
                    Criterion criterion, Threads& threads) {
   const Dtype dtype = actual.type().dtype;
   const Tolerance tolerance(dtype, criterion, golden != nullptr);
 
-  std::vector<Tally> tallies(selection.pieces.size());
-  threads.for_each(std::ssize(tallies), [&](int64_t task) {
-    Tally tally{.compared = selection.pieces[task].size};
+  std::vector<ErrorCounts> counts_of_pieces(selection.pieces.size());
+  threads.for_each(std::ssize(counts_of_pieces), [&](int64_t task) {
+    ErrorCounts counts{.compared = selection.pieces[task].size};
     std::vector<Expected> expected;
     std::vector<double> values;
     std::vector<double> wanted;
@@ -168,14 +211,14 @@ Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun
       }
       for (int64_t i = 0; i < count; ++i) {
         if (same(values[i], wanted[i]) && !differ_beyond_float64(actual, golden, first + i)) continue;
-        tolerance.count({.index = first + i, .actual = values[i], .wanted = wanted[i]}, expected[i], tally);
+        tolerance.count({.index = first + i, .actual = values[i], .wanted = wanted[i]}, expected[i], counts);
       }
     }
-    tallies[task] = tally;
+    counts_of_pieces[task] = counts;
   });
 
-  Tally all;
-  for (const Tally& tally : tallies) all.add(tally);
+  ErrorCounts all;
+  for (const ErrorCounts& counts : counts_of_pieces) all.add(counts);
   return {.max_error = all.max_error,
           .mismatches = all.mismatches,
           .compared = all.compared,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
 #include "lib/base/error.h"
 #include "lib/base/message.h"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"

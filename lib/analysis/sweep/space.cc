@@ -80,7 +80,7 @@ void Space::add_axis(const AxisText& text, json::Value& object, const Signature&
     const int64_t line = mention.value->line();
     *mention.value = axis.json_of(axis.code_at(0));
     mention.value->set_line(line);
-    bindings_.push_back({.axis = axes_.size(), .set = mention.set});
+    setters_.push_back({.axis = axes_.size(), .set = mention.set});
   }
   axes_.push_back(axis);
 }
@@ -93,7 +93,7 @@ Space::ReadAxis Space::bind(const std::string& name, const Signature& signature,
   }
   if (attribute) {
     const AttributeParameter& parameter = signature.attributes[*attribute];
-    bindings_.push_back({.axis = axes_.size(), .set = attribute_setter(signature, *attribute)});
+    setters_.push_back({.axis = axes_.size(), .set = attribute_setter(signature, *attribute)});
     if (std::holds_alternative<Integers>(parameter.default_value)) list_attributes_.push_back(*attribute);
     return [&parameter](const AxisText& text) { return Axis::of_attribute(text, parameter); };
   }
@@ -131,7 +131,7 @@ void Space::locate(int64_t ordinal, Point& point) const {
 
 void Space::fill(const Point& point, Case& request) const {
   request = unfinished_;
-  for (const auto& [axis, set] : bindings_) set(request, axes_[axis], point[axis]);
+  for (const auto& [axis, set] : setters_) set(request, axes_[axis], point[axis]);
   if (platform_axis_ || !figure_axes_.empty()) choose_platform(point, request);
   if (form_ == CaseForm::kShorthand) {
     fill_in_shorthand(request);

@@ -50,7 +50,7 @@ class Space {
  private:
   using ReadAxis = std::function<Axis(const AxisText&)>;
 
-  struct Binding {
+  struct AxisSetter {
     size_t axis;
     Setter set;
   };
@@ -64,7 +64,7 @@ class Space {
   std::vector<ReadAxis> readers_;
   std::vector<int64_t> strides_;
   int64_t size_ = 1;
-  std::vector<Binding> bindings_;
+  std::vector<AxisSetter> setters_;
   std::optional<size_t> platform_axis_;
   std::vector<size_t> figure_axes_;
   std::vector<size_t> list_attributes_;  // the attributes that are lists of integers, and are axes too

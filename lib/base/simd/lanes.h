@@ -1,7 +1,9 @@
 #pragma once
 
-// The one place that knows of instruction sets and of Eigen's packet layer. Kernels compute on `Lanes`, which is as
-// wide as the machine. Eigen is slow to compile: include this only where arithmetic is written.
+// The one place that knows of instruction sets. Kernels compute on `Lanes`, which is as wide as the machine. Its
+// arithmetic is that of Eigen's public `Array`. `Eigen::internal` serves for what that interface does not vectorise,
+// such as 16-bit conversions and masks; docs/performance.md has the measurements. Eigen is slow to compile, so include
+// this only where arithmetic is written.
 
 #ifndef TILECALC_ARITHMETIC
 #error "add this source to the list in cmake/arithmetic.cmake, or a package will run it without vector instructions"
@@ -18,7 +20,7 @@
 #pragma GCC diagnostic pop
 #endif
 
-// This instruction set narrows subnormals to zero, so the bits would depend on the host.
+// This instruction set narrows subnormals to zero, so the bits would depend on the processor.
 #undef __AVX512BF16__
 
 // Eigen 3.4 leaves the float16 conversion instructions unused with g++.
@@ -48,9 +50,12 @@ inline constexpr int kRegisters = kLanes == 16 ? 32 : 16;
 class Lanes {
  public:
   using Packet = eigen::packet_traits<float>::type;
+  using Array = Eigen::Array<float, kLanes, 1>;
 
   Lanes() : Lanes(0.0F) {}
   Lanes(float value) : packet_(eigen::pset1<Packet>(value)) {}
+  template <class Expression>
+  Lanes(const Eigen::ArrayBase<Expression>& values) : packet_(eigen::ploadu<Packet>(Array(values).data())) {}
 
   // A named constructor, because a `Packet` is a plain float on a machine without vectors.
   static Lanes of(Packet packet) {
@@ -59,11 +64,16 @@ class Lanes {
     return lanes;
   }
   Packet packet() const { return packet_; }
+  Array array() const {
+    Array values;
+    eigen::pstoreu(values.data(), packet_);
+    return values;
+  }
 
-  friend Lanes operator+(Lanes a, Lanes b) { return of(eigen::padd(a.packet_, b.packet_)); }
-  friend Lanes operator-(Lanes a, Lanes b) { return of(eigen::psub(a.packet_, b.packet_)); }
-  friend Lanes operator*(Lanes a, Lanes b) { return of(eigen::pmul(a.packet_, b.packet_)); }
-  friend Lanes operator/(Lanes a, Lanes b) { return of(eigen::pdiv(a.packet_, b.packet_)); }
+  friend Lanes operator+(Lanes a, Lanes b) { return a.array() + b.array(); }
+  friend Lanes operator-(Lanes a, Lanes b) { return a.array() - b.array(); }
+  friend Lanes operator*(Lanes a, Lanes b) { return a.array() * b.array(); }
+  friend Lanes operator/(Lanes a, Lanes b) { return a.array() / b.array(); }
   friend Lanes operator<(Lanes a, Lanes b) { return of(eigen::pcmp_lt(a.packet_, b.packet_)); }
   friend Lanes operator&(Lanes a, Lanes b) { return of(eigen::pand(a.packet_, b.packet_)); }
   friend Lanes operator|(Lanes a, Lanes b) { return of(eigen::por(a.packet_, b.packet_)); }
@@ -82,7 +92,7 @@ template <class T>
 Lanes load(const T* source) {
   using Narrow = eigen::packet_traits<T>::type;
   if constexpr (std::is_same_v<T, float>) {
-    return Lanes::of(eigen::ploadu<Lanes::Packet>(source));
+    return Lanes::Array::Map(source);
   } else if constexpr (kConvertsByVector<T>) {
     return Lanes::of(eigen::pcast<Narrow, Lanes::Packet>(eigen::ploadu<Narrow>(source)));
   } else {
@@ -97,7 +107,7 @@ template <class T>
 void store(T* target, Lanes lanes) {
   using Narrow = eigen::packet_traits<T>::type;
   if constexpr (std::is_same_v<T, float>) {
-    eigen::pstoreu(target, lanes.packet());
+    Lanes::Array::Map(target) = lanes.array();
   } else if constexpr (kConvertsByVector<T>) {
     eigen::pstoreu(target, eigen::pcast<Lanes::Packet, Narrow>(lanes.packet()));
   } else {
@@ -107,7 +117,7 @@ void store(T* target, Lanes lanes) {
   }
 }
 
-/// Up to twice `kMove` bytes, in two moves that may overlap. A call of `memcpy` would cost more than the arithmetic.
+/// Copies up to twice `kMove` bytes, in two moves that may overlap. A call of `memcpy` would cost more than a tile.
 template <size_t kMove>
 void copy_few(const void* source, size_t bytes, void* target) {
   if (bytes >= kMove) {
@@ -126,7 +136,25 @@ void copy(const T* source, int64_t count, T* target) {
   bytes <= 2 * kMove ? copy_few<kMove>(source, bytes, target) : void(std::copy_n(source, count, target));
 }
 
-/// `count` is below `kLanes`.
+/// Widens `count` elements, which are fewer than `kLanes`, and reads no others. The remaining lanes are zero.
+template <class T>
+Lanes load_first(const T* source, int64_t count) {
+  std::array<T, kLanes> few{};
+#if defined(__AVX512BW__) && defined(__AVX512VL__)
+  // A masked load. The copy below stalls the load after it, which makes a convolution of small images a third slower.
+  const auto mask = static_cast<__mmask16>((1U << count) - 1);
+  if constexpr (sizeof(T) == sizeof(float)) {
+    _mm512_storeu_ps(few.data(), _mm512_maskz_loadu_ps(mask, source));
+  } else {
+    _mm256_storeu_epi16(few.data(), _mm256_maskz_loadu_epi16(mask, source));
+  }
+#else
+  copy_few<std::max<size_t>(sizeof few / 2, 1)>(source, count * sizeof(T), few.data());
+#endif
+  return load(few.data());
+}
+
+/// Narrows the first `count` lanes, which are fewer than `kLanes`.
 template <class T>
 void store_first(T* target, Lanes lanes, int64_t count) {
   std::array<T, kLanes> all;
@@ -150,9 +178,7 @@ void widen(const T* source, int64_t step, int64_t count, float* target) {
   if (step == 1 && count >= kLanes) {
     generate(target, count, [=](int64_t i) { return load(source + i); });
   } else if (step == 1) {
-    std::array<T, kLanes> few{};
-    copy_few<std::max<size_t>(sizeof few / 2, 1)>(source, count * sizeof(T), few.data());
-    store(target, load(few.data()));
+    store(target, load_first(source, count));
   } else if (step == 2) {  // the usual stride, which the compiler vectorises if it is a constant
     for (int64_t i = 0; i < count; ++i) target[i] = static_cast<float>(source[i * 2]);
   } else {
@@ -184,9 +210,9 @@ inline Lanes select(Lanes mask, Lanes chosen, Lanes otherwise) {
 }
 inline Lanes equal(Lanes a, Lanes b) { return Lanes::of(eigen::pcmp_eq(a.packet(), b.packet())); }
 inline bool any(Lanes mask) { return eigen::predux_any(mask.packet()); }
-inline Lanes abs(Lanes x) { return Lanes::of(eigen::pabs(x.packet())); }
+inline Lanes abs(Lanes x) { return x.array().abs(); }
 
-inline float sum(Lanes x) { return eigen::predux(x.packet()); }
+inline float sum(Lanes x) { return x.array().sum(); }
 
 /// A mask of the first `count` lanes.
 inline Lanes first_lanes(int64_t count) {
@@ -194,18 +220,18 @@ inline Lanes first_lanes(int64_t count) {
 }
 
 /// The nearest integer, ties to even, with the sign of `x`: Eigen's fallback loses the sign of a zero.
-inline Lanes rint(Lanes x) { return Lanes::of(eigen::print(x.packet())) | (x & Lanes(-0.0F)); }
+inline Lanes rint(Lanes x) { return Lanes(x.array().rint()) | (x & Lanes(-0.0F)); }
 
 /// Eigen's vector code is right for normal positive numbers only, so any other lane takes the C library's.
 inline Lanes log(Lanes x) {
-  const Lanes fast = Lanes::of(eigen::plog(x.packet()));
+  const Lanes fast = x.array().log();
   const Lanes odd = ~((Lanes(std::numeric_limits<float>::min()) < x) & (x < std::numeric_limits<float>::max()));
   return any(odd) ? select(odd, each_lane(x, [](float value) { return std::log(value); }), fast) : fast;
 }
 
 /// The same, for results well inside the normal range.
 inline Lanes exp(Lanes x) {
-  const Lanes fast = Lanes::of(eigen::pexp(x.packet()));
+  const Lanes fast = x.array().exp();
   const Lanes odd = ~(abs(x) < 87.0F);
   return any(odd) ? select(odd, each_lane(x, [](float value) { return std::exp(value); }), fast) : fast;
 }

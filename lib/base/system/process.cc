@@ -119,7 +119,7 @@ int Process::wait() {
   return status;
 }
 
-std::string ending_text(int wait_status) {
+std::string exit_text(int wait_status) {
   if (!WIFSIGNALED(wait_status)) return fmt::format("exits with status {}", WEXITSTATUS(wait_status));
   const int signal = WTERMSIG(wait_status);
   const auto* known = std::ranges::find(kSignals, signal, &SignalFacts::number);

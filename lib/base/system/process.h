@@ -55,6 +55,6 @@ class Process {
 };
 
 /// Describes how a process ended, as in "dies of SIGFPE (…)" or "exits with status 3".
-std::string ending_text(int wait_status);
+std::string exit_text(int wait_status);
 
 }  // namespace tilecalc

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <new>
-#include <vector>
 
 #include "lib/base/json/parse.h"
 #include "lib/formats/cases/record_reader.h"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <optional>
 
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/tensor_lists.h"

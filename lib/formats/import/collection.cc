@@ -42,17 +42,17 @@ void Collection::take_record(const Place& place, std::string_view kernel, const 
 
 void Collection::require_known(std::string_view kernel) const {
   if (kernel.empty()) fail("the operator is not named");
-  if (kinship_of(operators_, kernel).op == nullptr) throw NoCase("tilecalc has no such operator");
+  if (match_kernel(operators_, kernel).op == nullptr) throw NoCase("tilecalc has no such operator");
 }
 
 Collection::Entry Collection::entry_of(RecordedCall call) const {
   require_known(call.kernel);
-  const Kinship kinship = kinship_of(operators_, call.kernel);
+  const KernelMatch match = match_kernel(operators_, call.kernel);
   const RecordedTiling tiling = call.tiling;
   std::string name = std::exchange(call.name, {});
   return {.name = std::move(name),
-          .text = json::to_line(case_of_call(std::move(call), kinship, profile_)),
-          .is_same_operator = kinship.is_same(),
+          .text = json::to_line(case_of_call(std::move(call), match, profile_)),
+          .is_same_operator = match.is_same(),
           .tiling = tiling};
 }
 

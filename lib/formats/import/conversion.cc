@@ -113,7 +113,7 @@ void take_attributes(RecordedCall& call, Case& request) {
 
 }  // namespace
 
-Kinship kinship_of(const Catalogue& operators, std::string_view kernel) {
+KernelMatch match_kernel(const Catalogue& operators, std::string_view kernel) {
   // Related kernels are searched first, because CANN's kernel MatMul is not the operator Matmul.
   const std::string folded = fold_name(kernel);
   for (const Operator* op : operators) {
@@ -123,8 +123,8 @@ Kinship kinship_of(const Catalogue& operators, std::string_view kernel) {
   return {.op = operators.find(kernel)};
 }
 
-json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profile* profile) {
-  const Operator& op = *kinship.op;
+json::Value case_of_call(RecordedCall call, const KernelMatch& match, const Profile* profile) {
+  const Operator& op = *match.op;
   if (!names_tensors_by_position(op.signature)) {
     throw NoCase("its tensors cannot be named by position, as the operator has a list of them or no OpDef");
   }
@@ -136,9 +136,9 @@ json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profil
   } else if (!call.socs.empty()) {
     call.notes.push_back(fmt::format("its soc_series is {}", join(call.socs, ", ")));
   }
-  if (!kinship.is_same()) {
+  if (!match.is_same()) {
     call.notes.insert(call.notes.begin(), fmt::format("made from the kernel {}, whose tiling is not that of this {}",
-                                                      kinship.related, op.name));
+                                                      match.related, op.name));
   }
   require_inputs(call, op.signature);
   if (!call.records_attributes) drop_placeholders(call, op.signature);

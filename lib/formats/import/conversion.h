@@ -9,17 +9,17 @@
 namespace tilecalc {
 
 /// Tells which of tilecalc's operators stands for one of CANN's kernels.
-struct Kinship {
+struct KernelMatch {
   const Operator* op = nullptr;  // null if there is none
   std::string_view related{};    // the kernel's name, if it has the operator's arithmetic but another tiling
 
   bool is_same() const { return op != nullptr && related.empty(); }
 };
 
-Kinship kinship_of(const Catalogue& operators, std::string_view kernel);
+KernelMatch match_kernel(const Catalogue& operators, std::string_view kernel);
 
 /// Converts a call to a case without a name, whose `note` lists all that was assumed or left out. The case names a
 /// platform only if `profile` is not null. Throws `NoCase`, or an `Error` if the call is malformed.
-json::Value case_of_call(RecordedCall call, const Kinship& kinship, const Profile* profile);
+json::Value case_of_call(RecordedCall call, const KernelMatch& match, const Profile* profile);
 
 }  // namespace tilecalc

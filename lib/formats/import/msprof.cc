@@ -131,11 +131,11 @@ class LaunchReader {
 
   Collection* collection_;
   char separator_;
-  Column name_;
+  ColumnIndex name_;
   size_t type_;
-  Column core_;
-  Column block_dim_;
-  Column duration_;
+  ColumnIndex core_;
+  ColumnIndex block_dim_;
+  ColumnIndex duration_;
   TensorColumns inputs_;
   TensorColumns outputs_;
   size_t width_;  // how many cells a row needs

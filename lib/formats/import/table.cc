@@ -106,7 +106,7 @@ Header::Header(const Cells& cells, char separator) : separator_(separator) {
   std::ranges::transform(cells, std::back_inserter(names_), letters_and_digits);
 }
 
-Column Header::find(ColumnNames names) const {
+ColumnIndex Header::find(ColumnNames names) const {
   for (const std::string_view name : names) {
     const auto found = std::ranges::find(names_, letters_and_digits(name));
     if (found == names_.end()) continue;
@@ -122,12 +122,12 @@ bool Header::has(ColumnNames names) const {
 }
 
 size_t Header::require(ColumnNames names) const {
-  const Column column = find(names);
+  const ColumnIndex column = find(names);
   if (!column) fail("the header has no column '{}'", join(names, "' or '"));
   return *column;
 }
 
-std::string_view cell_at(const Cells& cells, Column column) {
+std::string_view cell_at(const Cells& cells, ColumnIndex column) {
   return column && *column < cells.size() ? cells[*column] : std::string_view();
 }
 

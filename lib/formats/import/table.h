@@ -17,7 +17,7 @@ namespace tilecalc {
 using ColumnNames = std::initializer_list<std::string_view>;
 
 /// A column's index, or nullopt if the table lacks the column.
-using Column = std::optional<size_t>;
+using ColumnIndex = std::optional<size_t>;
 
 /// The header of a CSV file. Names are compared by their letters and digits only, ignoring letter case.
 class Header {
@@ -25,7 +25,7 @@ class Header {
   Header(const Cells& cells, char separator);
 
   /// Finds the first of `names` that the header has. Fails if two columns have that name.
-  Column find(ColumnNames names) const;
+  ColumnIndex find(ColumnNames names) const;
   bool has(ColumnNames names) const;
   size_t require(ColumnNames names) const;
 
@@ -38,7 +38,7 @@ class Header {
 };
 
 /// Returns a cell, or an empty view if the table or the row has no such column.
-std::string_view cell_at(const Cells& cells, Column column);
+std::string_view cell_at(const Cells& cells, ColumnIndex column);
 
 /// Tells how to recognise one kind of CSV file, and how to read its rows.
 struct TableKind {

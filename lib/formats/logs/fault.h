@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/formats/tiling_data/raw_text.h"
+#include "lib/formats/tiling_data.h"
 
 namespace tilecalc {
 

@@ -2,8 +2,6 @@
 
 #include <array>
 #include <map>
-#include <string>
-#include <vector>
 
 #include "lib/base/json/node.h"
 #include "lib/base/json/parse.h"

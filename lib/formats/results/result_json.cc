@@ -4,7 +4,7 @@
 
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/platforms/profile.h"
-#include "lib/formats/tiling_data/tiling_json.h"
+#include "lib/formats/tiling_data.h"
 
 namespace tilecalc {
 namespace {

@@ -5,7 +5,7 @@
 #include "lib/base/json/parse.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/platforms/profile.h"
-#include "lib/formats/tiling_data/tiling_json.h"
+#include "lib/formats/tiling_data.h"
 
 namespace tilecalc {
 namespace {

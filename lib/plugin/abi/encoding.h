@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -28,7 +29,7 @@ class Encoder {
   template <class T>
   void write(const T& value) {
     if constexpr (std::is_scalar_v<T>) {
-      units_.push_back(static_cast<uint64_t>(value));
+      *append(1) = static_cast<uint64_t>(value);
     } else {
       std::apply([this](const auto&... members) { (this->write(members), ...); }, value.members());
     }
@@ -38,9 +39,10 @@ class Encoder {
   template <class T>
   void write(std::span<const T> items) {
     write(items.size());
-    const size_t first = units_.size();
-    units_.resize(first + (items.size_bytes() / sizeof(uint64_t)) + 1);
-    if (!items.empty()) std::memcpy(&units_[first], items.data(), items.size_bytes());
+    const size_t whole_units = items.size_bytes() / sizeof(uint64_t);
+    uint64_t* first = append(whole_units + 1);
+    first[whole_units] = 0;
+    if (!items.empty()) std::memcpy(first, items.data(), items.size_bytes());
   }
 
   void write(std::string_view text) { write(std::span(text)); }
@@ -64,11 +66,18 @@ class Encoder {
     std::visit([this](const auto& held) { this->write(held); }, value);
   }
 
-  Units units() const { return units_; }
-  void clear() { units_.clear(); }
+  Units units() const { return {units_.data(), used_}; }
+  void clear() { used_ = 0; }
 
  private:
+  // This is inlined where `push_back` is not, which a sweep through a plugin feels.
+  uint64_t* append(size_t count) {
+    if (used_ + count > units_.size()) units_.resize(std::max(2 * used_, used_ + count));
+    return &units_[std::exchange(used_, used_ + count)];
+  }
+
   std::vector<uint64_t> units_;
+  size_t used_ = 0;
 };
 
 class Garbled : public Error {

@@ -80,9 +80,9 @@ std::optional<T> in_column(const std::vector<T>& values, size_t column) {
 }
 
 /// Tries a case against one column. The n-th column is the n-th type and format in the lists of every port.
-class Column {
+class TypeColumn {
  public:
-  Column(const Case& request, const Slots& slots, size_t index) : request_(request), slots_(slots), index_(index) {}
+  TypeColumn(const Case& request, const Slots& slots, size_t index) : request_(request), slots_(slots), index_(index) {}
 
   bool fits() const { return side_fits(slots_.inputs, request_.inputs) && side_fits(slots_.outputs, request_.outputs); }
 
@@ -207,7 +207,7 @@ std::optional<Message> fault_on_this_chip(const Case& request, const Slots& slot
   return std::nullopt;
 }
 
-void bind_inputs(const Case& request, const Slots& slots, const Column& column, Binding& binding) {
+void bind_inputs(const Case& request, const Slots& slots, const TypeColumn& column, Binding& binding) {
   binding.inputs.resize(request.inputs.size());
   binding.first_input.reset();
   for (const Slot& slot : slots.inputs) {
@@ -219,7 +219,7 @@ void bind_inputs(const Case& request, const Slots& slots, const Column& column, 
   }
 }
 
-void bind_outputs(const Case& request, const Slots& slots, const Column& column, Binding& binding) {
+void bind_outputs(const Case& request, const Slots& slots, const TypeColumn& column, Binding& binding) {
   const TensorType first = binding.first_input ? binding.inputs[*binding.first_input] : TensorType();
   binding.outputs.assign(request.outputs.size(), first);
   for (const Slot& slot : slots.outputs) {
@@ -271,7 +271,7 @@ std::optional<Message> bind(const Case& request, const Slots& slots, Binding& bi
   }
   if (auto fault = fault_on_this_chip(request, slots)) return fault;
   for (size_t index = 0; index < slots.variant.columns; ++index) {
-    const Column column(request, slots, index);
+    const TypeColumn column(request, slots, index);
     if (!column.fits()) continue;
     bind_inputs(request, slots, column, binding);
     bind_outputs(request, slots, column, binding);

@@ -77,7 +77,7 @@ std::string Connection::start() {
   }
   std::vector<uint64_t> packet;
   if (!protocol::receive_packet(worker->socket.number(), packet)) {
-    fail("the plugin {} while it loads", ending_text(worker->process.wait()));
+    fail("the plugin {} while it loads", exit_text(worker->process.wait()));
   }
   worker_ = std::move(worker);
   protocol::Greeting greeting;

@@ -158,7 +158,7 @@ void ReplyReader::read_failure(const protocol::Failure& failure, const Log& log,
 
 void ReplyReader::read_death(const protocol::Death& death, const Log& log, Result& result) {
   const std::string_view step = name_of(death.step);
-  const std::string ending = ending_text(death.wait_status);
+  const std::string ending = exit_text(death.wait_status);
   const std::string place = printable(death.place);
   const std::string at = place.empty() ? "" : " at " + place;
   std::string reason = fmt::format("{} {}{}", step, log.exception.empty() ? ending : "throws " + log.exception, at);

@@ -5,7 +5,6 @@
 #include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <filesystem>
-#include <optional>
 
 #include "lib/base/format.h"
 #include "lib/plugin/worker/dwarf_types.h"

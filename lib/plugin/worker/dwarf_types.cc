@@ -3,7 +3,6 @@
 #include <dwarf.h>
 
 #include <algorithm>
-#include <string>
 
 namespace tilecalc::worker {
 namespace {

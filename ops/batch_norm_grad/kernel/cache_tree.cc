@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <utility>
-#include <vector>
 
 namespace tilecalc::batch_norm_grad {
 

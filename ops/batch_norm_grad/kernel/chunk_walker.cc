@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <span>
 
 namespace tilecalc::batch_norm_grad {
 namespace {

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "ops/batch_norm_grad/parameters.h"
-
 namespace tilecalc::batch_norm_grad {
 
 template <class RegionOf>

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ops/batch_norm_grad/parameters.h"
 #include "ops/batch_norm_grad/tiling/buffers.h"
 
 namespace tilecalc::batch_norm_grad {

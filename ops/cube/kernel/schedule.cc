@@ -1,7 +1,6 @@
 #include "ops/cube/kernel/schedule.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "ops/cube/kernel/product.h"
 

@@ -3,7 +3,6 @@
 #include <bit>
 #include <functional>
 
-#include "ops/cube/tiling/divisors.h"
 #include "ops/cube/tiling/search.h"
 
 namespace tilecalc::cube {

@@ -1,9 +1,7 @@
-#include "ops/cube/tiling/divisors.h"
+#include "ops/cube/tiling/search.h"
 
 #include <algorithm>
 #include <array>
-
-#include "lib/tiling/split.h"
 
 namespace tilecalc::cube {
 namespace {

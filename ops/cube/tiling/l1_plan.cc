@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "lib/base/numbers.h"
-#include "ops/cube/tiling/divisors.h"
 #include "ops/cube/tiling/search.h"
 
 namespace tilecalc::cube {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ops/cube/tiling/divisors.h"
 #include "ops/cube/tiling/search.h"
 
 namespace tilecalc::cube {

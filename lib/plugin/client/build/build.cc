@@ -6,8 +6,8 @@
 #include "lib/base/json/write.h"
 #include "lib/base/message.h"
 #include "lib/base/system/folders.h"
+#include "lib/plugin/client/build/compiler.h"
 #include "lib/plugin/client/build/hints.h"
-#include "lib/plugin/client/build/prepared.h"
 #include "lib/plugin/client/build/sources.h"
 #include "lib/plugin/client/plugin.h"
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "lib/base/system/threads.h"
+
 namespace tilecalc {
 
 using Arguments = std::vector<std::string>;
@@ -28,5 +30,15 @@ class Compiler {
  private:
   Arguments command_;
 };
+
+/// The core header and the runtime. They are the same for every plugin, and take longer to compile than most plugins.
+struct Prepared {
+  std::filesystem::path header;  // for `-include`; its precompiled form is beside it
+  std::filesystem::path runtime;
+};
+
+/// Compiles both unless the user's cache folder has them. Without a cache folder, they are made in `scratch`.
+Prepared prepare(const Compiler& compiler, const Arguments& definitions, const std::filesystem::path& host_api,
+                 const std::filesystem::path& scratch, Threads& threads);
 
 }  // namespace tilecalc

@@ -1,4 +1,4 @@
-#include "lib/analysis/step/movement.h"
+#include "lib/analysis/shell/movement.h"
 
 #include <algorithm>
 

@@ -7,9 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/base/json/value.h"
 #include "lib/base/text.h"
+#include "lib/model/tiling_data.h"
 
-// These functions convert a tiling struct to and from raw words or hex, without knowing its fields.
+// A tiling struct as text: as hex or as words, which know nothing of its fields, and as JSON, which names them.
 namespace tilecalc {
 
 using Bytes = std::vector<std::byte>;
@@ -33,5 +35,10 @@ Bytes bytes_of_hex(std::string_view text);
 
 /// Appends the low `size` bytes of `word`, in little-endian order.
 void append_word(Bytes& bytes, uint64_t word, size_t size);
+
+/// Decodes the struct's fields by name, in order. A field that `bytes` does not fully cover is null.
+json::Value tiling_json(const Layout& layout, std::span<const std::byte> bytes);
+
+std::string to_hex(std::span<const std::byte> bytes);
 
 }  // namespace tilecalc

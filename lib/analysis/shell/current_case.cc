@@ -1,4 +1,4 @@
-#include "lib/analysis/step/current_case.h"
+#include "lib/analysis/shell/current_case.h"
 
 #include <algorithm>
 
