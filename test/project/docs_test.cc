@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <span>
 
@@ -63,6 +64,20 @@ TEST_CASE("the examples in the README and the manual print what they show") {
     }
   }
   CHECK(count > 10);
+}
+
+TEST_CASE("each file and folder that the architecture page names exists") {
+  const std::string page = read_file(source_folder() / "docs/architecture.md");
+  int count = 0;
+  for (const std::string_view name : split(page, "`")) {
+    const bool is_path =
+        std::ranges::count(Names{"app", "lib", "ops", "test", "cmake", "docs"}, split(name, "/").front()) > 0;
+    if (!is_path || name.find('/') == std::string_view::npos || name != lower_case(name)) continue;
+    CAPTURE(name);
+    CHECK(fs::exists(source_folder() / name));
+    ++count;
+  }
+  CHECK(count > 20);
 }
 
 }  // namespace
