@@ -80,6 +80,7 @@ std::string movement_text(const Case& before, const Case& after, const Console& 
   }
   const Movement movement = movement_between(before, old_result, after, new_result);
   std::vector<Row> rows;
+  rows.reserve(movement.changes.size());
   for (const auto& [name, was, now] : movement.changes) rows.push_back({name, fmt::format("{} -> {}", was, now)});
   if (movement.has_other_struct) rows.push_back({"tiling_data", "is another struct now; `tile` shows it"});
   for (const Hazard hazard : movement.gone_warnings) rows.push_back({"warning", fmt::format("{} is gone", hazard)});

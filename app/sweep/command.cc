@@ -107,6 +107,7 @@ class SweepReport {
   ExitCode sweep_all() {
     const Interruption interruption;
     std::vector<Variable> variables;
+    variables.reserve(options_.sweep.axes.size());
     for (const auto& [name, values] : options_.sweep.axes) {
       variables.push_back({name, trim(split(values, ",").front())});
     }
@@ -179,9 +180,9 @@ class SweepReport {
     bool fine = tally.failed_runs().empty();
     for (const auto& [kind, entry] : tally.host_failures()) {
       if (policy_.allows(kind.first)) continue;
-      const Finding finding = host_failure_finding(kind.first, *entry, space);
+      const PointGroup group = host_failure_group(kind.first, *entry, space);
       if (prints_rows) {
-        console_.complain(fmt::format("{}{}: {}", message_prefix(place), finding.title, finding.message));
+        console_.complain(fmt::format("{}{}: {}", message_prefix(place), group.title, group.message));
       }
       fine = false;
     }

@@ -89,9 +89,9 @@ std::string intervals_html(std::span<const Interval> intervals, int64_t count, c
   return fmt::format("<h2>Intervals</h2><table>{}</table>{}", rows, rest);
 }
 
-std::string findings_html(const FindingList& list) {
+std::string groups_html(const GroupList& list) {
   std::string html = fmt::format("<h2>{}</h2>", list.heading);
-  for (const auto& [title, message, command] : list.findings) {
+  for (const auto& [title, message, command] : list.groups) {
     html += fmt::format(R"(<h3 class="{}">{}</h3><div>{}</div><code>{}</code>)", list.is_bad ? "bad" : "",
                         html_text(title), html_text(message), html_text(command));
   }
@@ -103,13 +103,13 @@ std::string findings_html(const FindingList& list) {
 std::string_view sweep_script() { return kScript; }
 
 std::string sweep_html(const Grid& grid, std::span<const Interval> intervals, int64_t interval_count,
-                       const std::vector<FindingList>& findings, const std::vector<std::string>& notes) {
+                       const std::vector<GroupList>& groups, const std::vector<std::string>& notes) {
   std::string html;
   for (const std::string& note : notes) html += fmt::format("<p>{}</p>", html_text(note));
   html += fmt::format(R"(<div class="sweep">{}<noscript>The pictures need JavaScript.</noscript></div>)",
                       json_element(grid_json(grid)));
   html += intervals_html(intervals, interval_count, grid.across());
-  for (const FindingList& list : findings) html += findings_html(list);
+  for (const GroupList& list : groups) html += groups_html(list);
   return html;
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/sweep/findings.h"
+#include "app/sweep/wording.h"
 
 namespace tilecalc::app {
 
@@ -28,7 +28,7 @@ class IntervalTable {
 /// Draws the grid with a letter for each cell's strategy and key, and adds a legend.
 std::string map_text(const Grid& grid, const Console& console);
 
-std::string findings_text(const std::vector<FindingList>& lists, const Console& console);
+std::string groups_text(const std::vector<GroupList>& lists, const Console& console);
 
 /// A cell takes about 50 bytes, so these limits keep the page under 5 MB however many points there are.
 inline constexpr Grid::Limits kPageMapLimits{.columns = 1024, .rows = 128, .cells = 50000};
@@ -39,6 +39,6 @@ std::string_view sweep_script();
 
 /// Returns one case's section of the page. `intervals` are the first of `interval_count`. `notes` are plain text.
 std::string sweep_html(const Grid& grid, std::span<const Interval> intervals, int64_t interval_count,
-                       const std::vector<FindingList>& findings, const std::vector<std::string>& notes);
+                       const std::vector<GroupList>& groups, const std::vector<std::string>& notes);
 
 }  // namespace tilecalc::app

@@ -47,9 +47,9 @@ void Summary::finish(std::vector<std::string> notes, const RunOptions* run) {
   if (moving.size() == 1 && space_.axes()[moving.front()].has_gaps()) {
     notes.emplace_back("Between the given values, only a boundary that their two results reveal is looked for.");
   }
-  const std::vector<FindingList> findings = findings_of(overview_.tally, space_, run);
+  const std::vector<GroupList> groups = groups_of(overview_.tally, space_, run);
   if (page_ != nullptr) {
-    page_->add_section(title_, sweep_html(overview_.maps.front(), first_intervals_, interval_count_, findings, notes));
+    page_->add_section(title_, sweep_html(overview_.maps.front(), first_intervals_, interval_count_, groups, notes));
   }
   if (console_ == nullptr) return;
 
@@ -59,7 +59,7 @@ void Summary::finish(std::vector<std::string> notes, const RunOptions* run) {
                                 points_text(*overview_.points, moving.front(), space_)));
   }
   if (!table_ && overview_.tally.all().points > 0) console_->print(map_text(overview_.maps.back(), *console_));
-  console_->print(findings_text(findings, *console_));
+  console_->print(groups_text(groups, *console_));
   if (!notes.empty()) console_->print(fmt::format("\n{}\n", join(notes, "\n")));
 }
 

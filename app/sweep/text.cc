@@ -80,11 +80,11 @@ std::string map_text(const Grid& grid, const Console& console) {
   return text;
 }
 
-std::string findings_text(const std::vector<FindingList>& lists, const Console& console) {
+std::string groups_text(const std::vector<GroupList>& lists, const Console& console) {
   std::string text;
-  for (const auto& [heading, is_bad, findings] : lists) {
+  for (const auto& [heading, is_bad, groups] : lists) {
     text += fmt::format("\n{}\n", console.styled(is_bad ? Style::kWarning : Style::kHeading, heading));
-    for (const auto& [title, message, command] : findings) {
+    for (const auto& [title, message, command] : groups) {
       text += fmt::format("  {}\n", title);
       if (!message.empty()) text += fmt::format("    {}\n", message);
       text += fmt::format("    {}\n", console.styled(Style::kFaint, command));

@@ -159,8 +159,9 @@ std::vector<std::string> example_shorthands() {
 
 std::vector<std::string> example_cases() {
   std::vector<std::string> cases;
-  for (const std::string& line : example_shorthands())
+  for (const std::string& line : example_shorthands()) {
     cases.push_back(json::to_line(case_json(case_of_shorthand(line))) + '\n');
+  }
   cases.push_back(fmt::format("[{},{}]", cases[1], cases[2]));
   return cases;
 }

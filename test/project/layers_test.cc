@@ -23,8 +23,9 @@ Includes includes_of_product() {
         if (!drop_prefix(line, "#include \"")) continue;
         const fs::path header = path.parent_path() / line.substr(0, line.find('"'));  // the compiler looks here first
         const fs::path found = fs::exists(header) ? header : source_folder() / line.substr(0, line.find('"'));
-        if (fs::exists(found))
+        if (fs::exists(found)) {
           includes.emplace_back(fs::relative(path, source_folder()), fs::relative(found, source_folder()));
+        }
       }
     }
   }
@@ -42,8 +43,9 @@ size_t layer_of(std::string_view path) {
 
 std::vector<std::string> wrong_among(const Includes& includes) {
   std::map<fs::path, std::set<fs::path>> used_folders;
-  for (const auto& [file, header] : includes)
+  for (const auto& [file, header] : includes) {
     used_folders[fs::path(file).parent_path()].insert(fs::path(header).parent_path());
+  }
   std::vector<std::string> wrong;
   for (const auto& [file, header] : includes) {
     const fs::path from = fs::path(file).parent_path();

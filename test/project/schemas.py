@@ -68,7 +68,9 @@ def results() -> Iterator[Any]:
     yield from printed("run", "-", "--json", text="Power x=9 power=nan\nRound x=9:int32 decimals=1\nRond\n")
     with tempfile.TemporaryDirectory() as folder:
         plugin = Path(folder, "own.so")
-        printed("build", "test/plugin/operators/ports.cpp", "test/plugin/operators/failures.cpp", "-o", plugin, "--json")
+        printed(
+            "build", "test/plugin/operators/ports.cpp", "test/plugin/operators/failures.cpp", "-o", plugin, "--json"
+        )
         lines = "Lists xs=1 xs=2 scale=1\nFail x=1 how=abort\nFail x=1 how=bad_key\n"
         yield from printed("explain", "-", "--json", "--plugin", plugin, text=lines)
 

@@ -138,8 +138,9 @@ class Tolerance {
   double close_tolerance() const { return dtype_ == Dtype::kFloat32 ? 1e-4 : 1e-3; }
 
   Severity cann_severity(const Mismatch& pair, double error, double relative) const {
-    if (criterion_ == Criterion::kCann)
+    if (criterion_ == Criterion::kCann) {
       return relative < 10 * cann_threshold() ? Severity::kRight : Severity::kDecisive;
+    }
     if (criterion_ == Criterion::kClose) {
       return error <= 1e-8 + (close_tolerance() * std::abs(pair.wanted)) ? Severity::kRight : Severity::kMismatch;
     }

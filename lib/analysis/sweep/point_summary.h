@@ -43,7 +43,7 @@ struct PointSummary {
   RunState run = RunState::kNotRun;
   std::string failure{};  // why the run failed, or why the operator's code crashed or timed out
 
-  /// Orders points by the elements of their inputs, and then by their codes.
+  /// Orders points by the elements of their inputs, and then by their place on each axis.
   bool is_smaller_than(const PointSummary& other) const {
     return std::tie(size, point) < std::tie(other.size, other.point);
   }

@@ -4,7 +4,7 @@ namespace tilecalc {
 namespace {
 
 /// Throws for what is wrong with every point, so that the error comes before anything is printed. Returns `space`.
-const Space& checked(const Space& space, const SweepOptions& options) {
+Space checked(Space space, const SweepOptions& options) {
   if (options.run) space.specimen().op->require_kernel();
   if (space.size() > options.max_points || space.size() == INT64_MAX) {
     fail("the sweep has {}{} points, which is above the limit of {}; --max-points raises it",
@@ -22,8 +22,8 @@ Sweep::Sweep(const CaseText& text, CaseReader& reader, const SweepOptions& optio
              Threads& threads)
     : options_(options),
       threads_(threads),
-      space_(text, reader, options.axes),
-      evaluator_(Filter(options.conditions, checked(space_, options)), options.run, threads),
+      space_(checked(Space(text, reader, options.axes), options)),
+      evaluator_(Filter(options.conditions, space_), options.run, threads),
       stream_(Stream::of(space_, options.shard, earlier_points)) {}
 
 void Sweep::find_intervals(size_t axis, IntervalFinder::Report report) {

@@ -9,7 +9,7 @@
 #include "lib/plugin/abi/messages.h"
 
 // How messages travel. The worker first sends a packet with its `Greeting`. From then on, tilecalc sends a packet of
-// requests, and the worker posts its replies in `SharedStatus` and answers with an empty packet.
+// requests, and the worker's server posts replies in `SharedStatus` and answers with an empty packet.
 namespace tilecalc::protocol {
 
 // The descriptors that the worker inherits.
@@ -22,7 +22,7 @@ struct SharedStatus {
   std::atomic<uint64_t> steps_begun;
   std::atomic<Step> step;
 
-  // The worker's signal handler leaves its backtrace here after a crash.
+  // The server's signal handler leaves its backtrace here after a crash.
   std::atomic<int> frame_count;
   std::array<void*, 64> frames;
 

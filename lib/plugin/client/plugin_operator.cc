@@ -91,7 +91,7 @@ Result PluginOperator::tile(const Case& request) const {
   return result;
 }
 
-// All the cases go to the worker in one packet, because an exchange costs more than a case does.
+// As many cases as fit one packet go to the worker together, because an exchange costs more than a case does.
 size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Result> results) const {
   protocol::Encoder packet;
   RequestWriter writer;

@@ -11,23 +11,23 @@
 namespace tilecalc::app {
 
 /// Describes all the points that have one strategy, warning, rejection or failure, by the smallest of them.
-struct Finding {
+struct PointGroup {
   std::string title;    // the kind, the number of points, and the smallest point
   std::string message;  // what was reported at that point; may be empty
   std::string command;  // a command line that reproduces that point
 };
 
-struct FindingList {
+struct GroupList {
   std::string_view heading;
   bool is_bad;
-  std::vector<Finding> findings;
+  std::vector<PointGroup> groups;
 };
 
 /// Describes a crash or a timeout. It does not tile the point again, which could take as long as the timeout.
-Finding host_failure_finding(Hazard hazard, const Tally::Entry& entry, const Space& space);
+PointGroup host_failure_group(Hazard hazard, const Tally::Entry& entry, const Space& space);
 
 /// Lists the strategies, warnings, failed runs, rejections and crashes of a sweep. Empty lists are left out.
-std::vector<FindingList> findings_of(const Tally& tally, const Space& space, const RunOptions* run);
+std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const RunOptions* run);
 
 /// Returns text such as "Round on Ascend910B1: 512 points of N=1..512".
 std::string sweep_title(const Space& space, std::span<const AxisText> axes);

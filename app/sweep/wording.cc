@@ -1,4 +1,4 @@
-#include "app/sweep/findings.h"
+#include "app/sweep/wording.h"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ std::string title_of(std::string_view label, const Tally::Entry& entry, const Sp
 
 }  // namespace
 
-Finding host_failure_finding(Hazard hazard, const Tally::Entry& entry, const Space& space) {
+PointGroup host_failure_group(Hazard hazard, const Tally::Entry& entry, const Space& space) {
   Case request;
   space.fill(entry.smallest.point, request);
   return {.title = title_of(to_text(hazard), entry, space),
@@ -23,18 +23,18 @@ Finding host_failure_finding(Hazard hazard, const Tally::Entry& entry, const Spa
           .command = reproducing_command(request, nullptr)};
 }
 
-std::vector<FindingList> findings_of(const Tally& tally, const Space& space, const RunOptions* run) {
-  std::vector<FindingList> lists;
+std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const RunOptions* run) {
+  std::vector<GroupList> lists;
   const auto add = [&](std::string_view heading, bool is_bad, const auto& listing, const RunOptions* run_again,
                        const auto& describe) {
-    lists.push_back({.heading = heading, .is_bad = is_bad, .findings = {}});
+    lists.push_back({.heading = heading, .is_bad = is_bad, .groups = {}});
     for (const auto& [kind, entry] : listing) {
       TiledPoint tiled{.space = space, .point = entry->smallest.point};
       tiled.tile_case();
       const auto [label, message] = describe(kind, entry->smallest, tiled.result);
-      lists.back().findings.push_back({.title = title_of(label, *entry, space),
-                                       .message = message,
-                                       .command = reproducing_command(tiled.request, run_again)});
+      lists.back().groups.push_back({.title = title_of(label, *entry, space),
+                                     .message = message,
+                                     .command = reproducing_command(tiled.request, run_again)});
     }
   };
   using LabelAndMessage = std::pair<std::string, std::string>;
@@ -57,11 +57,11 @@ std::vector<FindingList> findings_of(const Tally& tally, const Space& space, con
       [](std::string_view /*pattern*/, const PointSummary& /*summary*/, const Result& result) {
         return LabelAndMessage("rejected", result.accepted() ? "" : result.reason.text());
       });
-  lists.push_back({.heading = "Crashes and timeouts", .is_bad = true, .findings = {}});
+  lists.push_back({.heading = "Crashes and timeouts", .is_bad = true, .groups = {}});
   for (const auto& [kind, entry] : tally.host_failures()) {
-    lists.back().findings.push_back(host_failure_finding(kind.first, *entry, space));
+    lists.back().groups.push_back(host_failure_group(kind.first, *entry, space));
   }
-  std::erase_if(lists, [](const FindingList& list) { return list.findings.empty(); });
+  std::erase_if(lists, [](const GroupList& list) { return list.groups.empty(); });
   return lists;
 }
 
