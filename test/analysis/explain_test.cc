@@ -180,14 +180,14 @@ TEST_CASE("the loads of a Matmul equal those of a simulation of its slots") {
   std::set<int> orders;
   for (int round = 0; round < 400; ++round) {
     const int64_t depth = random.extent(6000);
-    const std::string words =
+    const std::string shorthand =
         fmt::format("Matmul a={}x{}:{} b={}x{} +l1_size={}", random.extent(3000), depth,
                     random.one_of({"fp16", "fp32"}), depth, random.extent(3000), random.one_of({"128K", "512K"}));
-    const Trial trial(words);
+    const Trial trial(shorthand);
     if (!trial.result.plan) continue;
     const auto tiling = trial.result.plan->data.as<cube::CubeTiling>();
     const cube::Loads loads = cube::loads_of(tiling);
-    CAPTURE(words);
+    CAPTURE(shorthand);
     CHECK((std::pair(loads.a, loads.b) == simulated_loads(tiling)));
     orders.insert(tiling.iterateOrder);
   }
@@ -195,7 +195,7 @@ TEST_CASE("the loads of a Matmul equal those of a simulation of its slots") {
 }
 
 TEST_CASE("the bytes that a tensor moves count each pass over it") {
-  const auto [words, tensor, moved, least] = GENERATE(table<std::string, std::string, int64_t, int64_t>({
+  const auto [shorthand, tensor, moved, least] = GENERATE(table<std::string, std::string, int64_t, int64_t>({
       {"Round x=100:fp16", "x", 224, 200},
       {"Power x=1000 power=0", "x", 0, 0},
       {"BatchNormGrad x=2,8,10,10:NCHW", "x", 6400, 6400},
@@ -210,12 +210,12 @@ TEST_CASE("the bytes that a tensor moves count each pass over it") {
       {"DeformableConv2d x=1x4x4x16:fp16 weight=16x3x3x16 padding=1", "weight", 4 * 4608, 4608},
       {"DeformableConv2d x=1x4x4x16:fp16 weight=16x3x3x16 padding=1", "workspace", 2 * 16 * 9 * 32, 0},
   }));
-  const Trial trial(words);
+  const Trial trial(shorthand);
   std::map<std::string_view, std::pair<int64_t, int64_t>> transfers;
   for (const Transfer& transfer : explain(trial.request, trial.result).transfers) {
     transfers[transfer.tensor] = {transfer.moved, transfer.least};
   }
-  CAPTURE(words, tensor);
+  CAPTURE(shorthand, tensor);
   CHECK(transfers[tensor].first == moved);
   CHECK(transfers[tensor].second == least);
 }
@@ -235,7 +235,7 @@ TEST_CASE("explain gives the key's parameters, the cores and the memories as JSO
 }
 
 TEST_CASE("explain says what is particular to a case") {
-  const auto [words, code, text] = GENERATE(table<std::string, int, std::string>({
+  const auto [shorthand, code, text] = GENERATE(table<std::string, int, std::string>({
       {"Round x=800 decimals=-2 -p 950", 0, "9: schMode 1, dType 4 (scale_down)"},
       {"Round x=8:int8", 1, "this is a rule of the operator"},
       {"Round x=800 --set ub_size=300", 1, "big_small_core took the case and failed"},
@@ -252,8 +252,8 @@ TEST_CASE("explain says what is particular to a case") {
       {"Conv2d x=1x1x40000x40000:fp16 weight=1x1x3x3", 0, "the bytes of x are estimated"},
       {"Round x=100000000000000000:fp16 --set core_count=65536", 0, "of 65536 vector cores"},
   }));
-  const Outcome outcome = Sandbox().run("tilecalc explain " + words);
-  CAPTURE(words, outcome.err);
+  const Outcome outcome = Sandbox().run("tilecalc explain " + shorthand);
+  CAPTURE(shorthand, outcome.err);
   CHECK(outcome.code == code);
   CHECK_THAT(outcome.out, has_text(text));
 }

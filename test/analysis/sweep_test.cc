@@ -41,7 +41,7 @@ TEST_CASE("an axis takes lists, ranges, steps and factors") {
 
 TEST_CASE("each point of a sweep has the result of its own case, and the last axis varies fastest") {
   // `$A` and `$B` are the two axes.
-  const auto [words, first, second] = GENERATE(table<std::string, std::string, std::string>({
+  const auto [shorthand, first, second] = GENERATE(table<std::string, std::string, std::string>({
       {"Round x=$A,33:$B decimals=2", "0,1,999,70000", "fp16,int32,int8"},
       {"Power x=${A}x${A} power=$B", "1,1000", "0,2,5"},
       {"BatchNormGrad x=40,$A,$A,30:$B", "1,7,300", "NCHW,NHWC,ND"},
@@ -52,11 +52,12 @@ TEST_CASE("each point of a sweep has the result of its own case, and the last ax
   const Sandbox box;
   const std::string alone =
       box.run(fmt::format(R"(for A in {}; do for B in {}; do echo "{}"; done; done | tilecalc tile - --json)",
-                          join(split(first, ","), " "), join(split(second, ","), " "), words))
+                          join(split(first, ","), " "), join(split(second, ","), " "), shorthand))
           .out;
   // The names have the x that also separates extents.
-  const std::string sweep = fmt::format("A=max B=X; tilecalc sweep {} --vary max={} --vary X={}", words, first, second);
-  CAPTURE(words);
+  const std::string sweep =
+      fmt::format("A=max B=X; tilecalc sweep {} --vary max={} --vary X={}", shorthand, first, second);
+  CAPTURE(shorthand);
   CHECK(box.output_of(sweep + R"( --json | sed 's/,"point":{.*}}$/}/')") == alone);
 
   constexpr std::string_view kCommonKeys =
@@ -169,7 +170,7 @@ TEST_CASE("the cases of a sweep can be read again with as many cores as core_cou
         0);
 }
 
-TEST_CASE("a case that words cannot hold is reproduced from JSON") {
+TEST_CASE("a case that shorthand cannot express is reproduced from JSON") {
   const Sandbox box;
   box.write("case.json", R"({"op": "BatchNormGrad", "inputs": {"x": {"shape": ["N"], "dtype": "float32"}}})");
   CHECK_THAT(box.run("tilecalc sweep case.json --vary N=1..2 | tail -1 | bash").out, has_text("y_backprop is missing"));

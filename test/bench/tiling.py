@@ -79,8 +79,8 @@ class Tiling:
     def __init__(self, build: Path, threads: int, rounds: int) -> None:
         self.build, self.threads, self.rounds = build, threads, rounds
 
-    def command(self, *words: str | Path) -> Command:
-        return [self.build / "tilecalc", *words, f"--threads={self.threads}"]
+    def command(self, *arguments: str | Path) -> Command:
+        return [self.build / "tilecalc", *arguments, f"--threads={self.threads}"]
 
     def sweep(self, op: str, points: int) -> Command:
         return self.command("sweep", op, *SWEEPS[op], f"--vary=N=1..{points // 1000}", "--vary=C=1..1000")

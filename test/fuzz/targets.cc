@@ -36,10 +36,10 @@ bool may_name_a_path(std::string_view input) {
 }
 
 Case case_of_shorthand(std::string_view line) {
-  const std::vector<std::string> words = split_arguments(line);
-  if (words.empty()) fail("there are no words");
+  const std::vector<std::string> arguments = split_arguments(line);
+  if (arguments.empty()) fail("there are no arguments");
   return CaseReader(built_in_operators())
-      .read(json::Node(shorthand_to_json(words, built_in_operators())), {}, CaseForm::kShorthand);
+      .read(json::Node(shorthand_to_json(arguments, built_in_operators())), {}, CaseForm::kShorthand);
 }
 
 void take_shorthand(std::string_view input) {
@@ -201,7 +201,7 @@ constexpr const char* kMsopst =
 
 std::span<const Target> targets() {
   static const std::vector<Target> all = {
-      {"words", take_shorthand, example_shorthands()},
+      {"shorthand", take_shorthand, example_shorthands()},
       {"ranges",
        take_ranges,
        {"N=1..512", "N=3,16..4096:16,9..1\nub_size=1K..256K:x2", "N=5\nplatform=910B,950\nstride=1x2,3",

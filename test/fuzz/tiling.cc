@@ -28,8 +28,8 @@ class Choices {
     return byte % count;
   }
 
-  std::string_view among(std::string_view words) {
-    const Names all = split(words, " ");
+  std::string_view among(std::string_view choices) {
+    const Names all = split(choices, " ");
     return all[below(std::ssize(all))];
   }
 
@@ -46,7 +46,7 @@ class Choices {
   std::string_view bytes_;
 };
 
-std::string words_of(Choices& choose) {
+std::string shorthand_of(Choices& choose) {
   const int64_t op = choose.below(6);
   const std::string_view type = choose.among("fp32 fp16 bf16 fp32 int32");
   std::array<int64_t, 7> extents{};
@@ -57,38 +57,38 @@ std::string words_of(Choices& choose) {
     const int64_t first = choose.number();
     return fmt::format("{},{}", std::max(first, least), std::max(choose.number(), least));
   };
-  std::vector<std::string> words;
+  std::vector<std::string> arguments;
   if (op == 0) {
-    words = {fmt::format("Round x={},{}:{}", batch, channels, type),
-             fmt::format("decimals={}{}", flag() == 0 ? "" : "-", height)};
+    arguments = {fmt::format("Round x={},{}:{}", batch, channels, type),
+                 fmt::format("decimals={}{}", flag() == 0 ? "" : "-", height)};
   } else if (op == 1) {
-    words = {
+    arguments = {
         fmt::format("Power x={},{}:{} power={}", batch, channels, type, choose.among("0 1 2 3 -1 0.5 2.5 inf nan")),
         fmt::format("scale={}", choose.among("1 0 -2")), fmt::format("shift={}", flag())};
   } else if (op == 2) {
-    words = {fmt::format("BatchNormGrad x={},{},{},{}:{}:{}", batch, channels, height, width, type,
-                         choose.among("NCHW NHWC")),
-             fmt::format("is_training={}", flag())};
+    arguments = {fmt::format("BatchNormGrad x={},{},{},{}:{}:{}", batch, channels, height, width, type,
+                             choose.among("NCHW NHWC")),
+                 fmt::format("is_training={}", flag())};
   } else if (op == 3) {
-    words = {
+    arguments = {
         flag() == 0 ? fmt::format("Matmul a={},{}:{}", height, channels, type)
                     : fmt::format("Matmul a={},{}:{} transpose_a=1", channels, height, type),
         flag() == 0 ? fmt::format("b={},{}", channels, width) : fmt::format("b={},{} transpose_b=1", width, channels),
         flag() == 0 ? "" : fmt::format("bias={}:fp32", width)};
   } else if (op == 4) {
-    words = {fmt::format("DeformableConv2d x={},{},{},{}:{} weight={},{},{},{}", batch, height, width, channels, type,
-                         filters, window, window, channels),
-             "stride=" + pair(1), "padding=" + pair(0), "dilation=" + pair(1)};
+    arguments = {fmt::format("DeformableConv2d x={},{},{},{}:{} weight={},{},{},{}", batch, height, width, channels,
+                             type, filters, window, window, channels),
+                 "stride=" + pair(1), "padding=" + pair(0), "dilation=" + pair(1)};
   } else {
     const int64_t parts = flag() == 0 ? 1 : std::max<int64_t>(groups, 1);
-    words = {fmt::format("Conv2d x={},{},{},{}:{} weight={},{},{},{} groups={}", batch, channels, height, width, type,
-                         filters, channels / parts, window, window, parts),
-             "stride=" + pair(1), "padding=" + pair(0), "dilation=" + pair(1),
-             fmt::format("transposed={}", choose.below(4) / 3)};
+    arguments = {fmt::format("Conv2d x={},{},{},{}:{} weight={},{},{},{} groups={}", batch, channels, height, width,
+                             type, filters, channels / parts, window, window, parts),
+                 "stride=" + pair(1), "padding=" + pair(0), "dilation=" + pair(1),
+                 fmt::format("transposed={}", choose.below(4) / 3)};
   }
-  words.push_back(fmt::format(
+  arguments.push_back(fmt::format(
       "platform={}", choose.among(op == 1 || op == 2 ? "950 950 950 910B" : "910B 950 310P 910B4 310B 910 A3")));
-  return join(words, " ");
+  return join(arguments, " ");
 }
 
 bool is_quick_to_run(const Case& request, const Result& result) {
@@ -127,7 +127,7 @@ void exercise(const Case& request) {
 
 void take_tiling(std::string_view input) {
   Choices choose(input);
-  const json::Value object = shorthand_to_json(split_arguments(words_of(choose)), built_in_operators());
+  const json::Value object = shorthand_to_json(split_arguments(shorthand_of(choose)), built_in_operators());
   CaseOverrides overrides;
   for (int64_t count = choose.below(4); count > 0; --count) {
     const PlatformFigure& figure = kPlatformFigures.at(choose.below(kPlatformFigures.size()));

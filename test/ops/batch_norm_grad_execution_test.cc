@@ -26,10 +26,12 @@ constexpr std::string_view kInferRows = "x=37,11,1,101:fp16:NCHW is_training=0 o
 constexpr std::string_view kInferColumns = "x=3,11,1,2901:fp32:NCHW is_training=0 output_mask=1,1,1 +ub_size=16KiB";
 constexpr std::string_view kInferLast = "x=701,1,1,301:fp32:NHWC is_training=0 output_mask=1,1,1 +ub_size=64KiB";
 
-Trial on_eight_cores(std::string_view words) { return Trial(fmt::format("BatchNormGrad {} +vector_cores=8", words)); }
+Trial on_eight_cores(std::string_view shorthand) {
+  return Trial(fmt::format("BatchNormGrad {} +vector_cores=8", shorthand));
+}
 
 TEST_CASE("every key of BatchNormGrad passes, with bits that do not depend on the threads") {
-  const auto [words, key] = GENERATE(table<std::string_view, uint64_t>({
+  const auto [shorthand, key] = GENERATE(table<std::string_view, uint64_t>({
       {kSplitR1, 1000},
       {kSplitR0, 1100},
       {kRarFull, 10000000},
@@ -42,8 +44,8 @@ TEST_CASE("every key of BatchNormGrad passes, with bits that do not depend on th
       {kInferColumns, 910002},
       {kInferLast, 900000},
   }));
-  CAPTURE(words);
-  Trial trial = on_eight_cores(words);
+  CAPTURE(shorthand);
+  Trial trial = on_eight_cores(shorthand);
   CHECK(trial.plan().key == key);
   const RunReport report = trial.run(1);
   CHECK(failures_of(report).empty());
@@ -54,7 +56,7 @@ TEST_CASE("every key of BatchNormGrad passes, with bits that do not depend on th
 TEST_CASE("a corrupted struct of BatchNormGrad fails the run, for that reason") {
   const std::string wrong_sums = "offset_backprop: ";
   const std::string dx_gap = "elements of x_backprop";
-  const auto [words, field, change, failure] =
+  const auto [shorthand, field, change, failure] =
       GENERATE_COPY(table<std::string_view, std::string, int64_t, std::string>({
           {kSplitR1, "binAddMainFoldCount", -1, wrong_sums},
           {kSplitR1, "lastCoreBinAddResultCacheID", 1, "which it never wrote"},
@@ -88,8 +90,8 @@ TEST_CASE("a corrupted struct of BatchNormGrad fails the run, for that reason") 
           {kInferLast, "binAddMainFoldCountStg1", -1, wrong_sums},
           {kInferLast, "usedCoreNumsStg1", -1, "elements of offset_backprop"},
       }));
-  CAPTURE(words, field, change);
-  CHECK_THAT(failures_of(on_eight_cores(words).add_to_field(field, change).run(1)), has_text(failure));
+  CAPTURE(shorthand, field, change);
+  CHECK_THAT(failures_of(on_eight_cores(shorthand).add_to_field(field, change).run(1)), has_text(failure));
 }
 
 void add_paths(const std::vector<Field>& fields, const std::string& prefix, std::vector<std::string>& paths) {
@@ -100,15 +102,15 @@ void add_paths(const std::vector<Field>& fields, const std::string& prefix, std:
 }
 
 TEST_CASE("a field of BatchNormGrad that is 0 or negative gives a verdict, and no crash") {
-  const std::string_view words = GENERATE(kSplitR1, kSplitR0, kRarFull, kRarRows, kRarColumns, kRaSplit, kRaFull,
-                                          kRaRecompute, kInferRows, kInferColumns, kInferLast);
+  const std::string_view shorthand = GENERATE(kSplitR1, kSplitR0, kRarFull, kRarRows, kRarColumns, kRaSplit, kRaFull,
+                                              kRaRecompute, kInferRows, kInferColumns, kInferLast);
   std::vector<std::string> paths;
-  add_paths(on_eight_cores(words).plan().data.layout().fields, "", paths);
+  add_paths(on_eight_cores(shorthand).plan().data.layout().fields, "", paths);
   int stopped = 0;
   for (const std::string& path : paths) {
     for (const int64_t value : {0, -1}) {
-      CAPTURE(words, path, value);
-      const RunReport report = on_eight_cores(words).set_field(path, value).run(1, {.verify = false});
+      CAPTURE(shorthand, path, value);
+      const RunReport report = on_eight_cores(shorthand).set_field(path, value).run(1, {.verify = false});
       if (!report.execution.stopped) continue;
       CHECK_FALSE(report.execution.problems.empty());
       ++stopped;
@@ -180,23 +182,23 @@ std::string random_case(Random& random) {
     extent = turn == 0 && random.between(0, 4) == 0 ? random.between(1, left) : random.extent(left);
     left /= extent;
   }
-  std::string words = fmt::format("BatchNormGrad x={},{},1,{}", extents[0], extents[1], extents[2]);
-  words += fmt::format(":{}", random.one_of({"fp32", "fp16", "bf16"}));
-  words += fmt::format(":{}", random.one_of({"NCHW", "NCHW", "NHWC"}));
-  words += fmt::format(" output_mask=1,1,1 is_training={}", random.between(0, 2) > 0);
-  words += fmt::format(" +vector_cores={}", random.extent(100));
-  words +=
+  std::string shorthand = fmt::format("BatchNormGrad x={},{},1,{}", extents[0], extents[1], extents[2]);
+  shorthand += fmt::format(":{}", random.one_of({"fp32", "fp16", "bf16"}));
+  shorthand += fmt::format(":{}", random.one_of({"NCHW", "NCHW", "NHWC"}));
+  shorthand += fmt::format(" output_mask=1,1,1 is_training={}", random.between(0, 2) > 0);
+  shorthand += fmt::format(" +vector_cores={}", random.extent(100));
+  shorthand +=
       fmt::format(" +ub_size={}", random.between(0, 1) == 0 ? random.between(1, 300000) : 1024 * random.extent(300));
-  return words + fmt::format(" +block_size={}", random.one_of({16, 32, 32, 32, 64, 128, 256, 512}));
+  return shorthand + fmt::format(" +block_size={}", random.one_of({16, 32, 32, 32, 64, 128, 256, 512}));
 }
 
 TEST_CASE("on random shapes and platforms, BatchNormGrad's warnings foretell its run") {
   Random random(1);
   std::set<std::string_view> passed;
   for (int round = 0; round < 1500; ++round) {
-    const std::string words = random_case(random);
-    CAPTURE(words);
-    Trial trial(words);
+    const std::string shorthand = random_case(random);
+    CAPTURE(shorthand);
+    Trial trial(shorthand);
     if (!trial.result.plan) continue;
     REQUIRE(trial.plan().block_dim <= trial.request.platform.vector_cores);
     const RunReport report = trial.run(1, {.allowed = {Hazard::kUbOverflow}});

@@ -5,13 +5,13 @@
 namespace tilecalc::test {
 namespace {
 
-/// In NCHW unless the words give a format. Inference writes all three outputs.
-Trial trial_of(std::string_view words) {
-  return Trial(fmt::format("BatchNormGrad data_format=NCHW output_mask=1,1,1 {}", words));
+/// In NCHW unless the shorthand gives a format. Inference writes all three outputs.
+Trial trial_of(std::string_view shorthand) {
+  return Trial(fmt::format("BatchNormGrad data_format=NCHW output_mask=1,1,1 {}", shorthand));
 }
 
 TEST_CASE("BatchNormGrad warns of each hazard, with the numbers") {
-  const auto [words, strategy, codes, text] = GENERATE(table<std::string, std::string, std::string, std::string>({
+  const auto [shorthand, strategy, codes, text] = GENERATE(table<std::string, std::string, std::string, std::string>({
       // On a built-in part.
       {"x=1153,2,1,6329", "rar_split_core_r1", "ub_overflow", "254016 bytes"},
       {"x=1,1,1,5265", "rar_full_load", "ub_overflow", "254080 bytes"},
@@ -38,20 +38,20 @@ TEST_CASE("BatchNormGrad warns of each hazard, with the numbers") {
       {"x=3901,975,1,16 +vector_cores=3900", "rar_split_core_r1", "out_of_bounds", "partial sums of dgamma"},
       {"x=4,8,1,1 is_training=0 +block_size=64", "infer_channel_last", "block_size_ignored", "64"},
   }));
-  CAPTURE(words);
-  Trial trial = trial_of(words);
+  CAPTURE(shorthand);
+  Trial trial = trial_of(shorthand);
   CHECK(trial.plan().strategy->name == strategy);
   CHECK(codes_of(trial.result.warnings) == codes);
   CHECK_THAT(messages_of(trial.result.warnings), has_text(text));
 }
 
 TEST_CASE("BatchNormGrad gives no warning next to a hazard") {
-  const std::string words = GENERATE("x=1152,2,1,6329", "x=1,1,1,5264", "x=1025,1,1,128:fp16:NHWC",
-                                     "x=1025,1,1,137:fp16:NHWC", "x=3,8,1,1", "x=957,8,1,1", "x=1,2,1,46179",
-                                     "x=1,2,1,9001",  // an odd chunk that is never halved
-                                     "x=958,240,1,1 +ub_size=103936", "x=256,8,56,56");
-  CAPTURE(words);
-  Trial trial = trial_of(words);
+  const std::string shorthand = GENERATE("x=1152,2,1,6329", "x=1,1,1,5264", "x=1025,1,1,128:fp16:NHWC",
+                                         "x=1025,1,1,137:fp16:NHWC", "x=3,8,1,1", "x=957,8,1,1", "x=1,2,1,46179",
+                                         "x=1,2,1,9001",  // an odd chunk that is never halved
+                                         "x=958,240,1,1 +ub_size=103936", "x=256,8,56,56");
+  CAPTURE(shorthand);
+  Trial trial = trial_of(shorthand);
   REQUIRE_NOTHROW(trial.plan());
   CHECK(messages_of(trial.result.warnings).empty());
 }
@@ -63,7 +63,7 @@ TEST_CASE("a stage of BatchNormGrad that the mask turns off cannot overflow") {
 }
 
 TEST_CASE("BatchNormGrad's rejections give the rule and the values") {
-  const auto [words, reason] = GENERATE(table<std::string, std::string>({
+  const auto [shorthand, reason] = GENERATE(table<std::string, std::string>({
       {"x=2,3,4,5 platform=910B1", "the soc is Ascend910B"},
       {"x=2,3,4,5 +vector_cores=0", "0 vector cores"},
       {"x=2,3,4,5:int32", "y_backprop is int32"},
@@ -86,8 +86,8 @@ TEST_CASE("BatchNormGrad's rejections give the rule and the values") {
       {"x=1,2,1,1024 +ub_size=7680", "UB has 7680"},
       {"x=2000,8,1,1 +block_size=512", "ra_split_r needs"},
   }));
-  CAPTURE(words);
-  const Trial trial = trial_of(words);
+  CAPTURE(shorthand);
+  const Trial trial = trial_of(shorthand);
   CHECK_FALSE(trial.result.plan);
   CHECK_THAT(trial.result.reason.text(), has_text(reason));
 }
@@ -103,7 +103,7 @@ TEST_CASE("each strategy of BatchNormGrad that declines keeps its numbers") {
   CHECK_THAT(reasons, has_text("rar_full_load: one channel of 100352 values needs"));
 }
 
-TEST_CASE("BatchNormGrad in words needs only x and where its channels are") {
+TEST_CASE("BatchNormGrad in shorthand needs only x and where its channels are") {
   const Sandbox box;
   const std::string keys = " --get outputs.x_backprop.dtype,outputs.scale_backprop.shape";
   CHECK(box.output_of("tilecalc tile BatchNormGrad x=2,3,4,5:bf16:NCHW" + keys) == "bfloat16\t[3]\n");

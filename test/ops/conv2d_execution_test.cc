@@ -18,7 +18,7 @@ constexpr std::string_view kGathered = "x=2x9x9x2000:fp32 weight=20x9x2x3 stride
 constexpr std::string_view kTransposed =
     "x=2x10x9x11:fp32 weight=10x20x4x3 transposed=1 stride=2,3 padding=1 +core_count=4";
 
-Trial convolution(std::string_view words) { return Trial(fmt::format("Conv2d {}", words)); }
+Trial convolution(std::string_view shorthand) { return Trial(fmt::format("Conv2d {}", shorthand)); }
 
 std::string random_case(Random& random) {
   const int64_t groups = random.one_of({1, 1, 2, 3});
@@ -44,9 +44,9 @@ TEST_CASE("a random Conv2d passes in every mode, with bits that do not depend on
   Random random(7);
   std::map<std::string_view, int> runs;
   for (int round = 0; round < 300; ++round) {
-    const std::string words = random_case(random);
-    CAPTURE(words);
-    const Trial trial = convolution(words);
+    const std::string shorthand = random_case(random);
+    CAPTURE(shorthand);
+    const Trial trial = convolution(shorthand);
     if (!trial.result.accepted()) continue;
     const RunReport report = trial.run(1);
     CHECK(failures_of(report).empty());
@@ -57,7 +57,7 @@ TEST_CASE("a random Conv2d passes in every mode, with bits that do not depend on
 }
 
 TEST_CASE("each path of Conv2d runs") {
-  const auto [words, path] = GENERATE(table<std::string, std::string>({
+  const auto [shorthand, path] = GENERATE(table<std::string, std::string>({
       {"x=1x16x4x8192:fp16 weight=16x16x3x3", "split_w"},
       {"x=5x6x3x4 weight=7x6x3x4", "matmul"},
       {"x=1x3x20x20:bf16 weight=8x3x3x3", "c04"},
@@ -66,7 +66,7 @@ TEST_CASE("each path of Conv2d runs") {
       {"x=1x2x1x2100:fp16 weight=2x3x1x4 transposed=1 stride=1,2 padding=0,1", "transposed_swap_hw"},
       {"x=1x2x5x5 weight=2x3x1x1 bias=3 transposed=1 stride=3 platform=950", "transposed_3d"},
   }));
-  const Trial trial = convolution(words);
+  const Trial trial = convolution(shorthand);
   CHECK(trial.result.route.value_or(Route()).path == path);
   CHECK(failures_of(trial.run()).empty());
 }
@@ -81,8 +81,8 @@ TEST_CASE("a transposed Conv2d scatters each pixel by the weights") {
 }
 
 TEST_CASE("the bias of Conv2d is rounded to its type before it is added") {
-  const auto sum_with = [](std::string_view words) {
-    return convolution(words)
+  const auto sum_with = [](std::string_view shorthand) {
+    return convolution(shorthand)
         .with_input(0, {-2048})
         .with_input(1, {1})
         .with_input(2, {2049})
@@ -101,7 +101,7 @@ TEST_CASE("a view holds the same values as a dense tensor") {
 }
 
 TEST_CASE("a corrupted struct of Conv2d fails the run, for that reason") {
-  const auto [words, field, change, failure] = GENERATE(table<std::string_view, std::string, int64_t, std::string>({
+  const auto [shorthand, field, change, failure] = GENERATE(table<std::string_view, std::string, int64_t, std::string>({
       {kRows, "singleN", -16, "no core writes"},
       {kRows, "singleW", -16, "no core writes"},
       {kRows, "singleBatch", -1, "no core writes"},
@@ -125,8 +125,8 @@ TEST_CASE("a corrupted struct of Conv2d fails the run, for that reason") {
       {kTransposed, "insertH", -1, "out_of_bounds"},
       {kTransposed, "padTop", -1, "values differ"},
   }));
-  CAPTURE(words, field, change);
-  Trial trial = convolution(words);
+  CAPTURE(shorthand, field, change);
+  Trial trial = convolution(shorthand);
   REQUIRE(trial.run().passed());
   CHECK_THAT(failures_of(trial.add_to_field(field, change).run(1)), has_text(failure));
 }

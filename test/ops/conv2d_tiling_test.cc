@@ -11,7 +11,7 @@
 namespace tilecalc::test {
 namespace {
 
-Trial convolution(std::string_view words) { return Trial(fmt::format("Conv2d {}", words)); }
+Trial convolution(std::string_view shorthand) { return Trial(fmt::format("Conv2d {}", shorthand)); }
 
 /// The values at these keys of the result, between spaces.
 std::string values_of(const Trial& trial, std::string_view keys, std::string_view prefix = "") {
@@ -25,7 +25,7 @@ std::string values_of(const Trial& trial, std::string_view keys, std::string_vie
 }
 
 TEST_CASE("the model plan of Conv2d gives the four worked examples") {
-  const auto [words, summary, fields] = GENERATE(table<std::string, std::string, std::string>({
+  const auto [shorthand, summary, fields] = GENERATE(table<std::string, std::string, std::string>({
       {"x=8x3x224x224:fp16 weight=64x3x7x7 bias=64 stride=2 padding=3", "m_mode 100 24",
        "8 1 1 3 64 1 256 49 8 93184 0 128"},
       {"x=1x64x4320x7680:bf16 weight=64x64x3x3 padding=1", "hw_mode 11 24", "1 1 24 1 64 1 256 36 8 99072 0 0"},
@@ -34,7 +34,7 @@ TEST_CASE("the model plan of Conv2d gives the four worked examples") {
       {"x=2x64x16x16:fp32 weight=64x32x4x4 transposed=1 stride=2 padding=1 platform=Ascend950PR_9599", "m_mode 1020 32",
        "2 1 1 16 32 1 64 128 32 55552 131072 0"},
   }));
-  const Trial trial = convolution(words);
+  const Trial trial = convolution(shorthand);
   CHECK(values_of(trial, "source strategy tiling_key block_dim") == "model " + summary);
   CHECK(values_of(trial, "batchDim nDim hDim wDim nL1 hL1 wL1 kL1 kL0 aL1Bytes bL1Bytes biasL1Bytes", "tiling_data.") ==
         fields);
@@ -42,7 +42,7 @@ TEST_CASE("the model plan of Conv2d gives the four worked examples") {
 
 TEST_CASE("each hazard of Conv2d that CANN survives gives its path and its warning") {
   const std::string view = "x=2x16x8x8:fp16:strides=16,1,256,32 weight=16x16x3x3 platform=Ascend950PR_9599";
-  const auto [words, summary, codes] = GENERATE_COPY(table<std::string, std::string, std::string>({
+  const auto [shorthand, summary, codes] = GENERATE_COPY(table<std::string, std::string, std::string>({
       {"x=1x16x4x4097:fp16 weight=16x16x3x3 +l1_size=1048576", "split_w hw_mode", "l1_size_ignored"},
       {"x=1x16x4x4096:fp16 weight=16x16x3x3 +l1_size=262144", "direct hw_mode", "l1_size_ignored"},
       {"x=1x16x4x4096:fp16 weight=16x16x3x3", "direct hw_mode", ""},
@@ -61,14 +61,14 @@ TEST_CASE("each hazard of Conv2d that CANN survives gives its path and its warni
       {view + " +l0c_size=1000", "discontinuous none", "no_model_plan"},
       {view + " +cube_cores=0", "discontinuous none", "no_model_plan"},
   }));
-  CAPTURE(words);
-  const Trial trial = convolution(words);
+  CAPTURE(shorthand);
+  const Trial trial = convolution(shorthand);
   CHECK(values_of(trial, "status route.path strategy") == "ok " + summary);
   CHECK(codes_of(trial.result.warnings) == codes);
 }
 
 TEST_CASE("Conv2d is rejected with the rule, and says where CANN would crash") {
-  const auto [words, reason] = GENERATE(table<std::string, std::string>({
+  const auto [shorthand, reason] = GENERATE(table<std::string, std::string>({
       {"x=1x16x8x2:fp16 weight=16x16x3x3 platform=950", "the window's width is 3"},
       {"x=1x16x8x8:hifloat8 weight=16x16x3x3 platform=950", "x is hifloat8"},
       {"x=320x3x224x224:fp16 weight=768x3x32x32 stride=32 platform=950", "CANN crashes"},
@@ -83,14 +83,14 @@ TEST_CASE("Conv2d is rejected with the rule, and says where CANN would crash") {
       {"x=0x1x2147483647x2147483647 weight=1x1x1x1", "2^40"},
       {"x=1x1x2147483647x1 weight=1x1x1x1 transposed=1 stride=2147483647", "y has shape"},
   }));
-  CAPTURE(words);
-  const Trial trial = convolution(words);
+  CAPTURE(shorthand);
+  const Trial trial = convolution(shorthand);
   CHECK(!trial.result.accepted());
   CHECK_THAT(trial.result.reason.text(), has_text(reason));
 }
 
 TEST_CASE("the workspace of Conv2d holds a copy of each input that is converted or made dense") {
-  const auto [words, copies] = GENERATE(table<std::string, int64_t>({
+  const auto [shorthand, copies] = GENERATE(table<std::string, int64_t>({
       {"x=2x16x8x8:fp16 weight=16x16x3x3 bias=16", 0},
       {"x=2x16x8x8:fp16 weight=16x16x3x3 bias=16:fp32", 512},
       {"x=2x16x8x8:fp16 weight=16x16x3x3:fp32", 8192},
@@ -98,7 +98,7 @@ TEST_CASE("the workspace of Conv2d holds a copy of each input that is converted 
       {"x=2x16x8x8:fp16:strides=16,1,256,32 weight=16x16x3x3 platform=950", 0},
       {"x=1x16x8x8:fp16:strides=7,64,8,1:offset=5 weight=16x16x3x3:strides=0,9,3,1", 4608},
   }));
-  CHECK(convolution(words).plan().workspace_size == (16 << 20) + copies);
+  CHECK(convolution(shorthand).plan().workspace_size == (16 << 20) + copies);
 }
 
 TEST_CASE("the blocks of Conv2d are the best of all counts") {

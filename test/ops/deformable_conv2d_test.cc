@@ -9,10 +9,10 @@ namespace {
 
 using Values = std::vector<double>;
 
-Trial deformable(std::string_view words) { return Trial(fmt::format("DeformableConv2d {}", words)); }
+Trial deformable(std::string_view shorthand) { return Trial(fmt::format("DeformableConv2d {}", shorthand)); }
 
 TEST_CASE("each hazard of DeformableConv2d gives its warning, with the numbers") {
-  const auto [words, codes, text] = GENERATE(table<std::string, std::string, std::string>({
+  const auto [shorthand, codes, text] = GENERATE(table<std::string, std::string, std::string>({
       {"x=1x1x1x1 weight=1x1x1x1", "", ""},
       {"x=1x1x2x3 weight=2x1x2x1 groups=2", "out_of_bounds", "groups 2 does not divide inC 3"},
       {"x=1x1x1x2 weight=3x1x1x1 groups=2", "unwritten_output", "groups 2 does not divide outC 3"},
@@ -31,15 +31,15 @@ TEST_CASE("each hazard of DeformableConv2d gives its warning, with the numbers")
       {"x=1x1x256x256 weight=256x3x3x256 padding=1 +l0c_size=4096", "l0_overflow", "of L0C"},
       {"x=1x48x1x1 weight=1x1x1x1 +vector_cores=24", "missing_cores", "vector_cores to be 48, and it is 24"},
   }));
-  CAPTURE(words);
-  const Trial trial = deformable(words);
+  CAPTURE(shorthand);
+  const Trial trial = deformable(shorthand);
   REQUIRE(trial.result.accepted());
   CHECK(codes_of(trial.result.warnings) == codes);
   CHECK_THAT(messages_of(trial.result.warnings), has_text(text));
 }
 
 TEST_CASE("a run of DeformableConv2d meets the hazard that the tiling warned of") {
-  const auto [words, failure] = GENERATE(table<std::string, std::string>({
+  const auto [shorthand, failure] = GENERATE(table<std::string, std::string>({
       {"x=1x1x2x3 weight=2x1x2x1 groups=2", "out_of_bounds"},
       {"x=1x1x1x2 weight=3x1x1x1 groups=2", "no core writes 1 of the 3 elements of out"},
       {"x=1x1x1x3 weight=1x1x1x3 deformable_groups=2", "no core writes 1 of the 3 elements of deform_out"},
@@ -47,11 +47,11 @@ TEST_CASE("a run of DeformableConv2d meets the hazard that the tiling warned of"
       {"x=1x8x8x1 weight=1x1x1x1 modulated=false", "values differ"},
       {"x=1x48x1x1 weight=1x1x1x1 +vector_cores=24", "missing_cores"},
   }));
-  CHECK_THAT(failures_of(deformable(words).run()), has_text(failure));
+  CHECK_THAT(failures_of(deformable(shorthand).run()), has_text(failure));
 }
 
 TEST_CASE("DeformableConv2d is rejected with the rule and the values") {
-  const auto [words, reason] = GENERATE(table<std::string, std::string>({
+  const auto [shorthand, reason] = GENERATE(table<std::string, std::string>({
       {"x=1x1x1x1 weight=1x1x1x1 groups=0", "groups is 0, and CANN crashes"},
       {"x=1x1x1x1 weight=1x1x1x1 deformable_groups=0", "deformable_groups is 0, and CANN crashes"},
       {"x=1x1x1x1 weight=1x3x3x1", "the output's height is -1"},
@@ -62,12 +62,12 @@ TEST_CASE("DeformableConv2d is rejected with the rule and the values") {
       {"x=4x4x1 weight=1x3x3x1", "x has shape [4, 4, 1]"},
       {"x=1x1x1x1 weight=1x1x1x1 platform=950", "the soc is Ascend950"},
   }));
-  const Trial trial = deformable(words);
+  const Trial trial = deformable(shorthand);
   CHECK(!trial.result.accepted());
   CHECK_THAT(trial.result.reason.text(), has_text(reason));
 }
 
-TEST_CASE("words fill in DeformableConv2d's offset and attributes, and JSON does not") {
+TEST_CASE("shorthand fills in DeformableConv2d's offset and attributes, and JSON does not") {
   const Sandbox box;
   CHECK(box.output_of(
             "tilecalc tile DeformableConv2d x=1x9x9x4:fp16 weight=2x3x2x2 groups=2 stride=2,1 padding=1x0 dilation=2 "
@@ -130,7 +130,7 @@ TEST_CASE("a random DeformableConv2d passes, with bits that do not depend on the
     const int64_t channels = deformable_groups * random.one_of({1, 3, 8, 16});
     const int64_t outputs = groups * random.extent(20);
     const auto pad = [&] { return random.between(-1, 2); };
-    const std::string words = fmt::format(
+    const std::string shorthand = fmt::format(
         "x={}x{}x{}x{}:{} weight={}x{}x{}x{} {} groups={} deformable_groups={} stride={},{} dilation={},{} "
         "padding={},{},{},{} +core_count={}",
         random.between(1, 2), random.between(1, 9), random.extent(300), groups * channels,
@@ -138,8 +138,8 @@ TEST_CASE("a random DeformableConv2d passes, with bits that do not depend on the
         random.one_of({false, true}) ? fmt::format("bias={}", outputs) : "", groups, deformable_groups,
         random.between(1, 3), random.between(1, 3), random.between(1, 2), random.between(1, 2), pad(), pad(), pad(),
         pad(), random.one_of({1, 3, 24}));
-    CAPTURE(words);
-    const Trial trial = deformable(words);
+    CAPTURE(shorthand);
+    const Trial trial = deformable(shorthand);
     if (!trial.result.accepted()) continue;
     const RunReport report = trial.run(1);
     CHECK(failures_of(report).empty());
@@ -150,10 +150,10 @@ TEST_CASE("a random DeformableConv2d passes, with bits that do not depend on the
 }
 
 TEST_CASE("DeformableConv2d runs with more points than a slide holds, more channels than a unit, and no pixels") {
-  const std::string words =
+  const std::string shorthand =
       GENERATE("x=1x3x4x500:fp16 weight=2x3x3x500 deformable_groups=250 padding=1", "x=1x2x3x1100 weight=2x1x1x1100",
                "x=0x1x1x1 weight=1x1x1x1", "x=1x0x0x1 weight=1x1x1x1 bias=1 padding=1");
-  CHECK(failures_of(deformable(words).run()).empty());
+  CHECK(failures_of(deformable(shorthand).run()).empty());
 }
 
 TEST_CASE("a corrupted struct of DeformableConv2d fails the run, for that reason") {

@@ -9,7 +9,7 @@ constexpr std::string_view kCompact = "Round x=100000:fp32 decimals=2 platform=9
 constexpr std::string_view kFull = "Power x=100000:fp32 power=2 +vector_cores=7 +ub_size=16KiB";
 
 TEST_CASE("a corrupted elementwise struct fails the run, for that reason") {
-  const auto [words, field, change, failure] = GENERATE(table<std::string_view, std::string, int64_t, std::string>({
+  const auto [shorthand, field, change, failure] = GENERATE(table<std::string_view, std::string, int64_t, std::string>({
       // A tile fewer.
       {kBigSmall, "finalSmallTileNum", -1, "unwritten_output: no core writes"},
       {kFull, "baseTiling.ubLoopOfTailBlock", -1, "unwritten_output: no core writes 768 of the 100000 elements of y"},
@@ -28,8 +28,8 @@ TEST_CASE("a corrupted elementwise struct fails the run, for that reason") {
       {kCompact, "scalarData", 1, "values differ"},
       {kCompact, "coreNum", -7, "coreNum, which is 0"},
   }));
-  CAPTURE(words, field, change);
-  Trial trial(words);
+  CAPTURE(shorthand, field, change);
+  Trial trial(shorthand);
   REQUIRE(trial.run().passed());
   CHECK_THAT(failures_of(trial.add_to_field(field, change).run(1)), has_text(failure));
 }
@@ -63,27 +63,27 @@ TEST_CASE("elementwise output bits do not depend on the threads") {
 }
 
 std::string random_case(Random& random) {
-  std::string words;
+  std::string shorthand;
   if (random.between(0, 1) == 0) {
     const std::string_view platform = random.one_of({"910B", "310P", "950"});
-    words = fmt::format("Round platform={} decimals={}", platform, random.between(platform == "950" ? -4 : 0, 4));
+    shorthand = fmt::format("Round platform={} decimals={}", platform, random.between(platform == "950" ? -4 : 0, 4));
   } else {
-    words = fmt::format(
+    shorthand = fmt::format(
         "Power {}", random.one_of({"scale=0", "power=0", "shift=1", "power=2", "power=3", "power=1.5", "power=-2"}));
   }
-  words += fmt::format(" x={}", random.extent(60000));
-  words += fmt::format(":{}", random.one_of({"fp32", "fp16", "bf16"}));
-  words += fmt::format(" +vector_cores={}", random.extent(100));
-  words += fmt::format(" +ub_size={}", 6000 + random.extent(200000));
-  return words + fmt::format(" +block_size={}", 16 << random.between(0, 5));
+  shorthand += fmt::format(" x={}", random.extent(60000));
+  shorthand += fmt::format(":{}", random.one_of({"fp32", "fp16", "bf16"}));
+  shorthand += fmt::format(" +vector_cores={}", random.extent(100));
+  shorthand += fmt::format(" +ub_size={}", 6000 + random.extent(200000));
+  return shorthand + fmt::format(" +block_size={}", 16 << random.between(0, 5));
 }
 
 TEST_CASE("random shapes and platforms write every element once, and as the warnings foretell") {
   Random random(1);
   for (int round = 0; round < 1500; ++round) {
-    const std::string words = random_case(random);
-    CAPTURE(words);
-    Trial trial(words);
+    const std::string shorthand = random_case(random);
+    CAPTURE(shorthand);
+    Trial trial(shorthand);
     REQUIRE(trial.plan().block_dim <= trial.request.platform.vector_cores);
     const RunReport report = trial.run(1);
     REQUIRE(failures_of(report).empty());

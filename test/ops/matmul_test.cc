@@ -13,11 +13,11 @@ namespace {
 // Memories so small that every loop has several turns and a tail.
 constexpr std::string_view kSmall = "+l1_size=48K +l0a_size=8K +l0b_size=16K +l0c_size=32K";
 
-Trial matmul(std::string_view words) { return Trial(fmt::format("Matmul {}", words)); }
-cube::CubeTiling tiling_of(std::string_view words) { return matmul(words).plan().data.as<cube::CubeTiling>(); }
+Trial matmul(std::string_view shorthand) { return Trial(fmt::format("Matmul {}", shorthand)); }
+cube::CubeTiling tiling_of(std::string_view shorthand) { return matmul(shorthand).plan().data.as<cube::CubeTiling>(); }
 
 TEST_CASE("each hazard of Matmul gives its warning, with the numbers") {
-  const auto [words, codes, text] = GENERATE(table<std::string, std::string, std::string>({
+  const auto [shorthand, codes, text] = GENERATE(table<std::string, std::string, std::string>({
       {"a=80x1280:fp32 b=80x288 transpose_a=1", "l1_overflow", "574464 bytes of a core's 524288"},
       {"a=2x65536:fp16 b=65536x1", "stride_limit", "a row of a has 65536"},
       {"a=2x65535:fp16 b=65535x1", "", ""},
@@ -27,8 +27,8 @@ TEST_CASE("each hazard of Matmul gives its warning, with the numbers") {
       {"a=16777216x4096:fp16 b=4096x16777216", "integer_wrap stride_limit", "wraps in 32 bits"},
       {"a=1x1:fp16 b=1x1 +cube_cores=0", "missing_cores", "cube_cores"},
   }));
-  CAPTURE(words);
-  const Trial trial = matmul(words);
+  CAPTURE(shorthand);
+  const Trial trial = matmul(shorthand);
   REQUIRE(trial.result.accepted());
   CHECK(codes_of(trial.result.warnings) == codes);
   CHECK_THAT(messages_of(trial.result.warnings), has_text(text));
@@ -41,12 +41,12 @@ TEST_CASE("where the search of CANN divides by zero, Matmul is rejected and says
 }
 
 TEST_CASE("the hazards of Matmul that have no code keep CANN's figures, and run soundly") {
-  const auto [words, stated, reserved] = GENERATE(table<std::string, int64_t, int64_t>({
+  const auto [shorthand, stated, reserved] = GENERATE(table<std::string, int64_t, int64_t>({
       {"a=1x1:fp32 b=1x1", 1024, 1536},
       {"a=1x1:fp16 b=1x1 bias=1:fp32 platform=Ascend950PR_9599", 1024, 1088},
   }));
-  Trial trial = matmul(words);
-  CHECK(tiling_of(words).shareL1Size == stated);
+  Trial trial = matmul(shorthand);
+  CHECK(tiling_of(shorthand).shareL1Size == stated);
   CHECK(trial.request.op->stages(trial.plan()).value_or(Stages(1)).front().bytes(Memory::kL1) == reserved);
   CHECK(trial.result.warnings.empty());
 
@@ -75,14 +75,14 @@ TEST_CASE("a random Matmul passes unless it warns, with bits that do not depend 
     const int64_t depth = random.extent(700);
     const bool transpose_a = random.one_of({false, true});
     const bool transpose_b = random.one_of({false, true});
-    const std::string words =
+    const std::string shorthand =
         fmt::format("a={}x{}:{} b={}x{} transpose_a={} transpose_b={} {} platform={} {}", transpose_a ? depth : rows,
                     transpose_a ? rows : depth, random.one_of({"fp16", "bf16", "fp32"}), transpose_b ? columns : depth,
                     transpose_b ? depth : columns, transpose_a, transpose_b,
                     random.one_of({false, true}) ? fmt::format("bias={}:fp32", columns) : "",
                     random.one_of({"910B1", "950"}), random.one_of<std::string_view>({"", kSmall}));
-    CAPTURE(words);
-    const Trial trial = matmul(words);
+    CAPTURE(shorthand);
+    const Trial trial = matmul(shorthand);
     if (!trial.result.accepted()) continue;
     const RunReport report = trial.run(1);
     CHECK(codes_of(report.execution.problems) == codes_of(trial.result.warnings));
@@ -131,11 +131,11 @@ TEST_CASE("Matmul visits each output block once, in either order and any group s
 TEST_CASE("a long sum passes where every rounding leans one way, and fails for one lost block") {
   const int64_t depth = GENERATE(256, 16384, 16385, 1 << 20);
   CAPTURE(depth);
-  const std::string words = fmt::format("a=4x{0}:fp32 b={0}x4", depth);
+  const std::string shorthand = fmt::format("a=4x{0}:fp32 b={0}x4", depth);
   const std::vector<double> tenths(4 * depth, 0.1F);
-  CHECK(failures_of(matmul(words).with_input(0, tenths).with_input(1, tenths).run()).empty());
+  CHECK(failures_of(matmul(shorthand).with_input(0, tenths).with_input(1, tenths).run()).empty());
 
-  Trial trial = matmul(words);
+  Trial trial = matmul(shorthand);
   CHECK(failures_of(trial.run()).empty());
   CHECK_THAT(failures_of(trial.add_to_field("singleCoreK", -64).run()), has_text("values differ"));
 }

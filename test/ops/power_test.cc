@@ -28,7 +28,7 @@ TEST_CASE("Power takes exactly CANN's intervals for 1, 2 and 3") {
 }
 
 TEST_CASE("Power warns where a tolerance swallows a value, and the run shows the wrong number") {
-  const auto [words, x, strategy] = GENERATE(table<std::string, double, std::string>({
+  const auto [shorthand, x, strategy] = GENERATE(table<std::string, double, std::string>({
       {"scale=1e-9", 1e12, "all_zeros"},
       {"power=-1 scale=1e-9", 1e9, "broadcast_scalar"},
       {"power=1e-4 scale=1e-4", 1e4, "all_zeros"},
@@ -40,21 +40,21 @@ TEST_CASE("Power warns where a tolerance swallows a value, and the run shows the
       {"power=1e-9 scale=100", -1, "generic_pow_pos"},
       {"power=0 scale=inf", 1, "generic_pow_neg"},
   }));
-  CAPTURE(words);
-  Trial trial("Power x=1 " + words);
+  CAPTURE(shorthand);
+  Trial trial("Power x=1 " + shorthand);
   CHECK(trial.plan().strategy->name == strategy);
   CHECK(codes_of(trial.result.warnings) == "wrong_result");
   CHECK_FALSE(trial.with_input(0, {x}).run().passed());
 }
 
 TEST_CASE("Power is right, and gives no warning, on ordinary and on extreme values") {
-  const std::string words = GENERATE("power=0", "scale=0", "scale=0 shift=-2 power=3", "scale=0 shift=-2 power=0.5",
-                                     "scale=0 power=-1", "scale=3 shift=-0.7", "power=2 scale=0.1 shift=1", "power=3",
-                                     "power=4", "power=5", "power=0.5", "power=-1", "power=-3 shift=0.3", "power=-0.5",
-                                     "power=37.5 scale=-1.3 shift=0.2", "power=0.001", "power=inf", "power=nan");
-  CAPTURE(words);
+  const std::string shorthand = GENERATE(
+      "power=0", "scale=0", "scale=0 shift=-2 power=3", "scale=0 shift=-2 power=0.5", "scale=0 power=-1",
+      "scale=3 shift=-0.7", "power=2 scale=0.1 shift=1", "power=3", "power=4", "power=5", "power=0.5", "power=-1",
+      "power=-3 shift=0.3", "power=-0.5", "power=37.5 scale=-1.3 shift=0.2", "power=0.001", "power=inf", "power=nan");
+  CAPTURE(shorthand);
   for (const std::string_view dtype : {"fp32", "fp16", "bf16"}) {
-    const Trial trial(fmt::format("Power x=20000:{} {}", dtype, words));
+    const Trial trial(fmt::format("Power x=20000:{} {}", dtype, shorthand));
     CHECK(codes_of(trial.result.warnings).empty());
     CHECK(failures_of(trial.run()).empty());
   }
@@ -62,7 +62,7 @@ TEST_CASE("Power is right, and gives no warning, on ordinary and on extreme valu
   for (int exponent = -149; exponent <= 127; ++exponent) {
     x.insert(x.end(), {std::ldexp(1.37, exponent), std::ldexp(-1.81, exponent)});
   }
-  CHECK(failures_of(Trial(fmt::format("Power x={} {}", x.size(), words)).with_input(0, x).run()).empty());
+  CHECK(failures_of(Trial(fmt::format("Power x={} {}", x.size(), shorthand)).with_input(0, x).run()).empty());
 }
 
 TEST_CASE("Power follows CANN's recipe for zero and negative bases") {
@@ -90,8 +90,8 @@ TEST_CASE("Power's tolerance fails a value that is off in its sixth digit") {
 }
 
 TEST_CASE("Power's generated inputs have real powers") {
-  const std::string words = GENERATE("power=0.5", "power=2.5 scale=-2 shift=-30", "power=-1.5 scale=0.01 shift=-1");
-  CHECK(Trial("Power x=5000 " + words).run().outputs[0].statistics.nans == 0);
+  const std::string shorthand = GENERATE("power=0.5", "power=2.5 scale=-2 shift=-30", "power=-1.5 scale=0.01 shift=-1");
+  CHECK(Trial("Power x=5000 " + shorthand).run().outputs[0].statistics.nans == 0);
 }
 
 }  // namespace

@@ -9,11 +9,11 @@ namespace {
 
 using Values = std::vector<double>;
 
-RunReport run_on(std::string_view words, const Values& x) {
-  return Trial(fmt::format("Round x={}:{}", x.size(), words)).with_input(0, x).run(1, {.shown_values = 100});
+RunReport run_on(std::string_view shorthand, const Values& x) {
+  return Trial(fmt::format("Round x={}:{}", x.size(), shorthand)).with_input(0, x).run(1, {.shown_values = 100});
 }
 
-Values rounded(std::string_view words, const Values& x) { return run_on(words, x).outputs[0].values; }
+Values rounded(std::string_view shorthand, const Values& x) { return run_on(shorthand, x).outputs[0].values; }
 
 TEST_CASE("Round sends a tie to the even neighbour, and keeps the sign of zero") {
   const std::string_view dtype = GENERATE("fp32", "fp16", "bf16");
@@ -35,7 +35,7 @@ TEST_CASE("Round on int32 is exact, and gives -2^31 where the result does not fi
 }
 
 TEST_CASE("Round warns of each hazard that the case decides") {
-  const auto [words, codes] = GENERATE(table<std::string, std::string>({
+  const auto [shorthand, codes] = GENERATE(table<std::string, std::string>({
       {"x=8:fp32", ""},
       {"x=1:fp32", "tail_overrun"},
       {"x=8:int32 decimals=1", "ub_overflow"},
@@ -52,8 +52,8 @@ TEST_CASE("Round warns of each hazard that the case decides") {
       {"x=1:fp32 platform=950 decimals=-9223372036854775808", "integer_wrap"},
       {"x=1:fp32 platform=950 +block_size=64", "block_size_ignored"},
   }));
-  CAPTURE(words);
-  Trial trial("Round " + words);
+  CAPTURE(shorthand);
+  Trial trial("Round " + shorthand);
   REQUIRE_NOTHROW(trial.plan());
   CHECK(codes_of(trial.result.warnings) == codes);
 }
@@ -65,7 +65,7 @@ TEST_CASE("Round's warnings give the numbers") {
 }
 
 TEST_CASE("Round's rejections give the rule and the values") {
-  const auto [words, reason] = GENERATE(table<std::string, std::string>({
+  const auto [shorthand, reason] = GENERATE(table<std::string, std::string>({
       {"x=4:int8", "x is int8"},
       {"x=4x0", "[4, 0]"},
       {"x=4x-1", "negative"},
@@ -78,20 +78,20 @@ TEST_CASE("Round's rejections give the rule and the values") {
       {"x=288230376151711744:fp32 platform=950", "overflows"},
       {"x=4:fp32 platform=950 +ub_size=1023", "1024 bytes of UB"},
   }));
-  const Trial trial("Round " + words);
+  const Trial trial("Round " + shorthand);
   CHECK_FALSE(trial.result.plan);
   CHECK_THAT(trial.result.reason.text(), has_text(reason));
 }
 
 TEST_CASE("Round's kernel gives CANN's wrong values, and the comparison fails") {
-  const auto [words, x, y] = GENERATE(table<std::string, double, double>({
+  const auto [shorthand, x, y] = GENERATE(table<std::string, double, double>({
       {"fp32 decimals=-1", 123, 123},
       {"fp32 decimals=19", 1.5, 2},
       {"fp32 decimals=1", 1e38, std::numeric_limits<double>::infinity()},
       {"int32 decimals=-1 platform=950", INT32_MAX, INT32_MIN},
       {"int32 decimals=-309 platform=950", 1, INT32_MIN},
   }));
-  const RunReport report = run_on(words, {x});
+  const RunReport report = run_on(shorthand, {x});
   CHECK(report.outputs[0].values == Values{y});
   CHECK_THAT(failures_of(report), has_text("y: 1 of 1 values differ"));
 }

@@ -63,8 +63,8 @@ TEST_CASE("tiling data is named from the macros, or from the debug information")
 
 TEST_CASE("tensors reach a plugin in the places and types that its definition gives") {
   const PluginBox box("ports.cpp");
-  const auto inputs_of = [&](std::string_view words) {
-    return box.says(fmt::format("with explain {} --get explain.log.0 | cut -d ' ' -f 3-", words));
+  const auto inputs_of = [&](std::string_view shorthand) {
+    return box.says(fmt::format("with explain {} --get explain.log.0 | cut -d ' ' -f 3-", shorthand));
   };
   CHECK(inputs_of("Kept x=2:fp32 sizes=1:int32:data=-2") ==
         "DT_FLOAT[2]NCHW null DT_INT32[1]ND=254.255.255.255 null\n");

@@ -40,10 +40,11 @@ def documents(paths: Iterable[Path]) -> Iterator[Any]:
         yield from map(json.loads, filter(str.strip, text.splitlines()) if path.suffix == ".jsonl" else [text])
 
 
-def printed(*words: str | Path, text: str = "") -> list[Any]:
-    done = subprocess.run([sys.argv[1], *words], input=text, capture_output=True, text=True, cwd=ROOT, check=False)
+def printed(*arguments: str | Path, text: str = "") -> list[Any]:
+    command = [sys.argv[1], *arguments]
+    done = subprocess.run(command, input=text, capture_output=True, text=True, cwd=ROOT, check=False)
     if not done.stdout:
-        sys.exit(f"{words} printed nothing: {done.stderr}")
+        sys.exit(f"{arguments} printed nothing: {done.stderr}")
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 

@@ -16,15 +16,15 @@ namespace {
 
 Case case_from(std::string_view line) {
   CaseOverrides overrides;
-  std::vector<std::string> words;
-  for (const std::string& word : split_arguments(line)) {
-    if (word.starts_with('+')) {
-      overrides.figures.set(word.substr(1));
+  std::vector<std::string> arguments;
+  for (const std::string& argument : split_arguments(line)) {
+    if (argument.starts_with('+')) {
+      overrides.figures.set(argument.substr(1));
     } else {
-      words.push_back(word);
+      arguments.push_back(argument);
     }
   }
-  const json::Value object = shorthand_to_json(words, built_in_operators());
+  const json::Value object = shorthand_to_json(arguments, built_in_operators());
   return CaseReader(built_in_operators(), overrides).read(json::Node(object), {}, CaseForm::kShorthand);
 }
 
@@ -55,7 +55,7 @@ void give_data(std::optional<GivenTensor>& tensor, std::vector<double> values) {
 
 }  // namespace
 
-Trial::Trial(std::string_view words) : request(case_from(words)), result(tile(request)) {}
+Trial::Trial(std::string_view shorthand) : request(case_from(shorthand)), result(tile(request)) {}
 
 Plan& Trial::plan() {
   if (!result.plan) throw std::runtime_error(fmt::format("rejected: {}", result.reason.text()));

@@ -13,8 +13,8 @@ namespace tilecalc::test {
 
 /// A case with its tiling, for a test to inspect, spoil and run.
 struct Trial {
-  /// From words. One of the form `+FIELD=VALUE` sets a platform figure.
-  explicit Trial(std::string_view words);
+  /// In the shorthand, an argument of the form `+FIELD=VALUE` sets a platform figure.
+  explicit Trial(std::string_view shorthand);
 
   /// Throws if the case is rejected.
   Plan& plan();

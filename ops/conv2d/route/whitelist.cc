@@ -6,20 +6,20 @@
 namespace tilecalc::conv2d {
 namespace {
 
-struct Image {
+struct ImageSize {
   int64_t height;
   int64_t width;
 
-  bool operator==(const Image&) const = default;
+  bool operator==(const ImageSize&) const = default;
 };
 
-constexpr auto kImagesOf3Channels = std::to_array<Image>(
+constexpr auto kImagesOf3Channels = std::to_array<ImageSize>(
     {{832, 4928},  {960, 4288},  {1088, 3744}, {1280, 3264}, {1440, 2880}, {1536, 2720}, {1568, 2624},
      {1600, 3840}, {1600, 4000}, {1600, 4160}, {1760, 2336}, {1760, 4000}, {1920, 4160}, {2016, 2016},
      {2048, 2016}, {2048, 2048}, {2048, 4160}, {2144, 4160}, {2144, 4672}, {2336, 1760}, {2592, 6368},
      {2720, 1504}, {2720, 1536}, {2880, 3840}, {2912, 5696}, {3520, 4736}});
 
-constexpr auto kImagesOf256Channels = std::to_array<Image>(
+constexpr auto kImagesOf256Channels = std::to_array<ImageSize>(
     {{80, 256},    {176, 1456},  {208, 496},   {256, 112},   {272, 240},   {288, 80},    {320, 320},   {352, 304},
      {384, 944},   {416, 752},   {432, 752},   {432, 1104},  {480, 240},   {512, 688},   {512, 704},   {512, 800},
      {512, 1088},  {512, 1504},  {592, 880},   {608, 960},   {624, 1488},  {640, 496},   {640, 1200},  {656, 304},
@@ -41,7 +41,7 @@ bool is_whitelisted(const Problem& problem) {
   }
   const auto is_listed = [&](int64_t channels, const Shape& weight, const auto& images) {
     return problem.in_channels == channels && problem.weight_shape() == weight &&
-           std::ranges::count(images, Image{problem.height.input, problem.width.input}) > 0;
+           std::ranges::count(images, ImageSize{problem.height.input, problem.width.input}) > 0;
   };
   return is_listed(3, {64, 3, 3, 3}, kImagesOf3Channels) || is_listed(256, {256, 256, 3, 3}, kImagesOf256Channels);
 }
