@@ -18,7 +18,9 @@ constexpr std::string_view kEraseLine = "\r\033[K";
 
 bool takes_escapes(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
 
-void write_to_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void write_to(std::FILE* stream, std::string_view text) {
+  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stream);  // an empty view may hold a null pointer
+}
 
 void require_written() {
   if (std::ferror(stdout) != 0) {
@@ -35,7 +37,7 @@ Console::Console()
 void Console::print(std::string_view text) {
   const std::scoped_lock lock(mutex_);
   clear_status();
-  std::fwrite(text.data(), 1, text.size(), stdout);
+  write_to(stdout, text);
   require_written();
 }
 
@@ -49,7 +51,7 @@ void Console::note(std::string_view text) {
   const std::scoped_lock lock(mutex_);
   clear_status();
   std::fflush(stdout);
-  write_to_standard_error(text);
+  write_to(stderr, text);
 }
 
 void Console::complain(std::string_view message) { note(fmt::format("tilecalc: {}\n", message)); }
@@ -61,13 +63,13 @@ std::string Console::styled(Style style, std::string_view text) const {
 
 void Console::show_status(std::string_view text) {
   const std::scoped_lock lock(mutex_);
-  write_to_standard_error(fmt::format("{}{}", kEraseLine, text));
+  write_to(stderr, fmt::format("{}{}", kEraseLine, text));
   status_shown_ = true;
 }
 
 void Console::clear_status() {
   const std::scoped_lock lock(mutex_);
-  if (std::exchange(status_shown_, false)) write_to_standard_error(kEraseLine);
+  if (std::exchange(status_shown_, false)) write_to(stderr, kEraseLine);
 }
 
 }  // namespace tilecalc::app
