@@ -57,9 +57,7 @@ bool Batch::is_fine(const Place& place, const Result& result, const RunReport* r
   if (!result.accepted()) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
   if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
   // Bare values do not say what went wrong, and a warning does not say that it is a failure.
-  for (const std::string& finding : has_bare_rows_ ? findings : strict) {
-    complain(message_prefix(place) + finding);
-  }
+  for (const std::string& finding : has_bare_rows_ ? findings : strict) complain(message_prefix(place) + finding);
   return findings.empty();
 }
 

@@ -81,9 +81,7 @@ std::string explanation_text(const Case& request, const Result& result, const Ex
   std::string_view label = "cores";
   for (const Sharing& sharing : explanation.sharings) add_sharing(sheet, std::exchange(label, ""), sharing);
   label = "memory";
-  for (const MemoryUse& use : explanation.memory) {
-    add_memory(sheet, std::exchange(label, ""), use, use.stage != "main");
-  }
+  for (const MemoryUse& use : explanation.memory) add_memory(sheet, std::exchange(label, ""), use, use.stage != "main");
   sheet.add(cost_facts(result, explanation));
   return sheet.text();
 }

@@ -181,9 +181,7 @@ class SweepReport {
     for (const auto& [kind, entry] : tally.host_failures()) {
       if (policy_.allows(kind.first)) continue;
       const PointGroup group = host_failure_group(kind.first, *entry, space);
-      if (prints_rows) {
-        console_.complain(fmt::format("{}{}: {}", message_prefix(place), group.title, group.message));
-      }
+      if (prints_rows) console_.complain(fmt::format("{}{}: {}", message_prefix(place), group.title, group.message));
       fine = false;
     }
     for (const auto& [kind, entry] : tally.warnings()) {

@@ -76,9 +76,7 @@ std::string case_line(const TiledPoint& tiled, const std::vector<std::string>& p
 }  // namespace
 
 RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const Space& space, bool runs) {
-  if (rows.cases) {
-    return {.header = "", .row = [&](const TiledPoint& tiled) { return case_line(tiled, rows.pinned); }};
-  }
+  if (rows.cases) return {.header = "", .row = [&](const TiledPoint& tiled) { return case_line(tiled, rows.pinned); }};
   if (options.json) {
     return {.header = "", .row = [](const TiledPoint& tiled) { return json::to_line(tiled.row()) + '\n'; }};
   }
