@@ -38,11 +38,10 @@ void set_counts(pugi::xml_node node, std::string_view name, std::span<const Test
 
 void add_outcome(pugi::xml_node node, const Test& test) {
   if (test.outcome == Outcome::kPassed) return;
-  std::vector<std::string> lines;
-  std::ranges::transform(split(test.details, "\n"), std::back_inserter(lines), xml_line);
+  const auto lines = split(test.details, "\n");
   const pugi::xml_node fault = node.append_child(test.outcome == Outcome::kFailed ? "failure" : "error");
-  set(fault, "message", lines.front());
-  fault.text() = join(lines, "\n").c_str();
+  set(fault, "message", xml_line(lines.front()));
+  fault.text() = join(lines, "\n", xml_line).c_str();
 }
 
 void add_suite(pugi::xml_node parent, std::span<const Test> tests) {

@@ -68,12 +68,11 @@ void Batch::print_text(std::string_view text) {
 
 void Batch::print_row(const json::Value& result) {
   if (options_.json) return console_.print(json::to_line(result) + '\n');
-  std::vector<std::string> cells;
-  for (const std::string& key : options_.get) {
+  const auto cell_of = [&](const std::string& key) {
     const json::Value* value = result.find_path(key);
-    cells.push_back(value != nullptr ? json::to_bare_text(*value) : "");
-  }
-  console_.print(join(cells, "\t") + '\n');
+    return value != nullptr ? json::to_bare_text(*value) : "";
+  };
+  console_.print(join(options_.get, "\t", cell_of) + '\n');
 }
 
 void Batch::take(const CaseText& text) {

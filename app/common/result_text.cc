@@ -114,14 +114,12 @@ std::string fields_text(const json::Value& fields) {
 }
 
 std::string key_text(uint64_t key, const std::vector<TemplateArgument>& arguments) {
-  std::vector<std::string> texts;
-  texts.reserve(arguments.size());
-  for (const auto& [name, value, meaning] : arguments) {
-    texts.push_back(meaning.empty() ? fmt::format("{} {}", name, value)
-                                    : fmt::format("{} {} ({})", name, value, meaning));
-  }
-  return fmt::format("{}: {}", key,
-                     arguments.empty() ? "a plain number, with no template parameters" : join(texts, ", "));
+  if (arguments.empty()) return fmt::format("{}: a plain number, with no template parameters", key);
+  const auto text_of = [](const TemplateArgument& argument) {
+    const auto& [name, value, meaning] = argument;
+    return meaning.empty() ? fmt::format("{} {}", name, value) : fmt::format("{} {} ({})", name, value, meaning);
+  };
+  return fmt::format("{}: {}", key, join(arguments, ", ", text_of));
 }
 
 std::string bytes_text(int64_t bytes) {

@@ -29,11 +29,11 @@ std::string block_dim_text(const Case& request, const Plan& plan) {
 }
 
 std::string workspace_text(const Plan& plan, const std::vector<WorkspaceSection>& sections) {
-  std::vector<std::string> texts;
-  texts.reserve(sections.size());
-  for (const auto& [name, bytes] : sections) texts.push_back(fmt::format("{} {}", name, total_text(bytes)));
-  return sections.empty() ? "none"
-                          : fmt::format("{} bytes: {}", static_cast<uint64_t>(plan.workspace_size), join(texts, ", "));
+  if (sections.empty()) return "none";
+  const auto text_of = [](const auto& section) {
+    return fmt::format("{} {}", section.name, total_text(section.bytes));
+  };
+  return fmt::format("{} bytes: {}", static_cast<uint64_t>(plan.workspace_size), join(sections, ", ", text_of));
 }
 
 std::string transfer_text(const Transfer& transfer) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,12 +34,12 @@ inline std::string_view name_at(const Names& names, int64_t position) {
   return position >= 0 && position < std::ssize(names) ? names[position] : "";
 }
 
-template <class Pieces>
-std::string join(const Pieces& pieces, std::string_view separator) {
+template <class Pieces, class TextOf = std::identity>
+std::string join(const Pieces& pieces, std::string_view separator, TextOf text_of = {}) {
   std::string joined;
   std::string_view before;
   for (const auto& piece : pieces) {
-    joined.append(before).append(piece);
+    joined.append(before).append(text_of(piece));
     before = separator;
   }
   return joined;

@@ -20,9 +20,7 @@ bool Shape::agrees_with(const Shape& other) const {
 }
 
 std::string to_text(const Shape& shape) {
-  std::vector<std::string> extents;
-  for (const int64_t extent : shape) extents.push_back(std::to_string(extent));
-  return fmt::format("[{}]", join(extents, ", "));
+  return fmt::format("[{}]", join(shape, ", ", [](int64_t extent) { return std::to_string(extent); }));
 }
 
 int64_t TensorType::bytes() const { return saturating_multiply(shape.elements(), element_size(dtype)); }

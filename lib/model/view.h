@@ -9,8 +9,8 @@
 
 // Declared here because Eigen is slow to compile, and only the sources with arithmetic need more than the names.
 namespace Eigen {
-struct half;
-struct bfloat16;
+struct half;      // NOLINT(readability-identifier-naming): Eigen's name
+struct bfloat16;  // NOLINT(readability-identifier-naming): Eigen's name
 }  // namespace Eigen
 
 namespace tilecalc {

@@ -2,6 +2,7 @@
 
 #include "ops/batch_norm_grad/batch_norm_grad.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
+#include "ops/operators.h"
 
 namespace tilecalc::batch_norm_grad {
 namespace {

@@ -4,6 +4,7 @@
 #include "ops/conv2d/conv2d.h"
 #include "ops/conv2d/plan.h"
 #include "ops/cube/reference.h"
+#include "ops/operators.h"
 
 namespace tilecalc::conv2d {
 namespace {

@@ -4,6 +4,7 @@
 #include "ops/cube/reference.h"
 #include "ops/deformable_conv2d/deformable_conv2d.h"
 #include "ops/deformable_conv2d/tiling.h"
+#include "ops/operators.h"
 
 namespace tilecalc::deformable_conv2d {
 namespace {

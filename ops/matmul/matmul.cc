@@ -8,6 +8,7 @@
 #include "ops/cube/tiling/traffic.h"
 #include "ops/matmul/matmul.h"
 #include "ops/matmul/problem.h"
+#include "ops/operators.h"
 
 namespace tilecalc::matmul {
 namespace {

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "ops/operators.h"
 #include "ops/power/power.h"
 
 namespace tilecalc::power_op {

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "ops/elementwise/tiling.h"
+#include "ops/operators.h"
 #include "ops/round/big_small_core.h"
 #include "ops/round/round.h"
 

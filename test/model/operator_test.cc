@@ -69,7 +69,7 @@ TEST_CASE("a run takes tensors of any standard type, and is judged by golden val
 }
 
 TEST_CASE("a run tells apart integers that float64 cannot, and refuses a type without arithmetic by name") {
-  GivenTensor x{.shape = Shape{1}, .dtype = Dtype::kInt64, .data = std::vector{0x1p53}};
+  const GivenTensor x{.shape = Shape{1}, .dtype = Dtype::kInt64, .data = std::vector{0x1p53}};
   GivenTensor y = x;
   y.long_integers[0] = (int64_t{1} << 53) + 1;
   CHECK_FALSE(copy(x, y).passed());

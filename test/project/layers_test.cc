@@ -66,7 +66,7 @@ std::vector<std::string> wrong_among(const Includes& includes) {
 TEST_CASE("includes point one way, and only the code that builds or loads plugins knows of them") {
   const Includes includes = includes_of_product();
   CHECK(includes.size() > 500);
-  CHECK(wrong_among(includes) == std::vector<std::string>());
+  CHECK_THAT(wrong_among(includes), Catch::Equals(std::vector<std::string>()));
 
   CHECK(wrong_among({{"lib/base/files/a.h", "lib/exec/b.h"}}).size() == 1);
   CHECK(wrong_among({{"app/sweep/a.cc", "lib/plugin/client/b.h"}}).size() == 1);
