@@ -40,7 +40,7 @@ void add_outcome(pugi::xml_node node, const Test& test) {
   if (test.outcome == Outcome::kPassed) return;
   const auto lines = split(test.details, "\n");
   const pugi::xml_node fault = node.append_child(test.outcome == Outcome::kFailed ? "failure" : "error");
-  set(fault, "message", xml_line(lines.front()));
+  set(fault, "message", lines.front());
   fault.text() = join(lines, "\n", xml_line).c_str();
 }
 
