@@ -70,9 +70,10 @@ class Encoder {
   void clear() { used_ = 0; }
 
  private:
-  // This is inlined where `push_back` is not, which a sweep through a plugin feels.
+  // Growing is a function of its own, so that `append` is inlined. A call for each member slows a sweep by a tenth.
+  [[gnu::noinline]] void grow(size_t count) { units_.resize((2 * used_) + count); }
   uint64_t* append(size_t count) {
-    if (used_ + count > units_.size()) units_.resize(std::max(2 * used_, used_ + count));
+    if (used_ + count > units_.size()) grow(count);
     return &units_[std::exchange(used_, used_ + count)];
   }
 
