@@ -136,6 +136,11 @@ void copy(const T* source, int64_t count, T* target) {
   bytes <= 2 * kMove ? copy_few<kMove>(source, bytes, target) : void(std::copy_n(source, count, target));
 }
 
+/// A mask of the first `count` lanes.
+inline Lanes first_lanes(int64_t count) {
+  return Lanes::of(eigen::plset<Lanes::Packet>(0)) < static_cast<float>(count);
+}
+
 /// Widens `count` elements, which are fewer than `kLanes`, and reads no others. The remaining lanes are zero.
 template <class T>
 Lanes load_first(const T* source, int64_t count) {
@@ -147,6 +152,14 @@ Lanes load_first(const T* source, int64_t count) {
     _mm512_storeu_ps(few.data(), _mm512_maskz_loadu_ps(mask, source));
   } else {
     _mm256_storeu_epi16(few.data(), _mm256_maskz_loadu_epi16(mask, source));
+  }
+#elif defined(__AVX2__) && !defined(__AVX512F__)
+  // This mask selects 32 bits at a time, so the last of an odd number of 16-bit elements is read by itself.
+  const __m256i mask = _mm256_castps_si256(first_lanes(count * sizeof(T) / sizeof(float)).packet());
+  const __m256 whole = _mm256_maskload_ps(reinterpret_cast<const float*>(source), mask);
+  std::memcpy(static_cast<void*>(few.data()), &whole, sizeof few);
+  if (sizeof(T) < sizeof(float) && count % 2 != 0) {
+    return load(few.data()) | (static_cast<float>(source[count - 1]) & first_lanes(count) & ~first_lanes(count - 1));
   }
 #else
   copy_few<std::max<size_t>(sizeof few / 2, 1)>(source, count * sizeof(T), few.data());
@@ -213,11 +226,6 @@ inline bool any(Lanes mask) { return eigen::predux_any(mask.packet()); }
 inline Lanes abs(Lanes x) { return x.array().abs(); }
 
 inline float sum(Lanes x) { return x.array().sum(); }
-
-/// A mask of the first `count` lanes.
-inline Lanes first_lanes(int64_t count) {
-  return Lanes::of(eigen::plset<Lanes::Packet>(0)) < static_cast<float>(count);
-}
 
 /// The nearest integer, ties to even, with the sign of `x`: Eigen's fallback loses the sign of a zero.
 inline Lanes rint(Lanes x) { return Lanes(x.array().rint()) | (x & Lanes(-0.0F)); }
