@@ -50,8 +50,8 @@ function(add_product_library)
     set(folder lib/tilecalc/glibc-hwcaps/${level})
     if(level STREQUAL x86-64)
       set(folder lib/tilecalc)
-      # First, so that the linker takes from the archives what the library needs of them.
-      target_link_libraries(tilecalc_product INTERFACE ${target})
+      # It comes before the archives, so that the linker takes from them what it needs. Nothing has used it by then.
+      target_link_libraries(tilecalc_product INTERFACE -Wl,--push-state,--no-as-needed ${target} -Wl,--pop-state)
     endif()
     set_target_properties(${target} PROPERTIES
       OUTPUT_NAME tilecalc-arithmetic LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
