@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -61,14 +62,27 @@ struct Execution {
   std::vector<Region> tiles{};  // filled only under `ListTiles::kYes`
 };
 
-/// What a reference says of one output element, before it is rounded to the output's type.
-struct Expected {
+/// A right value of one output element, before it is rounded to the output's type.
+struct Answer {
   double value = 0;
   /// How far float32 arithmetic can take a correct kernel from `value`.
   double error = 0;
-  /// A second right answer: the other neighbour where float32 makes a tie, or the operator's own convention where the
-  /// definition leaves the value open.
-  std::optional<double> alternative{};
+};
+
+/// What a reference says of one output element.
+struct Expected {
+  double value = 0;
+  double error = 0;
+  /// How far golden values may be from `value`, if that is less than `error`, which is the kernel's worst case.
+  double golden_error = std::numeric_limits<double>::infinity();
+  /// Other right answers: the other neighbour where float32 makes a tie, what an overflow or a pole leaves, or the
+  /// operator's own convention. Each stands alone, since the values between two of them are wrong.
+  std::vector<Answer> alternatives{};
+
+  void allow_further(double further_error) {
+    error += further_error;
+    golden_error += further_error;
+  }
 };
 
 /// Fills in what one output should hold, from element `first` on. Several threads call it at once, for different

@@ -23,6 +23,11 @@ Names criterion_names() { return {kCriteria.begin(), kCriteria.end()}; }
 
 bool RunReport::sampled() const { return std::ranges::any_of(outputs, &OutputReport::sampled); }
 
+bool RunReport::compared_only_zeros() const {
+  return std::ranges::any_of(outputs,
+                             [](const auto& output) { return output.comparison && output.comparison->only_zeros; });
+}
+
 std::string_view RunReport::against() const {
   bool golden = false;
   bool reference = false;

@@ -21,7 +21,8 @@ struct Comparison {
   double max_error = 0;    // absolute; infinite if a NaN or an infinity stands on one side only
   int64_t mismatches = 0;  // elements beyond the criterion's bound, of which some criteria allow a share
   int64_t compared = 0;
-  std::string failure;  // empty if the output passes
+  bool only_zeros = false;  // each wanted value is 0 or not finite, which a broken kernel could give too
+  std::string failure;      // empty if the output passes
 };
 
 struct Statistics {
@@ -59,6 +60,7 @@ struct RunReport {
   bool passed() const { return failures.empty(); }
 
   bool sampled() const;
+  bool compared_only_zeros() const;
 
   /// What the outputs were compared with: "reference", "golden", "mixed" or "none".
   std::string_view against() const;

@@ -31,18 +31,28 @@ Floats::Floats(const Tensor& tensor, Threads& threads) {
 void Sum::add(double term) {
   value += term;
   magnitude += std::abs(term);
+  peak = std::max(peak, std::abs(value));
 }
 
 Expected Sum::expected(int64_t terms) const {
   using Float = std::numeric_limits<float>;
-  // A partial sum may then overflow, in some orders of the terms.
-  if (magnitude > Float::max() && std::isfinite(magnitude)) {
-    return {.value = value, .error = Float::infinity(), .alternative = Float::quiet_NaN()};
-  }
   const auto count = static_cast<double>(terms);
-  // The second term is for golden values from one long float32 accumulator, whose error wanders with its length.
-  const double rounding = 0x1p-24 * ((roundings(terms) * magnitude) + (std::sqrt(count) * std::abs(value)));
-  return {.value = value, .error = rounding + (count * double{Float::denorm_min()})};
+  const double underflow = count * double{Float::denorm_min()};
+  // The root is for golden values from one long float32 accumulator, whose error wanders with its length.
+  const double worst = (roundings(terms) * magnitude) + (std::sqrt(count) * std::abs(value));
+  // Where terms cancel, partial sums stay far below the magnitude, and so do their rounding errors. The magnitude still
+  // counts a few times, for an order of the terms in which they cancel later than here.
+  const double usual = (16 * magnitude) + ((roundings(terms) + std::sqrt(count)) * std::max(peak, std::abs(value)));
+  Expected expected{
+      .value = value, .error = (0x1p-24 * worst) + underflow, .golden_error = (0x1p-24 * usual) + underflow};
+  if (magnitude <= Float::max() / 2 || !std::isfinite(magnitude)) return expected;
+  // In some orders, the positive terms or the negative ones overflow before the others come.
+  const bool may_rise = ((magnitude + value) / 2) + expected.error > Float::max();
+  const bool may_fall = ((magnitude - value) / 2) + expected.error > Float::max();
+  if (may_rise) expected.alternatives.push_back({.value = Float::infinity()});
+  if (may_fall) expected.alternatives.push_back({.value = -Float::infinity()});
+  if (may_rise && may_fall) expected.alternatives.push_back({.value = Float::quiet_NaN()});
+  return expected;
 }
 
 Sum dot(const float* left, int64_t left_step, const float* right, int64_t count) {
@@ -59,9 +69,10 @@ Sum dot(const float* left, int64_t left_step, const float* right, int64_t count)
         values[strand] += term;
         magnitudes[strand] += std::abs(term);
       }
+      if (first / kStrands % 8 == 7) sum.peak = std::max(sum.peak, std::abs(std::reduce(values.begin(), values.end())));
     }
-    sum = {.value = std::reduce(values.begin(), values.end()),
-           .magnitude = std::reduce(magnitudes.begin(), magnitudes.end())};
+    sum.value = std::reduce(values.begin(), values.end());
+    sum.magnitude = std::reduce(magnitudes.begin(), magnitudes.end());
   }
   for (int64_t i = in_strands; i < count; ++i) sum.add(double{left[i * left_step]} * right[i]);
   return sum;
@@ -70,6 +81,8 @@ Sum dot(const float* left, int64_t left_step, const float* right, int64_t count)
 void SumRow::reset(int64_t count) {
   values_.assign(count, 0);
   magnitudes_.assign(count, 0);
+  peaks_.assign(count, 0);
+  terms_since_peaks_ = 0;
 }
 
 void SumRow::add(Range sums, double factor, const float* values, int64_t value_step, int64_t sum_step) {
@@ -78,6 +91,12 @@ void SumRow::add(Range sums, double factor, const float* values, int64_t value_s
     values_[sums.begin + (i * sum_step)] += term;
     magnitudes_[sums.begin + (i * sum_step)] += std::abs(term);
   }
+  // Looking after every term would slow the reference, and a sum that climbs far takes many terms to do so.
+  constexpr int64_t kTermsBetweenPeaks = 32;
+  terms_since_peaks_ += sums.size;
+  if (terms_since_peaks_ < kTermsBetweenPeaks * std::ssize(values_)) return;
+  terms_since_peaks_ = 0;
+  for (size_t i = 0; i < values_.size(); ++i) peaks_[i] = std::max(peaks_[i], std::abs(values_[i]));
 }
 
 }  // namespace tilecalc::cube

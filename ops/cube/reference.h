@@ -30,10 +30,12 @@ class Floats {
 struct Sum {
   double value = 0;
   double magnitude = 0;  // the sum of the terms' absolute values
+  double peak = 0;       // the largest absolute value that was seen of a partial sum
 
   void add(double term);
 
-  /// Its tolerance is what float32 arithmetic can lose on this many terms.
+  /// Its tolerance is what float32 arithmetic can lose on this many terms: at worst for the kernel, and in any usual
+  /// order of the terms for golden values.
   Expected expected(int64_t terms) const;
 };
 
@@ -48,11 +50,15 @@ class SumRow {
   /// Adds `factor * values[i * value_step]` to the sum `sums.begin + i * sum_step`, for each i below `sums.size`.
   void add(Range sums, double factor, const float* values, int64_t value_step = 1, int64_t sum_step = 1);
 
-  Sum operator[](int64_t index) const { return {.value = values_[index], .magnitude = magnitudes_[index]}; }
+  Sum operator[](int64_t index) const {
+    return {.value = values_[index], .magnitude = magnitudes_[index], .peak = peaks_[index]};
+  }
 
  private:
   std::vector<double> values_;
   std::vector<double> magnitudes_;
+  std::vector<double> peaks_;
+  int64_t terms_since_peaks_ = 0;
 };
 
 }  // namespace tilecalc::cube

@@ -182,16 +182,17 @@ class Definition {
       return cube::dot(weight_.at(channel * terms), 1, values.data() + (group_in_window * terms), terms);
     };
     Expected expected = weighted(window.rounded).expected(terms);
-    expected.error += weighted(window.doubts).magnitude;
+    expected.allow_further(weighted(window.doubts).magnitude);
     if (problem_.has_bias) {
       // The product is rounded to the type first.
-      expected.error += spacing(problem_.dtype, std::abs(expected.value) + expected.error) / 2;
+      expected.allow_further(spacing(problem_.dtype, std::abs(expected.value) + expected.error) / 2);
       expected.value += bias_[channel];
-      expected.error += 0x1p-24 * std::abs(expected.value);
+      expected.allow_further(0x1p-24 * std::abs(expected.value));
     }
     // Golden values usually come from samples that were never rounded.
-    if (problem_.dtype != Dtype::kFloat32 && !expected.alternative) {
-      expected.alternative = expected.value + weighted(window.residues).value;
+    if (problem_.dtype != Dtype::kFloat32) {
+      expected.alternatives.push_back(
+          {.value = expected.value + weighted(window.residues).value, .error = expected.error});
     }
     return expected;
   }

@@ -22,41 +22,48 @@ double by_logarithm(double base, double power) {
   return std::isfinite(power) ? magnitude * std::pow(-1.0, power) : std::numeric_limits<double>::quiet_NaN();
 }
 
-/// How far |base|^power, which is `magnitude`, moves when the base is off by `base_error`.
-double propagated(double base_error, double base, double power, double magnitude) {
-  const double relative = base_error / std::abs(base);
-  if (relative * std::max(1.0, std::abs(power)) < 0x1p-10) return magnitude * std::abs(power) * relative * (1 + 0x1p-9);
-  const double above = std::pow(std::abs(base) + base_error, power);
-  const double below = std::pow(std::max(0.0, std::abs(base) - base_error), power);
-  return std::max(std::abs(above - magnitude), std::abs(below - magnitude));
-}
-
 /// For a power of 1, 2 or 3, at a tenth of the cost of `pow`.
 double by_multiplying(double base, double power) { return base * (power > 1 ? base : 1) * (power > 2 ? base : 1); }
+
+/// The power of a base that is known exactly.
+Answer raised(double base, double power) {
+  const bool by_products = power == 1 || power == 2 || power == 3;
+  const double value = by_products ? by_multiplying(base, power) : std::pow(base, power);
+  const double magnitude = std::abs(value);
+  if (magnitude == 0 || !std::isfinite(magnitude) || !std::isfinite(power)) return {.value = value};
+  const double relative_error = 0x1p-22 * (by_products ? 1 : 1 + std::abs(std::log(magnitude)));
+  return {.value = value, .error = (magnitude * relative_error) + kSmallestFloat32};
+}
 
 Expected expected_of(double x, const Attributes& attributes) {
   const double power = attributes.power;
   if (power == 0) return {.value = 1};
   const double product = attributes.scale * x;
   const double base = product + attributes.shift;
-  const double base_in_float32 = static_cast<float>(base);
-  const bool by_products = power == 1 || power == 2 || power == 3;
-  Expected expected{.value = by_products ? by_multiplying(base, power) : std::pow(base, power)};
+  const auto [value, error] = raised(base, power);
+  Expected expected{.value = value, .error = error};
   if (attributes.scale == 0 && !std::isfinite(x)) {
-    expected.alternative = std::pow(double{attributes.shift}, power);
-  } else if (base_in_float32 == 0 || !std::isfinite(base_in_float32) || !std::isfinite(power)) {
-    expected.alternative = by_logarithm(base_in_float32, power);
+    expected.alternatives.push_back({.value = std::pow(double{attributes.shift}, power)});
+    return expected;
   }
-  const double magnitude = std::abs(expected.value);
-  if (magnitude == 0 || !std::isfinite(magnitude) || !std::isfinite(power)) return expected;
 
   // A kernel may round the base once, and PyTorch rounds the product too.
+  const double rounded_once = static_cast<float>(base);
+  const double rounded_twice = static_cast<float>(product) + attributes.shift;
+  const auto is_special = [&](double each) { return each == 0 || !std::isfinite(each) || !std::isfinite(power); };
   const double product_error = std::abs(static_cast<float>(product) - product);
   const double sum_error =
-      base_in_float32 == base && product_error == 0 ? 0 : (std::abs(base) * 0x1p-24) + kSmallestFloat32;
-  const double base_error = sum_error + (std::isfinite(product_error) ? product_error : 0);
-  const double relative_error = 0x1p-22 * (by_products ? 1 : 1 + std::abs(std::log(magnitude)));
-  expected.error = propagated(base_error, base, power, magnitude) + (magnitude * relative_error) + kSmallestFloat32;
+      rounded_once == base && product_error == 0 ? 0 : (std::abs(base) * 0x1p-24) + kSmallestFloat32;
+  const double relative = (sum_error + product_error) / std::abs(base);
+  if (!is_special(rounded_once) && relative * std::max(1.0, std::abs(power)) < 0x1p-10) {
+    if (std::isfinite(value)) expected.error += std::abs(value * power) * relative * (1 + 0x1p-9);
+    return expected;
+  }
+  // Near a pole, or under a huge power, an interval around the value would hold almost any number.
+  for (const double rounded : {rounded_once, rounded_twice}) {
+    expected.alternatives.push_back(raised(rounded, power));
+    if (is_special(rounded)) expected.alternatives.push_back({.value = by_logarithm(rounded, power)});
+  }
   return expected;
 }
 

@@ -39,8 +39,9 @@ class FloatRounding {
     expected.error = std::abs(expected.value) * relative_error;
     const double tie = std::floor(scaled) + 0.5;
     if (scale_is_float32_ ? in_float32 == tie : std::abs(scaled - tie) <= std::abs(scaled) * 0x1p-23) {
-      expected.alternative = unscaled((2 * tie) - nearest);
-      expected.error = std::max(expected.error, std::abs(*expected.alternative) * relative_error);
+      const double neighbour = unscaled((2 * tie) - nearest);
+      expected.error = std::max(expected.error, std::abs(neighbour) * relative_error);
+      expected.alternatives = {{.value = neighbour, .error = expected.error}};
     }
     return expected;
   }

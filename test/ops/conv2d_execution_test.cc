@@ -20,6 +20,17 @@ constexpr std::string_view kTransposed =
 
 Trial convolution(std::string_view shorthand) { return Trial(fmt::format("Conv2d {}", shorthand)); }
 
+TEST_CASE("tall, narrow images are convolved rightly") {
+  for (const int64_t width : {1, 2, 3, 7}) {
+    for (const std::string_view rest : {"weight=3x2x9x1", "weight=3x2x9x1 stride=2,1", "weight=3x2x5x3 padding=2,1",
+                                        "weight=3x2x4x2 padding=1 stride=3,2", "weight=2x3x5x2 transposed=1 stride=2,1",
+                                        "weight=2x3x3x3 transposed=1 stride=3,2 dilation=2,1 padding=1"}) {
+      CAPTURE(width, rest);
+      CHECK(convolution(fmt::format("x=2x2x90x{}:fp16 {}", width, rest)).run().passed());
+    }
+  }
+}
+
 std::string random_case(Random& random) {
   const int64_t groups = random.one_of({1, 1, 2, 3});
   const int64_t inputs = random.extent(40);

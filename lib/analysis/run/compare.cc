@@ -43,6 +43,7 @@ struct Mismatch {
 
 struct ErrorCounts {
   int64_t compared = 0;
+  bool has_numbers = false;  // some wanted value is finite, and not 0
   double max_error = 0;
   double relative_error_sum = 0;
   int64_t mismatches = 0;
@@ -51,6 +52,7 @@ struct ErrorCounts {
 
   void add(const ErrorCounts& later) {
     compared += later.compared;
+    has_numbers = has_numbers || later.has_numbers;
     max_error = std::max(max_error, later.max_error);
     relative_error_sum += later.relative_error_sum;
     mismatches += later.mismatches;
@@ -108,26 +110,32 @@ class Tolerance {
     return is_device_float(dtype_) ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
   }
 
-  bool is_near(double value, double centre, double error) const {
+  bool is_near(double value, const Answer& answer) const {
+    const auto [centre, stated_error] = answer;
     if (!std::isfinite(centre)) return same(value, centre);
+    const double error = std::isfinite(stated_error) ? stated_error : 0;  // no bound may accept every value
     return std::abs(value - centre) <= error ||
            (rounded_to(dtype_, centre - error) <= value && value <= rounded_to(dtype_, centre + error));
   }
 
-  bool passes_by_default(const Mismatch& pair, const Expected& expected) const {
-    const auto is_right = [&](double value) {
-      return is_near(value, expected.value, expected.error) ||
-             (expected.alternative && is_near(value, *expected.alternative, expected.error));
+  bool is_right(double value, const Expected& expected, double most_error) const {
+    const auto is_near_answer = [&](const Answer& answer) {
+      return is_near(value, {.value = answer.value, .error = std::min(answer.error, most_error)});
     };
-    if (!has_golden_) return is_right(pair.actual);
+    return is_near_answer({.value = expected.value, .error = expected.error}) ||
+           std::ranges::any_of(expected.alternatives, is_near_answer);
+  }
+
+  bool passes_by_default(const Mismatch& pair, const Expected& expected) const {
+    constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+    if (!has_golden_) return is_right(pair.actual, expected, kNoLimit);
     // Golden values come from float32 arithmetic too, so each side may be off by the whole error.
-    if (!std::isfinite(pair.actual) || !std::isfinite(pair.wanted)) {
-      return is_near(pair.actual, expected.value, expected.error) &&
-             is_near(pair.wanted, expected.value, expected.error);
+    const double error = std::min(2 * expected.error, expected.golden_error);
+    const bool are_finite = std::isfinite(pair.actual) && std::isfinite(pair.wanted) && std::isfinite(error);
+    if (are_finite && error > 0 && std::abs(pair.actual - pair.wanted) <= error + spacing(dtype_, pair.wanted)) {
+      return true;
     }
-    const double allowed = (2 * expected.error) + spacing(dtype_, pair.wanted);
-    return (expected.error > 0 && std::abs(pair.actual - pair.wanted) <= allowed) ||
-           (is_right(pair.actual) && is_right(pair.wanted));
+    return is_right(pair.actual, expected, kNoLimit) && is_right(pair.wanted, expected, expected.golden_error);
   }
 
   double cann_threshold() const {
@@ -210,6 +218,8 @@ Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun
         std::ranges::transform(expected, wanted.begin(), &Expected::value);
         round_to(dtype, wanted);
       }
+      counts.has_numbers = counts.has_numbers ||
+                           std::ranges::any_of(wanted, [](double value) { return std::isfinite(value) && value != 0; });
       for (int64_t i = 0; i < count; ++i) {
         if (same(values[i], wanted[i]) && !differ_beyond_float64(actual, golden, first + i)) continue;
         tolerance.count({.index = first + i, .actual = values[i], .wanted = wanted[i]}, expected[i], counts);
@@ -223,6 +233,7 @@ Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun
   return {.max_error = all.max_error,
           .mismatches = all.mismatches,
           .compared = all.compared,
+          .only_zeros = all.compared > 0 && !all.has_numbers,
           .failure = tolerance.failure(all)};
 }
 

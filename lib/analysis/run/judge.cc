@@ -86,14 +86,26 @@ void judge_run(const Case& request, const Result& result, const Judge& judge, co
                Threads& threads, RunReport& report) {
   report.criterion = options.criterion;
   for (size_t index = 0; index < report.memory.outputs.size(); ++index) {
-    if (!result.outputs[index].written) continue;
+    const std::string_view name = request.op->signature.outputs[index].name;
+    if (!result.outputs[index].written) {
+      if (const auto& given = request.outputs[index];
+          options.verify && given && given->has_values() && result.outputs[index].type.shape.elements() > 0) {
+        report.failures.push_back(fmt::format(
+            "{}: golden values are given, but the case masks this output off, so nothing can match them", name));
+      }
+      continue;
+    }
     const Tensor& tensor = report.memory.outputs[index];
-    OutputReport output{.name = request.op->signature.outputs[index].name,
+    OutputReport output{.name = name,
                         .type = tensor.type(),
                         .values = tensor.read(0, std::min(options.shown_values, tensor.elements())),
                         .statistics = statistics_of(tensor, threads)};
     if (judge.reference || judge.golden(index) != nullptr) {
       compare_output(index, judge, options, report, threads, output);
+    }
+    if (output.comparison && output.comparison->only_zeros && output.comparison->failure.empty()) {
+      report.assumed.push_back(fmt::format(
+          "{} should hold only zeros or non-finite values, so its comparison proves little; try other inputs", name));
     }
     report.outputs.push_back(std::move(output));
   }

@@ -2,11 +2,14 @@
 #include <vector>
 
 #include "lib/base/simd/lanes.h"
+#include "lib/model/execution.h"
 #include "ops/conv2d/kernel/convolve.h"
 #include "ops/cube/kernel/product.h"
 
 namespace tilecalc::conv2d {
 namespace {
+
+constexpr int64_t kShortStretch = 6;
 
 /// Positions of one output row that lie `insertW` apart.
 struct Segment {
@@ -15,10 +18,20 @@ struct Segment {
   int64_t count;
 };
 
+/// Segments of the same columns, in rows that lie `insertH` apart. A narrow image has many segments, and few bands.
+struct Band {
+  Segment first;
+  int64_t rows;
+};
+
 /// A stretch of the input that one tap contributes to one segment.
 struct Copy {
   int64_t source;  // in a channel
   Range places;    // among the phase's positions
+
+  // Stretches of a few values each, in many rows, are one copy that goes column by column.
+  Repeat rows{};  // with the step between their sources
+  int64_t place_step = 0;
 };
 
 /// The taps that meet a stored pixel, and not an inserted zero, when the window starts at `start`.
@@ -50,7 +63,11 @@ class Phase {
         taps_(std::ssize(tap_rows_) * std::ssize(tap_columns_)),
         height_(tiling.stored_height()),
         width_(tiling.stored_width()) {
-    for (const Segment& segment : segments) positions_ += segment.count;
+    for (const Segment& segment : segments) {
+      positions_ += segment.count;
+      if (bands_.empty() || !continues(bands_.back(), segment)) bands_.push_back({.first = segment, .rows = 0});
+      ++bands_.back().rows;
+    }
   }
 
   void compute(const OutputTile& tile) {
@@ -76,20 +93,33 @@ class Phase {
     const int64_t across = tap_column(live_tap) * tiling_.dilationW;
     copies_.clear();
     int64_t place = 0;
-    for (const Segment& segment : segments_) {
-      const int64_t first_place = std::exchange(place, place + segment.count);
+    for (const auto& [segment, rows] : bands_) {
+      const int64_t first_place = std::exchange(place, place + (rows * segment.count));
       const int64_t row = (top_of(segment) + down) / tiling_.insertH;
       const int64_t column = (left_of(segment) + across) / tiling_.insertW;
       const Range inside = steps_inside(column, tiling_.strideW, segment.count, width_);
-      if (row < 0 || row >= height_ || inside.size == 0) continue;
-      const Copy copy{.source = (row * width_) + column + (inside.begin * tiling_.strideW),
-                      .places = inside.shifted(first_place)};
-      if (!copies_.empty() && continues(copies_.back(), copy)) {
-        copies_.back().places.size += inside.size;
+      const Range rows_inside = steps_inside(row, tiling_.strideH, rows, height_);
+      if (rows_inside.size == 0 || inside.size == 0) continue;
+      const auto copy_of = [&, count = segment.count](int64_t index) {
+        return Copy{.source = ((row + (index * tiling_.strideH)) * width_) + column + (inside.begin * tiling_.strideW),
+                    .places = inside.shifted(first_place + (index * count))};
+      };
+      if (Copy whole = copy_of(rows_inside.begin); continues(whole, copy_of(rows_inside.begin + 1))) {
+        whole.places.size *= rows_inside.size;
+        copies_.push_back(whole);
+      } else if (inside.size < kShortStretch && rows_inside.size >= kShortStretch) {
+        whole.rows = {.count = rows_inside.size, .stride = tiling_.strideH * width_};
+        whole.place_step = segment.count;
+        copies_.push_back(whole);
       } else {
-        copies_.push_back(copy);
+        for (int64_t index = rows_inside.begin; index < rows_inside.end(); ++index) copies_.push_back(copy_of(index));
       }
     }
+  }
+
+  bool continues(const Band& band, const Segment& next) const {
+    return next.row == band.first.row + (band.rows * tiling_.insertH) && next.first_column == band.first.first_column &&
+           next.count == band.first.count;
   }
 
   bool continues(const Copy& earlier, const Copy& later) const {
@@ -108,14 +138,31 @@ class Phase {
         float* row = target.row(term);
         // From left to right, so that each stretch overwrites the zeros that `clear` spilled before it.
         int64_t filled = 0;
-        for (const auto [source, places] : copies_) {
-          clear(row + filled, places.begin - filled);
-          simd::widen(channel + source, step, places.size, row + places.begin);
-          filled = places.end();
+        for (const Copy& copy : copies_) {
+          const int64_t end = copy.places.end() + ((copy.rows.count - 1) * copy.place_step);
+          if (copy.rows.count == 1) {
+            clear(row + filled, copy.places.begin - filled);
+            simd::widen(channel + copy.source, step, copy.places.size, row + copy.places.begin);
+          } else {
+            clear(row + filled, end - filled);
+            copy_columns(copy, channel, row);
+          }
+          filled = end;
         }
         clear(row + filled, positions_ - filled);
         clear(row + positions_, 0);
       }
+    }
+  }
+
+  template <class T>
+  void copy_columns(const Copy& copy, const T* channel, float* row) {
+    column_.resize(copy.rows.count + simd::kLanes);
+    for (int64_t column = 0; column < copy.places.size; ++column) {
+      simd::widen(channel + copy.source + (column * tiling_.strideW), copy.rows.stride, copy.rows.count,
+                  column_.data());
+      for (int64_t i = 0; i < copy.rows.count; ++i)
+        row[copy.places.begin + column + (i * copy.place_step)] = column_[i];
     }
   }
 
@@ -164,7 +211,9 @@ class Phase {
   int64_t height_;  // of x as it is stored
   int64_t width_;
   int64_t positions_ = 0;
+  std::vector<Band> bands_;
   std::vector<Copy> copies_;
+  std::vector<float> column_;
 };
 
 }  // namespace
