@@ -40,13 +40,17 @@ void check_memory(const Stage& stage, const MemoryFacts& facts, int64_t used, co
     if (buffer.memory == facts.memory) end = saturating_add(end, buffer.total());
     return end > offered;
   });
+  const bool is_touched = std::any_of(outside, stage.buffers.end(), [&](const Buffer& buffer) {
+    return buffer.memory == facts.memory && buffer.is_touched;
+  });
+  const std::string_view remark = is_touched ? "" : ", but it is only reserved and never touched";
   if (offered == size) {
-    warn(warnings, facts.overflow, "stage '{}' reserves {} bytes of a core's {} of {}: buffer '{}' does not fit",
-         stage.name, used, size, facts.name, outside->name);
+    warn(warnings, facts.overflow, "stage '{}' reserves {} bytes of a core's {} of {}: buffer '{}' does not fit{}",
+         stage.name, used, size, facts.name, outside->name, remark);
   } else {
     warn(warnings, facts.overflow,
-         "stage '{}' reserves {} bytes of a core's {} of {}, of which {} are offered: buffer '{}' does not fit",
-         stage.name, used, size, facts.name, offered, outside->name);
+         "stage '{}' reserves {} bytes of a core's {} of {}, of which {} are offered: buffer '{}' does not fit{}",
+         stage.name, used, size, facts.name, offered, outside->name, remark);
   }
 }
 

@@ -34,6 +34,7 @@ struct Buffer {
   int64_t bytes;  // of one copy, which is what a tile must fit
   int64_t copies = 1;
   Memory memory = Memory::kUb;
+  bool is_touched = true;  // false if the kernel reserves it and never uses it
 
   /// The bytes of all the copies. The count stops at the largest int64.
   int64_t total() const;

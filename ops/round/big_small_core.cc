@@ -92,7 +92,9 @@ Stages stages(const Plan& plan) {
   Stage& stage = all.front();
   stage.buffers = {{"input", tile, kDoubleBuffer}, {"output", tile, kDoubleBuffer}};
   if (tile < wide_tile) stage.buffers.push_back({"widened", wide_tile});
-  if (tiling.decimals != 1) stage.buffers.push_back({"scale", wide_tile});
+  if (tiling.decimals != 1) {
+    stage.buffers.push_back({.name = "scale", .bytes = wide_tile, .is_touched = plan.dtype != Dtype::kInt32});
+  }
   return all;
 }
 

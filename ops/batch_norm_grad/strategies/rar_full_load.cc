@@ -2,6 +2,8 @@
 #include "ops/batch_norm_grad/strategies/strategies.h"
 #include "ops/batch_norm_grad/tiling/buffers.h"
 
+#include <utility>
+
 namespace tilecalc::batch_norm_grad {
 namespace {
 
@@ -56,12 +58,15 @@ Stages stages(const Plan& plan) {
   const Units units(plan.dtype, plan.block_size);
   const int64_t channels = tiling.formerUbDim;
   const int64_t pitch = tiling.baseTilingData.rAlign;
-  return {Buffers("main", units.block)
-              .doubled({"dy"}, {channels, units.element, pitch})
-              .doubled({"x"}, {channels, x_bytes(pitch, units)})
-              .doubled({"mean", "rstd", "scale", "dbeta", "dgamma"}, {kFloatBytes, channels})
-              .single({"dbeta scratch", "dgamma scratch"}, {tiling.binaryAddTilingData.scratch_bytes(units.block)})
-              .take()};
+  Stage stage =
+      Buffers("main", units.block)
+          .doubled({"dy"}, {channels, units.element, pitch})
+          .doubled({"x"}, {channels, x_bytes(pitch, units)})
+          .doubled({"mean", "rstd", "scale", "dbeta", "dgamma"}, {kFloatBytes, channels})
+          .single({"dbeta scratch", "dgamma scratch"}, {tiling.binaryAddTilingData.scratch_bytes(units.block)})
+          .take();
+  stage.buffers.back().is_touched = false;  // the kernel adds up both sums in the first scratch buffer
+  return {std::move(stage)};
 }
 
 void kernel(Launch& launch, const Plan& plan) {
