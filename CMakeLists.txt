@@ -28,6 +28,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/find_archive.cmake)
 find_archive(libedit)
+find_archive(libutf8proc)
 find_archive(pugixml)
 
 add_library(tilecalc_options INTERFACE)

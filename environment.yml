@@ -16,6 +16,7 @@ dependencies:
   - elfutils
   - fmt
   - libedit
+  - libutf8proc
   - nlohmann_json
   - pugixml
   # libdw's pkg-config file asks for these.

@@ -8,40 +8,77 @@
 namespace tilecalc::app {
 namespace {
 
-constexpr const char* kFooter = R"(Examples:
-  tilecalc tile Round x=8x1024:fp16 decimals=2 -p 910B3
-  tilecalc run Power x=@input.npy power=2.5 --save out/
-  tilecalc explain BatchNormGrad x=32,64,56,56:fp16:NCHW
-  tilecalc sweep Round x=N:T --vary N=1..1000000:x2 --vary T=fp16,fp32
-  tilecalc check cases/
-  tilecalc import op_summary.csv -p 910B3 > cases.jsonl
-  tilecalc decode plog.txt
-  tilecalc build op_host -o my_op.so && tilecalc ops --plugin my_op.so
-  tilecalc shell
-
-Exit code: 0 if every case is fine, 1 for a finding, 2 for wrong usage or unreadable input.)";
+constexpr std::string_view kExitCodes =
+    "Exit code: 0 if every case is fine, 1 for a finding, 2 for wrong usage or unreadable input.";
 
 struct Command {
   const char* name;
   const char* help;
   Action (*declare)(Flags&, Context&);
+  std::array<std::string_view, 3> examples;  // the arguments after its name. The first is in the program's help too
   bool takes_plugins = true;
 };
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"tile", "Print the tiling key, block dim, workspace and tiling data", tile_command},
-    {"run", "Tile, execute that tiling on CPU cores, and check the numbers", run_command},
-    {"explain", "Say why this strategy, what each core does, and how full each memory is", explain_command},
-    {"sweep", "Find where the tiling changes, and where it is unsound, as a case varies", sweep_command},
-    {"check", "Compare each case's result with its expect", check_command},
-    {"shell", "Change one thing at a time at a prompt, and see what moves", shell_command},
-    {"import", "Print the cases in TTK, msOpST, profiler and log files", import_command},
-    {"decode", "Name the fields of raw tiling data, and the parts of a key", decode_command},
-    {"build", "Compile your own CANN host sources into a plugin, for --plugin", build_command, false},
-    {"ops", "List the operators, or describe one", ops_command},
-    {"platforms", "List the built-in parts, or give one's figures", platforms_command},
-    {"completion", "Print the completion script for bash or zsh", completion_command, false},
+    {"tile",
+     "Print the tiling key, block dim, workspace and tiling data",
+     tile_command,
+     {"Round x=8x1024:fp16 decimals=2 -p 910B3", "cases.jsonl --get tiling_key,block_dim",
+      "MyOp x=64x1000 --plugin my_op.so --json"}},
+    {"run",
+     "Tile, execute that tiling on CPU cores, and check the numbers",
+     run_command,
+     {"Power x=@input.npy power=2.5 --save out/", "Round x=@input.npy --golden y=golden.npy",
+      "Matmul a=64x256:fp16 b=256x32 --print all"}},
+    {"explain",
+     "Say why this strategy, what each core does, and how full each memory is",
+     explain_command,
+     {"BatchNormGrad x=32,64,56,56:fp16:NCHW", "Matmul a=512x768:fp16 b=768x3072 --html page.html"}},
+    {"sweep",
+     "Find where the tiling changes, and where it is unsound, as a case varies",
+     sweep_command,
+     {"Round x=N:T --vary N=1..1000000:x2 --vary T=fp16,fp32",
+      "BatchNormGrad x=N,2,1,W:NCHW --vary N=1..64 --vary W=1..8000:16 --html map.html",
+      "Round x=N:fp16 --vary N=1..20000 --cover > suite.jsonl"}},
+    {"check",
+     "Compare each case's result with its expect",
+     check_command,
+     {"cases/", "cases.jsonl --update", "cases/ --run --shard 1/4 --junit report.xml"}},
+    {"shell",
+     "Change one thing at a time at a prompt, and see what moves",
+     shell_command,
+     {"Round x=8x1024:fp16", "cases.jsonl", "--plugin my_op.so -p 910B3"}},
+    {"import",
+     "Print the cases in TTK, msOpST, profiler and log files",
+     import_command,
+     {"op_summary.csv -p 910B3 > cases.jsonl", "plog.txt | tilecalc explain -"}},
+    {"decode",
+     "Name the fields of raw tiling data, and the parts of a key",
+     decode_command,
+     {"plog.txt", "plog.txt --json"}},
+    {"build",
+     "Compile your own CANN host sources into a plugin, for --plugin",
+     build_command,
+     {"op_host -o my_op.so", "op_host -I include --soc Ascend950 -o my_op.so"},
+     false},
+    {"ops", "List the operators, or describe one", ops_command, {"Round", "--plugin my_op.so"}},
+    {"platforms",
+     "List the built-in parts, or give one's figures",
+     platforms_command,
+     {"950", "910B3 --json > chip.json"}},
+    {"completion", "Print the completion script for bash or zsh", completion_command, {"bash", "zsh"}, false},
 });
+
+/// Returns the end of a help text, with at most `most_examples` of each command.
+std::string footer_of(std::span<const Command> commands, size_t most_examples) {
+  std::string text = "Examples:\n";
+  for (const Command& command : commands) {
+    for (const std::string_view example : std::span(command.examples).first(most_examples)) {
+      if (!example.empty()) text += fmt::format("  tilecalc {} {}\n", command.name, example);
+    }
+  }
+  return fmt::format("{}\n{}", text, kExitCodes);
+}
 
 /// These flags are declared before a command's own, because some of those (`--get`) depend on the loaded operators.
 void add_plugin_flags(Flags& flags, std::chrono::duration<double>& timeout, Catalogue& operators) {
@@ -86,17 +123,20 @@ ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& 
   CLI::App program(
       "Tiling of Huawei Ascend operators: what CANN would choose, and whether it computes the right numbers.",
       "tilecalc");
-  program.allow_extras()->require_subcommand(0, 1)->footer(kFooter);
+  program.allow_extras()->require_subcommand(0, 1);
   program.set_version_flag("--version", fmt::format("tilecalc {}\nfollows {}", TILECALC_VERSION, kCannRevision));
 
   Context context{.console = console, .operators = operators};
   auto timeout = kDefaultTimeout;
   std::map<std::string, Action> actions;
   for (const Command& command : kCommands) {
-    Flags flags(*program.add_subcommand(command.name, command.help));
+    Flags flags(*program.add_subcommand(command.name, command.help)->footer([&command] {
+      return footer_of({&command, 1}, command.examples.size());
+    }));
     if (command.takes_plugins) add_plugin_flags(flags, timeout, operators);
     actions[command.name] = command.declare(flags, context);
   }
+  program.footer([] { return footer_of(kCommands, 1); });
 
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));  // CLI11 takes them last first

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "app/common/command.h"
+#include "lib/base/system/temporary.h"
 #include "ops/operators.h"
 
 int main(int argc, char** argv) {
@@ -11,6 +12,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);  // if the parent left it ignored, waitpid could not get a child's status
+  remove_temporaries_on_signals();
   app::Console console;
   try {
     Catalogue operators = built_in_operators();

@@ -24,7 +24,7 @@ install(FILES app/completion/_tilecalc DESTINATION share/zsh/vendor-completions)
 
 # A package holds code of these libraries, and so carries their notices. It is made on Debian or Ubuntu.
 foreach(package libbsd-dev libcli11-dev libedit-dev libeigen3-dev libfmt-dev libmd-dev libncurses-dev libpugixml-dev
-    nlohmann-json3-dev)
+    libutf8proc-dev nlohmann-json3-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION share/doc/tilecalc/licences RENAME ${package})
 endforeach()

@@ -89,6 +89,10 @@ class BuiltInOperator final : public Operator {
     return code_.reference(request, inputs, threads);
   }
 
+  int64_t reference_bytes(const Case& request) const override {
+    return code_.reference_bytes != nullptr ? code_.reference_bytes(request) : 0;
+  }
+
   std::optional<int64_t> multiply_adds(const Case& request) const override {
     return code_.multiply_adds != nullptr ? std::optional(code_.multiply_adds(request)) : std::nullopt;
   }

@@ -50,6 +50,7 @@ struct OperatorCode {
   // The rest are optional.
   void (*complete_shorthand)(Case&) = nullptr;
   int64_t (*multiply_adds)(const Case&) = nullptr;
+  int64_t (*reference_bytes)(const Case&) = nullptr;
   json::Value (*result_keys)() = nullptr;  // beyond those that follow from its strategies and its signature
   void (*translate_call)(RecordedCall&) = nullptr;
 };

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "app/check/junit.h"
@@ -44,10 +43,7 @@ void require_usable(const Options& options, const Catalogue& operators) {
     fail("--pin names a key of a run, so give --run");
   }
   for (const std::string& argument : options.check.update ? options.cases.arguments : Lines()) {
-    if (std::error_code ignored;
-        argument == "-" || argument == "/dev/stdin" || std::filesystem::is_other(argument, ignored)) {
-      fail("--update rewrites files, and {} is a stream", in_quotes(argument));
-    }
+    if (is_stream(argument)) fail("--update rewrites files, and {} is a stream", in_quotes(argument));
   }
 }
 
@@ -64,6 +60,8 @@ std::string reach_text(std::string_view op, const Reach& reach) {
   text += reach.rejected > 0 ? fmt::format(", {} rejected\n", count_of(reach.rejected, "case")) : "\n";
   if (!reached.empty()) text += fmt::format("  reached  {}\n", join(reached, ", "));
   if (!missed.empty()) text += fmt::format("  missed   {}\n", join(missed, ", "));
+  const auto key_text = [](const auto& key) { return fmt::format("{} ({})", key.first, key.second); };
+  if (!reach.keys.empty()) text += fmt::format("  keys     {}\n", join(reach.keys, ", ", key_text));
   return text;
 }
 
@@ -71,6 +69,11 @@ std::string update_text(const Updater::Counts& counts) {
   const std::string unwritten = counts.unwritten > 0 ? fmt::format("; {} could not be written", counts.unwritten) : "";
   if (counts.cases == 0) return fmt::format("no case updated{}\n", unwritten);
   return fmt::format("{} updated in {}{}\n", count_of(counts.cases, "case"), count_of(counts.files, "file"), unwritten);
+}
+
+JunitReport::Outcome outcome_of(const Verdict& verdict) {
+  if (verdict.skipped()) return JunitReport::Outcome::kSkipped;
+  return verdict.failed() ? JunitReport::Outcome::kFailed : JunitReport::Outcome::kPassed;
 }
 
 /// Passes each case to the `Checker`, and shows the verdicts.
@@ -98,32 +101,37 @@ class CheckReport {
  private:
   bool check(CaseEntry& entry) {
     Verdict verdict = checker_.check(entry.request, entry.object);
-    const bool passed = verdict.passed();
-    ++(passed ? passed_ : failed_);
+    const JunitReport::Outcome outcome = outcome_of(verdict);
+    ++counts_[outcome];
     if (!verdict.why_not_run.empty()) ++not_run_[verdict.why_not_run];
-    if (verdict.needs_run) ++needing_run_;
+    if (verdict.expects_run && !options_.check.run) ++needing_run_;
+    if (verdict.compared_only_zeros) ++only_zeros_;
     reach_.try_emplace(entry.request.op->name, *entry.request.op).first->second.count(verdict.result);
     if (!verdict.changes.empty()) {
       updater_.set_expectation(entry, verdict.new_expect);
       tell_about(entry, Style::kWarning, "UPDATE", verdict.changes);
     }
     if (options_.cases.prints_rows()) {
-      verdict.row.add("passed", passed);
+      verdict.row.add("passed", verdict.passed());
+      if (verdict.skipped()) verdict.row.add("skipped", verdict.refusal_to_run);
       verdict.row.add("differences", differences_json(verdict.differences));
       batch_.print_row(verdict.row);
     }
-    if (!passed) {
+    if (verdict.failed()) {
       const RunOptions* run = verdict.was_run && options_.check.run ? &*options_.check.run : nullptr;
       verdict.failures.push_back(fmt::format("reproduce: {}", reproducing_command(entry, options_.cases, run)));
       tell_about(entry, Style::kBad, "FAILED", verdict.failures);
+    } else if (verdict.is_finding()) {
+      tell_about(entry, Style::kBad, "SKIPPED",
+                 {fmt::format("it expects something of run, but {}", verdict.refusal_to_run)});
     }
     if (junit_) {
       junit_->add({.place = entry.place,
                    .name = entry.request.name.empty() ? case_to_shorthand(entry.request) : entry.request.name,
-                   .outcome = passed ? JunitReport::Outcome::kPassed : JunitReport::Outcome::kFailed,
-                   .details = join(verdict.failures, "\n")});
+                   .outcome = outcome,
+                   .details = verdict.skipped() ? verdict.refusal_to_run : join(verdict.failures, "\n")});
     }
-    return passed;
+    return !verdict.is_finding();
   }
 
   void update_file() {
@@ -143,7 +151,7 @@ class CheckReport {
                  .details = std::string(cause)});
   }
 
-  std::string summary() const {
+  std::string summary() {
     std::string text;
     for (const Operator* op : context_.operators) {
       if (reach_.contains(op->name)) text += reach_text(op->name, reach_.at(op->name));
@@ -154,11 +162,18 @@ class CheckReport {
     if (needing_run_ > 0) {
       text += fmt::format("{} with a run in the expect, which needs --run\n", count_of(needing_run_, "case"));
     }
+    if (only_zeros_ > 0) {
+      text += fmt::format("{} with an output that should hold only zeros or non-finite values, which proves little\n",
+                          count_of(only_zeros_, "case"));
+    }
     if (options_.check.update) text += update_text(updater_.counts());
     if (!options_.check.pinned.empty()) text += "--pin adds to a new expect only; delete an old one to renew it\n";
     // An updated case has passed only if its file could be written.
-    const int64_t unwritten = std::min(updater_.counts().unwritten, passed_);
-    return text + fmt::format("{} passed, {} failed\n", passed_ - unwritten, failed_ + unwritten + batch_.unreadable());
+    using enum JunitReport::Outcome;
+    const int64_t unwritten = std::min(updater_.counts().unwritten, counts_[kPassed]);
+    return text + fmt::format("{} passed, {} failed{}\n", counts_[kPassed] - unwritten,
+                              counts_[kFailed] + unwritten + batch_.unreadable(),
+                              counts_[kSkipped] > 0 ? fmt::format(", {} skipped", counts_[kSkipped]) : "");
   }
 
   void tell_about(const CaseEntry& entry, Style style, std::string_view label, const Lines& lines) const {
@@ -184,8 +199,8 @@ class CheckReport {
   std::optional<JunitReport> junit_;
   std::map<std::string_view, Reach> reach_;      // by operator
   std::map<std::string_view, int64_t> not_run_;  // by reason
-  int64_t passed_ = 0;
-  int64_t failed_ = 0;
+  std::map<JunitReport::Outcome, int64_t> counts_;
+  int64_t only_zeros_ = 0;
   int64_t needing_run_ = 0;
 };
 

@@ -1,11 +1,14 @@
 #include "app/check/junit.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <pugixml.hpp>
 #include <set>
 #include <sstream>
 
 #include "lib/base/files/file.h"
+#include "lib/base/files/input_guard.h"
+#include "lib/base/files/output_file.h"
 #include "lib/base/format.h"
 
 namespace tilecalc::app {
@@ -34,11 +37,13 @@ void set_counts(pugi::xml_node node, std::string_view name, std::span<const Test
   set(node, "tests", std::to_string(tests.size()));
   set(node, "failures", std::to_string(std::ranges::count(tests, Outcome::kFailed, &Test::outcome)));
   set(node, "errors", std::to_string(std::ranges::count(tests, Outcome::kUnreadable, &Test::outcome)));
+  set(node, "skipped", std::to_string(std::ranges::count(tests, Outcome::kSkipped, &Test::outcome)));
 }
 
 void add_outcome(pugi::xml_node node, const Test& test) {
   if (test.outcome == Outcome::kPassed) return;
   const auto lines = split(test.details, "\n");
+  if (test.outcome == Outcome::kSkipped) return set(node.append_child("skipped"), "message", lines.front());
   const pugi::xml_node fault = node.append_child(test.outcome == Outcome::kFailed ? "failure" : "error");
   set(fault, "message", lines.front());
   fault.text() = join(lines, "\n", xml_line).c_str();
@@ -68,6 +73,7 @@ void add_suite(pugi::xml_node parent, std::span<const Test> tests) {
 JunitReport::JunitReport(std::string path) : path_(std::move(path)) {
   require_writable(path_);
   if (std::error_code ignored; !std::filesystem::is_regular_file(path_, ignored) || path_.starts_with("/dev/")) return;
+  const InputScope only_looked_at;
   InputFile old = InputFile::open_regular(path_);
   if (const std::string_view text = trim(old.head()); !text.empty() && !text.starts_with('<')) {
     fail("{}: the report would replace a file that is not XML", old.name());
@@ -86,7 +92,7 @@ void JunitReport::write() const {
   }
   std::ostringstream text;
   document.save(text, "  ");
-  write_named_file(path_, {std::as_bytes(std::span(text.view()))});
+  write_text(path_, text.view());
 }
 
 }  // namespace tilecalc::app

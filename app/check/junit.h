@@ -11,7 +11,7 @@ namespace tilecalc::app {
 /// A JUnit XML report, with a suite for each file.
 class JunitReport {
  public:
-  enum class Outcome : uint8_t { kPassed, kFailed, kUnreadable };
+  enum class Outcome : uint8_t { kPassed, kFailed, kSkipped, kUnreadable };
 
   struct Test {
     Place place;

@@ -58,6 +58,10 @@ bool Batch::is_fine(const Place& place, const Result& result, const RunReport* r
   if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
   // Bare values do not say what went wrong, and a warning does not say that it is a failure.
   for (const std::string& finding : has_bare_rows_ ? findings : strict) complain(message_prefix(place) + finding);
+  if (has_bare_rows_ && findings.empty() && run != nullptr && run->compared_only_zeros()) {
+    complain(message_prefix(place) +
+             "an output should hold only zeros or non-finite values, so this pass proves little");
+  }
   return findings.empty();
 }
 

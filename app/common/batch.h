@@ -59,6 +59,7 @@ class Batch final : private CaseSink {
   void take(const CaseText& text) override;
   void bad_case(const Place& place, std::string_view cause) override;
   void bad_file(std::string_view message) override;
+  void remark(std::string_view message) override { complain(message); }
   void file_done() override { listener_.file_done(); }
   void before_waiting() override;
 

@@ -22,12 +22,6 @@ void write_to(std::FILE* stream, std::string_view text) {
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stream);  // an empty view may hold a null pointer
 }
 
-void require_written() {
-  if (std::ferror(stdout) != 0) {
-    throw OutputError(fmt::format("cannot write to standard output: {}", std::generic_category().message(errno)));
-  }
-}
-
 }  // namespace
 
 Console::Console()
@@ -38,12 +32,14 @@ void Console::print(std::string_view text) {
   const std::scoped_lock lock(mutex_);
   clear_status();
   write_to(stdout, text);
+  keep_write_error();
   require_written();
 }
 
 void Console::flush() {
   const std::scoped_lock lock(mutex_);
   std::fflush(stdout);
+  keep_write_error();
   require_written();
 }
 
@@ -51,7 +47,18 @@ void Console::note(std::string_view text) {
   const std::scoped_lock lock(mutex_);
   clear_status();
   std::fflush(stdout);
+  keep_write_error();
   write_to(stderr, text);
+}
+
+// `note` does not throw, so the failure of its flush is reported later, when `errno` has changed.
+void Console::keep_write_error() {
+  if (write_error_ == 0 && std::ferror(stdout) != 0) write_error_ = errno != 0 ? errno : EIO;
+}
+
+void Console::require_written() const {
+  if (write_error_ == 0) return;
+  throw OutputError(fmt::format("cannot write to standard output: {}", std::generic_category().message(write_error_)));
 }
 
 void Console::complain(std::string_view message) { note(fmt::format("tilecalc: {}\n", message)); }

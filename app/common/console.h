@@ -40,10 +40,14 @@ class Console {
   void clear_status();
 
  private:
+  void keep_write_error();
+  void require_written() const;
+
   bool coloured_;
   bool can_show_status_;
   std::recursive_mutex mutex_;
   bool status_shown_ = false;
+  int write_error_ = 0;  // the `errno` of the first failed write to standard output
 };
 
 }  // namespace tilecalc::app

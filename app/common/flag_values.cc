@@ -75,8 +75,8 @@ void read_pinned_keys(std::string_view text, const Catalogue& operators, std::ve
   read_result_keys(text, operators, {}, keys);
   for (const std::string& key : keys) {
     const std::string_view first = split(key, ".").front();
-    if (first == "name" || first == "assumed" || first == "passed" || first == "differences" || key == "run" ||
-        key == "run.seconds" || key == "run.threads") {
+    if (first == "name" || first == "assumed" || first == "passed" || first == "skipped" || first == "differences" ||
+        key == "run" || key == "run.seconds" || key == "run.threads") {
       fail("{} would not be the same when the case is checked", key);
     }
   }

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "lib/base/files/file.h"
+#include "lib/base/files/output_file.h"
 #include "lib/base/format.h"
 #include "lib/base/json/write.h"
 #include "lib/base/text.h"
@@ -70,7 +70,7 @@ void Page::write() const {
       fmt::format("<footer>Made by tilecalc. Nothing here was checked on a device.</footer>\n{}</body></html>\n",
                   script_.empty() ? "" : fmt::format("<script>{}</script>", script_));
   const auto bytes = [](const std::string& text) { return std::as_bytes(std::span(text)); };
-  write_named_file(path_, {bytes(head), bytes(sections_), bytes(foot)});
+  write_file(path_, {bytes(head), bytes(sections_), bytes(foot)});
 }
 
 }  // namespace tilecalc::app

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <chrono>
 
+#include "lib/base/system/temporary.h"
+
 namespace tilecalc::app {
 namespace {
 
@@ -15,8 +17,7 @@ void on_interrupt(int signal) {
   Clock::time_point first{};
   if (first_request.compare_exchange_strong(first, Clock::now())) return;
   if (Clock::now() - first < std::chrono::seconds(1)) return;
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+  end_by_signal(signal);
 }
 
 }  // namespace
@@ -24,7 +25,7 @@ void on_interrupt(int signal) {
 Interruption::Interruption(Calls calls) {
   first_request = Clock::time_point();
   struct sigaction action{};
-  action.sa_handler = on_interrupt;
+  action.sa_handler = is_ignored(SIGINT) ? SIG_IGN : on_interrupt;
   action.sa_flags = calls == Calls::kResume ? SA_RESTART : 0;
   sigaction(SIGINT, &action, &previous_);
 }

@@ -40,9 +40,11 @@ std::string quoted(const Arguments& arguments) {
 /// `cases` holds the arguments that give the case. They are already quoted, and start with a space.
 std::string command_for(const Operator& op, std::string_view cases, const RunOptions* run) {
   if (run == nullptr) return fmt::format("tilecalc tile{}{}", cases, loading_flags_of(op));
-  std::string command = fmt::format("tilecalc run{}", cases);
+  std::string command = fmt::format("tilecalc run{}{}", cases, loading_flags_of(op));
   if (run->seed != 0) command += fmt::format(" --seed {}", run->seed);
   if (run->criterion != Criterion::kDefault) command += fmt::format(" --criterion {}", run->criterion);
+  if (!run->verify) command += " --no-verify";
+  for (const Hazard hazard : run->allowed) command += fmt::format(" --allow {}", hazard);
   return command;
 }
 
@@ -61,7 +63,9 @@ std::string reproducing_command(const Case& request, const RunOptions* run) {
 }
 
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run) {
-  if (shorthand_suffices(entry.request, run != nullptr)) return reproducing_command(entry.request, run);
+  if (shorthand_suffices(entry.request, run != nullptr) || std::ranges::any_of(options.arguments, is_stream)) {
+    return reproducing_command(entry.request, run);
+  }
   const Arguments this_case_alone = {"--shard", fmt::format("{}/{}", entry.ordinal, INT32_MAX)};
   return command_for(*entry.request.op,
                      quoted(options.arguments) + quoted(options.override_arguments) + quoted(this_case_alone), run);

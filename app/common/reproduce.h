@@ -13,6 +13,7 @@ std::string loading_flags_of(const Operator& op);
 std::string reproducing_command(const Case& request, const RunOptions* run);
 
 /// Like the above, but if shorthand cannot express the case, the command reads it from its file again.
+/// A case from a stream is spelt out as JSON instead.
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run);
 
 }  // namespace tilecalc::app

@@ -1,5 +1,8 @@
 #include "app/common/shared_flags.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "lib/formats/results/expectation.h"
 
 namespace tilecalc::app {
@@ -13,7 +16,13 @@ void add_threads_flag(Flags& flags, int& threads) {
 
 Flag add_platform_flag(Flags& flags, Text help, CaseOptions& options) {
   return flags.value("-p,--platform", "P", help, [&](Text text) {
-    options.overrides.platform = find_profile(text);
+    Profile profile = find_profile(text);
+    if (const auto earlier = std::ranges::find(options.override_arguments, "--platform");
+        earlier != options.override_arguments.end() && *std::next(earlier) != text) {
+      fail("the platform is already given as {}; run the command once for each, or use sweep --vary platform=A,B",
+           in_quotes(*std::next(earlier)));
+    }
+    options.overrides.platform = std::move(profile);
     options.override_arguments.insert(options.override_arguments.end(), {"--platform", text});
   });
 }
@@ -36,6 +45,11 @@ void add_case_flags(Flags& flags, Text cases_help, Context& context, CaseOptions
   };
   flags.arguments("CASES", cases_help, options.arguments);
   add_platform_flags(flags, options);
+  flags.value("--caller", join(caller_names(), "|"),
+              "Call a plugin's code as a launch through aclnn or in a graph does", [&](Text text) {
+                options.overrides.caller = static_cast<Caller>(read_choice(text, caller_names()));
+                options.override_arguments.insert(options.override_arguments.end(), {"--caller", text});
+              });
   flags.toggle("--json", "Print one JSON result a line", options.json);
   flags.value("--get", "KEY,...", "Print these values of each result, tab-separated", read_keys).excludes("--json");
   flags.toggle("--strict", "Make warnings failures", context.policy.strict);
@@ -81,7 +95,7 @@ void add_html_flag(Flags& flags, std::string& path) {
 }
 
 Flag add_pin_flag(Flags& flags, const Catalogue& operators, std::vector<std::string>& pinned) {
-  return flags.value("--pin", "KEY,...", "Put these keys in each new expect too, as in tiling_data",
+  return flags.value("--pin", "KEY,...", "Put these keys in each new expect too, as in explain.cores",
                      [&](Text text) { read_pinned_keys(text, operators, pinned); });
 }
 

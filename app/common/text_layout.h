@@ -11,7 +11,10 @@ namespace tilecalc::app {
 
 using Row = std::vector<std::string>;
 
-/// Aligns the cells in columns. Widths count bytes, so only a row's last cell may hold colour or non-ASCII text.
+/// Returns how many columns of a terminal the text fills. A Chinese character fills two.
+size_t display_width(std::string_view text);
+
+/// Aligns the cells in columns. Only a row's last cell may hold colour.
 std::string table_text(const std::vector<Row>& rows, std::string_view indent = "");
 
 /// One line of a report. A line with an empty label continues the line before it.

@@ -12,9 +12,12 @@ struct Options {
   SaveOptions save;
 };
 
-TensorFile read_named_file(std::string_view text) {
+void add_named_file(std::string_view text, std::vector<TensorFile>& files) {
   const auto [name, path] = read_assignment(text, "NAME=FILE, as in x=input.npy");
-  return {.name = std::string(name), .path = std::string(path)};
+  if (const auto earlier = index_of(files, name); earlier && files[*earlier].path != path) {
+    fail("{} is already given as {}, and a tensor has one file", printable(name), in_quotes(files[*earlier].path));
+  }
+  files.push_back({.name = std::string(name), .path = std::string(path)});
 }
 
 std::string read_save_format(std::string_view text) {
@@ -27,9 +30,9 @@ void add_flags(Flags& flags, Context& context, Options& options) {
   using Text = Flags::Text;
   add_case_flags(flags, kAnyCasesHelp, context, options.cases);
   flags.value("--input", "NAME=FILE", "Read an input from a .npy or raw file; repeatable",
-              [&](Text text) { options.cases.overrides.inputs.push_back(read_named_file(text)); });
+              [&](Text text) { add_named_file(text, options.cases.overrides.inputs); });
   flags.value("--golden", "NAME=FILE", "Compare an output with a .npy or raw file; repeatable",
-              [&](Text text) { options.cases.overrides.goldens.push_back(read_named_file(text)); });
+              [&](Text text) { add_named_file(text, options.cases.overrides.goldens); });
   flags.value("--save", "DIR", "Write each input and output into this folder", [&](Text text) {
     if (text.empty()) fail("expected a folder");
     options.save.folder = text;
@@ -50,7 +53,10 @@ ExitCode run_cases(const Options& options, const Context& context) {
   const RunOptions run_options = options.execution.options_under(context.policy);
   Threads threads(options.cases.threads, Interruption::requested);
   std::optional<TensorSaver> saver;
-  if (!options.save.folder.empty()) saver.emplace(options.save, options.cases.shard);
+  if (!options.save.folder.empty()) {
+    protect_tensor_files(options.cases.arguments, context.operators, options.cases.overrides);
+    saver.emplace(options.save, options.cases.shard);
+  }
   Batch batch(options.cases, context);
   const ExitCode code = batch.for_each_case([&](const CaseEntry& entry) {
     entry.request.op->require_kernel();

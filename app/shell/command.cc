@@ -47,8 +47,8 @@ std::optional<Candidates> completions(std::string_view before, std::string_view 
   const std::string_view argument = arguments.back();
   arguments.pop_back();
   std::erase(arguments, "");
-  const bool takes_files = !arguments.empty() && (arguments.front() == "save" || arguments.front() == "check" ||
-                                                  arguments.back() == "--html");
+  const bool takes_files = !arguments.empty() && (arguments.front() == "save" || arguments.front() == "load" ||
+                                                  arguments.front() == "check" || arguments.back() == "--html");
   if (takes_files) return std::nullopt;
 
   const Operator* named = operator_among(arguments, operators);
@@ -129,7 +129,7 @@ ExitCode run_shell(const CaseOptions& options, const Context& context) {
 }
 
 void add_flags(Flags& flags, Context& /*context*/, CaseOptions& options) {
-  flags.arguments("CASES", "A case in words to start with", options.arguments);
+  flags.arguments("CASES", "A case to start with, in shorthand or from a file", options.arguments);
   add_platform_flags(flags, options);
 }
 

@@ -4,8 +4,11 @@
 
 #include "app/common/result_text.h"
 #include "lib/analysis/check/verdict.h"
+#include "lib/analysis/shell/loaded_case.h"
 #include "lib/analysis/shell/movement.h"
 #include "lib/base/files/file.h"
+#include "lib/base/files/input_guard.h"
+#include "lib/base/files/output_file.h"
 #include "lib/base/json/write.h"
 #include "lib/tiling/tile.h"
 
@@ -17,6 +20,7 @@ using Arguments = Session::Arguments;
 constexpr std::string_view kHelp = R"(Set a case:
   Round x=8x1024:fp16 decimals=2   an operator, its tensors as NAME=DIMS[:TYPE][:FORMAT], and its attributes
   Conv2d                           an operator alone starts from its example
+  load FILE [N|NAME]               a case from a file
 Change it, and see what moves:
   x=16x1024   x[0]=16   x=fp32     a tensor's dims, one extent, or its type; the rest stays
   decimals=3                       an attribute
@@ -28,7 +32,7 @@ Ask:
   explain                          why this strategy, each core's share, and how full each memory is
   run                              execute the tiling on this machine, and check the numbers
   sweep x[0]=1..512                where the tiling changes; or `sweep x=N,N N=1..4096:x2 platform=910B1,950`
-  save FILE [--pin tiling_data]    append the case to FILE, with its result as what to expect
+  save FILE [--pin KEY,...]        append the case to FILE, with its result as what to expect
   check FILE                       whether the saved cases still give those results
   ops [OP]   platforms [NAME]      the operators and their inputs; the chips and their figures
   help [COMMAND]   quit
@@ -92,7 +96,8 @@ std::string movement_text(const Case& before, const Case& after, const Console& 
 [[noreturn]] void fail_unknown(const std::string& argument, const Catalogue& operators) {
   Names known(kShellCommands.begin(), kShellCommands.end());
   for (const Operator* op : operators) known.push_back(op->name);
-  fail("{}. `help` says what can be typed", unknown_name("command or operator", argument, known));
+  fail("{}. `help` says what can be typed, and `ops --plugin FILE` adds your own operator",
+       unknown_name("command or operator", argument, known));
 }
 
 }  // namespace
@@ -105,18 +110,27 @@ ExitCode Session::execute(Arguments arguments) {
   if (arguments.empty()) return ExitCode::kFine;
   const std::string command = lower_case(arguments.front());
   const Arguments rest(arguments.begin() + 1, arguments.end());
+  if (command == "quit" || command == "exit") {
+    has_ended_ = true;
+    return ExitCode::kFine;
+  }
+  const InputScope inputs_of_this_line;
+  operators_.reload_changed();
   if (command == "tile" || command == "run" || command == "explain") return command_on_case(command, rest);
   if (command == "show") return command_on_case("tile", rest);
   if (command == "check" && rest.empty() && !saved_path_.empty()) return dispatch(command, {saved_path_}, {});
   if (command == "sweep") return sweep(rest);
   if (command == "check" || command == "ops" || command == "platforms") return dispatch(command, rest, {});
   if (command == "help" || command == "?") return help(rest.empty() ? "" : lower_case(rest.front()));
-  if (command == "quit" || command == "exit") {
-    has_ended_ = true;
+  if (command == "load") {
+    load(rest);
   } else if (command == "save") {
     save(rest);
   } else if (command == "undo") {
     undo();
+  } else if (operators_.find(command) == nullptr && extension_of(command).starts_with(".json") &&
+             starts_case(arguments)) {
+    load(arguments);
   } else {
     show_change(arguments);
   }
@@ -199,6 +213,15 @@ ExitCode Session::sweep(std::span<const std::string> arguments) {
   return dispatch("sweep", case_with(fixed).command_arguments(), flags);
 }
 
+void Session::load(std::span<const std::string> arguments) {
+  if (arguments.empty()) fail("expected `load FILE`, with a case's number or name after it if the file has several");
+  auto [changes, remarks] = load_case(arguments.front(), join(arguments.subspan(1), " "), operators_);
+  // As in any command, -p and --set win over the case's own platform.
+  std::ranges::copy(split_line(defaults_).changes, std::back_inserter(changes));
+  show_change(changes);
+  for (const std::string& remark : remarks) console_.print(remark + '\n');
+}
+
 void Session::save(std::span<const std::string> arguments) {
   const bool pins = arguments.size() == 3 && arguments[1] == "--pin";
   if ((arguments.size() != 1 && !pins) || arguments.front().starts_with('-')) {
@@ -213,6 +236,7 @@ void Session::save(std::span<const std::string> arguments) {
   request.wants_log = pins_explanation(pinned);
   const Result result = tile(request);
   if (host_failure_among(result.warnings) != nullptr) fail("{}, which is not a result to expect", result.reason.text());
+  if (result.is_unanswered) throw Error(result.reason.text());
   append_line(arguments.front(), json::to_line(recorded_case(request, result, nullptr, pinned)));
   saved_path_ = arguments.front();
   console_.print(fmt::format("saved, expecting {}; `check {}` compares it again\n",

@@ -12,7 +12,7 @@
 namespace tilecalc::app {
 
 inline constexpr auto kShellCommands = std::to_array<std::string_view>(
-    {"tile", "run", "explain", "sweep", "save", "check", "undo", "ops", "platforms", "help", "quit", "exit"});
+    {"tile", "run", "explain", "sweep", "load", "save", "check", "undo", "ops", "platforms", "help", "quit", "exit"});
 
 /// Executes the lines of the shell, which come from a prompt or from a script. It turns each line into a change of the
 /// current case, or into the arguments of an ordinary command.
@@ -30,7 +30,7 @@ class Session {
   bool has_ended() const { return has_ended_; }
 
   /// Returns the operator of the current case, or null before the first case.
-  const Operator* op() const { return cases_.empty() ? nullptr : &cases_.back().op(); }
+  const Operator* op() const { return cases_.empty() ? nullptr : operators_.find(cases_.back().op_name()); }
 
  private:
   /// Returns the current case with these changes, or a new case if they start with an operator's name.
@@ -41,6 +41,7 @@ class Session {
   void start(const CurrentCase& request);
   ExitCode command_on_case(const std::string& command, std::span<const std::string> arguments);
   ExitCode sweep(std::span<const std::string> arguments);
+  void load(std::span<const std::string> arguments);
   void save(std::span<const std::string> arguments);
   void undo();
   ExitCode help(const std::string& topic);

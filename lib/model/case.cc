@@ -6,6 +6,17 @@
 
 namespace tilecalc {
 
+Names caller_names() { return {"aclnn", "graph"}; }
+
+std::string_view to_text(Caller caller) { return caller_names().at(static_cast<size_t>(caller)); }
+
+std::optional<Caller> parse_caller(std::string_view name) {
+  for (const Caller caller : {Caller::kAclnn, Caller::kGraph}) {
+    if (lower_case(trim(name)) == to_text(caller)) return caller;
+  }
+  return std::nullopt;
+}
+
 TensorType Case::input(size_t index, Format default_format) const {
   const auto& given = inputs.at(index);
   if (!given || !given->shape || !given->dtype) throw std::logic_error("an absent input has no type");

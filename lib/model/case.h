@@ -41,6 +41,14 @@ struct GivenTensor {
 /// An entry for each parameter of a signature.
 using GivenTensors = std::vector<std::optional<GivenTensor>>;
 
+/// The way in which CANN is asked to launch an operator. Through aclnn, as from PyTorch, an absent optional input keeps
+/// its index. In a graph, the later inputs move down.
+enum class Caller : uint8_t { kAclnn, kGraph };
+
+Names caller_names();  // in the order of the enum
+std::string_view to_text(Caller caller);
+std::optional<Caller> parse_caller(std::string_view name);
+
 /// One call of an operator on one platform. The lists follow the operator's signature.
 struct Case {
   const Operator* op = nullptr;
@@ -49,6 +57,7 @@ struct Case {
   GivenTensors inputs;
   std::vector<std::optional<AttributeValue>> attributes;
   GivenTensors outputs;
+  std::optional<Caller> caller{};    // without one, the operator chooses
   std::vector<std::string> assumed;  // what was chosen because the input did not say
   bool wants_log = false;            // the result will be explained, so the operator's code should log at every level
 

@@ -11,6 +11,22 @@ void Catalogue::add(std::shared_ptr<const Operator> op) {
   owned_.push_back(std::move(op));
 }
 
+void Catalogue::remove(const Operator& op) {
+  std::erase(operators_, &op);
+  std::erase_if(owned_, [&](const auto& owned) { return owned.get() == &op; });
+}
+
+void Catalogue::reload_changed() {
+  const auto all = owned_;  // which keeps each operator alive while it replaces itself
+  for (const auto& op : all) {
+    if (std::ranges::count(operators_, op.get()) > 0) op->reload_if_changed(*this);
+  }
+}
+
+std::string Catalogue::unknown(std::string_view name) const {
+  return unknown_name("operator", name, names()) + ", and --plugin FILE adds your own";
+}
+
 const Operator* Catalogue::find(std::string_view name) const {
   if (const auto exact = std::ranges::find(operators_, name, &Operator::name); exact != end()) return *exact;
   const auto found =

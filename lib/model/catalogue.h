@@ -15,11 +15,17 @@ class Catalogue {
   /// The new operator takes the place of one with the same name, or else comes last.
   void add(std::shared_ptr<const Operator> op);
 
+  /// Ends the life of an operator. No case may refer to it any more.
+  void remove(const Operator& op);
+
+  /// Loads again each operator whose code has changed on disk. No case may refer to an operator during this call.
+  void reload_changed();
+
   /// Matches in any letter case, with or without underscores. It returns null if there is no such operator.
   const Operator* find(std::string_view name) const;
 
-  /// The message for a name that `find` does not know. It gives the nearest known one.
-  std::string unknown(std::string_view name) const { return unknown_name("operator", name, names()); }
+  /// The message for a name that `find` does not know. It gives the nearest known one, and says how to add one.
+  std::string unknown(std::string_view name) const;
 
   Names names() const;
   auto begin() const { return operators_.begin(); }

@@ -17,6 +17,7 @@
 
 namespace tilecalc {
 
+class Catalogue;
 class Threads;
 struct RecordedCall;
 
@@ -68,6 +69,9 @@ class Operator : public OperatorFacts {
   Operator(const Operator&) = delete;
   Operator& operator=(const Operator&) = delete;
   virtual ~Operator() = default;
+
+  /// If the file that it came from has changed, puts that file's present operators in place of its old ones.
+  virtual void reload_if_changed(Catalogue& /*operators*/) const {}
 
   // Reading a case.
 
@@ -135,6 +139,9 @@ class Operator : public OperatorFacts {
   virtual Reference reference(const Case& /*request*/, std::span<const Tensor> /*inputs*/, Threads& /*threads*/) const {
     return nullptr;
   }
+
+  /// The bytes that its reference holds beside the tensors, if they grow with the case.
+  virtual int64_t reference_bytes(const Case& /*request*/) const { return 0; }
 
   /// How many products the first output sums in all, if it is a sum of products. Of too many, a sample is verified.
   virtual std::optional<int64_t> multiply_adds(const Case& /*request*/) const { return std::nullopt; }

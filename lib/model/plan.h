@@ -34,6 +34,9 @@ struct KernelOptions {
   bool transpose_b = false;
 };
 
+/// The cores that a block of a user's kernel takes, as far as the host code reveals it.
+enum class KernelKind : uint8_t { kVector, kCube, kMixed };
+
 /// What the host code hands to the device, and what the kernel is compiled with. It is plain data, and all that a
 /// kernel and the statement of its buffers get to see.
 struct Plan {
@@ -45,6 +48,7 @@ struct Plan {
   TilingData data;
   uint64_t stated_data_size = 0;  // as a user's code set it, which may be more than CANN's buffer lets `data` hold
   KernelOptions options{};
+  std::optional<KernelKind> kernel_kind{};  // of a user's plan. A built-in's follows from its operator and strategy
 
   /// Hazards of the search itself, which no audit of the plan could find. `choose_strategy` moves these to the result.
   Warnings search_warnings{};

@@ -42,6 +42,7 @@ struct Route {
 struct Trace {
   std::vector<TemplateArgument> key;
   std::vector<std::string> log;
+  std::vector<std::string> remarks;
 };
 
 /// What tiling a case gives: a plan, or the reason why the operator refuses it. A case with a route is accepted even
@@ -60,6 +61,7 @@ struct Result {
   Warnings warnings{};
   std::vector<Message> assumed{};  // where the operator read the case otherwise than it may have been meant
   bool is_model = false;           // tilecalc's own plan, or CANN's formulas on a platform that CANN could not describe
+  bool is_unanswered = false;      // tilecalc lacks the code for this case, so the rejection is not the operator's
   std::shared_ptr<const Trace> trace{};
 
   bool accepted() const { return plan || route; }

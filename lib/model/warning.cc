@@ -35,6 +35,7 @@ constexpr auto kHazards = std::to_array<HazardFacts>({
     {"host_timeout", "the plugin's code does not answer in time"},
     {"host_error", "the plugin's code logs an error, and succeeds all the same"},
     {"invalid_tiling", "no kernel could be launched with this key, block dim or size of data"},
+    {"output_shape", "the plugin's InferShape gives an output another shape than the case does"},
 });
 
 }  // namespace

@@ -35,6 +35,7 @@ enum class Hazard : uint8_t {
   kHostTimeout,
   kHostError,
   kInvalidTiling,
+  kOutputShape,
 };
 
 /// Whether the operator's host code gave no answer. Unlike any other warning, that is a finding without `--strict`.

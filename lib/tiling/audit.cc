@@ -7,6 +7,27 @@
 #include "lib/base/numbers.h"
 
 namespace tilecalc {
+namespace {
+
+/// Blocks beyond the cores wait for their turn. That is sound unless they all have to run at once.
+void check_users_cores(const Platform& platform, const Plan& plan, KernelKind kind, Warnings& warnings) {
+  constexpr int64_t kMostBlocks = 65535;
+  const bool is_vector = kind == KernelKind::kVector;
+  const std::string_view figure = is_vector ? "vector_cores" : "cube_cores";
+  const int64_t cores = is_vector ? platform.vector_cores : platform.cube_cores;
+  if (plan.block_dim <= cores) return;
+  if (plan.block_dim > kMostBlocks) {
+    warn(warnings, Hazard::kMissingCores, "block_dim is {}, and a launch has at most {} blocks", plan.block_dim,
+         kMostBlocks);
+  } else if (kind == KernelKind::kMixed || plan.schedule_mode == 1 || cores == 0) {
+    const std::string_view cause = kind == KernelKind::kMixed ? "; a mixed kernel's blocks must all run at once"
+                                                              : "; schedule mode 1 starts all blocks at once";
+    warn(warnings, Hazard::kMissingCores, "block_dim is {}, and {} is {}{}", plan.block_dim, figure, cores,
+         cores == 0 ? std::string_view() : cause);
+  }
+}
+
+}  // namespace
 
 void audit(const Case& request, Result& result) {
   if (!result.plan) return;
@@ -38,6 +59,7 @@ void audit(const Case& request, Result& result) {
 }
 
 void check_cores(const Case& request, const Plan& plan, Warnings& warnings) {
+  if (plan.kernel_kind) return check_users_cores(request.platform, plan, *plan.kernel_kind, warnings);
   if (request.op->kind != CoreKind::kCube) return;
   const auto check = [&](std::string_view kind, int64_t used, int64_t present) {
     if (used <= present) return;

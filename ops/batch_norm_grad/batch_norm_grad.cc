@@ -60,6 +60,7 @@ std::shared_ptr<const Operator> definition() {
       .input_range = [](const Case& /*request*/, size_t input) { return input_range(input); },
       .reference = reference,
       .complete_shorthand = complete_shorthand,
+      .reference_bytes = reference_bytes,
       .translate_call = translate_call,
   };
   return make_built_in(std::move(facts), kStrategies, code);

@@ -13,5 +13,6 @@ void complete_shorthand(Case& request);
 ValueRange input_range(size_t input);
 
 Reference reference(const Case& request, std::span<const Tensor> inputs, Threads& threads);
+int64_t reference_bytes(const Case& request);
 
 }  // namespace tilecalc::batch_norm_grad

@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "lib/base/numbers.h"
 #include "lib/base/system/threads.h"
 #include "ops/batch_norm_grad/problem.h"
 
@@ -38,6 +39,9 @@ struct Totals {
   Total dgamma;
   Total dbeta;
 };
+
+/// How many pieces are added up at once. Each has totals of its own, which must stay small beside the tensors.
+int64_t pieces_for(int64_t values_of_channel) { return std::clamp<int64_t>(values_of_channel / 256, 1, 64); }
 
 class Definition {
  public:
@@ -90,8 +94,7 @@ class Definition {
   }
 
   void add_up(Threads& threads) {
-    // Each part has totals of its own, which must stay small beside the tensors.
-    const Split pieces = Split::among(dy_->elements(), std::clamp<int64_t>(values_of_channel_ / 256, 1, 64));
+    const Split pieces = Split::among(dy_->elements(), pieces_for(values_of_channel_));
     std::vector<std::vector<Totals>> partial(pieces.outer);
     threads.for_each(pieces.outer, [&](int64_t piece) {
       std::vector<Totals> totals(channels_);
@@ -152,6 +155,12 @@ ValueRange input_range(size_t input) {
 
 Reference reference(const Case& request, std::span<const Tensor> inputs, Threads& threads) {
   return std::bind_front(&Definition::fill, std::make_shared<const Definition>(request, inputs, threads));
+}
+
+int64_t reference_bytes(const Case& request) {
+  const int64_t channels = request.input(kScale).shape.elements();
+  const int64_t pieces = pieces_for(request.input(kDy).shape.elements() / std::max<int64_t>(channels, 1));
+  return saturating_multiply(channels, static_cast<int64_t>((3 * sizeof(double)) + (pieces * sizeof(Totals))));
 }
 
 }  // namespace tilecalc::batch_norm_grad

@@ -8,8 +8,12 @@ namespace {
 
 /// On its home part, this takes `big_small_core` with key 0 and 48 blocks.
 constexpr std::string_view kRound = R"("op": "Round", "inputs": {"x": {"shape": [100000], "dtype": "fp16"}})";
-constexpr std::string_view kNewExpect = R"({"status": "ok", "strategy": "big_small_core", "tiling_key": 0, )"
-                                        R"("block_dim": 48, "workspace_size": 16777216, "warnings": []})";
+constexpr std::string_view kNewExpect =
+    R"({"status": "ok", "strategy": "big_small_core", "tiling_key": 0, )"
+    R"("block_dim": 48, "workspace_size": 16777216, "warnings": [], )"
+    R"("tiling_data": {"smallCoreDataNum": 2080, "bigCoreDataNum": 2096, "finalBigTileNum": 1, )"
+    R"("finalSmallTileNum": 1, "tileDataNum": 12272, "smallTailDataNum": 2080, "bigTailDataNum": 2096, )"
+    R"("tailBlockNum": 10, "decimals": 1}})";
 
 /// With CASE and NEW spelled out.
 std::string expanded(std::string text) {
@@ -86,9 +90,42 @@ TEST_CASE("an update does not excuse a run that has come to fail, and keeps what
   const Sandbox box;
   const std::string wrong = expanded(R"({CASE, "attrs": {"decimals": -1}, "expect": {"run": {"passed": true}}})");
   box.write("c.json", wrong);
-  CHECK_THAT(box.output_of("tilecalc check c.json --update --run --max-memory 1K"), has_text("1 case not run"));
+  CHECK_THAT(box.run("tilecalc check c.json --update --run --max-memory 1K").out, has_text("1 case not run"));
   CHECK(box.read("c.json") == wrong);
   CHECK(box.run("tilecalc check c.json --update --run").code == 1);
+}
+
+TEST_CASE("a new expect notices a change of the struct alone") {
+  const Sandbox box;
+  box.write("c.json", R"({"op": "Matmul", "inputs": {"a": {"shape": [512, 512], "dtype": "fp16"},
+    "b": {"shape": [512, 512], "dtype": "fp16"}}})");
+  box.output_of("tilecalc check c.json --update");
+  const Outcome outcome = box.run("tilecalc check c.json --set l0c_size=32K");
+  CHECK(outcome.code == 1);
+  CHECK_THAT(outcome.out, has_text("tiling_data.base"));
+}
+
+TEST_CASE("an update keeps a file's links, owner and permissions, and leaves a read-only one") {
+  const Sandbox box;
+  box.write("model", expanded("{CASE}"));
+  const std::string updated = expanded(R"({CASE, "expect": NEW})");
+  box.output_of("cp model a.json; ln a.json twin; tilecalc check a.json --update; [[ a.json -ef twin ]]");
+  CHECK(box.read("twin") == updated);
+
+  // Only root can give a file away.
+  box.output_of(R"(cp model b.json; chmod 640 b.json; ((EUID != 0)) || chown 1234:4321 b.json
+    before=$(stat -c '%u %g %a' b.json); tilecalc check b.json --update; [[ $(stat -c '%u %g %a' b.json) == "$before" ]])");
+  CHECK(box.read("b.json") == updated);
+
+  const Outcome read_only = box.run("cp model c.json; chmod 444 c.json; tilecalc check c.json --update");
+  CHECK(read_only.code == 2);
+  CHECK_THAT(read_only.err, has_text("c.json: cannot write: it is read-only"));
+  CHECK(box.read("c.json") == box.read("model"));
+
+  const Outcome full =
+      box.run(R"(for i in 1 2 3 4 5; do cat model; echo; done > d.jsonl; cp d.jsonl old; ln d.jsonl twin2
+    (ulimit -f 1; tilecalc check d.jsonl --update) | tail -1; cmp d.jsonl old && echo intact)");
+  CHECK(full.out == "0 passed, 5 failed\nintact\n");
 }
 
 TEST_CASE("an update that cannot be whole leaves the old file") {

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "lib/base/error.h"
-#include "lib/base/files/file.h"
+#include "lib/base/files/output_file.h"
 #include "lib/base/system/process.h"
 #include "test/fuzz/targets.h"
 
@@ -28,7 +28,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   chosen = &fuzz::targets()[*index];
   const std::filesystem::path folder = environment("FUZZ_SEEDS");
   for (size_t seed = 0; !folder.empty() && seed < chosen->seeds.size(); ++seed) {
-    replace_text(folder / fmt::format("seed-{}", seed), chosen->seeds[seed]);
+    write_text(folder / fmt::format("seed-{}", seed), chosen->seeds[seed]);
   }
   return 0;
 }

@@ -88,6 +88,37 @@ TEST_CASE("of two tilings of one operator, build links one and says so") {
   CHECK(sweep("new.so") == "\n35\n\n");
   CHECK(box.output_of("tilecalc tile Both x=1 --plugin new.so --get platform") == "Ascend950PR_9599\n");
   CHECK_THAT(box.run("tilecalc tile Both x=1 -p 950 --plugin usual.so").out, has_text("built without arch35"));
+
+  const std::string pinned =
+      box.output_of("tilecalc sweep Both x=N:fp16 --vary N=1 -p 950 --plugin new.so --cases | tee c.jsonl");
+  const Outcome update = box.run("tilecalc check c.jsonl --update --plugin usual.so");
+  CHECK(update.code == 1);
+  CHECK_THAT(update.out, has_text("not checked or updated: the plugin was built without arch35"));
+  CHECK(box.read("c.jsonl") == pinned);
+}
+
+TEST_CASE("a cube operator is known as one, and the shell follows a rebuild") {
+  const Sandbox box;
+  box.write("op.cpp", source_of("Op", "platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetCoreNumAic()"));
+  box.write("later.cpp", source_of("Op", "Key()", "#include \"key.inc\""));
+  box.write("key.inc", "static int Key() { return 77; }");
+  box.output_of("tilecalc build op.cpp -o op.so");
+  CHECK(box.output_of("tilecalc tile Op x=1 --plugin op.so --set core_count=5 --get tiling_key") == "5\n");
+  CHECK_THAT(box.output_of("tilecalc ops Op --plugin op.so --json"), has_text("\"cube\""));
+  CHECK(box.output_of(R"(coproc tilecalc shell --plugin op.so
+    ask() { echo "tile $1 --get tiling_key" >&"${COPROC[1]}"; read -r key <&"${COPROC[0]}"; echo "$key"; }
+    ask 'Op x=1'; tilecalc build later.cpp -o op.so > /dev/null; ask '')") == "24\n77\n");
+  CHECK_THAT(box.run("tilecalc build later.cpp -o key.inc").err, has_text("reads that file"));
+}
+
+TEST_CASE("a damaged cache is made again") {
+  const Sandbox box;
+  box.write("op.cpp", source_of("Op", "1"));
+  CHECK(box.output_of(R"(export XDG_CACHE_HOME=$PWD/cache
+    tilecalc build op.cpp -o op.so
+    printf 'junk' | dd of="$(echo cache/tilecalc/*/runtime.o)" conv=notrunc status=none
+    truncate -s 100000 cache/tilecalc/*/core.h.gch
+    tilecalc build op.cpp -o op.so 2>&1)") == "op.so: Op, from 1 source\nop.so: Op, from 1 source\n");
 }
 
 TEST_CASE("a build that fails says why, and leaves the old file") {

@@ -36,7 +36,7 @@ TEST_CASE("each failure of a plugin's code has its outcome, and the batch goes o
            {"bad_key", "ok", "invalid_tiling", "2^64 - 1"},
            {"no_blocks", "ok", "invalid_tiling", "block_dim is 0"},
            {"oversize", "ok", "invalid_tiling", "the data size is 262145"},
-           {"many_blocks", "ok", "missing_cores", "block_dim is 49, and vector_cores is 48"},
+           {"many_blocks", "ok", "missing_cores", "block_dim is 65536, and a launch has at most 65535 blocks"},
            {"dirty", "ok", "", ""}}) {
     CAPTURE(how);
     const Outcome outcome =

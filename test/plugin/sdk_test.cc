@@ -117,7 +117,7 @@ TEST_CASE("a plugin's operator is one like any other in each command but run") {
   CHECK_THAT(box.says("with sweep Lists xs=N xs=2 scale=1 --vary N=1..3 --vary block_size=1,2 --cases | with check -"),
              has_text("6 passed"));
   CHECK_THAT(box.says("with sweep Open x=N k=1 --vary N=1..3 --cases | with check - --run"),
-             has_text("3 cases not run") && has_text("3 passed"));
+             has_text("3 cases not run") && has_text("0 passed, 0 failed, 3 skipped"));
   CHECK(box.run_with("with explain Lists scale=1 --html a.html && with sweep Lists scale=N --vary N=1..9 --html b.html")
             .code == 0);
   const std::string prompt = box.says(

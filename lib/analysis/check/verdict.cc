@@ -43,10 +43,11 @@ Verdict Checker::check(Case& request, const json::Node& object) const {
   const bool explains = (expect && expect->find("explain")) || pins_explanation(options_.pinned);
   if (explains) request.wants_log = true;
 
-  Verdict verdict{.result = tile(request), .needs_run = expect && expect->find("run") && !options_.run};
+  Verdict verdict{.result = tile(request), .expects_run = expect && expect->find("run")};
   const Result& result = verdict.result;
   const std::optional<RunReport> report = run_if_asked(request, verdict);
   verdict.was_run = report.has_value();
+  verdict.compared_only_zeros = report && report->compared_only_zeros();
   verdict.row = result_json(request, result, report ? &*report : nullptr, object.value().find("profile"));
   if (explains) add_explanation(verdict.row, request, result);
 
@@ -59,6 +60,8 @@ Verdict Checker::check(Case& request, const json::Node& object) const {
   const Warning* failure = host_failure_among(result.warnings);
   if (failure != nullptr && !options_.policy.allows(failure->hazard)) {
     verdict.failures = {fmt::format("{}: {}", failure->hazard, result.reason.text())};  // whatever it expects
+  } else if (result.is_unanswered) {
+    verdict.failures = {fmt::format("not checked{}: {}", options_.update ? " or updated" : "", result.reason.text())};
   } else if (options_.update && (!expect || !verdict.differences.empty())) {
     verdict.new_expect = expect ? updated_expectation(*expect, verdict.row, options_.pinned)
                                 : new_expectation(verdict.row, options_.pinned);
@@ -81,7 +84,8 @@ std::optional<json::Node> Checker::expectation_of(const Case& request, const jso
   const std::optional<json::Node> expect = object.find("expect");
   // Fields come and go as an operator's source is edited, so an update must accept keys that no longer exist.
   const bool keys_may_be_gone = options_.update && !request.op->has_fixed_strategies;
-  if (expect && !keys_may_be_gone) keys_.require_keys_of(*expect);
+  if (expect)
+    keys_.require_keys_of(*expect, std::span(kKeysOfStructs).first(keys_may_be_gone ? kKeysOfStructs.size() : 0));
   return expect && expects_something(expect->value()) ? expect : std::nullopt;
 }
 
@@ -91,6 +95,7 @@ std::optional<RunReport> Checker::run_if_asked(const Case& request, Verdict& ver
     return run(request, verdict.result, *options_.run, threads_);
   } catch (const NotRun& refusal) {
     verdict.why_not_run = refusal.reason;
+    verdict.refusal_to_run = refusal.what();
     return std::nullopt;
   }
 }

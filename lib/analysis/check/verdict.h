@@ -32,10 +32,19 @@ struct Verdict {
   std::vector<std::string> changes{};
 
   bool was_run = false;
-  std::string_view why_not_run{};  // `NotRun::reason`, if a run was asked for and could not be made
-  bool needs_run = false;          // the `expect` has keys of a run, but no run was asked for
+  bool expects_run = false;  // the `expect` has keys of a run
+  bool compared_only_zeros = false;
 
-  bool passed() const { return failures.empty(); }
+  // If a run was asked for and could not be made, these hold the `reason` and the message of `NotRun`.
+  std::string_view why_not_run{};
+  std::string refusal_to_run{};
+
+  bool failed() const { return !failures.empty(); }
+  bool skipped() const { return !failed() && !why_not_run.empty(); }
+  bool passed() const { return !failed() && !skipped(); }
+
+  /// A skipped case is a finding only if a part of its `expect` went unchecked.
+  bool is_finding() const { return failed() || (skipped() && expects_run); }
 };
 
 class Checker {
@@ -59,7 +68,7 @@ class Checker {
 json::Value recorded_case(const Case& request, const Result& result, const RunReport* run,
                           std::span<const std::string> pinned);
 
-/// How many cases of one operator reached each of its strategies.
+/// How many cases of one operator reached each of its strategies, and each tiling key.
 struct Reach {
   struct Count {
     std::string_view name;
@@ -71,6 +80,7 @@ struct Reach {
   }
 
   void count(const Result& result) {
+    if (result.plan) ++keys[result.plan->key];
     if (!result.plan) {
       ++(result.accepted() ? without_plan : rejected);
     } else if (const auto index = index_of(listed, result.strategy_name())) {
@@ -82,6 +92,7 @@ struct Reach {
 
   std::vector<Count> listed;                     // in the operator's order
   std::map<std::string_view, int64_t> unlisted;  // strategies that the operator used without declaring them
+  std::map<uint64_t, int64_t> keys;              // one strategy may have many keys, each a kernel of its own
   int64_t without_plan = 0;
   int64_t rejected = 0;
 };

@@ -20,6 +20,7 @@ TensorType workspace_type(const Result& result) {
 void refuse_if_too_large(const Case& request, const Result& result, const RunOptions& options) {
   constexpr int64_t kBytesOfShownValue = 96;  // as a number, as JSON and as text
   int64_t bytes = workspace_type(result).bytes();
+  if (options.verify && result.plan) bytes = saturating_add(bytes, request.op->reference_bytes(request));
   for (size_t index = 0; index < request.inputs.size(); ++index) {
     if (!request.inputs[index]) continue;
     const TensorType type = request.input(index);

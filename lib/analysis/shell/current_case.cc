@@ -58,6 +58,12 @@ Names changeable_names(const Operator& op) {
   return names;
 }
 
+const Operator& CurrentCase::op() const {
+  const Operator* found = operators_->find(op_name_);
+  if (found == nullptr) fail("the operator {} is no longer there; type another case", printable(op_name_));
+  return *found;
+}
+
 void CurrentCase::change(std::string_view argument) {
   const size_t equals = argument.find('=');
   if (equals == std::string_view::npos) fail("{}: expected NAME=VALUE, without spaces", in_quotes(argument));
@@ -66,8 +72,8 @@ void CurrentCase::change(std::string_view argument) {
   if (const size_t bracket = name.find('['); bracket != std::string_view::npos) {
     return change_extent(name.substr(0, bracket), without_brackets(name.substr(bracket)), value);
   }
-  if (const Names known = changeable_names(*op_); std::ranges::count(known, name) == 0 && !op_->signature.is_open) {
-    fail("{} has an {}", op_->name, unknown_name("input, attribute or figure", name, known));
+  if (const Names known = changeable_names(op()); std::ranges::count(known, name) == 0 && !op().signature.is_open) {
+    fail("{} has an {}", op().name, unknown_name("input, attribute or figure", name, known));
   }
   if (!value.empty() && names_figure(name)) drop_rival_core_counts(name);
   std::string* old = find(name);
@@ -76,7 +82,7 @@ void CurrentCase::change(std::string_view argument) {
   } else if (old == nullptr) {
     settings_.emplace_back(name, value);
   } else {
-    *old = is_tensor_of(*op_, name) ? merged_tensor(*old, value) : value;
+    *old = is_tensor_of(op(), name) ? merged_tensor(*old, value) : value;
   }
 }
 
@@ -84,7 +90,7 @@ void CurrentCase::change_all(std::span<const std::string> arguments) {
   Names lists;
   for (const std::string& argument : arguments) {
     const std::string_view name = std::string_view(argument).substr(0, argument.find('='));
-    const bool is_list = is_list_of(*op_, name) && name.size() < argument.size();
+    const bool is_list = is_list_of(op(), name) && name.size() < argument.size();
     if (is_list && std::ranges::count(lists, name) > 0) {
       settings_.emplace_back(name, argument.substr(name.size() + 1));
       continue;
@@ -97,7 +103,7 @@ void CurrentCase::change_all(std::span<const std::string> arguments) {
 
 // An operator's attribute may have the name of a platform figure, such as `block_size`. The attribute then wins.
 bool CurrentCase::names_figure(std::string_view name) const {
-  return is_figure(name) && !is_tensor_of(*op_, name) && !index_of(op_->signature.attributes, name);
+  return is_figure(name) && !is_tensor_of(op(), name) && !index_of(op().signature.attributes, name);
 }
 
 // `core_count` sets both `cube_cores` and `vector_cores`. Setting one of those two later keeps the other's value.
@@ -113,7 +119,7 @@ void CurrentCase::drop_rival_core_counts(std::string_view name) {
 }
 
 void CurrentCase::change_extent(std::string_view name, std::string_view axis, std::string_view extent) {
-  std::string* argument = is_tensor_of(*op_, name) || op_->signature.is_open ? find(name) : nullptr;
+  std::string* argument = is_tensor_of(op(), name) || op().signature.is_open ? find(name) : nullptr;
   if (argument == nullptr || argument->starts_with('@')) {
     fail("the case gives no dims for a tensor {}", in_quotes(name));
   }
@@ -157,7 +163,7 @@ Case CurrentCase::read() const {
 
 std::vector<std::string> CurrentCase::assignments(bool figures) const {
   std::vector<std::string> arguments;
-  if (!figures) arguments.emplace_back(op_->name);
+  if (!figures) arguments.emplace_back(op().name);
   for (const auto& [name, value] : settings_) {
     if (names_figure(name) == figures) arguments.push_back(fmt::format("{}={}", name, value));
   }

@@ -14,9 +14,12 @@ namespace tilecalc {
 /// from an argument, such as another tensor's shape, changes with that argument.
 class CurrentCase {
  public:
-  CurrentCase(const Operator& op, const Catalogue& operators) : op_(&op), operators_(&operators) {}
+  CurrentCase(const Operator& op, const Catalogue& operators) : op_name_(op.name), operators_(&operators) {}
 
-  const Operator& op() const { return *op_; }
+  const std::string& op_name() const { return op_name_; }
+
+  /// Finds the operator anew, since its code may have been loaded again. It throws an error if the operator is gone.
+  const Operator& op() const;
 
   /// Applies NAME=VALUE for a tensor, an attribute, `platform`, `name` or a platform figure; NAME= to drop one of
   /// those; or NAME[AXIS]=EXTENT. A tensor keeps the dims, the type and the format that its new value leaves out.
@@ -43,7 +46,7 @@ class CurrentCase {
   void drop_rival_core_counts(std::string_view name);
   void change_extent(std::string_view name, std::string_view axis, std::string_view extent);
 
-  const Operator* op_;
+  std::string op_name_;
   const Catalogue* operators_;
   std::vector<Setting> settings_;
 };

@@ -4,15 +4,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <climits>
-#include <cstdio>
+#include <filesystem>
 #include <ratio>
 #include <system_error>
 #include <utility>
 
 #include "lib/base/error.h"
+#include "lib/base/files/input_guard.h"
 #include "lib/base/numbers.h"
 #include "lib/base/text.h"
 
@@ -23,41 +23,26 @@ namespace fs = std::filesystem;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-[[noreturn]] void fail_to_write(const fs::path& path, std::string_view cause) {
-  fail("{}: cannot write: {}", printable(path.string()), cause);
-}
+FileId id_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
 
-bool write_pieces(std::FILE* file, ByteSpans pieces) {
-  const auto write = [&](auto piece) {
-    return piece.empty() || std::fwrite(piece.data(), 1, piece.size(), file) == piece.size();
-  };
-  return file != nullptr && std::ranges::all_of(pieces, write) && std::fflush(file) == 0;
-}
-
-void replace(const fs::path& path, ByteSpans pieces, std::optional<fs::perms> permissions) {
-  const std::string temporary = fmt::format("{}.{}.tmp", path.string(), getpid());
-  std::FILE* file = std::fopen(temporary.c_str(), "wb");
-  if (std::error_code ignored; permissions) fs::permissions(temporary, *permissions, ignored);
-  const bool written =
-      write_pieces(file, pieces) && fsync(fileno(file)) == 0 && std::rename(temporary.c_str(), path.c_str()) == 0;
-  const std::string cause = last_error();
-  if (file != nullptr) std::fclose(file);
-  if (written) return;
-  std::remove(temporary.c_str());
-  fail_to_write(path, cause);
-}
-
-/// Only a regular file can be replaced by renaming, and not the one that standard output is redirected to.
-bool is_replaceable(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored) && !fs::equivalent(path, "/dev/stdout", ignored);
+bool is_standard_output(const struct stat& file) {
+  struct stat output{};
+  return fstat(STDOUT_FILENO, &output) == 0 && id_of(output) == id_of(file);
 }
 
 }  // namespace
 
 InputFile::InputFile(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
   struct stat status{};
-  if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
+  if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) {
+    size_ = status.st_size;
+    protect_input(id_of(status));
+    // With `>> FILE`, the command would read what it prints, perhaps without end.
+    if (status.st_size > 0 && descriptor_ != STDOUT_FILENO && is_standard_output(status)) {
+      close(descriptor_);
+      fail("{}: standard output is redirected to this file, which is also an input", name_);
+    }
+  }
   version_ = saturating_add(saturating_multiply(status.st_mtim.tv_sec, std::nano::den), status.st_mtim.tv_nsec);
 }
 
@@ -135,36 +120,6 @@ void refuse_archive(InputFile& file) {
   if (file.head().starts_with("\x1F\x8B\x08") && file.head().find('\x03', 9) == 9) {
     fail("{}: the file is compressed; unpack it with gunzip", file.name());
   }
-}
-
-void replace_file(const fs::path& path, ByteSpans pieces) { replace(path, pieces, std::nullopt); }
-
-void replace_text(const fs::path& path, std::string_view text) { replace_file(path, {std::as_bytes(std::span(text))}); }
-
-void write_named_file(const fs::path& path, ByteSpans pieces) {
-  std::error_code ignored;
-  const fs::file_status old = fs::status(path, ignored);
-  if (!fs::exists(old)) return replace_file(path, pieces);
-  if (is_replaceable(path)) return replace(fs::canonical(path, ignored), pieces, old.permissions());
-  std::FILE* file = std::fopen(path.c_str(), "ab");
-  const bool written = write_pieces(file, pieces);
-  const std::string cause = last_error();
-  if (file != nullptr) std::fclose(file);
-  if (!written) fail_to_write(path, cause);
-}
-
-void append_line(const std::string& path, std::string_view line) {
-  std::string text = is_replaceable(path) ? read_bytes(path) : "";
-  if (!text.empty() && !text.ends_with('\n')) text += '\n';
-  text.append(line).push_back('\n');
-  write_named_file(path, {std::as_bytes(std::span(text))});
-}
-
-void require_writable(const fs::path& path) {
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) fail_to_write(path, "it is a folder");
-  if (fs::exists(path, ignored)) return;
-  if (access((path.parent_path() / ".").c_str(), W_OK) != 0) fail_to_write(path, last_error());
 }
 
 std::string read_bytes(const std::string& path) {

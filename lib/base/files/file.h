@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -55,22 +53,6 @@ class InputFile {
 
 /// Fails if the file starts with the signature of gzip or zip. An Excel workbook is a zip file too.
 void refuse_archive(InputFile& file);
-
-using ByteSpans = std::initializer_list<std::span<const std::byte>>;
-
-/// Writes `pieces` to a temporary file and renames it to `path`, so that a failure leaves the old file intact.
-void replace_file(const std::filesystem::path& path, ByteSpans pieces);
-void replace_text(const std::filesystem::path& path, std::string_view text);
-
-/// Does `replace_file` for a path that the user gave. It follows a symbolic link and keeps the permissions. A pipe, a
-/// device or /dev/stdout is written to directly.
-void write_named_file(const std::filesystem::path& path, ByteSpans pieces);
-
-/// Fails early, as `write_named_file` would later, if `path` is a folder or cannot be created.
-void require_writable(const std::filesystem::path& path);
-
-/// Appends a line to a text file through `write_named_file`, and creates the file if it is missing.
-void append_line(const std::string& path, std::string_view line);
 
 /// Reads a whole file, which must be a regular one.
 std::string read_bytes(const std::string& path);

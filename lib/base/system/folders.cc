@@ -8,8 +8,17 @@
 #include "lib/base/text.h"
 
 namespace tilecalc {
+namespace {
 
 namespace fs = std::filesystem;
+
+fs::path new_folder_in(const fs::path& parent) {
+  std::string name = (fs::absolute(parent) / "tilecalc.XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) fail_system_call(fmt::format("make a folder in {}", printable(parent.string())));
+  return name;
+}
+
+}  // namespace
 
 fs::path installed_path(std::string_view below_prefix) {
   std::error_code ignored;
@@ -23,15 +32,6 @@ fs::path installed_path(std::string_view below_prefix) {
 
 ScratchFolder::ScratchFolder() : ScratchFolder(environment("TMPDIR").empty() ? "/tmp" : environment("TMPDIR")) {}
 
-ScratchFolder::ScratchFolder(const fs::path& parent) {
-  std::string name = (fs::absolute(parent) / "tilecalc.XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) fail_system_call(fmt::format("make a folder in {}", printable(parent.string())));
-  path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
+ScratchFolder::ScratchFolder(const fs::path& parent) : TemporaryPath(new_folder_in(parent)) {}
 
 }  // namespace tilecalc

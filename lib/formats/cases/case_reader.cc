@@ -2,9 +2,11 @@
 
 #include <array>
 
+#include "lib/base/files/input_guard.h"
 #include "lib/base/json/parse.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
+#include "lib/formats/tensors/foreign_formats.h"
 #include "lib/formats/tensors/npy.h"
 #include "lib/formats/tensors/tensor_values.h"
 
@@ -46,6 +48,20 @@ void attach_files(const std::vector<TensorFile>& files, std::string_view flag, s
   }
 }
 
+void protect_files_of(const GivenTensors& tensors) {
+  for (const auto& tensor : tensors) {
+    if (tensor && !tensor->file.empty()) protect_input(tensor->file);
+  }
+}
+
+std::optional<Caller> caller_in(const json::Node& object) {
+  const auto name = object.find("caller");
+  if (!name) return std::nullopt;
+  const auto caller = parse_caller(name->string());
+  if (!caller) name->fail(unknown_name("caller", name->string(), caller_names()));
+  return caller;
+}
+
 void check_annotations(const json::Node& object) {
   if (const auto note = object.find("note")) note->string();
   if (const auto expect = object.find("expect")) expect->object();
@@ -71,7 +87,8 @@ void for_each_input(Request& request, Visit visit) {
 }
 
 Shape flat_shape_of(const std::string& path, Dtype dtype) {
-  const InputFile file = InputFile::open_regular(path);
+  InputFile file = InputFile::open_regular(path);
+  refuse_foreign_format(file);
   const int64_t size = file.size().value_or(0);
   if (element_size(dtype) == 0) fail("the size of {} does not tell the shape of {} values", file.name(), dtype);
   if (size % element_size(dtype) != 0) {
@@ -96,7 +113,7 @@ Case CaseReader::read(const json::Node& object, const std::string& origin, CaseF
 
 const Operator& CaseReader::operator_of(const json::Node& object) const {
   constexpr auto kKeys = std::to_array<std::string_view>(
-      {"op", "inputs", "attrs", "platform", "outputs", "name", "note", "profile", "expect", "$schema"});
+      {"op", "inputs", "attrs", "platform", "outputs", "caller", "name", "note", "profile", "expect", "$schema"});
   if (!object.value().is<json::Object>()) object.fail_expecting("a case, which is an object");
   object.require_unique_keys();
   object.allow_only(kKeys);
@@ -110,6 +127,8 @@ Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, c
   Case request;
   request.op = &op;
   request.wants_log = overrides_.wants_log;
+  request.caller = caller_in(object);
+  if (overrides_.caller) request.caller = overrides_.caller;
   check_annotations(object);
   if (const auto name = object.find("name")) request.name = name->string();
 
@@ -126,6 +145,8 @@ Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, c
       read_list(object, "outputs", "output", signature.outputs, is_fitted, tensor_reader(Direction::kOutput));
   attach_files(overrides_.inputs, "--input", "input", signature.inputs, request.inputs);
   attach_files(overrides_.goldens, "--golden", "output", signature.outputs, request.outputs);
+  protect_files_of(request.inputs);
+  protect_files_of(request.outputs);
 
   const std::optional<Profile> profile = profile_of(object, origin);
   try {

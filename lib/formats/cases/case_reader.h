@@ -22,6 +22,7 @@ struct CaseOverrides {
   FigureSettings figures;
   std::vector<TensorFile> inputs;
   std::vector<TensorFile> goldens;
+  std::optional<Caller> caller{};
   bool wants_log = false;
 };
 

@@ -5,27 +5,13 @@
 #include <new>
 
 #include "lib/base/json/parse.h"
+#include "lib/formats/cases/case_folder.h"
 #include "lib/formats/cases/record_reader.h"
 
 namespace tilecalc {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<fs::path> case_files_in(const std::string& folder) {
-  std::vector<fs::path> files;
-  try {
-    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-      const std::string extension = extension_of(entry.path());
-      if ((extension == ".json" || extension == ".jsonl") && !entry.is_directory()) files.push_back(entry.path());
-    }
-  } catch (const fs::filesystem_error& error) {
-    fail("{}: cannot list: {}", printable(folder), error.code().message());
-  }
-  if (files.empty()) fail("{}: the folder has no .json or .jsonl file", printable(folder));
-  std::ranges::sort(files);
-  return files;
-}
 
 class Source {
  public:
@@ -46,9 +32,7 @@ class Source {
       if (argument == "-") {
         read_stream(InputFile::standard_input(), {}, Framing::kStandardInput);
       } else if (fs::is_directory(argument, ignored)) {
-        for (const fs::path& path : case_files_in(argument)) {
-          guard_file([&] { read_file(InputFile::open_regular(path), path); });
-        }
+        read_folder(argument);
       } else if (!is_on_disk(argument) && argument.find_first_of("./") == std::string::npos) {
         fail("no such file, and {}", operators_.unknown(argument));
       } else {
@@ -67,10 +51,19 @@ class Source {
     sink_.file_done();
   }
 
+  void read_folder(const std::string& folder) {
+    const CaseFolder listed = list_case_folder(folder);
+    for (const fs::path& path : listed.case_files) guard_file([&] { read_file(InputFile::open_regular(path), path); });
+    if (const std::string unread = unread_files_text(folder, listed); !unread.empty()) sink_.remark(unread);
+    if (listed.case_files.empty()) fail("{}: the folder has no .json or .jsonl file", printable(folder));
+  }
+
   void read_file(InputFile file, const std::string& path) {
     // A pipe, as from <(...), has no folder for its paths to be relative to.
     const std::string origin = file.size() ? path : "";
+    const int64_t before = count_;
     read_stream(std::move(file), origin, extension_of(path) == ".jsonl" ? Framing::kLines : Framing::kDocuments);
+    if (count_ == before) sink_.remark(fmt::format("{}: the file holds no case", printable(path)));
   }
 
   void read_stream(InputFile file, const std::string& origin, Framing framing) {
@@ -158,6 +151,11 @@ bool is_shorthand(std::span<const std::string> arguments, const Catalogue& opera
   });
   if (operators.find(first) != nullptr) return assigns || !is_on_disk(first);
   return assigns && !is_on_disk(first) && first.substr(0, first.find('=')).find_first_of("./") == std::string::npos;
+}
+
+bool is_stream(const std::string& argument) {
+  std::error_code ignored;
+  return argument == "-" || argument == "/dev/stdin" || fs::is_other(argument, ignored);
 }
 
 int64_t read_cases(std::span<const std::string> arguments, const Catalogue& operators, Variables variables, Shard shard,

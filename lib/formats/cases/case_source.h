@@ -59,6 +59,9 @@ class CaseSink {
   /// Reports a file that cannot be opened or read to its end. The message names the file.
   virtual void bad_file(std::string_view message) = 0;
 
+  /// Tells of files that gave no case, although nothing is wrong with them.
+  virtual void remark(std::string_view /*message*/) {}
+
   /// Is called after the last case of a file, or after `bad_file`.
   virtual void file_done() {}
 
@@ -68,6 +71,9 @@ class CaseSink {
 
 /// Returns true if the arguments are one case in shorthand, and false if they name files.
 bool is_shorthand(std::span<const std::string> arguments, const Catalogue& operators);
+
+/// Returns true if the argument names standard input, a pipe or a device, which can be read only once.
+bool is_stream(const std::string& argument);
 
 /// Streams the cases of files, folders, `-` or shorthand into `sink`, in order. Returns the count over all shards.
 int64_t read_cases(std::span<const std::string> arguments, const Catalogue& operators, Variables variables, Shard shard,

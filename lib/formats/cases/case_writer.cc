@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "lib/base/json/write.h"
+#include "lib/base/message.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/platforms/profile.h"
 
@@ -132,6 +133,7 @@ json::Value case_json(const Case& request) {
   if (!request.name.empty()) object.add("name", request.name);
   object.add("op", request.op->name);
   object.add("platform", platform_of_case(request.platform));
+  if (request.caller) object.add("caller", to_text(*request.caller));
   const auto add_unless_null = [&](std::string_view key, json::Value list) {
     if (!list.is_null()) object.add(key, std::move(list));
   };
@@ -178,6 +180,7 @@ std::string case_to_shorthand(const Case& request) {
     }
   }
   add_tensor_arguments(signature.outputs, request.outputs, arguments);
+  if (request.caller) arguments.push_back(fmt::format("caller={}", *request.caller));
   return join(arguments, " ");
 }
 

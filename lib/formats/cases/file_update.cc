@@ -1,6 +1,7 @@
 #include "lib/formats/cases/file_update.h"
 
 #include "lib/base/files/line_reader.h"
+#include "lib/base/files/output_file.h"
 
 namespace tilecalc {
 namespace {
@@ -64,7 +65,7 @@ void FileUpdate::write() const {
     updated += join(split(edit.text, "\n"), locator.last_line_ending());
   }
   updated.append(old, copied);
-  write_named_file(path_, {std::as_bytes(std::span(updated))});
+  rewrite_text(path_, updated);
 }
 
 }  // namespace tilecalc

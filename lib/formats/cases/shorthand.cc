@@ -180,7 +180,7 @@ void read_argument(std::string_view argument, const Signature& signature, Variab
     sections.attrs.add(name, read_attribute_argument(text, signature.attributes[*index].default_value, variables));
   } else if (const auto output = index_of(signature.outputs, name)) {
     add_tensor(sections.outputs, signature.outputs[*output], tensor());
-  } else if (name == "platform" || name == "name") {
+  } else if (name == "platform" || name == "name" || (name == "caller" && (!signature.is_open || parse_caller(text)))) {
     object.add(name, text);
   } else if (signature.is_open && (text == "null" || looks_like_tensor(text, sections))) {
     add_open_input(name, text == "null" ? json::Value() : tensor(), sections.inputs);
@@ -260,7 +260,7 @@ Names argument_names(const Signature& signature) {
   Names names = names_of(signature.inputs);
   std::ranges::copy(names_of(signature.attributes), std::back_inserter(names));
   std::ranges::copy(names_of(signature.outputs), std::back_inserter(names));
-  names.insert(names.end(), {"platform", "name"});
+  names.insert(names.end(), {"platform", "name", "caller"});
   return names;
 }
 

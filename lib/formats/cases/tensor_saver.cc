@@ -6,6 +6,7 @@
 #include <cctype>
 #include <utility>
 
+#include "lib/base/files/output_file.h"
 #include "lib/formats/tensors/tensor_values.h"
 
 namespace tilecalc {
@@ -40,11 +41,6 @@ TensorSaver::TensorSaver(SaveOptions options, Shard shard)
       sharded_(shard.count > 1),
       hidden_(fs::path(options_.folder) / fmt::format(".tilecalc-{}", getpid())) {}
 
-TensorSaver::~TensorSaver() {
-  std::error_code ignored;
-  fs::remove_all(hidden_, ignored);
-}
-
 fs::path TensorSaver::folder_for(const CaseEntry& entry) {
   std::string name = safe_name(entry.request.name);
   // A shard cannot know the names that the others use.
@@ -56,33 +52,66 @@ fs::path TensorSaver::folder_for(const CaseEntry& entry) {
 void TensorSaver::save(const CaseEntry& entry, const Result& result, const GlobalMemory& memory) {
   const bool is_first = entry.ordinal == 1;
   if (!is_first) finish(true);
-  const fs::path own_folder = folder_for(entry);
-  const fs::path& folder = is_first ? hidden_ : own_folder;
-  make_folder(options_.folder);
-  make_folder(folder);
-  const auto write = [&](const TensorParameter& parameter, const Tensor& tensor) {
-    write_tensor_file(folder / (std::string(parameter.name) + options_.extension), tensor);
-  };
   const Signature& signature = entry.request.op->signature;
+  Files files;
+  std::vector<const Tensor*> tensors;
+  const auto add = [&](const TensorParameter& parameter, const Tensor& tensor, const std::string& source) {
+    files.push_back({.name = std::string(parameter.name) + options_.extension, .source = source});
+    tensors.push_back(&tensor);
+  };
   for (size_t index = 0; index < memory.inputs.size(); ++index) {
-    if (entry.request.inputs[index]) write(signature.inputs[index], memory.inputs[index]);
+    if (const auto& given = entry.request.inputs[index])
+      add(signature.inputs[index], memory.inputs[index], given->file);
   }
   for (size_t index = 0; index < memory.outputs.size(); ++index) {
-    if (result.outputs[index].written) write(signature.outputs[index], memory.outputs[index]);
+    if (result.outputs[index].written) add(signature.outputs[index], memory.outputs[index], {});
   }
-  if (is_first) first_folder_ = own_folder;
+  const fs::path own_folder = folder_for(entry);
+  make_folder(options_.folder);
+  write_all(files, is_first ? hidden_.path() : own_folder,
+            [&](size_t index, const fs::path& target) { write_tensor_file(target, *tensors[index]); });
+  if (!is_first) return;
+  first_folder_ = own_folder;
+  first_files_ = std::move(files);
 }
 
 void TensorSaver::finish(bool several_cases) {
   if (!first_folder_) return;
   const fs::path folder = several_cases ? *first_folder_ : fs::path(options_.folder);
   first_folder_.reset();
-  make_folder(folder);
-  for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(hidden_), {})) {
-    const fs::path target = folder / file.filename();
+  write_all(first_files_, folder, [&](size_t index, const fs::path& target) {
     std::error_code error;
-    fs::rename(file, target, error);
+    fs::rename(hidden_.path() / first_files_[index].name, target, error);
     if (error) fail("{}: cannot write: {}", printable(target.string()), error.message());
+  });
+}
+
+void TensorSaver::write_all(const Files& files, const fs::path& folder, const Write& write) {
+  make_folder(folder);
+  std::vector<size_t> wanted;
+  for (size_t index = 0; index < files.size(); ++index) {
+    const auto& [name, source] = files[index];
+    if (std::error_code ignored; fs::equivalent(source, folder / name, ignored)) continue;
+    require_writable(folder / name);
+    wanted.push_back(index);
+  }
+  for (const size_t index : wanted) write(index, folder / files[index].name);
+}
+
+void protect_tensor_files(std::span<const std::string> arguments, const Catalogue& operators,
+                          const CaseOverrides& overrides) {
+  // Reading a case protects its files. The run itself reports the errors.
+  struct Reading final : CaseSink {
+    explicit Reading(CaseReader case_reader) : reader(std::move(case_reader)) {}
+    void take(const CaseText& text) override { reader.read(text.object, text.origin, text.form); }
+    void bad_case(const Place& /*place*/, std::string_view /*cause*/) override {}
+    void bad_file(std::string_view /*message*/) override {}
+
+    CaseReader reader;
+  } reading(CaseReader(operators, overrides));
+  if (is_shorthand(arguments, operators)) return;
+  for (const std::string& argument : arguments) {
+    if (!is_stream(argument)) read_cases({&argument, 1}, operators, {}, {}, reading);
   }
 }
 

@@ -104,7 +104,9 @@ json::Value updated(const json::Node& expected, const json::Value* actual, const
   if (holds_codes(key)) return code_set(json::Node(*actual));
   // A new strategy has a different struct, in which the old fields would pin nothing, so take the whole struct.
   const auto* members = expected.value().get_if<json::Object>();
-  if (members == nullptr || (key == "tiling_data" && lacks_field(expected.value(), actual))) return *actual;
+  if (members == nullptr || (std::ranges::count(kKeysOfStructs, key) > 0 && lacks_field(expected.value(), actual))) {
+    return *actual;
+  }
   json::Value object;
   for (const auto& [name, value] : *members) {
     object.add(name, updated(expected.at(value), actual->find(name), inner_key(key, name)));
@@ -157,6 +159,9 @@ json::Value new_expectation(const json::Value& result, std::span<const std::stri
   for (const char* key :
        {"status", "strategy", "tiling_key", "block_dim", "workspace_size", "warnings", "route.path"}) {
     copy_path(result, split(key, "."), expect);
+  }
+  if (std::ranges::none_of(pinned, [](const std::string& key) { return key.starts_with("tiling_data."); })) {
+    copy_path(result, Names{"tiling_data"}, expect);
   }
   for (const std::string& key : pinned) copy_path(result, split(key, "."), expect);
   return expect;

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lib/base/json/node.h"
 
 namespace tilecalc {
+
+/// The objects of a result whose keys come from an operator's source, and so change as that is edited.
+inline constexpr auto kKeysOfStructs = std::to_array<std::string_view>({"tiling_data", "explain.key"});
 
 struct Difference {
   std::string key;  // a dotted path
@@ -33,7 +38,8 @@ json::Array differences_json(const std::vector<Difference>& differences);
 bool pins_explanation(std::span<const std::string> pinned);
 
 /// Builds the `expect` for a newly recorded case. It holds the status, strategy, tiling key, block dim, workspace size,
-/// warning codes, route path and `pinned` keys, as far as the result has them.
+/// warning codes, route path, tiling data and `pinned` keys, as far as the result has them. If fields of the tiling
+/// data are pinned by name, it holds only those.
 json::Value new_expectation(const json::Value& result, std::span<const std::string> pinned);
 
 /// Returns `expect` with the result's values for its keys, or a new expectation if the status has changed. The old

@@ -1,5 +1,6 @@
 #include "lib/formats/results/result_keys.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include "lib/base/json/parse.h"
@@ -26,7 +27,7 @@ constexpr std::string_view kFixedKeys = R"({
                           "buffers": [{"name": 0, "bytes": 0, "copies": 0}]}],
               "workspace": [{"name": 0, "bytes": 0}],
               "traffic": {"moved": 0, "least": 0, "tensors": [{"name": 0, "moved": 0, "least": 0}]}, "remarks": [0]},
-  "passed": 0, "differences": [{"key": 0, "expected": 0, "actual": 0}]})";
+  "passed": 0, "skipped": 0, "differences": [{"key": 0, "expected": 0, "actual": 0}]})";
 constexpr std::string_view kOutputKeys = R"({"shape": [0], "dtype": 0})";
 constexpr std::string_view kRunOutputKeys =
     R"({
@@ -82,9 +83,9 @@ const json::Value& step_into(const json::Value& specimen, std::string_view key) 
   fail("this value is a list, and {} is not a position in it", in_quotes(key));
 }
 
-void require_keys(const json::Node& node, const json::Value& specimen) {
+void require_keys(const json::Node& node, const json::Value& specimen, std::span<const json::Value* const> unchecked) {
   const auto* members = node.value().get_if<json::Object>();
-  if (members == nullptr) return;
+  if (members == nullptr || std::ranges::count(unchecked, &node.value()) > 0) return;
   if (!can_be_object(specimen)) node.fail("no result has an object here");
   for (const auto& [key, value] : *members) {
     const json::Value* inner = nullptr;
@@ -93,7 +94,7 @@ void require_keys(const json::Node& node, const json::Value& specimen) {
     } catch (const Error& error) {
       node.at(value).fail(error.what());
     }
-    require_keys(node.at(value), *inner);
+    require_keys(node.at(value), *inner, unchecked);
   }
 }
 
@@ -124,7 +125,11 @@ void ResultKeys::require_path(std::string_view dotted) const {
   for (const std::string_view key : split(dotted, ".")) specimen = &step_into(*specimen, key);
 }
 
-void ResultKeys::require_keys_of(const json::Node& expect) const { require_keys(expect, specimen_); }
+void ResultKeys::require_keys_of(const json::Node& expect, std::span<const std::string_view> unchecked) const {
+  std::vector<const json::Value*> objects;
+  for (const std::string_view path : unchecked) objects.push_back(expect.value().find_path(path));
+  require_keys(expect, specimen_, objects);
+}
 
 json::Value tiling_data_specimen(const Layout& layout) {
   return nested_under({"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));

@@ -23,9 +23,10 @@ class ResultKeys {
   /// Lists the paths that differ from `dotted` only in its last key, for completion. An object's path ends in a dot.
   std::vector<std::string> paths_beside(std::string_view dotted) const;
 
-  /// These throw if a key is unknown, and the error suggests the nearest known key.
+  /// These throw if a key is unknown, and the error suggests the nearest known key. Any key is accepted inside
+  /// the objects at the `unchecked` paths.
   void require_path(std::string_view dotted) const;
-  void require_keys_of(const json::Node& expect) const;
+  void require_keys_of(const json::Node& expect, std::span<const std::string_view> unchecked = {}) const;
 
  private:
   json::Value specimen_;  // the union of all possible results

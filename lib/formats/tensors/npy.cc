@@ -7,6 +7,7 @@
 #include "lib/base/message.h"
 #include "lib/base/numbers.h"
 #include "lib/base/range.h"
+#include "lib/formats/tensors/foreign_formats.h"
 
 namespace tilecalc {
 namespace {
@@ -79,10 +80,11 @@ Shape read_shape(std::string_view text, const InputFile& file) {
 
 NpyHeader read_npy_header(InputFile& file) {
   const int64_t file_size = file.size().value_or(0);
-  if (file_size < std::ssize(kNpyMagic) || read_text(file, kNpyMagic.size()) != kNpyMagic) {
+  if (!file.head().starts_with(kNpyMagic)) {
+    refuse_foreign_format(file);
     fail("{}: not a .npy file: it does not start as NumPy's format does", file.name());
   }
-  const int version = static_cast<unsigned char>(read_text(file, 2).front());
+  const int version = static_cast<unsigned char>(read_text(file, kNpyMagic.size() + 2)[kNpyMagic.size()]);
   if (version < 1 || version > 3) fail("{}: version {} of the .npy format is not known", file.name(), version);
   const size_t length_size = version == 1 ? 2 : 4;
   uint32_t length = 0;

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "lib/base/error.h"
+#include "lib/base/files/output_file.h"
 #include "lib/base/message.h"
+#include "lib/formats/tensors/foreign_formats.h"
 #include "lib/formats/tensors/npy.h"
 #include "lib/model/convert.h"
 #include "lib/tiling/split.h"
@@ -61,12 +63,10 @@ void read_npy(InputFile& file, Tensor& tensor) {
 
 void read_raw(InputFile& file, Tensor& tensor, std::vector<std::string>& assumed) {
   const TensorType& type = tensor.type();
+  refuse_foreign_format(file);
   const int64_t size = file.size().value_or(0);
   if (size == type.bytes()) {
     file.read_exactly(tensor.bytes());
-    if (std::string_view(reinterpret_cast<const char*>(tensor.bytes().data()), size).starts_with(kNpyMagic)) {
-      fail("{} is in NumPy's format, so its name must end in .npy", file.name());
-    }
   } else if (type.dtype == Dtype::kBfloat16 && size == 2 * type.bytes()) {
     // Some of CANN's kernel tests store bfloat16 tensors as float32.
     assumed.push_back(
@@ -137,7 +137,7 @@ void read_tensor_file(const std::string& path, Tensor& tensor, std::vector<std::
 
 void write_tensor_file(const std::filesystem::path& path, const Tensor& tensor) {
   const std::string header = is_npy(path) ? npy_header_for(tensor.type()) : "";
-  replace_file(path, {std::as_bytes(std::span(header)), tensor.bytes()});
+  write_file(path, {std::as_bytes(std::span(header)), tensor.bytes()});
 }
 
 Tensor values_of(const GivenTensor& given, const TensorType& type, std::vector<std::string>& assumed) {

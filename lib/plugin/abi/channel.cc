@@ -28,6 +28,22 @@ bool move_all(std::span<Byte> bytes, Move move) {
 
 }  // namespace
 
+void SharedStatus::keep_printed(std::string_view text) {
+  text.remove_prefix(text.size() - std::min(text.size(), printed.size()));
+  const size_t used = std::min(printed_size.load(), printed.size());
+  const size_t kept = std::min(used, printed.size() - text.size());
+  std::shift_left(printed.begin(), printed.begin() + used, static_cast<ptrdiff_t>(used - kept));
+  std::ranges::copy(text, printed.begin() + kept);
+  printed_size = kept + text.size();
+}
+
+Observed SharedStatus::observed() const {
+  return {.uses = extension.uses,
+          .mixed_block_dim = extension.mixed_block_dim,
+          .port_without_values = extension.port_without_values,
+          .printed = {printed.data(), std::min(printed_size.load(), printed.size())}};
+}
+
 void SharedStatus::post(Units reply) {
   const size_t used = units_used;
   if (used > replies.size() || reply.size() > replies.size() - used) return;

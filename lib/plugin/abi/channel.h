@@ -26,8 +26,18 @@ struct SharedStatus {
   std::atomic<int> frame_count;
   std::array<void*, 64> frames;
 
+  // These outlive a crash here, for the `Death`.
+  TilecalcExtension extension;
+  std::atomic<size_t> printed_size;
+  std::array<char, 2 * kKiB> printed;
+
   std::atomic<uint64_t> units_used;
   std::array<uint64_t, 4 * kMiB / sizeof(uint64_t)> replies;
+
+  /// Appends to `printed`, which loses its start when it is full.
+  void keep_printed(std::string_view text);
+
+  Observed observed() const;
 
   /// Appends an encoded reply. A reply that does not fit is dropped whole.
   void post(Units reply);

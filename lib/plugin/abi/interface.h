@@ -87,4 +87,30 @@ struct TilecalcPlugin {
   uint32_t (*tile)(struct TilecalcCall*);
 };
 
+// A plugin from an older `tilecalc build` lacks all that follows.
+
+enum TilecalcCaller { TILECALC_BY_REGISTRATION, TILECALC_ACLNN, TILECALC_GRAPH };
+
+/// What the source has asked for or done during a case. Each is a bit of `uses`.
+enum TilecalcUse {
+  TILECALC_USES_CUBE_CORES = 1,
+  TILECALC_USES_VECTOR_CORES = 2,
+  TILECALC_USES_COMPILE_INFO = 4,
+  TILECALC_USES_MOVED_INDEX = 8,  // a flat index that would mean another input if absent ones kept their places
+};
+
+/// The rest of a call, which the worker resets before each case. Members are only ever added at its end.
+struct TilecalcExtension {
+  uint32_t size;
+  uint32_t caller;  // a `TilecalcCaller`
+
+  // The plugin sets these.
+  uint32_t uses;
+  uint32_t mixed_block_dim;      // the last that was computed for cube and vector cores together
+  uint32_t port_without_values;  // from 1: the last input whose values the source has asked for in vain
+};
+
+/// A plugin exports one of these as `tilecalc_extend`. The worker calls it once, before any case.
+typedef void TilecalcExtend(struct TilecalcExtension*);  // NOLINT(modernize-use-using): this header is C
+
 #endif

@@ -30,7 +30,8 @@ struct Tensor {
   int32_t format;
   std::span<const int64_t> extents;
   std::optional<Bytes> values;
-  TILECALC_MESSAGE(dtype, format, extents, values)
+  bool is_given = false;  // of an output: its extents are the case's own, and win over those that are inferred
+  TILECALC_MESSAGE(dtype, format, extents, values, is_given)
 };
 
 /// A declared input or output. An absent one has no tensors.
@@ -53,11 +54,12 @@ using Attribute = std::variant<Bytes, List, std::vector<List>>;
 struct Request {
   uint32_t op;  // the operator's position in the plugin's description
   bool logs_every_level;
+  TilecalcCaller caller;
   Platform platform;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   std::vector<Attribute> attributes;
-  TILECALC_MESSAGE(op, logs_every_level, platform, inputs, outputs, attributes)
+  TILECALC_MESSAGE(op, logs_every_level, caller, platform, inputs, outputs, attributes)
 };
 
 // From the worker to tilecalc.
@@ -79,20 +81,32 @@ struct Exception {
   TILECALC_MESSAGE(text)
 };
 
+/// What the worker has seen of the plugin's code during a case. `TilecalcExtension` describes the numbers.
+struct Observed {
+  uint32_t uses;
+  uint32_t mixed_block_dim;
+  uint32_t port_without_values;
+  std::string_view printed;  // the end of what the last step printed
+  TILECALC_MESSAGE(uses, mixed_block_dim, port_without_values, printed)
+};
+
 /// A step returned a status other than success.
 struct Failure {
   Step step;
   uint32_t status;
-  TILECALC_MESSAGE(step, status)
+  Observed observed;
+  TILECALC_MESSAGE(step, status, observed)
 };
 
 struct Death {
   Step step;
   int wait_status;
   std::string_view place;  // "tiling.cpp:42", or empty
-  TILECALC_MESSAGE(step, wait_status, place)
+  Observed observed;
+  TILECALC_MESSAGE(step, wait_status, place, observed)
 };
 
+/// Its shape is the inferred one, even if the tiling function was given another.
 struct Output {
   int32_t dtype;
   int32_t format;
@@ -114,8 +128,10 @@ struct Tiling {
   std::span<const uint64_t> key_values;
   Bytes data;
   std::vector<Output> outputs;
+  Observed observed{};
+  bool needs_compile_info = false;  // the tiling fails without it. This is tried only under `logs_every_level`
   TILECALC_MESSAGE(key, workspace_size, data_size, block_dim, schedule_mode, struct_number, key_list_number, key_values,
-                   data, outputs)
+                   data, outputs, observed, needs_compile_info)
 };
 
 /// A request gets any number of `LogLine` and `Exception`, and then one `Failure`, `Death` or `Tiling`.

@@ -86,6 +86,11 @@ class TypeColumn {
 
   bool fits() const { return side_fits(slots_.inputs, request_.inputs) && side_fits(slots_.outputs, request_.outputs); }
 
+  /// Counts the tensors to which the case gives another format than this column does.
+  size_t other_formats() const {
+    return other_formats_of(slots_.inputs, request_.inputs) + other_formats_of(slots_.outputs, request_.outputs);
+  }
+
   /// Returns the type that the definition asks of a port, if it asks for just one. `position` counts within a list.
   std::optional<Dtype> type_of(const Port& port, size_t position) const {
     const auto [followed, given] = port_named(port.type_from, position);
@@ -129,6 +134,17 @@ class TypeColumn {
       }
     }
     return true;
+  }
+
+  size_t other_formats_of(const std::vector<Slot>& slots, const GivenTensors& tensors) const {
+    size_t count = 0;
+    for (const Slot& slot : slots) {
+      const auto declared = in_column(slot.port->formats, index_);
+      for (const auto& tensor : std::span(tensors).subspan(slot.first, slot.count)) {
+        count += declared && tensor && tensor->format && tensor->format != declared ? 1 : 0;
+      }
+    }
+    return count;
   }
 
   const Case& request_;
@@ -270,14 +286,20 @@ std::optional<Message> bind(const Case& request, const Slots& slots, Binding& bi
                    std::string_view(left_out->folder), soc, soc);
   }
   if (auto fault = fault_on_this_chip(request, slots)) return fault;
-  for (size_t index = 0; index < slots.variant.columns; ++index) {
+  std::optional<size_t> best;
+  size_t fewest = SIZE_MAX;
+  for (size_t index = 0; index < slots.variant.columns && fewest > 0; ++index) {
     const TypeColumn column(request, slots, index);
-    if (!column.fits()) continue;
-    bind_inputs(request, slots, column, binding);
-    bind_outputs(request, slots, column, binding);
-    return std::nullopt;
+    if (const size_t others = column.fits() ? column.other_formats() : SIZE_MAX; others < fewest) {
+      best = index;
+      fewest = others;
+    }
   }
-  return no_column_reason(request, slots);
+  if (!best) return no_column_reason(request, slots);
+  const TypeColumn column(request, slots, *best);
+  bind_inputs(request, slots, column, binding);
+  bind_outputs(request, slots, column, binding);
+  return std::nullopt;
 }
 
 }  // namespace tilecalc::plugin

@@ -58,7 +58,8 @@ struct Binding {
   std::optional<size_t> first_input;  // the first input that the case gives
 };
 
-/// Fills in `binding` from the first column that fits the case, or returns why the definition refuses the case.
+/// Fills in `binding` from the first column that fits the case's types and has the most of its formats, or returns why
+/// the definition refuses the case.
 std::optional<Message> bind(const Case& request, const Slots& slots, Binding& binding);
 
 }  // namespace tilecalc::plugin

@@ -1,5 +1,6 @@
 #include "lib/plugin/client/description.h"
 
+#include <algorithm>
 #include <functional>
 #include <map>
 
@@ -85,7 +86,7 @@ std::vector<LeftOut> read_left_out(const Node& list, std::string_view op) {
   return left_out;
 }
 
-OperatorDescription read_operator(const Node& node, uint32_t number, const Node& left_out) {
+OperatorDescription read_operator(const Node& node, uint32_t number, const Node& root) {
   OperatorDescription op{.name = text_at(node, "name"), .number = number};
   if (const auto definition = node.find("definition")) {
     op.has_definition = true;
@@ -98,7 +99,11 @@ OperatorDescription read_operator(const Node& node, uint32_t number, const Node&
     op.attributes.push_back(std::move(attribute));
   }
   op.inputs_with_values = read_integers(node.require("inputs_with_values"));
-  op.left_out = read_left_out(left_out, op.name);
+  op.left_out = read_left_out(root.require("left_out"), op.name);
+  if (const auto cube_operators = root.find("cube_operators")) {
+    op.is_cube = std::ranges::count(read_items(*cube_operators, &Node::string), op.name) > 0;
+    op.takes_caller = true;
+  }
   return op;
 }
 
@@ -168,7 +173,7 @@ Description read_root(const Node& root) {
   Description description;
   uint32_t number = 0;
   for (const Node& op : read_each(root, "operators", std::identity())) {
-    if (flag_at(op, "tiles")) description.operators.push_back(read_operator(op, number, root.require("left_out")));
+    if (flag_at(op, "tiles")) description.operators.push_back(read_operator(op, number, root));
     ++number;
   }
   description.structs = read_each(root, "structs", read_struct);

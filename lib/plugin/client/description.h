@@ -54,6 +54,8 @@ struct OperatorDescription {
   std::string name;
   uint32_t number = 0;  // its position in the plugin's description
   bool has_definition = false;
+  bool is_cube = false;
+  bool takes_caller = false;  // false in a plugin from before `TilecalcExtension`
   Ports ports{};
   std::vector<Attribute> attributes{};  // with the private ones last
   std::vector<Config> configs{};

@@ -5,6 +5,7 @@
 #include "lib/formats/results/result_keys.h"
 #include "lib/plugin/client/plugin.h"
 #include "lib/plugin/client/request.h"
+#include "lib/plugin/client/wraps.h"
 
 namespace tilecalc::plugin {
 namespace {
@@ -50,12 +51,12 @@ PluginOperator::PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDes
   name = description_.name;
   summary = texts_.emplace_back(fmt::format("from the plugin {}", printable(path())));
   example = texts_.emplace_back(example_of(description_, declaration_.on(declaration_.home()).ports));
-  kind = CoreKind::kVector;
+  kind = description_.is_cube ? CoreKind::kCube : CoreKind::kVector;
   home_part = facts_of(declaration_.home()).default_part;
   signature = signature_of(ports, sizes.value_or(single_tensors(ports)), description_.attributes, texts_);
   signature.is_open = !description_.has_definition;
-  hazards = {Hazard::kHostCrash,     Hazard::kHostTimeout,  Hazard::kHostError,
-             Hazard::kInvalidTiling, Hazard::kMissingCores, Hazard::kNotShipped};
+  hazards = {Hazard::kHostCrash,    Hazard::kHostTimeout, Hazard::kHostError,   Hazard::kInvalidTiling,
+             Hazard::kMissingCores, Hazard::kNotShipped,  Hazard::kIntegerWrap, Hazard::kOutputShape};
   strategies = plugin_->structs.strategies_of(name);
   strategies_note = "which are its tiling structs";
   source = "plugin";
@@ -70,6 +71,17 @@ PluginOperator::PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDes
   for (size_t soc = 0; soc < soc_names().size(); ++soc) {
     slots_.emplace_back(declaration_.on(static_cast<Soc>(soc)), signature);
   }
+}
+
+void PluginOperator::reload_if_changed(Catalogue& operators) const {
+  if (InputFile::open_regular(path()).version() == plugin_->version) return;
+  Catalogue renewed = operators;
+  for (const Operator* op : operators) {
+    const auto* sibling = dynamic_cast<const PluginOperator*>(op);
+    if (sibling != nullptr && sibling->plugin_ == plugin_) renewed.remove(*op);
+  }
+  load_plugin(path(), plugin_->timeout, renewed);
+  operators = std::move(renewed);
 }
 
 const Operator& PluginOperator::fitted_to(const json::Node& object) const {
@@ -103,9 +115,13 @@ size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Resu
     Result& result = results[prepared] = {};
     if (const auto fault = bind(request, slots_for(request), binding)) {
       result.reason = *fault;
+      result.is_unanswered = slots_for(request).variant.left_out != nullptr;
       continue;
     }
     try {
+      if (request.caller && !description_.takes_caller) {
+        fail("{} was built by an older tilecalc, which knows no caller; build it again", printable(path()));
+      }
       packet.write(writer.request_for(description_.number, request, slots_for(request), binding, result.assumed));
     } catch (const Error&) {
       if (prepared == 0) throw;
@@ -139,10 +155,7 @@ void PluginOperator::audit(const Case& request, const Plan& plan, Warnings& warn
     warn(warnings, Hazard::kInvalidTiling, "the data size is {}, and the buffer holds {} bytes; the rest is cut",
          plan.stated_data_size, TILECALC_DATA_CAPACITY);
   }
-  if (plan.block_dim > platform.vector_cores) {
-    warn(warnings, Hazard::kMissingCores, "block_dim is {}, and vector_cores is {}", plan.block_dim,
-         platform.vector_cores);
-  }
+  warn_of_wraps(request, plan, warnings);
   if (!slots_for(request).variant.is_shipped) {
     warn(warnings, Hazard::kNotShipped, "the definition has no AddConfig for {}", platform.soc);
   }
@@ -151,6 +164,7 @@ void PluginOperator::audit(const Case& request, const Plan& plan, Warnings& warn
 Outline PluginOperator::outline(const Case& request, const Result& result) const {
   const Trace trace = result.trace ? *result.trace : Trace();
   Outline outline{.rest_of_workspace = "the kernel's own", .key = trace.key, .log = trace.log, .knows_traffic = false};
+  outline.remarks = trace.remarks;
   if (!result.plan) return outline;
   const Plan& plan = *result.plan;
   if (plan.workspace_size != 0 && plan.workspace_size < request.platform.system_workspace()) {
@@ -160,6 +174,12 @@ Outline PluginOperator::outline(const Case& request, const Result& result) const
   if (const Layout& layout = plan.data.layout(); !layout.is_raw && layout.size != plan.data.bytes().size()) {
     outline.remarks.push_back(fmt::format("{} has {} bytes, and the source sets a data size of {}", plan.strategy->name,
                                           layout.size, plan.data.bytes().size()));
+  }
+  const Platform& platform = request.platform;
+  if (plan.block_dim > (plan.kernel_kind == KernelKind::kVector ? platform.vector_cores : platform.cube_cores)) {
+    outline.remarks.emplace_back(
+        "there are more blocks than cores, so they run in turns; a kernel that is mixed, or whose blocks wait for "
+        "each other, would hang");
   }
   outline.remarks.emplace_back(
       "a plugin brings no kernel, so the cores' shares, their memories and the bytes moved are not known");

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "lib/base/files/file.h"
 #include "lib/plugin/client/fitting.h"
 #include "lib/plugin/client/reply.h"
 
@@ -15,6 +16,7 @@ namespace tilecalc::plugin {
 struct LoadedPlugin {
   LoadedPlugin(const std::string& file, Seconds limit)
       : path(file),
+        version(InputFile::open_regular(file).version()),
         timeout(limit),
         connection(file, limit),
         description(read_description(connection.description())),
@@ -22,6 +24,7 @@ struct LoadedPlugin {
         replies(structs, limit) {}
 
   std::string path;
+  int64_t version;  // of the file, when it was loaded
   Seconds timeout;
   Connection connection;
   Description description;
@@ -39,6 +42,7 @@ class PluginOperator final : public Operator {
 
   const std::string& path() const { return plugin_->path; }
 
+  void reload_if_changed(Catalogue& operators) const override;
   const Operator& fitted_to(const json::Node& object) const override;
   Result tile(const Case& request) const override;
   size_t tile_batch(std::span<const Case> requests, std::span<Result> results) const override;

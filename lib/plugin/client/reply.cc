@@ -41,6 +41,58 @@ void note_missing_values(const Case& request, const Slots& slots, Result& result
   }
 }
 
+/// The worker has done the same before it called the tiling function. Many an `InferShape` is a stub that copies an
+/// input's shape, since a call through aclnn brings its outputs and never runs it.
+void prefer_given_shape(std::string_view name, const Shape& given, Shape& inferred, Result& result) {
+  if (given.has_negative_extent() || inferred.agrees_with(given)) return;
+  warn(result.warnings, Hazard::kOutputShape, "InferShape makes {} {}, and the tiling is given the case's {}", name,
+       inferred, given);
+  inferred = given;
+}
+
+const Slot* input_without_values(const protocol::Observed& observed, const Slots& slots) {
+  const size_t port = observed.port_without_values;
+  return port > 0 && port <= slots.inputs.size() ? &slots.inputs[port - 1] : nullptr;
+}
+
+void note_observed(const protocol::Observed& observed, const Case& request, const Slots& slots, Result& result) {
+  if ((observed.uses & TILECALC_USES_MOVED_INDEX) != 0 && !request.caller) {
+    assume(result,
+           "an absent input moves the later ones down, as in a graph; --caller aclnn keeps its place, as a call from "
+           "PyTorch does");
+  }
+  if (const Slot* slot = input_without_values(observed, slots); slot != nullptr && !slot->port->needs_values) {
+    assume(result, "the source asks for the values of {}, which has no data or file, so GetData gives null",
+           std::string_view(slot->port->name));
+  }
+}
+
+/// Returns the last lines that a step printed, since the cause of a failure is mostly printed just before it.
+std::string last_lines(std::string_view printed) {
+  constexpr size_t kMostLines = 4;
+  Names lines = split(printed, "\r\n");
+  std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
+  const std::span last = std::span(lines).last(std::min(lines.size(), kMostLines));
+  return join(last, "; ", [](std::string_view line) { return printable(trim(line)); });
+}
+
+/// Ends the reason of a failure that may come from reading values which the case does not give.
+std::string missing_values_text(const protocol::Observed& observed, const Slots& slots) {
+  const Slot* slot = input_without_values(observed, slots);
+  if (slot == nullptr) return {};
+  return fmt::format(
+      "; it has read the values of {0}, which the case does not give: add :data=LIST to {0}, or give it "
+      "data or a file in JSON",
+      slot->port->name);
+}
+
+KernelKind kind_of(const protocol::Tiling& tiling) {
+  const protocol::Observed& observed = tiling.observed;
+  if (observed.mixed_block_dim != 0 && observed.mixed_block_dim == tiling.block_dim) return KernelKind::kMixed;
+  const uint32_t cores = observed.uses & (TILECALC_USES_CUBE_CORES | TILECALC_USES_VECTOR_CORES);
+  return cores == TILECALC_USES_CUBE_CORES ? KernelKind::kCube : KernelKind::kVector;
+}
+
 /// If an output cannot be shown, this returns false and leaves the reason in the result.
 bool read_outputs(std::span<const protocol::Output> outputs, const Case& request, const Slots& slots, Result& result) {
   bool are_shown = true;
@@ -64,6 +116,7 @@ bool read_outputs(std::span<const protocol::Output> outputs, const Case& request
       Output& output = result.outputs[index] = {.type = {.shape = {}, .dtype = *dtype, .format = format}};
       for (const int64_t extent : extents) output.type.shape.push_back(extent);
       const auto& given = request.outputs[index];
+      if (given && given->shape) prefer_given_shape(name, *given->shape, output.type.shape, result);
       is_borrowed = is_borrowed || (!is_inferred && (!given || !given->shape));
     }
     if (is_borrowed) {
@@ -124,13 +177,23 @@ void ReplyReader::read(protocol::Decoder& replies, Step stuck_in, const Case& re
     replies.read(reply_);
     if (const auto* line = std::get_if<protocol::LogLine>(&reply_)) log.add(*line, trace.get(), result);
     if (const auto* exception = std::get_if<protocol::Exception>(&reply_)) log.exception = printable(exception->text);
-    if (const auto* failure = std::get_if<protocol::Failure>(&reply_)) return read_failure(*failure, log, result);
+    if (const auto* failure = std::get_if<protocol::Failure>(&reply_)) {
+      note_observed(failure->observed, request, slots, result);
+      return read_failure(*failure, log, slots, result);
+    }
     if (const auto* death = std::get_if<protocol::Death>(&reply_)) {
-      read_death(*death, log, result);
+      note_observed(death->observed, request, slots, result);
+      read_death(*death, log, slots, result);
       return warn_of_failure(Hazard::kHostCrash, request, result);
     }
     if (const auto* tiling = std::get_if<protocol::Tiling>(&reply_)) {
       if (trace) trace->key = structs_.name_values(tiling->key_list_number, tiling->key_values);
+      if (trace && tiling->needs_compile_info) {
+        trace->remarks.emplace_back(
+            "the tiling function fails where the launcher gives no compile info, as one that "
+            "skips TilingParse does; it could ask GetPlatformInfo instead");
+      }
+      note_observed(tiling->observed, request, slots, result);
       read_tiling(*tiling, request, slots, result);
       if (log.errors.empty()) return;
       return result.warnings.push_back(
@@ -148,22 +211,29 @@ void ReplyReader::reject(std::string reason, const std::string& kind, Result& re
   result.reason = Message::of_text(std::move(reason), *kinds_.insert(kind).first);
 }
 
-void ReplyReader::read_failure(const protocol::Failure& failure, const Log& log, Result& result) {
+void ReplyReader::read_failure(const protocol::Failure& failure, const Log& log, const Slots& slots, Result& result) {
   const std::string_view step = name_of(failure.step);
-  const std::string reason = log.errors.empty()
-                                 ? fmt::format("{} returns {}, and logs no error", step, status_text(failure.status))
-                                 : fmt::format("{} fails: {}", step, log.errors_text());
-  reject(reason, fmt::format("{} {} {}", step, log.errors.empty(), log.first_place), result);
+  const std::string printed = last_lines(failure.observed.printed);
+  const std::string reason =
+      log.errors.empty() ? fmt::format("{} returns {}, {}", step, status_text(failure.status),
+                                       printed.empty() ? "and logs no error" : "after it has printed: " + printed)
+                         : fmt::format("{} fails: {}", step, log.errors_text());
+  reject(reason + missing_values_text(failure.observed, slots),
+         fmt::format("{} {} {}", step, log.errors.empty(), log.first_place), result);
 }
 
-void ReplyReader::read_death(const protocol::Death& death, const Log& log, Result& result) {
+void ReplyReader::read_death(const protocol::Death& death, const Log& log, const Slots& slots, Result& result) {
   const std::string_view step = name_of(death.step);
   const std::string ending = exit_text(death.wait_status);
   const std::string place = printable(death.place);
   const std::string at = place.empty() ? "" : " at " + place;
   std::string reason = fmt::format("{} {}{}", step, log.exception.empty() ? ending : "throws " + log.exception, at);
-  if (!log.errors.empty()) reason += ", after it has logged " + log.errors_text();
-  reject(std::move(reason), fmt::format("{} {}{}", step, ending, at), result);
+  if (!log.errors.empty()) {
+    reason += ", after it has logged " + log.errors_text();
+  } else if (const std::string printed = last_lines(death.observed.printed); !printed.empty()) {
+    reason += ", after it has printed: " + printed;
+  }
+  reject(reason + missing_values_text(death.observed, slots), fmt::format("{} {}{}", step, ending, at), result);
 }
 
 void ReplyReader::read_tiling(const protocol::Tiling& tiling, const Case& request, const Slots& slots,
@@ -181,6 +251,7 @@ void ReplyReader::read_tiling(const protocol::Tiling& tiling, const Case& reques
                      .schedule_mode = tiling.schedule_mode,
                      .data = TilingData(*layout, tiling.data),
                      .stated_data_size = tiling.data_size,
+                     .kernel_kind = kind_of(tiling),
                      .strategy = strategy};
 }
 

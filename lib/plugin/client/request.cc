@@ -20,6 +20,11 @@ protocol::Platform platform_for(const Platform& platform) {
            size(platform.reserved_bytes), size(platform.system_workspace())}};
 }
 
+TilecalcCaller caller_for(std::optional<Caller> caller) {
+  if (!caller) return TILECALC_BY_REGISTRATION;
+  return caller == Caller::kAclnn ? TILECALC_ACLNN : TILECALC_GRAPH;
+}
+
 protocol::Tensor tensor_for(const TensorType& type) {
   return {cann_number(type.dtype), cann_number(type.format), {type.shape.begin(), type.shape.end()}, std::nullopt};
 }
@@ -68,6 +73,7 @@ const protocol::Request& RequestWriter::request_for(uint32_t op_number, const Ca
   bool_lists_.clear();
   request_.op = op_number;
   request_.logs_every_level = request.wants_log;
+  request_.caller = caller_for(request.caller);
   request_.platform = platform_for(request.platform);
   fill_ports(slots.inputs, request_.inputs, [&](protocol::Port& port, const Slot& slot, size_t index) {
     const auto& given = request.inputs[index];
@@ -80,7 +86,9 @@ const protocol::Request& RequestWriter::request_for(uint32_t op_number, const Ca
     }
   });
   fill_ports(slots.outputs, request_.outputs, [&](protocol::Port& port, const Slot& /*slot*/, size_t index) {
-    port.tensors.push_back(tensor_for(binding.outputs[index]));
+    const auto& given = request.outputs[index];
+    port.tensors.emplace_back(tensor_for(binding.outputs[index])).is_given =
+        given && given->shape && !given->shape->has_negative_extent();
   });
   request_.attributes.clear();
   for (size_t index = 0; index < request.attributes.size(); ++index) {

@@ -3,9 +3,17 @@
 #include <algorithm>
 
 namespace tilecalc::worker {
+namespace {
+
+std::span<const int64_t> extents_of(const TilecalcTensor& tensor) {
+  return {tensor.extents, std::min<size_t>(tensor.rank, TILECALC_MAX_RANK)};
+}
+
+}  // namespace
 
 TilecalcCall& Call::prepare(const protocol::Request& request) {
   lists_.clear();
+  inferred_.clear();
   attributes_.clear();
   for (const protocol::Attribute& attribute : request.attributes) attributes_.push_back(address_of(attribute));
   call_ = {};
@@ -17,6 +25,26 @@ TilecalcCall& Call::prepare(const protocol::Request& request) {
   call_.attribute_count = attributes_.size();
   call_.attributes = attributes_.data();
   return call_;
+}
+
+bool Call::restore_given_shapes(const protocol::Request& request) {
+  const auto is_scalar = [](std::span<const int64_t> extents) {
+    return extents.empty() || (extents.size() == 1 && extents[0] == 1);
+  };
+  auto next = outputs_.tensors.begin();
+  for (const protocol::Port& port : request.outputs) {
+    for (const protocol::Tensor& given : port.tensors) {
+      TilecalcTensor& output = *next++;
+      const std::span extents = extents_of(output);
+      if (!given.is_given || std::ranges::equal(extents, given.extents) ||
+          (is_scalar(extents) && is_scalar(given.extents)))
+        continue;
+      if (inferred_.empty()) inferred_ = outputs_.tensors;
+      output.rank = given.extents.size();
+      std::ranges::copy(given.extents, output.extents);
+    }
+  }
+  return !inferred_.empty();
 }
 
 protocol::Tiling Call::tiling(protocol::Bytes data) const {
@@ -32,9 +60,8 @@ protocol::Tiling Call::tiling(protocol::Bytes data) const {
       .key_values = {set.key_values, std::min<size_t>(set.key_value_count, std::size(set.key_values))},
       .data = data,
       .outputs = {}};
-  for (const TilecalcTensor& output : outputs_.tensors) {
-    const std::span extents(output.extents, std::min<size_t>(output.rank, TILECALC_MAX_RANK));
-    tiling.outputs.push_back({output.dtype, output.format, output.is_inferred != 0, output.rank, extents});
+  for (const TilecalcTensor& output : inferred_.empty() ? outputs_.tensors : inferred_) {
+    tiling.outputs.push_back({output.dtype, output.format, output.is_inferred != 0, output.rank, extents_of(output)});
   }
   return tiling;
 }

@@ -13,6 +13,9 @@ class Call {
   /// The call points to the texts and values in `request`, so the request must outlive it.
   TilecalcCall& prepare(const protocol::Request& request);
 
+  /// Gives each output the shape that the case gives it, and returns true if another one had been inferred.
+  bool restore_given_shapes(const protocol::Request& request);
+
   /// Returns what the plugin's functions have left in the call. `data` is the tiling data.
   protocol::Tiling tiling(protocol::Bytes data) const;
 
@@ -30,6 +33,7 @@ class Call {
   TilecalcCall call_{};
   Ports inputs_;
   Ports outputs_;
+  std::vector<TilecalcTensor> inferred_;  // the outputs as they were inferred, if any was restored
   std::vector<const void*> attributes_;
   std::deque<std::vector<TilecalcList>> lists_;
 };

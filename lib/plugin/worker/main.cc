@@ -41,7 +41,7 @@ void prepare_process() {
   limit_memory();
 }
 
-const TilecalcPlugin& load(const std::string& path) {
+const TilecalcPlugin& load(const std::string& path, TilecalcExtension& extension) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
     std::string_view cause = dlerror();
@@ -54,6 +54,7 @@ const TilecalcPlugin& load(const std::string& path) {
     fail("this plugin has interface version {}, and this tilecalc takes {}; build it again", plugin->version,
          TILECALC_INTERFACE_VERSION);
   }
+  if (auto* extend = reinterpret_cast<TilecalcExtend*>(dlsym(library, "tilecalc_extend"))) extend(&extension);
   return *plugin;
 }
 
@@ -93,7 +94,7 @@ void supervise(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protoc
     const size_t frames = std::min<size_t>(shared.frame_count, shared.frames.size());
     const std::string place = debug_info.place_of_crash(std::span(shared.frames).first(frames));
     protocol::Encoder encoder;
-    encoder.write(protocol::Reply(protocol::Death{shared.step, status, place}));
+    encoder.write(protocol::Reply(protocol::Death{shared.step, status, place, shared.observed()}));
     shared.post(encoder.units());
     shared.announce_replies();
   }
@@ -115,7 +116,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   json::Value description;
   try {
     shared = &protocol::map_shared_status(protocol::kSharedDescriptor);
-    plugin = &worker::load(argv[1]);
+    plugin = &worker::load(argv[1], shared->extension);
     description = json::parse(plugin->describe());
   } catch (const Error& error) {
     worker::send_greeting(json::Object{{"error", std::string(error.what())}});

@@ -2,6 +2,9 @@
 
 #include <cxxabi.h>
 #include <execinfo.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <csignal>
@@ -10,6 +13,7 @@
 
 #include "lib/plugin/worker/call.h"
 #include "lib/plugin/worker/data_buffer.h"
+#include "lib/plugin/worker/printing.h"
 
 namespace tilecalc::worker {
 namespace {
@@ -92,9 +96,31 @@ void watch_for_crashes() {
   std::set_terminate(on_terminate);
 }
 
+/// Tries the tiling as a launcher without compile info would call it. A child process does that, since it may crash,
+/// and since the plugin's static variables must see each case once.
+bool fails_without_compile_info(const TilecalcPlugin& plugin, TilecalcCall& argument) {
+  const pid_t child = fork();
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    alarm(1);
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    serving.shared = new protocol::SharedStatus;  // the child's reports go nowhere
+    argument.tiling = {};
+    argument.data = serving.data->zeroed();
+    std::_Exit(plugin.infer_types(&argument) == 0 && plugin.tile(&argument) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+  int status = 0;
+  if (child < 0 || waitpid(child, &status, 0) < 0) return false;
+  return status != 0 && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM);
+}
+
 protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& request, Call& call) {
   protocol::SharedStatus& shared = *serving.shared;
   serving.log_units = 0;
+  shared.extension = {};
+  shared.extension.size = sizeof shared.extension;
+  shared.extension.caller = request.caller;
   TilecalcCall& argument = call.prepare(request);
   argument.data = serving.data->zeroed();
   argument.log = log;
@@ -103,9 +129,21 @@ protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& 
         std::pair(Step::kParse, plugin.parse), std::pair(Step::kTile, plugin.tile)}) {
     shared.step.store(step, std::memory_order_relaxed);
     shared.steps_begun.store(shared.steps_begun.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-    if (const uint32_t status = function(&argument); status != 0) return protocol::Failure{step, status};
+    shared.printed_size.store(0, std::memory_order_relaxed);
+    uint32_t status = function(&argument);
+    // A plugin reads the shapes of a call only in its first step, so that one is repeated.
+    if (status == 0 && step == Step::kInferShapes && call.restore_given_shapes(request)) {
+      status = plugin.infer_types(&argument);
+    }
+    if (status != 0) return protocol::Failure{step, status, shared.observed()};
   }
-  return call.tiling(serving.data->first(argument.tiling.data_size));
+  protocol::Tiling tiling = call.tiling(serving.data->first(argument.tiling.data_size));
+  tiling.observed = shared.observed();
+  tiling.observed.printed = {};
+  if (request.logs_every_level && (tiling.observed.uses & TILECALC_USES_COMPILE_INFO) != 0) {
+    tiling.needs_compile_info = fails_without_compile_info(plugin, argument);
+  }
+  return tiling;
 }
 
 }  // namespace
@@ -117,6 +155,7 @@ void serve(const TilecalcPlugin& plugin, protocol::SharedStatus& shared) {
   serving.shared = &shared;
   serving.data = &data;
   watch_for_crashes();
+  listen_to_printing([](std::string_view text) { serving.shared->keep_printed(text); });
 
   std::vector<uint64_t> packet;
   protocol::Request request{};

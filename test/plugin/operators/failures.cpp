@@ -51,7 +51,7 @@ ge::graphStatus Tile(gert::TilingContext* context) {
   if (asks("dirty")) data[0] = data[200000] = 1;
   context->GetRawTilingData()->SetDataSize(asks("oversize") ? 262145 : 4);
   context->SetTilingKey(asks("bad_key") ? UINT64_MAX : ++calls);
-  context->SetBlockDim(asks("no_blocks") ? 0 : 1 + (asks("many_blocks") ? 48 : 0));
+  context->SetBlockDim(asks("no_blocks") ? 0 : 1 + (asks("many_blocks") ? 65535 : 0));
   return ge::GRAPH_SUCCESS;
 }
 

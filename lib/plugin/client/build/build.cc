@@ -1,8 +1,11 @@
 #include "lib/plugin/client/build/build.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "lib/base/files/file.h"
+#include "lib/base/files/input_guard.h"
+#include "lib/base/files/output_file.h"
 #include "lib/base/json/write.h"
 #include "lib/base/message.h"
 #include "lib/base/system/folders.h"
@@ -37,16 +40,35 @@ std::string left_out_remark(const Alternative& alternative) {
                      join(names_of_socs(alternative.socs), ", "), alternative.socs.front());
 }
 
-/// Generates the source of `kLeftOut`, the only thing in the runtime that differs from plugin to plugin.
-std::string left_out_source(const std::vector<Alternative>& alternatives) {
+std::string json_constant(std::string_view name, const json::Value& value) {
+  std::string escaped;
+  for (const unsigned char letter : json::to_line(value)) escaped += fmt::format("\\{:03o}", letter);
+  return fmt::format("namespace tilecalc_host {{ extern const char* const {} = \"{}\"; }}\n", name, escaped);
+}
+
+/// Generates the source of the only things in the runtime that differ from plugin to plugin.
+std::string facts_source(const std::vector<Alternative>& alternatives, const std::vector<fs::path>& files) {
   json::Array list;
   for (const auto& [op, path, socs] : alternatives) {
     list.emplace_back(json::Object{
         {"op", op}, {"folder", printable(path.filename().string())}, {"socs", json::array_of(names_of_socs(socs))}});
   }
-  std::string escaped;
-  for (const unsigned char letter : json::to_line(list)) escaped += fmt::format("\\{:03o}", letter);
-  return fmt::format("namespace tilecalc_host {{ extern const char* const kLeftOut = \"{}\"; }}\n", escaped);
+  return json_constant("kLeftOut", list) + json_constant("kCubeOperators", json::array_of(cube_operators_in(files)));
+}
+
+/// Protects the headers that a compiler has listed, as a rule of make, from being replaced by the plugin.
+void protect_included_files(const fs::path& rule_file) {
+  if (!is_on_disk(rule_file)) return;
+  std::string name;
+  bool is_escaped = false;
+  for (const char letter : read_bytes(rule_file)) {
+    if (letter == '\n' || (letter == ' ' && !is_escaped)) {
+      protect_input(std::exchange(name, {}));
+    } else if (letter != '\\') {
+      name += letter;
+    }
+    is_escaped = letter == '\\';
+  }
 }
 
 class Build {
@@ -62,8 +84,8 @@ class Build {
     const Prepared prepared = prepare(compiler_, definitions, host_api_, scratch_.path(), threads_);
 
     const fs::path draft = scratch_.path() / "plugin.so";
-    const fs::path facts = scratch_.path() / "left_out.cc";
-    replace_text(facts, left_out_source(left_out));
+    const fs::path facts = scratch_.path() / "facts.cc";
+    write_text(facts, facts_source(left_out, sources_.files));
     Arguments linking = compile_sources(prepared, definitions);
     linking.insert(linking.end(), {facts, prepared.runtime, "-shared", "-Wl,--no-undefined", "-o", draft});
     if (!report(compiler_.run(linking), sources_.files.front())) give_up("the sources do not link");
@@ -73,7 +95,7 @@ class Build {
       give_up("no tiling function is registered, by IMPL_OP_OPTILING or by an OP_ADD with SetTiling");
     }
     const std::string bytes = read_bytes(draft);
-    write_named_file(options_.output, {std::as_bytes(std::span(bytes))});
+    write_file(options_.output, {std::as_bytes(std::span(bytes))});
     return built;
   }
 
@@ -89,8 +111,9 @@ class Build {
     threads_.for_each(std::ssize(files), [&](int64_t index) {
       objects[index] = scratch_.path() / fmt::format("{}-{}.o", index, files[index].stem().string());
       Arguments arguments = shared;
-      arguments.insert(arguments.end(), {"-c", as_argument(files[index]), "-o", objects[index]});
+      arguments.insert(arguments.end(), {"-MMD", "-c", as_argument(files[index]), "-o", objects[index]});
       outcomes[index] = compiler_.run(arguments);
+      protect_included_files(fs::path(objects[index]).replace_extension(".d"));
     });
     std::vector<std::string> failed;
     for (size_t index = 0; index < files.size(); ++index) {

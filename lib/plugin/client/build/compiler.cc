@@ -12,6 +12,7 @@
 #include <set>
 
 #include "lib/base/files/file.h"
+#include "lib/base/files/output_file.h"
 #include "lib/base/numbers.h"
 #include "lib/base/system/folders.h"
 #include "lib/base/system/process.h"
@@ -82,6 +83,23 @@ void prune(const fs::path& cache) {
   }
 }
 
+/// Describes the contents of a cache entry, so that one which a full disk or a cleaner has damaged is told apart. The
+/// precompiled header is too large to read for each build, but any write changes its time.
+std::string seal_of(const fs::path& folder) {
+  const auto [header, runtime] = prepared_in(folder);
+  const InputFile precompiled = InputFile::open_regular(header.string() + ".gch");
+  return fmt::format("{:016x} {} {}\n", std::hash<std::string>()(read_bytes(header) + read_bytes(runtime)),
+                     precompiled.size().value_or(0), precompiled.version());
+}
+
+bool is_intact(const fs::path& folder) {
+  try {
+    return read_bytes(folder / "seal") == seal_of(folder);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 void make(const fs::path& folder, const Compiler& compiler, const Arguments& definitions, const fs::path& host_api,
           Threads& threads) {
   const auto [header, runtime] = prepared_in(folder);
@@ -89,8 +107,8 @@ void make(const fs::path& folder, const Compiler& compiler, const Arguments& def
   for (const fs::path& file : files_under(host_api / "runtime")) {
     if (file.extension() == ".cc") whole_runtime += fmt::format("#include \"{}\"\n", file.filename().string());
   }
-  replace_text(folder / "runtime.cc", whole_runtime);
-  replace_text(header, "#include \"tilecalc/core.h\"\n");
+  write_text(folder / "runtime.cc", whole_runtime);
+  write_text(header, "#include \"tilecalc/core.h\"\n");
   // Without debug information of its own, the runtime is never named as the place of a crash.
   std::array<Arguments, 2> jobs = {
       Arguments{"-O1", "-g0", "-iquote", host_api / "runtime", "-c", folder / "runtime.cc", "-o", runtime},
@@ -104,6 +122,7 @@ void make(const fs::path& folder, const Compiler& compiler, const Arguments& def
   for (const auto& [succeeded, messages] : outcomes) {
     if (!succeeded) fail("the compiler fails on tilecalc's own headers; check $CXX and $CXXFLAGS:\n{}", trim(messages));
   }
+  write_text(folder / "seal", seal_of(folder));
 }
 
 }  // namespace
@@ -145,7 +164,7 @@ Prepared prepare(const Compiler& compiler, const Arguments& definitions, const f
   const fs::path entry = cache / key_of(compiler, reserved, host_api);
   Prepared prepared = prepared_in(entry);
   std::error_code ignored;
-  if (!is_on_disk(prepared.header) || !is_on_disk(prepared.runtime)) {
+  if (!is_intact(entry)) {
     fs::remove_all(entry, ignored);
     const ScratchFolder draft(cache);
     make(draft.path(), compiler, reserved, host_api, threads);

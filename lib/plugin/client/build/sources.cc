@@ -66,17 +66,18 @@ std::string without_comments_and_strings(std::string_view source) {
   return code;
 }
 
-std::set<std::string> operators_tiled_in(const fs::path& file) {
-  constexpr std::string_view kMacro = "IMPL_OP_OPTILING";
-  const std::string code = without_comments_and_strings(read_bytes(file));
-  std::set<std::string> operators;
-  for (size_t at = code.find(kMacro); at != std::string::npos; at = code.find(kMacro, at + 1)) {
-    std::string_view rest = trim(std::string_view(code).substr(at + kMacro.size()));
+/// Returns the arguments of each call of a function or macro of this name, up to their first closing bracket.
+std::set<std::string> calls_in(std::string_view code, std::string_view name) {
+  std::set<std::string> calls;
+  for (size_t at = code.find(name); at != std::string::npos; at = code.find(name, at + 1)) {
+    std::string_view rest = trim(code.substr(at + name.size()));
     if ((at > 0 && is_name_letter(code[at - 1])) || !drop_prefix(rest, "(")) continue;
-    operators.emplace(trim(rest.substr(0, rest.find(')'))));
+    calls.emplace(trim(rest.substr(0, rest.find(')'))));
   }
-  return operators;
+  return calls;
 }
+
+std::string code_of(const fs::path& file) { return without_comments_and_strings(read_bytes(file)); }
 
 fs::path full_path(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
 
@@ -135,10 +136,45 @@ Sources find_sources(const std::vector<std::string>& arguments) {
   return sources;
 }
 
+std::set<std::string> cube_operators_in(const std::vector<fs::path>& files) {
+  struct Evidence {
+    bool of_cube = false;
+    bool of_vector = false;
+    bool of_mix = false;
+  };
+  std::map<std::string, Evidence> by_operator;
+  std::vector<std::string> codes(files.size());
+  std::ranges::transform(files, codes.begin(), code_of);
+  const auto operators_in = [](std::string_view code) {
+    std::set<std::string> operators;
+    for (const std::string_view macro : {"IMPL_OP_OPTILING", "OP_ADD"}) {
+      for (const std::string& call : calls_in(code, macro)) operators.emplace(trim(split(call, ",").front()));
+    }
+    return operators;
+  };
+  std::set<std::string> all;
+  for (const std::string& code : codes) all.merge(operators_in(code));
+  for (const std::string& code : codes) {
+    const auto calls = [&](std::string_view name) { return !calls_in(code, name).empty(); };
+    for (const std::string& op : all.size() == 1 ? all : operators_in(code)) {
+      Evidence& evidence = by_operator[op];
+      evidence.of_cube = evidence.of_cube || calls("GetCoreNumAic");
+      evidence.of_vector = evidence.of_vector || calls("GetCoreNumAiv") || calls("GetCoreNum");
+      evidence.of_mix = evidence.of_mix || calls("CalcTschBlockDim") || calls("CalcTschNumBlocks");
+    }
+  }
+  std::set<std::string> operators;
+  for (const auto& [op, evidence] : by_operator) {
+    if (evidence.of_cube && (evidence.of_mix || !evidence.of_vector)) operators.insert(op);
+  }
+  return operators;
+}
+
 std::vector<Alternative> drop_alternatives(std::vector<fs::path>& files, std::optional<Soc> soc) {
   std::map<std::string, std::vector<fs::path>> registering;
   for (const fs::path& file : files) {
-    for (const std::string& op : operators_tiled_in(file)) registering[op].push_back(full_path(file));
+    for (const std::string& op : calls_in(code_of(file), "IMPL_OP_OPTILING"))
+      registering[op].push_back(full_path(file));
   }
   std::vector<Alternative> dropped;
   for (const auto& [op, paths] : registering) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ struct Sources {
 
 /// Expands each folder among the `arguments` to its host sources. It throws an error if it finds no source.
 Sources find_sources(const std::vector<std::string>& arguments);
+
+/// Returns the operators whose sources ask for the number of cube cores, and either not for that of vector cores or
+/// for a mixed kernel's block dim. Of several operators, each is judged by the files that register it.
+std::set<std::string> cube_operators_in(const std::vector<std::filesystem::path>& files);
 
 /// A second tiling of an operator, for other chips.
 struct Alternative {

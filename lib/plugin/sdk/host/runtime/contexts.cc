@@ -18,12 +18,16 @@ ge::graphStatus Store(T& place, T value) {
 
 }  // namespace
 
-const gert::Tensor* FlatInput(size_t flat) { return Runtime::Get().inputs.At(flat); }
+const gert::Tensor* FlatInput(size_t flat) {
+  const Runtime& runtime = Runtime::Get();
+  if (flat >= runtime.inputs.first_moved) runtime.NoteUse(TILECALC_USES_MOVED_INDEX);
+  return runtime.inputs.At(flat);
+}
 
 const gert::Tensor* InputOfPort(size_t port, size_t position) {
   const gert::AnchorInstanceInfo* tensors = Runtime::Get().inputs.Port(port);
   if (tensors == nullptr || position >= tensors->GetInstanceNum()) return nullptr;
-  return FlatInput(tensors->GetInstanceStart() + position);
+  return Runtime::Get().inputs.At(tensors->GetInstanceStart() + position);
 }
 
 void* ClaimTilingData(size_t size, const StructEntry& entry) {
@@ -40,6 +44,16 @@ namespace gert {
 using tilecalc_host::Runtime;
 using tilecalc_host::Store;
 using tilecalc_host::Tiling;
+
+const void* Tensor::GetAddr() const {
+  const Runtime& runtime = Runtime::Get();
+  for (size_t port = 0; values_ == nullptr && port < runtime.inputs.ports.size(); ++port) {
+    for (size_t position = 0; position < runtime.inputs.ports[port].GetInstanceNum(); ++position) {
+      if (tilecalc_host::InputOfPort(port, position) == this) runtime.extension->port_without_values = port + 1;
+    }
+  }
+  return values_;
+}
 
 const char* ComputeNodeInfo::GetNodeType() const { return Runtime::Get().op->name.c_str(); }
 const RuntimeAttrs* ComputeNodeInfo::GetAttrs() const { return &Runtime::Get().attributes; }
@@ -77,7 +91,12 @@ const StorageShape* TilingContext::GetOutputShape(size_t flat) const {
   return ShapeOf(Runtime::Get().outputs.At(flat));
 }
 fe::PlatFormInfos* TilingContext::GetPlatformInfo() const { return tilecalc_host::PlatformInfos(); }
-const void* TilingContext::GetCompileInfo() const { return Runtime::Get().compile_info.get(); }
+
+const void* TilingContext::GetCompileInfo() const {
+  const Runtime& runtime = Runtime::Get();
+  if (runtime.compile_info) runtime.NoteUse(TILECALC_USES_COMPILE_INFO);
+  return runtime.compile_info.get();
+}
 
 ge::graphStatus TilingContext::SetTilingKey(uint64_t key) { return Store(Tiling().key, key); }
 ge::graphStatus TilingContext::SetBlockDim(uint32_t blocks) { return Store(Tiling().block_dim, blocks); }

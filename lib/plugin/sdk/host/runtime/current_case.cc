@@ -14,7 +14,8 @@ void Runtime::Begin(TilecalcCall& new_call) {
   call = &new_call;
   op = &Registry::Get().operators[call->op];
   compile_info.reset();
-  Bind(call->inputs, op->keeps_absent_inputs, inputs);
+  const uint32_t caller = extension->caller;
+  Bind(call->inputs, caller == TILECALC_BY_REGISTRATION ? op->keeps_absent_inputs : caller == TILECALC_ACLNN, inputs);
   Bind(call->outputs, false, outputs);
   attributes.count_ = call->attribute_count;
   attributes.values_ = call->attributes;
@@ -28,10 +29,13 @@ void Runtime::Bind(const TilecalcPorts& given, bool keeps_absent, Side& side) {
   side.ports.clear();
   side.flat.clear();
   side.tensors.assign(std::accumulate(given.sizes, given.sizes + given.count, size_t{0}), {});
+  side.first_moved = SIZE_MAX;
   size_t next = 0;
   for (uint32_t port = 0; port < given.count; ++port) {
     side.ports.emplace_back(side.flat.size(), given.sizes[port]);
-    if (keeps_absent && given.sizes[port] == 0 && given.are_lists[port] == 0) side.flat.push_back(nullptr);
+    const bool is_absent = given.sizes[port] == 0 && given.are_lists[port] == 0;
+    if (is_absent && keeps_absent) side.flat.push_back(nullptr);
+    if (is_absent && !keeps_absent && next < side.tensors.size()) side.first_moved = std::min(side.first_moved, next);
     for (const size_t end = next + given.sizes[port]; next < end; ++next) {
       gert::Tensor& tensor = side.tensors[next];
       tensor.type_ = static_cast<ge::DataType>(given.tensors[next].dtype);

@@ -10,6 +10,7 @@ struct Side {
   std::vector<gert::AnchorInstanceInfo> ports;
   std::vector<gert::Tensor> tensors;
   std::vector<gert::Tensor*> flat;  // null where an absent input keeps its index
+  size_t first_moved = SIZE_MAX;    // from this flat index on, an absent input has moved the later ones down
 
   gert::Tensor* At(size_t index) const { return index < flat.size() ? flat[index] : nullptr; }
   const gert::AnchorInstanceInfo* Port(size_t index) const { return index < ports.size() ? &ports[index] : nullptr; }
@@ -27,6 +28,7 @@ struct Runtime {
 
   void Begin(TilecalcCall& new_call);
   void Log(TilecalcLevel level, const char* file, uint32_t line, const char* text) const;
+  void NoteUse(TilecalcUse use) const { extension->uses |= use; }
   void NameTilingData(Naming claim, const StructEntry& entry);
 
   static void SetType(gert::Tensor& tensor, ge::DataType type) { tensor.type_ = type; }
@@ -35,6 +37,8 @@ struct Runtime {
 
   TilecalcCall idle{};
   TilecalcCall* call = &idle;
+  TilecalcExtension idle_extension{};
+  TilecalcExtension* extension = &idle_extension;
   const Implementation* op = nullptr;
   Side inputs;
   Side outputs;

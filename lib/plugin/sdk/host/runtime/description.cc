@@ -37,7 +37,8 @@ const char* Describer::DescribePlugin() {
                   {"structs", JsonList(Registry::Get().structs, DescribeStruct)},
                   {"labels", JsonList(Registry::Get().labels, DescribeLabel)},
                   {"key_lists", JsonList(Registry::Get().key_lists, DescribeKeys)},
-                  {"left_out", kLeftOut}});
+                  {"left_out", kLeftOut},
+                  {"cube_operators", kCubeOperators}});
   return kDescription.c_str();
 }
 

@@ -34,6 +34,16 @@ Family CurrentFamily() {
   return {"", SocVersion::RESERVED_VERSION, NpuArch::DAV_RESV};
 }
 
+uint32_t CubeCores() {
+  Runtime::Get().NoteUse(TILECALC_USES_CUBE_CORES);
+  return Platform().cube_cores;
+}
+
+uint32_t VectorCores() {
+  Runtime::Get().NoteUse(TILECALC_USES_VECTOR_CORES);
+  return Platform().vector_cores;
+}
+
 uint32_t ZeroForMissing(const char* figure) {
   LogLine{TILECALC_ASSUMPTION, "", 0}("a platform has no figure for %s, so the source is given 0", figure);
   return 0;
@@ -100,10 +110,10 @@ namespace fe {
 
 using tilecalc_host::Platform;
 
-uint32_t PlatFormInfos::GetCoreNum() const { return Platform().vector_cores; }
+uint32_t PlatFormInfos::GetCoreNum() const { return tilecalc_host::VectorCores(); }
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
-  return type == "VectorCore" || type == "AIV" ? Platform().vector_cores : Platform().cube_cores;
+  return type == "VectorCore" || type == "AIV" ? tilecalc_host::VectorCores() : tilecalc_host::CubeCores();
 }
 
 void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& size) const {
@@ -143,8 +153,8 @@ namespace platform_ascendc {
 
 using tilecalc_host::Platform;
 
-uint32_t PlatformAscendC::GetCoreNumAiv() const { return Platform().vector_cores; }
-uint32_t PlatformAscendC::GetCoreNumAic() const { return Platform().cube_cores; }
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return tilecalc_host::VectorCores(); }
+uint32_t PlatformAscendC::GetCoreNumAic() const { return tilecalc_host::CubeCores(); }
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return Platform().system_workspace; }
 SocVersion PlatformAscendC::GetSocVersion() const { return tilecalc_host::CurrentFamily().version; }
 NpuArch PlatformAscendC::GetCurNpuArch() const { return tilecalc_host::CurrentFamily().architecture; }
@@ -167,6 +177,7 @@ uint32_t PlatformAscendC::CalcTschBlockDim(uint32_t slices, uint32_t cube_cores,
   if (cube_cores == 0 || cube_cores > vector_cores) return slices;
   const uint32_t ratio = vector_cores / cube_cores;
   const uint32_t blocks = (slices / ratio) + (slices % ratio != 0 ? 1 : 0);
+  tilecalc_host::Runtime::Get().extension->mixed_block_dim = blocks;
   return ratio == 2 && blocks > cube_cores ? 0 : blocks;
 }
 

@@ -65,8 +65,9 @@ struct Describer {
   static std::string DescribeAttribute(const ops::OpAttrDef& attribute);
 };
 
-/// Lists, as JSON, the socs whose code `tilecalc build` left out. The build defines it in a generated source file.
-extern const char* const kLeftOut;
+// `tilecalc build` defines these in a generated source file. Each is a JSON list.
+extern const char* const kLeftOut;        // the socs whose code it left out
+extern const char* const kCubeOperators;  // the operators that count their blocks in cube cores
 
 }  // namespace tilecalc_host
 

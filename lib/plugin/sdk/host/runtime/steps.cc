@@ -57,6 +57,10 @@ uint32_t Tile(TilecalcCall* call) {
 }  // namespace
 }  // namespace tilecalc_host
 
+extern "C" __attribute__((visibility("default"))) void tilecalc_extend(TilecalcExtension* extension) {
+  tilecalc_host::Runtime::Get().extension = extension;
+}
+
 extern "C" __attribute__((visibility("default")))
 const TilecalcPlugin tilecalc_plugin = {TILECALC_INTERFACE_VERSION, tilecalc_host::Describer::DescribePlugin,
                                         tilecalc_host::InferTypes,  tilecalc_host::InferShapes,

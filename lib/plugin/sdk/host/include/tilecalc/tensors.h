@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
+#include <utility>
 
 #include "tilecalc/support.h"
 #include "tilecalc/types.h"
@@ -107,8 +108,8 @@ class Tensor : public CompileTimeTensorDesc {
   size_t GetSize() const { return static_cast<size_t>(ge::GetSizeInBytes(GetShapeSize(), GetDataType())); }
 
   // These getters return null unless the case gives the tensor's values.
-  const void* GetAddr() const { return values_; }
-  void* GetAddr() { return const_cast<void*>(values_); }
+  const void* GetAddr() const;
+  void* GetAddr() { return const_cast<void*>(std::as_const(*this).GetAddr()); }
 
   template <class T>
   const T* GetData() const {
