@@ -14,6 +14,8 @@ constexpr std::string_view kStyle =
 #include "page_style.inc"
     ;
 
+constexpr int64_t kMostErrors = 100;
+
 }  // namespace
 
 std::string html_text(std::string_view text) {
@@ -39,7 +41,7 @@ std::string facts_html(const Facts& facts) {
     const bool is_bad = style == Style::kBad || style == Style::kWarning;
     rows += fmt::format("<tr{}><th>{}</th><td>{}</td></tr>", is_bad ? R"( class="bad")" : "", label, html_text(text));
   }
-  return fmt::format("<table>{}</table>", rows);
+  return fmt::format(R"(<table class="facts">{}</table>)", rows);
 }
 
 std::string colour_class(int64_t index) {
@@ -56,6 +58,10 @@ void Page::add_section(std::string_view title, std::string_view html) {
   sections_ += fmt::format("<section><h1>{}</h1>\n{}</section>\n", html_text(title), html);
 }
 
+void Page::add_error(std::string_view message) {
+  if (++error_count_ <= kMostErrors) errors_ += fmt::format("<li>{}</li>", html_text(message));
+}
+
 void Page::write() const {
   if (sections_.empty()) return;
   const std::string head = fmt::format(R"(<!DOCTYPE html>
@@ -66,11 +72,18 @@ void Page::write() const {
 <style>{}</style></head><body>
 )",
                                        title_, kStyle);
+  const std::string errors =
+      error_count_ == 0
+          ? ""
+          : fmt::format(R"(<aside><b class="bad">This page is incomplete, because of {}{}:</b><ul>{}</ul></aside>)",
+                        count_of(error_count_, "error"),
+                        error_count_ > kMostErrors ? fmt::format(", of which the first {} are", kMostErrors) : "",
+                        errors_);
   const std::string foot =
       fmt::format("<footer>Made by tilecalc. Nothing here was checked on a device.</footer>\n{}</body></html>\n",
                   script_.empty() ? "" : fmt::format("<script>{}</script>", script_));
   const auto bytes = [](const std::string& text) { return std::as_bytes(std::span(text)); };
-  write_file(path_, {bytes(head), bytes(sections_), bytes(foot)});
+  write_file(path_, {bytes(head), bytes(errors), bytes(sections_), bytes(foot)});
 }
 
 }  // namespace tilecalc::app

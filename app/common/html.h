@@ -29,6 +29,9 @@ class Page {
   /// `title` is plain text, which is escaped here, and `html` is markup.
   void add_section(std::string_view title, std::string_view html);
 
+  /// Lists an error above the sections, so that a case that could not be read is not missing in silence.
+  void add_error(std::string_view message);
+
   /// Writes the file, unless the page has no section. An old file then stays as it is.
   void write() const;
 
@@ -37,6 +40,8 @@ class Page {
   std::string_view script_;
   std::string title_;
   std::string sections_;
+  std::string errors_;
+  int64_t error_count_ = 0;
 };
 
 }  // namespace tilecalc::app

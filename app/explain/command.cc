@@ -17,6 +17,9 @@ ExitCode explain_cases(const Options& options, const Context& context) {
   std::optional<Page> page;
   if (!options.html_path.empty()) page.emplace(options.html_path);
   Batch batch(options.cases, context);
+  batch.listen({.unreadable = [&](const Place& place, std::string_view cause) {
+    if (page) page->add_error(message_prefix(place).append(cause));
+  }});
   const ExitCode code = batch.for_each_case([&](const CaseEntry& entry) {
     const Result result = tile(entry.request);
     const Explanation explanation = explain(entry.request, result);

@@ -15,7 +15,8 @@ namespace tilecalc::app {
 namespace {
 
 constexpr double kPageWidth = 960;
-constexpr double kMargin = 18;  // for the names of the axes
+constexpr double kNarrowestPage = 320;  // a drawing shrinks across to fit it, but its text does not
+constexpr double kMargin = 18;          // for the names of the axes
 constexpr double kStripHeight = 48;
 constexpr double kLeastTile = 4;  // pixels
 constexpr size_t kMostPanels = 12;
@@ -80,7 +81,10 @@ class SvgDrawing {
     const double top = down_.at(rows.begin);
     const double width = across_.at(columns.end()) - left;
     const double height = down_.at(rows.end()) - top;
-    if (width <= 0 || height <= 0) return;
+    if (width <= 0 || height <= 0) {
+      if (columns.size > 0 && rows.size > 0) ++too_thin_;
+      return;
+    }
     shapes_ += fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}"><title>{}</title></rect>)",
                            colour_class(piece.core), left, top, width, height, html_text(description(piece)));
     std::string lines;
@@ -100,30 +104,38 @@ class SvgDrawing {
       draw_lines(*projection_.down, down_, rows, [&](double y) { return fmt::format("M{} {}h{}", left, y, width); });
     }
     shapes_ += fmt::format(R"(<path d="{}"/>)", lines);
-    const std::string number = std::to_string(piece.core);
-    if (!thinned && height >= 11 && width >= 6.0 * static_cast<double>(number.size())) {
-      shapes_ +=
-          fmt::format(R"(<text class="core" x="{}" y="{}">{}</text>)", left + (width / 2), top + (height / 2), number);
-    }
+    if (!thinned && height >= 11) add_number(piece.core, left + (width / 2), top + (height / 2), width);
   }
 
+  /// The shapes are in an inner <svg> that stretches to the figure's width. The text is outside it, and keeps its size.
   std::string html(std::string_view caption) const {
     const auto name = [&](size_t axis, const Ruler& ruler) {
       return html_text(range_text(division_.dimensions[axis].name, ruler.window));
     };
-    std::string names = fmt::format(R"(<text x="{}" y="{}">{}</text>)", across_.pixels / 2, -kMargin / 2,
-                                    name(projection_.across, across_));
+    std::string names =
+        fmt::format(R"(<text x="50%" y="{}">{}</text>)", -kMargin / 2, name(projection_.across, across_));
     if (projection_.down) {
       names += fmt::format(R"svg(<text transform="rotate(-90)" x="{}" y="{}">{}</text>)svg", -down_.pixels / 2,
                            -kMargin / 2, name(*projection_.down, down_));
     }
-    const double width = across_.pixels + kMargin;
-    return fmt::format(R"(<figure style="width:{0}px"><svg role="img" viewBox="{1} {1} {0} {2}">{3}{4}</svg>)"
-                       "<figcaption>{5}{6}</figcaption></figure>",
-                       width, -kMargin, down_.pixels + kMargin, names, shapes_, html_text(caption), html_text(notes_));
+    const std::string hidden = too_thin_ > 0 ? fmt::format("; {} too thin to draw", count_of(too_thin_, "part")) : "";
+    return fmt::format(R"(<figure style="width:{0}px"><svg role="img" height="{2}">)"
+                       R"(<svg viewBox="0 0 {1} {2}" preserveAspectRatio="none">{3}</svg>{4}{5}</svg>)"
+                       "<figcaption>{6}{7}{8}</figcaption></figure>",
+                       across_.pixels + kMargin, across_.pixels, down_.pixels, shapes_, names, numbers_,
+                       html_text(caption), html_text(notes_), hidden);
   }
 
  private:
+  /// Numbers a box if there is room. The style sheet hides a "tight" number on a page that is not at its full width.
+  void add_number(int64_t core, double x, double y, double width) {
+    const double needed = 6.0 * static_cast<double>(std::to_string(core).size());
+    if (width < needed) return;
+    const bool is_tight = width * std::min(1.0, kNarrowestPage / across_.pixels) < needed;
+    numbers_ += fmt::format(R"(<text class="core{}" x="{:.2f}%" y="{}">{}</text>)", is_tight ? " tight" : "",
+                            100 * x / across_.pixels, y, core);
+  }
+
   std::string description(const Piece& piece) const {
     std::vector<std::string> texts;
     for (size_t axis = 0; axis < piece.box.size(); ++axis) {
@@ -139,7 +151,9 @@ class SvgDrawing {
   Ruler across_;
   Ruler down_;
   std::string shapes_;
+  std::string numbers_;
   std::string notes_;
+  int64_t too_thin_ = 0;
 };
 
 /// Scores a dimension for `project`: 0 if it has a single element, and otherwise its number of tiles.

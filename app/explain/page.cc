@@ -24,23 +24,42 @@ std::string headline(const Result& result) {
   return fmt::format(R"(<ul class="chips">{}</ul>)", chips);
 }
 
+std::string cores_text(const LikeCores& cores) {
+  return fmt::format("{} {}: {}", cores.numbers == std::to_string(cores.first.first) ? "core" : "cores", cores.numbers,
+                     cores.share);
+}
+
 std::string sharing_html(const Sharing& sharing, int64_t cores) {
-  constexpr size_t kMostMagnified = 3;
+  constexpr size_t kMostMagnified = 9;
+  constexpr size_t kMostListed = 64;
   const Division& division = sharing.division;
   // The share of a core that works alone is the whole tensor.
   const bool is_alone =
       sharing.groups.front().count == 1 && sharing.groups.front().work > 0 &&
       std::ranges::count_if(sharing.groups, [](const CoreGroup& group) { return group.work > 0; }) == 1;
   std::string magnified;
-  size_t count = 0;
-  for (const auto& [first, numbers, share] : like_cores(sharing)) {
-    if (first.work == 0 || count++ >= kMostMagnified) continue;
-    const std::string caption =
-        fmt::format("{} {}: {}", numbers == std::to_string(first.first) ? "core" : "cores", numbers, share);
-    magnified += share_picture(division, first.first, caption, is_alone && first.tiles > 1);
+  size_t drawn = 0;
+  std::vector<std::string> others;
+  for (const LikeCores& group : like_cores(sharing)) {
+    const CoreGroup& first = group.first;
+    if (first.work > 0 && drawn < kMostMagnified) {
+      magnified += share_picture(division, first.first, cores_text(group), is_alone && first.tiles > 1);
+      ++drawn;
+    } else {
+      // Idle cores come first, so that the limit never cuts them off.
+      others.insert(first.work == 0 ? others.begin() : others.end(), cores_text(group));
+    }
   }
-  return fmt::format(R"(<h3>{} <span>{}</span></h3>{}<div class="panels">{}</div>)", html_text(division.name),
-                     html_text(division_text(division)), is_alone ? "" : division_picture(division, cores), magnified);
+  if (others.size() > kMostListed) {
+    const size_t more = others.size() - kMostListed;
+    others.resize(kMostListed);
+    others.push_back(fmt::format("and {} more; --json has all", more));
+  }
+  const std::string undrawn =
+      others.empty() ? "" : fmt::format(R"(<ul class="cores"><li>{}</li></ul>)", join(others, "</li><li>", html_text));
+  return fmt::format(R"(<h3>{} <span>{}</span></h3>{}<div class="panels">{}</div>{})", html_text(division.name),
+                     html_text(division_text(division)), is_alone ? "" : division_picture(division, cores), magnified,
+                     undrawn);
 }
 
 /// Draws one memory as a bar of buffers. `scale` is the number of bytes that the page's width stands for.

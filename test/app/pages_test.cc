@@ -1,44 +1,14 @@
 #include "lib/base/format.h"
 #include "lib/base/numbers.h"
 #include "lib/base/text.h"
+#include "test/support/browser.h"
 #include "test/support/catch.h"
-#include "test/support/sandbox.h"
 
 // The tests with the tag "browser" are hidden. CMake adds them if it is told where Chromium is.
 namespace tilecalc::test {
 namespace {
 
 constexpr std::string_view kHostileName = "</script><b id=injected>\"'&amp;<!--";
-
-/// Opens page.html, and returns the value of a JavaScript expression there, as bare text.
-std::string in_browser(const Sandbox& box, std::string_view expression, bool dark = false) {
-  const std::string helpers = R"(
-    const all = (selector) => [...document.querySelectorAll(selector)];
-    const lightness = (colour) => colour.match(/\d+/g).slice(0, 3).reduce((sum, part) => sum + part / 765, 0);
-    // Each takes shares of the canvas's width and height.
-    function hover(index, across, down) {
-      const canvas = all("canvas")[index], bounds = canvas.getBoundingClientRect();
-      canvas.dispatchEvent(new MouseEvent("mousemove", {clientX: bounds.left + across * bounds.width, clientY: bounds.top + down * bounds.height}));
-      return document.getElementById("tip").textContent.replaceAll("\n", "; ");
-    }
-    function pixel(index, across, down) {
-      const canvas = all("canvas")[index];
-      const copy = new OffscreenCanvas(1, 1).getContext("2d");
-      copy.drawImage(canvas, -Math.round(across * canvas.width), -Math.round(down * canvas.height));
-      return copy.getImageData(0, 0, 1, 1).data.join();
-    })";
-  box.write("probe.html", fmt::format("{}<script>{}\nconsole.log('answer:' + ({}) + ':end')</script>",
-                                      box.read("page.html"), helpers, expression));
-  const std::string log = box.output_of(fmt::format(
-      R"("$CHROMIUM" --headless --no-sandbox --disable-gpu --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' )"
-      R"(--user-data-dir=profile --enable-logging=stderr --window-size=1000,900 --blink-settings=preferredColorScheme={} )"
-      R"(--dump-dom "file://$PWD/probe.html" 2>&1 >/dev/null | grep CONSOLE)",
-      dark ? 0 : 1));
-  // An error in the page's script, or a load that its policy refuses, is a line of its own.
-  if (split(trim(log), "\n").size() != 1 || log.find("answer:") == std::string::npos) throw std::runtime_error(log);
-  const size_t start = log.find("answer:") + 7;
-  return log.substr(start, log.rfind(":end") - start);
-}
 
 TEST_CASE("a page shows a name as text, loads nothing, and reads in light and dark", "[.browser]") {
   const std::string command = GENERATE("explain Round x=100000", "sweep Round x=N --vary N=0..99");
@@ -49,7 +19,8 @@ TEST_CASE("a page shows a name as text, loads nothing, and reads in light and da
   const std::string facts = R"([all("#injected, [src], [href]").length, performance.getEntriesByType("resource").length,
       Math.round(lightness(getComputedStyle(document.body).backgroundColor)), Math.round(lightness(getComputedStyle(document.body).color)),
       all("h1")[0].textContent])";
-  CHECK(in_browser(box, facts, dark).starts_with(fmt::format("0,0,{},{}: Round", dark ? "0,1" : "1,0", kHostileName)));
+  CHECK(in_browser(box, facts, {.dark = dark})
+            .starts_with(fmt::format("0,0,{},{}: Round", dark ? "0,1" : "1,0", kHostileName)));
 }
 
 TEST_CASE("the page of an explanation draws the cores and the memories to scale", "[.browser]") {
@@ -80,10 +51,51 @@ TEST_CASE("the page of a sweep colours a map by strategy, and gives values on ho
         "W = 5265; rar_full_load, key 10000000; block dim 1; UB 100.1%; ub_overflow: 1 of 1");
 }
 
+TEST_CASE("the page of an explanation names each group of cores that its text does") {
+  const std::string shorthand =
+      GENERATE("Conv2d x=3x16x57x57:fp16 weight=700x16x3x3", "BatchNormGrad x=1153,5,1,300:NCHW");
+  const Sandbox box;
+  const std::string shares = box.output_of(fmt::format(
+      R"(tilecalc explain {} --html page.html | sed -nE 's/^ +([0-9][^#]*[0-9)]|[0-9]) +[#.]{{20}}  /\1: /p')",
+      shorthand));
+  CAPTURE(shares);
+  CHECK((split(trim(shares), "\n").size() > 3 || shares.find("idle") != std::string::npos));
+  const std::string page = box.read("page.html");
+  for (const std::string_view share : split(trim(shares), "\n")) CHECK(page.find(share) != std::string::npos);
+}
+
+TEST_CASE("a page says which cases could not be read") {
+  const std::string command = GENERATE("explain", "sweep --vary decimals=0..1");
+  const Sandbox box;
+  box.write("cases.txt", "Round x=8\nRound 'x=<b>'\n");
+  CHECK(box.run(fmt::format("tilecalc {} - absent.json --html page.html <cases.txt", command)).code == 2);
+  const std::string errors = box.output_of("grep -o '<aside>.*</aside>' page.html");
+  CHECK_THAT(errors, has_text("2 errors") && has_text(":2: 'x=&#60;b&#62;'") && has_text("absent.json"));
+}
+
+TEST_CASE("the text of a picture keeps its size on a narrow page", "[.browser]") {
+  const Sandbox box;
+  const std::string overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth";
+  box.output_of("tilecalc explain Matmul a=512x768:fp16 b=768x3072 --html page.html");
+  CHECK(in_browser(box,
+                   fmt::format(R"js([Math.min(...all("svg text:not(.core)").map((text) => text.getBoundingClientRect())
+      .map(({{width, height}}) => Math.min(width, height))) > 10, {}])js",
+                               overflow),
+                   {.width = 400}) == "true,0");
+
+  box.output_of("tilecalc sweep BatchNormGrad x=1,1,1,W:NCHW --vary W=16..200000:16 --html page.html");
+  CHECK(in_browser(box,
+                   fmt::format(R"([...all("canvas").map((canvas) =>
+      canvas.getContext("2d").getTransform().a * canvas.clientWidth / canvas.width), {}])",
+                               overflow),
+                   {.width = 400}) == "1,1,1,0");
+}
+
 TEST_CASE("a page stays under 5 MB") {
   const std::string command = GENERATE(
       "sweep Round x=N,C:int32 --vary N=1..500 --vary C=1..100 --vary decimals=-10..9 --vary ub_size=1K -p 950",
       "sweep Round x=N,C --vary N=1..1000 --vary C=1..1000 --set core_count=60000 --set ub_size=1K",
+      "sweep BatchNormGrad x=N,C,1,W:NCHW --vary N=1..200:2 --vary C=1,70,9,300,40 --vary W=1..9000:9",
       "explain Conv2d x=1x1x4096x16384:fp16 weight=1024x1x1x1 --set core_count=32768",
       "explain Round x=1000000000000000 --set core_count=65536");
   CHECK(parse_integer(trim(Sandbox().output_of(
