@@ -101,7 +101,11 @@ class SweepReport {
         console_(context.console),
         batch_(options_of_batch(options), context),
         threads_(options.cases.threads, Interruption::requested) {
-    if (!options.html_path.empty()) page_.emplace(options.html_path, sweep_script());
+    if (options.html_path.empty()) return;
+    page_.emplace(options.html_path, sweep_script());
+    batch_.listen({.unreadable = [this](const Place& place, std::string_view cause) {
+      if (page_) page_->add_error(message_prefix(place).append(cause));
+    }});
   }
 
   ExitCode sweep_all() {
@@ -132,8 +136,7 @@ class SweepReport {
     if (earlier_points_ > 0 && !prints_rows) console_.print("\n");
     earlier_points_ = saturating_add(earlier_points_, space.size());
 
-    Summary summary(sweep, sweep_title(space, options_.sweep.axes), prints_rows ? nullptr : &console_,
-                    page_ ? &*page_ : nullptr);
+    Summary summary(sweep, options_.cases, prints_rows ? nullptr : &console_, page_ ? &*page_ : nullptr);
     const auto show_progress = [&](int64_t done) {
       console_.flush();
       batch_.progress().at_point(done, sweep.size());
@@ -145,13 +148,15 @@ class SweepReport {
     batch_.progress().waiting();
 
     const Tally& tally = sweep.overview().tally;
-    const std::vector<std::string> notes = notes_on(done, sweep.size(), tally, /*is_text=*/!prints_rows);
+    std::vector<std::string> notes = notes_on(done, sweep.size(), tally, /*is_text=*/!prints_rows);
+    std::ranges::move(sweep.filter().misses(), std::back_inserter(notes));
     summary.finish(notes, run ? &*run : nullptr);
     if (prints_rows) {
       for (const std::string& note : notes) console_.complain(message_prefix(text.place) + note);
     }
     const bool fine = is_fine(tally, space, text.place, prints_rows);
     if (Interruption::requested()) throw Interrupted();
+    if (options_.sweep.shard.count == 1) sweep.filter().require_known_strategies();
     return fine;
   }
 

@@ -21,13 +21,17 @@ std::string points_text(const std::vector<PointSummary>& points, size_t axis, co
 }  // namespace
 
 // The page's grid is the first of the overview's maps, and the text's grid is the last.
-Summary::Summary(Sweep& sweep, std::string title, Console* console, Page* page)
-    : space_(sweep.space()), overview_(sweep.overview()), title_(std::move(title)), console_(console), page_(page) {
+Summary::Summary(Sweep& sweep, const CaseOptions& options, Console* console, Page* page)
+    : space_(sweep.space()), overview_(sweep.overview()), options_(options), console_(console), page_(page) {
+  if (console == nullptr && page == nullptr) return;
+  title_ = sweep_title(sweep, options);
   const std::vector<size_t> moving = space_.moving_axes();
   const size_t axis = moving.empty() ? 0 : moving.front();
   if (page != nullptr) overview_.maps.emplace_back(space_, kPageMapLimits);
-  if (moving.size() <= 1 && (console != nullptr || page != nullptr)) {
-    sweep.find_intervals(axis, [this](const Interval& interval) { take(interval); });
+  const IntervalWording wording(space_.axes()[axis], sweep.options().shard.count > 1);
+  if (moving.size() <= 1) {
+    page_table_ = {wording.header()};
+    sweep.find_intervals(axis, [this, wording](const Interval& interval) { take(wording, interval); });
   }
   if (console == nullptr) return;
   console->print(console->styled(Style::kHeading, title_) + '\n');
@@ -35,37 +39,38 @@ Summary::Summary(Sweep& sweep, std::string title, Console* console, Page* page)
     overview_.maps.emplace_back(space_, kTextMapLimits);
     return;
   }
-  table_.emplace(space_.axes()[axis], *console);
+  table_.emplace(wording.header(), *console);
   if (!moving.empty() && space_.axes()[axis].is_continuous() && space_.size() <= kMostListedPoints) {
     overview_.points.emplace();
   }
 }
 
-void Summary::finish(std::vector<std::string> notes, const RunOptions* run) {
+void Summary::finish(const std::vector<std::string>& notes, const RunOptions* run) {
   if (console_ == nullptr && page_ == nullptr) return;
-  const std::vector<size_t> moving = space_.moving_axes();
-  if (moving.size() == 1 && space_.axes()[moving.front()].has_gaps()) {
-    notes.emplace_back("Between the given values, only a boundary that their two results reveal is looked for.");
-  }
+  const std::vector<std::string> caveats = caveats_of(space_, overview_.tally);
   const std::vector<GroupList> groups = groups_of(overview_.tally, space_, run);
   if (page_ != nullptr) {
-    page_->add_section(title_, sweep_html(overview_.maps.front(), first_intervals_, interval_count_, groups, notes));
+    std::vector<std::string> sentences = caveats;
+    sentences.insert(sentences.end(), notes.begin(), notes.end());
+    page_->add_section(title_, sweep_html(page_data(overview_.maps.front(), options_, run), page_table_,
+                                          interval_count_, groups, sentences));
   }
   if (console_ == nullptr) return;
 
   if (table_) table_->flush();
   if (overview_.points && !overview_.points->empty()) {
     console_->print(fmt::format("\n{}\n{}", console_->styled(Style::kHeading, "Points"),
-                                points_text(*overview_.points, moving.front(), space_)));
+                                points_text(*overview_.points, space_.moving_axes().front(), space_)));
   }
   if (!table_ && overview_.tally.all().points > 0) console_->print(map_text(overview_.maps.back(), *console_));
+  if (!caveats.empty()) console_->print(fmt::format("\n{}\n", join(caveats, "\n")));
   console_->print(groups_text(groups, *console_));
   if (!notes.empty()) console_->print(fmt::format("\n{}\n", join(notes, "\n")));
 }
 
-void Summary::take(const Interval& interval) {
-  if (table_) table_->add(interval);
-  if (std::cmp_less_equal(++interval_count_, kMostIntervalsOnPage)) first_intervals_.push_back(interval);
+void Summary::take(const IntervalWording& wording, const Interval& interval) {
+  if (table_) table_->add(wording.row(interval));
+  if (std::cmp_less_equal(++interval_count_, kMostListedOnPage)) page_table_.push_back(wording.row(interval));
 }
 
 }  // namespace tilecalc::app

@@ -14,23 +14,24 @@ namespace tilecalc::app {
 class Summary {
  public:
   /// Tells `sweep` what to gather for these outputs, and prints the title. `console` and `page` may each be null.
-  Summary(Sweep& sweep, std::string title, Console* console, Page* page);
+  Summary(Sweep& sweep, const CaseOptions& options, Console* console, Page* page);
   Summary(const Summary&) = delete;
   Summary& operator=(const Summary&) = delete;
 
   /// Call this after the sweep has run. `notes` are remarks on the whole sweep. `run` is null unless points were run.
-  void finish(std::vector<std::string> notes, const RunOptions* run);
+  void finish(const std::vector<std::string>& notes, const RunOptions* run);
 
  private:
-  void take(const Interval& interval);
+  void take(const IntervalWording& wording, const Interval& interval);
 
   const Space& space_;
   Overview& overview_;
+  const CaseOptions& options_;
   std::string title_;
   Console* console_;
   Page* page_;
   std::optional<IntervalTable> table_;
-  std::vector<Interval> first_intervals_;  // for the page
+  std::vector<Row> page_table_;  // the header, and the first intervals
   int64_t interval_count_ = 0;
 };
 

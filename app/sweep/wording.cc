@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "app/common/reproduce.h"
+#include "app/sweep/pattern.h"
+#include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
 
 namespace tilecalc::app {
@@ -11,6 +13,22 @@ namespace {
 std::string title_of(std::string_view label, const Tally::Entry& entry, const Space& space) {
   const std::string count = entry.points > 0 ? count_of(entry.points, "point") : "only between the points";
   return fmt::format("{}: {}; smallest at {}", label, count, space.text_of(entry.smallest.point));
+}
+
+/// Describes the integers of an axis that is one range with gaps, as in "multiples of 16" or "powers of 2".
+std::optional<std::string> spacing_text(const Axis& axis) {
+  const auto& step = axis.step();
+  if (!step) return std::nullopt;
+  const auto* size = step->size.get_if<int64_t>();
+  if (size == nullptr || *size == 1) return std::nullopt;
+  int64_t first = axis.code_at(0);
+  if (step->multiplies) {
+    while (first % *size == 0) first /= *size;
+    return first == 1 ? fmt::format("powers of {}", *size) : fmt::format("powers of {}, times {}", *size, first);
+  }
+  const int64_t remainder = (first % *size) + (first % *size < 0 ? *size : 0);
+  return remainder == 0 ? fmt::format("multiples of {}", *size)
+                        : fmt::format("multiples of {}, plus {}", *size, remainder);
 }
 
 }  // namespace
@@ -65,13 +83,59 @@ std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const R
   return lists;
 }
 
-std::string sweep_title(const Space& space, std::span<const AxisText> axes) {
-  const Case& specimen = space.specimen();
-  std::vector<std::string> ranges;
-  for (const auto& [name, values] : axes) ranges.push_back(fmt::format("{}={}", name, values));
-  return printable(fmt::format("{}{}{}{}: {} of {}", specimen.name, specimen.name.empty() ? "" : ": ",
-                               specimen.op->name, index_of(axes, "platform") ? "" : " on " + specimen.platform.name,
-                               count_of(space.size(), "point"), join(ranges, " ")));
+std::string sweep_title(const Sweep& sweep, const CaseOptions& options) {
+  const Space& space = sweep.space();
+  const std::string& case_name = space.specimen().name;
+  std::string title = fmt::format("{}{}{}: {} of", case_name, case_name.empty() ? "" : ": ", case_text(space, options),
+                                  count_of(space.size(), "point"));
+  for (const auto& [name, values] : sweep.options().axes) title += fmt::format(" {}={}", name, values);
+  for (const Condition& condition : sweep.options().conditions) title += fmt::format(" --where {}", to_text(condition));
+  return printable(title);
+}
+
+std::vector<std::string> caveats_of(const Space& space, const Tally& tally) {
+  std::vector<std::string> caveats;
+  if (tally.models() > 0) {
+    const auto has_route = [](const auto& entry) { return !entry.first.path.empty(); };
+    caveats.push_back(
+        std::ranges::any_of(tally.choices(), has_route)
+            ? "The plan is a model: each route is CANN's choice, but the strategy, the key, the block dim and the "
+              "memories are tilecalc's own."
+            : fmt::format("At {} the plan is a model: CANN's formulas at a block size that CANN never sees.",
+                          count_of(tally.models(), "point")));
+  }
+  const std::vector<size_t> moving = space.moving_axes();
+  for (const size_t index : moving) {
+    const Axis& axis = space.axes()[index];
+    if (!axis.has_gaps()) continue;
+    caveats.push_back(fmt::format(
+        "{} takes only {}. {}", axis.name(),
+        spacing_text(axis).value_or(fmt::format("the {} values given", axis.size())),
+        moving.size() == 1 ? "Between the given values, only a boundary that their two results reveal is looked for."
+                           : "The values between them may differ."));
+  }
+  return caveats;
+}
+
+Row IntervalWording::header() const {
+  Row row = interval_header(axis_);
+  if (skips_values()) row.emplace_back("tried");
+  return row;
+}
+
+Row IntervalWording::row(const Interval& interval) const {
+  Row row = interval_row(interval, axis_);
+  if (skips_values()) row.push_back(tried_text(interval));
+  return row;
+}
+
+std::string IntervalWording::tried_text(const Interval& interval) const {
+  const int64_t points = interval.statistics.points;
+  const auto [least, most] = std::minmax(interval.first, interval.last);
+  if (least + std::max<int64_t>(points - 1, 0) == most) return "all";
+  if (points == 0) return "its ends";
+  const auto spacing = is_shard_ ? std::nullopt : spacing_text(axis_);
+  return spacing.value_or(count_of(points, "given value"));
 }
 
 Row interval_header(const Axis& axis) { return {axis.name(), "strategy", "block dim", "fullest memory", "warnings"}; }
@@ -90,6 +154,21 @@ Row interval_row(const Interval& interval, const Axis& axis) {
   row[3] = fmt::format("{} {}", statistics.fullest,
                        range_text(percent_text(statistics.fill.least), percent_text(statistics.fill.most)));
   return row;
+}
+
+std::string piece_text(const Axis& axis, Range positions) {
+  constexpr int64_t kMostNamed = 3;
+  const auto text_at = [&](int64_t index) { return axis.text_of(axis.code_at(index)); };
+  const std::string first = text_at(positions.begin);
+  const std::string last = text_at(positions.end() - 1);
+  if (const auto& step = axis.step(); step && positions.size > 1) {
+    const std::string size = fmt::format("{}{}", step->multiplies ? "x" : "", json::to_bare_text(step->size));
+    return fmt::format("{}..{}{}", first, last, size == "1" ? "" : ":" + size);
+  }
+  if (positions.size > kMostNamed) return fmt::format("{} values from {} to {}", positions.size, first, last);
+  std::string text = first;
+  for (int64_t index = positions.begin + 1; index < positions.end(); ++index) text += " or " + text_at(index);
+  return text;
 }
 
 std::string problems_text(const PointStatistics& statistics) {

@@ -78,6 +78,17 @@ double read_finite(std::string_view text) {
   return *value;
 }
 
+template <class Visit>
+void for_each_in(const Progression<double>& range, Visit visit) {
+  // The slack keeps rounding errors from dropping the last value, or from giving 1e-17 where 0 is meant.
+  const double slack = 1e-9 * (range.multiplies ? range.first : range.step);
+  double value = range.first;
+  for (double steps = 1; value <= range.last + slack; ++steps) {
+    visit(static_cast<float>(std::abs(value) < slack ? 0 : value));
+    value = range.multiplies ? value * range.step : range.first + (steps * range.step);
+  }
+}
+
 }  // namespace
 
 // The sum is unsigned, because the two ends can lie more than 2⁶³ apart.
@@ -89,8 +100,9 @@ Axis Axis::of_integers(const AxisText& text) { return from_items(text, read_whol
 
 Axis Axis::from_items(const AxisText& text, ReadInteger read) {
   Axis axis(text.name);
-  for (const std::string_view item : items_of(text)) axis.add_item(item, read);
-  const auto falls = [](const Run& run, const Run& next) { return next.first <= run.at(run.count - 1); };
+  const Names items = items_of(text);
+  for (const std::string_view item : items) axis.add_item(item, read, items.size() == 1);
+  const auto falls = [](const Run& run, const Run& next) { return next.first <= run.last(); };
   const bool only_rises = std::ranges::adjacent_find(axis.runs_, falls) == axis.runs_.end();
   const bool only_falls = axis.size_ == std::ssize(axis.runs_) &&
                           std::ranges::adjacent_find(axis.runs_, std::less_equal(), &Run::first) == axis.runs_.end();
@@ -120,18 +132,15 @@ Axis Axis::of_formats(const AxisText& text, Vocabulary vocabulary) {
 Axis Axis::of_attribute(const AxisText& text, const AttributeParameter& attribute) {
   if (std::holds_alternative<int64_t>(attribute.default_value)) return of_integers(text);
   Axis axis(text.name);
-  for (const std::string_view item : items_of(text)) {
+  const Names items = items_of(text);
+  for (const std::string_view item : items) {
     const bool is_real = std::holds_alternative<float>(attribute.default_value);
     if (const auto range = is_real ? read_range(item, read_finite) : std::nullopt) {
-      // The slack keeps rounding errors from dropping the last value, or from giving 1e-17 where 0 is meant.
-      const double slack = 1e-9 * (range->multiplies ? range->first : range->step);
-      double value = range->first;
-      for (double steps = 1; value <= range->last + slack; ++steps) {
-        axis.add_attribute(static_cast<float>(std::abs(value) < slack ? 0 : value));
-        value = range->multiplies ? value * range->step : range->first + (steps * range->step);
-      }
+      axis.note_range({.size = range->step, .multiplies = range->multiplies}, items.size() == 1);
+      for_each_in(*range, [&](float value) { axis.add_attribute(value); });
     } else if (std::holds_alternative<Integers>(attribute.default_value) && item.find("..") != std::string_view::npos) {
       const Axis numbers = of_integers({.name = text.name, .values = std::string(item)});
+      if (const auto& step = numbers.step()) axis.note_range(*step, items.size() == 1);
       for (int64_t index = 0; index < numbers.size(); ++index) axis.add_attribute(Integers{numbers.code_at(index)});
     } else {
       axis.add_attribute(attribute_from_argument(std::string(item), attribute));
@@ -147,7 +156,7 @@ Axis Axis::of_figure(const AxisText& text) {
   if (has_holes) axis.can_bisect_ = false;
   FigureSettings trial;
   for (const Run& run : axis.runs_) {
-    trial.set(text.name, json::Node(run.at(run.count - 1)));
+    trial.set(text.name, json::Node(run.last()));
     for (int64_t position = 0; position < (has_holes ? run.count : 1); ++position) {
       trial.set(text.name, json::Node(run.at(position)));
     }
@@ -163,16 +172,6 @@ Axis Axis::of_platforms(const AxisText& text) {
     axis.add(Listed{.value = profile, .json = is_built_in ? std::string_view(profile.base->name) : item});
   }
   return axis;
-}
-
-bool Axis::has_value_of(const Axis& other, int64_t code) const {
-  const auto holds = [&](const Run& run) {
-    const uint64_t distance = static_cast<uint64_t>(code) - static_cast<uint64_t>(run.first);
-    return code >= run.first && code <= run.at(run.count - 1) && distance % static_cast<uint64_t>(run.step) == 0;
-  };
-  if (has_integers()) return std::ranges::any_of(runs_, holds);
-  const std::string wanted = json::to_line(other.json_of(code));
-  return std::ranges::any_of(listed_, [&](const Listed& own) { return json::to_line(own.json) == wanted; });
 }
 
 bool Axis::has_gaps() const {
@@ -195,10 +194,11 @@ std::string Axis::text_of(int64_t code) const {
   return value.is<json::Array>() ? join(split(without_brackets(text), ","), "x") : text;
 }
 
-void Axis::add_item(std::string_view item, ReadInteger read) {
+void Axis::add_item(std::string_view item, ReadInteger read, bool is_only_item) {
   const auto range = read_range(item, read);
   if (!range) return add(Run{.first = read(item), .step = 1, .count = 1});
   const auto [first, last, step, multiplies] = *range;
+  note_range({.size = step, .multiplies = multiplies}, is_only_item);
   if (!multiplies) {
     const uint64_t steps = (static_cast<uint64_t>(last) - static_cast<uint64_t>(first)) / static_cast<uint64_t>(step);
     return add(
@@ -208,6 +208,11 @@ void Axis::add_item(std::string_view item, ReadInteger read) {
     add(Run{.first = value, .step = 1, .count = 1});
     if (value > last / step) return;
   }
+}
+
+void Axis::note_range(Step step, bool is_only_item) {
+  has_range_ = true;
+  if (is_only_item) step_ = std::move(step);
 }
 
 void Axis::add(Run run) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -20,6 +21,23 @@ struct AxisText {
 /// bisection can reach those between the given ones. Any other value is "listed", and its code is its position.
 class Axis {
  public:
+  /// A run of `count` integers that are `step` apart.
+  struct Run {
+    int64_t first;
+    int64_t step;
+    int64_t count;
+    int64_t index = 0;  // the position of `first` on the axis
+
+    int64_t at(int64_t position) const;
+    int64_t last() const { return at(count - 1); }
+  };
+
+  /// What takes a range from one value to the next: the 16 of `16..4096:16`, or the 2 of `1..4096:x2`.
+  struct Step {
+    json::Value size;
+    bool multiplies;
+  };
+
   // Each of these parses the values as one kind, or throws an error that gives the cause.
   static Axis of_integers(const AxisText& text);
   static Axis of_dtypes(const AxisText& text, Vocabulary vocabulary);
@@ -34,13 +52,20 @@ class Axis {
   int64_t size() const { return size_; }
   int64_t code_at(int64_t index) const;
 
-  /// Returns true if this axis has the value that `code` stands for on `other`, an axis of the same kind.
-  bool has_value_of(const Axis& other, int64_t code) const;
+  /// Returns the integers in the order given, or nothing if the values are listed.
+  const std::vector<Run>& runs() const { return runs_; }
+
+  /// Returns the step, if the values were written as one range.
+  const std::optional<Step>& step() const { return step_; }
 
   bool has_integers() const { return listed_.empty(); }
 
   /// Returns true if every integer between two of the values is valid too.
   bool can_bisect() const { return can_bisect_; }
+
+  /// Returns true if consecutive values are neighbours, so that a boundary can lie between them. That holds for
+  /// integers and for ranges. Other values, such as platforms or types, are alternatives in whatever order they came.
+  bool has_order() const { return can_bisect_ || has_range_; }
 
   /// Returns true if the axis can be bisected, and its values only rise or only fall.
   bool is_continuous() const { return can_bisect_ && is_monotonic_; }
@@ -60,16 +85,6 @@ class Axis {
   std::string text_of(int64_t code) const;
 
  private:
-  /// A run of `count` integers that are `step` apart.
-  struct Run {
-    int64_t first;
-    int64_t step;
-    int64_t count;
-    int64_t index = 0;  // the position of `first` on the axis
-
-    int64_t at(int64_t position) const;
-  };
-
   struct Listed {
     std::variant<Dtype, Format, AttributeValue, Profile> value;
     json::Value json;
@@ -80,7 +95,8 @@ class Axis {
   explicit Axis(std::string name) : name_(std::move(name)) {}
   static Axis from_items(const AxisText& text, ReadInteger read);
 
-  void add_item(std::string_view item, ReadInteger read);
+  void add_item(std::string_view item, ReadInteger read, bool is_only_item);
+  void note_range(Step step, bool is_only_item);
   void add(Run run);
   void add(Listed listed);
   void add_attribute(const AttributeValue& value);
@@ -88,7 +104,9 @@ class Axis {
   std::string name_;
   std::vector<Run> runs_;
   std::vector<Listed> listed_;
+  std::optional<Step> step_;
   int64_t size_ = 0;
+  bool has_range_ = false;
   bool can_bisect_ = false;
   bool is_monotonic_ = false;
 };

@@ -53,6 +53,7 @@ NearbyBoundaries find_boundaries_near(int64_t ordinal, const PointSummary& summa
   };
   NearbyBoundaries found;
   for (const size_t axis : space.moving_axes()) {
+    if (!space.axes()[axis].has_order()) continue;
     const int64_t index = space.index_on(axis, ordinal);
     const auto neighbour = [&](int64_t step) {
       Point point = summary.point;
@@ -83,18 +84,31 @@ NearbyBoundaries find_boundaries_near(int64_t ordinal, const PointSummary& summa
   return found;
 }
 
+SmallestOfKeys::SmallestOfKeys(const Space& space) : unordered_axes_(space.moving_axes()) {
+  std::erase_if(unordered_axes_, [&](size_t axis) { return space.axes()[axis].has_order(); });
+}
+
 void SmallestOfKeys::offer(const PointSummary& summary, bool is_printed) {
-  if (!summary.kept || !summary.choice.key) return;
-  const auto [place, is_new] = entries_.try_emplace({summary.choice.strategy, *summary.choice.key});
-  if (is_new || summary.is_smaller_than(place->second.summary)) {
-    place->second = {.summary = summary, .is_printed = is_printed};
+  if (!summary.kept) return;
+  auto& [codes, choice] = offered_;
+  codes.clear();
+  for (const size_t axis : unordered_axes_) codes.push_back(summary.point[axis]);
+  choice = summary.choice;
+  if (choice.key) choice.path = {};
+  const auto [place, is_new] = entries_.try_emplace(offered_);
+  Entry& entry = place->second;
+  entry.has_printed_point = entry.has_printed_point || is_printed;
+  if (is_new || summary.is_smaller_than(entry.summary)) {
+    entry.summary = summary;
+    entry.is_printed = is_printed;
   }
 }
 
 std::vector<Point> SmallestOfKeys::unprinted() const {
   std::vector<Point> points;
-  for (const auto& [key, entry] : entries_) {
-    if (!entry.is_printed) points.push_back(entry.summary.point);
+  for (const auto& [kind, entry] : entries_) {
+    const bool is_covered = kind.second.key ? entry.is_printed : entry.has_printed_point;
+    if (!is_covered) points.push_back(entry.summary.point);
   }
   return points;
 }

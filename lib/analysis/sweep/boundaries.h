@@ -61,25 +61,34 @@ struct NearbyBoundaries {
   std::vector<Point> between{};  // boundary points that bisection found on the way from the previous neighbours
 };
 
-/// Finds the boundaries next to the point with this ordinal. It tiles the neighbours again, so that no other point
-/// need be remembered and a shard can decide alone. It overwrites `tiled`.
+/// Finds the boundaries next to the point with this ordinal, along the axes that have an order. It tiles the
+/// neighbours again, so that no other point need be remembered and a shard can decide alone. It overwrites `tiled`.
 NearbyBoundaries find_boundaries_near(int64_t ordinal, const PointSummary& summary, TiledPoint& tiled);
 
-/// Remembers the smallest point of each strategy and key.
+/// Remembers the smallest point of each strategy and key, apart for each combination of the values that have no order.
+/// No boundary runs between two such combinations, so this is what gives each of them its cases.
 class SmallestOfKeys {
  public:
+  explicit SmallestOfKeys(const Space& space);
+
   void offer(const PointSummary& summary, bool is_printed);
 
-  /// Returns the smallest points that were not already printed for lying at a boundary.
+  /// Returns the smallest points that were not already printed for lying at a boundary. An outcome that has no key,
+  /// such as a rejection, needs its smallest point only if none of its points was printed.
   std::vector<Point> unprinted() const;
 
  private:
   struct Entry {
     PointSummary summary;
-    bool is_printed;
+    bool is_printed = false;
+    bool has_printed_point = false;
   };
 
-  std::map<std::pair<std::string_view, uint64_t>, Entry> entries_;  // by strategy and key
+  using Kind = std::pair<Point, StrategyAndKey>;  // with the codes on the axes that have no order
+
+  std::vector<size_t> unordered_axes_;
+  Kind offered_;  // a member, so that its memory is reused
+  std::map<Kind, Entry> entries_;
 };
 
 }  // namespace tilecalc

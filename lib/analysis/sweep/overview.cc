@@ -4,6 +4,7 @@ namespace tilecalc {
 
 void Tally::count(const PointSummary& summary) {
   all_.count(summary);
+  if (summary.is_model) ++models_;
   ++runs_[static_cast<size_t>(summary.run)];
   add(summary, 1);
 }

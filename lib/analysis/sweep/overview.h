@@ -43,6 +43,7 @@ class Tally {
   Listing<WarningKind> host_failures() const { return listing(host_failures_); }
 
   const PointStatistics& all() const { return all_; }
+  int64_t models() const { return models_; }  // points whose result is a model, and not CANN's own
   int64_t in_state(RunState state) const { return runs_[static_cast<size_t>(state)]; }
 
  private:
@@ -56,6 +57,7 @@ class Tally {
   }
 
   PointStatistics all_;
+  int64_t models_ = 0;
   std::array<int64_t, 4> runs_{};
   std::map<StrategyAndKey, Entry> choices_;
   std::map<WarningKind, Entry> warnings_;

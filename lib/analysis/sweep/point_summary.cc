@@ -23,6 +23,7 @@ void PointSummary::measure(const TiledPoint& tiled) {
             .path = result.route ? result.route->path : ""};
   block_dim = result.plan ? result.plan->block_dim : 0;
   rejection = result.accepted() ? "" : result.reason.pattern();
+  is_model = result.is_model && result.accepted();
   size = 0;
   for (const auto& input : tiled.request.inputs) {
     if (input && input->shape && !input->shape->has_negative_extent()) {
@@ -45,7 +46,7 @@ void PointSummary::measure(const TiledPoint& tiled) {
 
 uint32_t hazard_bits(const Warnings& warnings) {
   uint32_t bits = 0;
-  for (const Warning& warning : warnings) bits |= 1U << static_cast<unsigned>(warning.hazard);
+  for (const Warning& warning : warnings) bits |= bit_of(warning.hazard);
   return bits;
 }
 

@@ -39,7 +39,8 @@ struct PointSummary {
   std::optional<double> fill{};  // the fraction of `fullest` in use; absent if the operator states no buffers
   uint32_t hazards = 0;          // from `hazard_bits`
   std::string_view rejection{};  // the pattern of the reason
-  bool kept = true;              // false if the filter drops the point
+  bool is_model = false;
+  bool kept = true;  // false if the filter drops the point
   RunState run = RunState::kNotRun;
   std::string failure{};  // why the run failed, or why the operator's code crashed or timed out
 
@@ -56,6 +57,16 @@ struct PointSummary {
 uint32_t hazard_bits(const Warnings& warnings);
 std::vector<Hazard> hazards_in(uint32_t bits);
 Names hazard_names(uint32_t bits);
+
+constexpr uint32_t bit_of(Hazard hazard) { return 1U << static_cast<unsigned>(hazard); }
+
+/// The hazard that fails no run. Maps set it apart, since it would cover most of one and hide the rest.
+inline constexpr Hazard kHarmlessHazard = Hazard::kTailOverrun;
+
+/// Leaves out the harmless hazard, and also crashes and timeouts, which a map shows in place of a strategy.
+constexpr uint32_t harmful_among(uint32_t bits) {
+  return bits & ~(bit_of(kHarmlessHazard) | bit_of(Hazard::kHostCrash) | bit_of(Hazard::kHostTimeout));
+}
 
 template <class T>
 struct Extremes {

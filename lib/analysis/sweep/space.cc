@@ -80,7 +80,7 @@ void Space::add_axis(const AxisText& text, json::Value& object, const Signature&
     const int64_t line = mention.value->line();
     *mention.value = axis.json_of(axis.code_at(0));
     mention.value->set_line(line);
-    setters_.push_back({.axis = axes_.size(), .set = mention.set});
+    slots_.push_back({.axis = axes_.size(), .path = mention.path, .set = mention.set});
   }
   axes_.push_back(axis);
 }
@@ -93,7 +93,7 @@ Space::ReadAxis Space::bind(const std::string& name, const Signature& signature,
   }
   if (attribute) {
     const AttributeParameter& parameter = signature.attributes[*attribute];
-    setters_.push_back({.axis = axes_.size(), .set = attribute_setter(signature, *attribute)});
+    slots_.push_back({.axis = axes_.size(), .path = {"attrs", name}, .set = attribute_setter(signature, *attribute)});
     if (std::holds_alternative<Integers>(parameter.default_value)) list_attributes_.push_back(*attribute);
     return [&parameter](const AxisText& text) { return Axis::of_attribute(text, parameter); };
   }
@@ -131,7 +131,7 @@ void Space::locate(int64_t ordinal, Point& point) const {
 
 void Space::fill(const Point& point, Case& request) const {
   request = unfinished_;
-  for (const auto& [axis, set] : setters_) set(request, axes_[axis], point[axis]);
+  for (const auto& [axis, path, set] : slots_) set(request, axes_[axis], point[axis]);
   if (platform_axis_ || !figure_axes_.empty()) choose_platform(point, request);
   if (form_ == CaseForm::kShorthand) {
     fill_in_shorthand(request);
@@ -139,6 +139,14 @@ void Space::fill(const Point& point, Case& request) const {
   } else {
     lengthen_lists(request);
   }
+}
+
+Case Space::given_at(const Point& point) const {
+  Case request = unfinished_;
+  for (const auto& [axis, path, set] : slots_) set(request, axes_[axis], point[axis]);
+  if (form_ == CaseForm::kJson) lengthen_lists(request);
+  request.platform = resolve_platform(profile_at(point), {}, *request.op, request.assumed);
+  return request;
 }
 
 // The values of an axis are shorthand, in which one number may stand for a list. This expands only those lists,
@@ -150,13 +158,16 @@ void Space::lengthen_lists(Case& request) const {
   for (const size_t index : list_attributes_) request.attributes[index] = completed.attributes[index];
 }
 
+const Profile* Space::profile_at(const Point& point) const {
+  if (platform_axis_) return &axes_[*platform_axis_].listed<Profile>(point[*platform_axis_]);
+  return profile_ ? &*profile_ : nullptr;
+}
+
 void Space::choose_platform(const Point& point, Case& request) const {
   FigureSettings figures = figures_;
   for (const size_t axis : figure_axes_) figures.set(axes_[axis].name(), json::Node(point[axis]));
-  const Profile* profile = profile_ ? &*profile_ : nullptr;
-  if (platform_axis_) profile = &axes_[*platform_axis_].listed<Profile>(point[*platform_axis_]);
   request.assumed.clear();
-  request.platform = resolve_platform(profile, figures, *request.op, request.assumed);
+  request.platform = resolve_platform(profile_at(point), figures, *request.op, request.assumed);
 }
 
 std::string Space::text_of(const Point& point) const {

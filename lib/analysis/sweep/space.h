@@ -17,12 +17,28 @@ using Point = std::vector<int64_t>;
 /// All the cases that one case gives as its axes vary. Their ordinals count from 0, and the last axis varies fastest.
 class Space {
  public:
+  /// A place in the case that takes the values of an axis.
+  struct Slot {
+    size_t axis;
+    JsonPath path;
+    Setter set;
+  };
+
   /// Reads the case once for all its points. If an axis is wrong, the error names it.
   Space(const CaseText& text, CaseReader& reader, std::span<const AxisText> axes);
 
   /// Returns the case as it was given, with the first value of each variable.
   const Case& specimen() const { return unfinished_; }
   const std::vector<Axis>& axes() const { return axes_; }
+
+  // The next five let a caller write the case with gaps for the values of its axes.
+  CaseForm form() const { return form_; }
+  const std::vector<Slot>& slots() const { return slots_; }
+  std::optional<size_t> platform_axis() const { return platform_axis_; }
+  const std::vector<size_t>& figure_axes() const { return figure_axes_; }
+
+  /// Returns the case at this point as it would be given: with nothing derived, and before any figure is set.
+  Case given_at(const Point& point) const;
 
   /// Parses other values in the way that this axis's were parsed, so that `--where` can compare the two.
   Axis read_like(size_t axis, const std::string& values) const { return readers_[axis]({axes_[axis].name(), values}); }
@@ -50,21 +66,17 @@ class Space {
  private:
   using ReadAxis = std::function<Axis(const AxisText&)>;
 
-  struct AxisSetter {
-    size_t axis;
-    Setter set;
-  };
-
   void add_axis(const AxisText& text, json::Value& object, const Signature& signature);
   ReadAxis bind(const std::string& name, const Signature& signature, const std::vector<Mention>& mentions);
   void lengthen_lists(Case& request) const;
+  const Profile* profile_at(const Point& point) const;
   void choose_platform(const Point& point, Case& request) const;
 
   std::vector<Axis> axes_;
   std::vector<ReadAxis> readers_;
   std::vector<int64_t> strides_;
   int64_t size_ = 1;
-  std::vector<AxisSetter> setters_;
+  std::vector<Slot> slots_;
   std::optional<size_t> platform_axis_;
   std::vector<size_t> figure_axes_;
   std::vector<size_t> list_attributes_;  // the attributes that are lists of integers, and are axes too

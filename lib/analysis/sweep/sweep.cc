@@ -23,7 +23,8 @@ Sweep::Sweep(const CaseText& text, CaseReader& reader, const SweepOptions& optio
     : options_(options),
       threads_(threads),
       space_(checked(Space(text, reader, options.axes), options)),
-      evaluator_(Filter(options.conditions, space_), options.run, threads),
+      filter_(options.conditions, space_),
+      evaluator_(filter_, options.run, threads),
       stream_(Stream::of(space_, options.shard, earlier_points)) {}
 
 void Sweep::find_intervals(size_t axis, IntervalFinder::Report report) {
@@ -38,7 +39,7 @@ void Sweep::find_intervals(size_t axis, IntervalFinder::Report report) {
 }
 
 int64_t Sweep::run(const Listener& listener) {
-  SmallestOfKeys smallest;
+  SmallestOfKeys smallest(space_);
   int64_t done = 0;
   const auto consume = [&](std::span<const PointOutput> outputs) {
     for (const PointOutput& output : outputs) {

@@ -38,6 +38,8 @@ class Sweep {
   Sweep& operator=(const Sweep&) = delete;
 
   const Space& space() const { return space_; }
+  const SweepOptions& options() const { return options_; }
+  const Filter& filter() const { return filter_; }
 
   /// Returns how many of the points belong to this shard.
   int64_t size() const { return stream_.size(); }
@@ -58,6 +60,7 @@ class Sweep {
   const SweepOptions& options_;
   Threads& threads_;
   Space space_;
+  Filter filter_;
   Evaluator evaluator_;
   Stream stream_;
   Overview overview_;

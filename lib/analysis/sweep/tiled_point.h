@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "lib/analysis/run/run.h"
 #include "lib/analysis/sweep/space.h"
@@ -16,7 +17,8 @@ struct TiledPoint {
   Case request{};
   Result result{};
   std::optional<RunReport> run{};
-  bool was_tiled_ahead = false;  // `request` and `result` are already this point's, so `tile_case` keeps them
+  bool was_tiled_ahead = false;            // `request` and `result` are already this point's, so `tile_case` keeps them
+  std::vector<std::string> last_values{};  // for `Filter`: the value that each condition last noted from this thread
 
   /// Fills in `request` for `point`, and tiles it.
   void tile_case();

@@ -7,22 +7,31 @@
 namespace tilecalc {
 namespace {
 
+JsonPath below(JsonPath path, std::string_view key) {
+  path.emplace_back(key);
+  return path;
+}
+
 class MentionFinder {
  public:
   explicit MentionFinder(const std::string& name) : name_(name) {}
 
   std::vector<Mention> take() { return std::move(mentions_); }
 
-  void in_tensors(json::Value* list, const std::vector<TensorParameter>& parameters, GivenTensors Case::* tensors) {
+  void in_tensors(json::Value& object, std::string_view key, const std::vector<TensorParameter>& parameters,
+                  GivenTensors Case::* tensors) {
+    json::Value* list = object.find(key);
     for (size_t index = 0; list != nullptr && index < parameters.size(); ++index) {
       json::Value* tensor = find_tensor(*list, parameters[index]);
       if (tensor == nullptr) continue;
       const size_t before = mentions_.size();
-      in_tensor(*tensor, [=](Case& request) -> GivenTensor& { return present((request.*tensors)[index]); });
+      JsonPath path = below({std::string(key)}, parameters[index].name);
+      if (const auto position = parameters[index].position) path.push_back(std::to_string(*position));
+      in_tensor(*tensor, path, [=](Case& request) -> GivenTensor& { return present((request.*tensors)[index]); });
       if (mentions_.size() > before && (tensor->find("data") != nullptr || tensor->find("file") != nullptr)) {
         fail("{} has its values given, so it cannot vary", parameters[index].name);
       }
-      in_items(tensor->find("data"), [=](Case& request, size_t item, int64_t number) {
+      in_items(tensor->find("data"), below(path, "data"), [=](Case& request, size_t item, int64_t number) {
         GivenTensor& given = present((request.*tensors)[index]);
         present(given.data)[item] = static_cast<double>(number);
         given.long_integers.erase(item);
@@ -35,16 +44,17 @@ class MentionFinder {
     for (size_t index = 0; list != nullptr && index < signature.attributes.size(); ++index) {
       const AttributeValue& specimen = signature.attributes[index].default_value;
       json::Value* value = list->find(signature.attributes[index].name);
+      const JsonPath path = below({"attrs"}, signature.attributes[index].name);
       if (std::holds_alternative<Integers>(specimen)) {
-        in_items(value, [=](Case& request, size_t item, int64_t number) {
+        in_items(value, path, [=](Case& request, size_t item, int64_t number) {
           std::get<Integers>(present(request.attributes[index]))[item] = number;
         });
       } else if (std::holds_alternative<Format>(specimen)) {
-        in_value(value, ValueKind::kFormat, [=](Case& request, const Axis& axis, int64_t code) {
+        in_value(value, path, ValueKind::kFormat, [=](Case& request, const Axis& axis, int64_t code) {
           request.attributes[index] = axis.listed<Format>(code);
         });
       } else {
-        in_value(value, ValueKind::kInteger, attribute_setter(signature, index));
+        in_value(value, path, ValueKind::kInteger, attribute_setter(signature, index));
       }
     }
   }
@@ -56,29 +66,31 @@ class MentionFinder {
     return *given;
   }
 
-  void in_value(json::Value* value, ValueKind kind, Setter set) {
+  void in_value(json::Value* value, const JsonPath& path, ValueKind kind, Setter set) {
     const auto* text = value != nullptr ? value->get_if<std::string>() : nullptr;
-    if (text != nullptr && *text == name_) mentions_.push_back({.value = value, .kind = kind, .set = std::move(set)});
+    if (text == nullptr || *text != name_) return;
+    mentions_.push_back({.value = value, .path = path, .kind = kind, .set = std::move(set)});
   }
 
   template <class SetItem>
-  void in_items(json::Value* list, SetItem set_item) {
+  void in_items(json::Value* list, const JsonPath& path, SetItem set_item) {
     auto* items = list != nullptr ? list->get_if<json::Array>() : nullptr;
     for (size_t item = 0; items != nullptr && item < items->size(); ++item) {
-      in_value(&(*items)[item], ValueKind::kInteger,
+      if (!(*items)[item].is<std::string>()) continue;
+      in_value(&(*items)[item], below(path, std::to_string(item)), ValueKind::kInteger,
                [=](Case& request, const Axis& /*axis*/, int64_t code) { set_item(request, item, code); });
     }
   }
 
   template <class GetTensor>
-  void in_tensor(json::Value& tensor, GetTensor get) {
-    in_items(tensor.find("shape"),
+  void in_tensor(json::Value& tensor, const JsonPath& path, GetTensor get) {
+    in_items(tensor.find("shape"), below(path, "shape"),
              [=](Case& request, size_t item, int64_t number) { present(get(request).shape)[item] = number; });
-    in_items(tensor.find("strides"),
+    in_items(tensor.find("strides"), below(path, "strides"),
              [=](Case& request, size_t item, int64_t number) { present(get(request).strides)[item] = number; });
-    in_value(tensor.find("dtype"), ValueKind::kDtype,
+    in_value(tensor.find("dtype"), below(path, "dtype"), ValueKind::kDtype,
              [=](Case& request, const Axis& axis, int64_t code) { get(request).dtype = axis.listed<Dtype>(code); });
-    in_value(tensor.find("format"), ValueKind::kFormat,
+    in_value(tensor.find("format"), below(path, "format"), ValueKind::kFormat,
              [=](Case& request, const Axis& axis, int64_t code) { get(request).format = axis.listed<Format>(code); });
   }
 
@@ -90,8 +102,8 @@ class MentionFinder {
 
 std::vector<Mention> find_mentions(json::Value& object, const Signature& signature, const std::string& name) {
   MentionFinder finder(name);
-  finder.in_tensors(object.find("inputs"), signature.inputs, &Case::inputs);
-  finder.in_tensors(object.find("outputs"), signature.outputs, &Case::outputs);
+  finder.in_tensors(object, "inputs", signature.inputs, &Case::inputs);
+  finder.in_tensors(object, "outputs", signature.outputs, &Case::outputs);
   finder.in_attributes(object.find("attrs"), signature);
   return finder.take();
 }

@@ -14,9 +14,13 @@ enum class ValueKind : uint8_t { kInteger, kDtype, kFormat };
 /// Writes the value that has this code on the axis into a case that has been read.
 using Setter = std::function<void(Case&, const Axis&, int64_t code)>;
 
+/// The keys and positions that lead to a value in the JSON that `case_json` writes, such as inputs, x, shape, 0.
+using JsonPath = std::vector<std::string>;
+
 /// A place where a case's JSON has a variable's name instead of a number, a type or a format, as N in `x=N,64`.
 struct Mention {
   json::Value* value;
+  JsonPath path;
   ValueKind kind;
   Setter set;
 };
