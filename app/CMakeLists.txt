@@ -1,5 +1,5 @@
 embed(page_style.inc common/page.css)
-embed(sweep_script.inc sweep/page.js)
+embed(sweep_script.inc sweep/*.js)
 embed(bash_completion.inc completion/tilecalc.bash)
 embed(zsh_completion.inc completion/_tilecalc)
 

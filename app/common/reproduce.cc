@@ -37,7 +37,10 @@ std::string quoted(const Arguments& arguments) {
   return text;
 }
 
-/// `cases` holds the arguments that give the case. They are already quoted, and start with a space.
+}  // namespace
+
+std::string loading_flags_of(const Operator& op) { return quoted(op.loading_flags); }
+
 std::string command_for(const Operator& op, std::string_view cases, const RunOptions* run) {
   if (run == nullptr) return fmt::format("tilecalc tile{}{}", cases, loading_flags_of(op));
   std::string command = fmt::format("tilecalc run{}{}", cases, loading_flags_of(op));
@@ -47,10 +50,6 @@ std::string command_for(const Operator& op, std::string_view cases, const RunOpt
   for (const Hazard hazard : run->allowed) command += fmt::format(" --allow {}", hazard);
   return command;
 }
-
-}  // namespace
-
-std::string loading_flags_of(const Operator& op) { return quoted(op.loading_flags); }
 
 std::string reproducing_command(const Case& request, const RunOptions* run) {
   if (shorthand_suffices(request, run != nullptr)) {

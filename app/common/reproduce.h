@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "app/common/shared_flags.h"
 
@@ -8,6 +9,10 @@ namespace tilecalc::app {
 
 /// Returns the flags that another command needs to know this operator. Each is quoted, and follows a space.
 std::string loading_flags_of(const Operator& op);
+
+/// Returns a `tile` command or, if `run` is not null, a `run` command. `cases` holds the arguments that give the case.
+/// They are already quoted, and start with a space.
+std::string command_for(const Operator& op, std::string_view cases, const RunOptions* run);
 
 /// Returns a command line that tiles this case again or, if `run` is not null, runs it again.
 std::string reproducing_command(const Case& request, const RunOptions* run);
