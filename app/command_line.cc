@@ -1,5 +1,7 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <array>
+#include <span>
 #include <sstream>
 
 #include "app/common/command.h"
@@ -84,8 +86,10 @@ std::string footer_of(std::span<const Command> commands, size_t most_examples) {
 void add_plugin_flags(Flags& flags, std::chrono::duration<double>& timeout, Catalogue& operators) {
   flags.value("--timeout", "SECONDS", "The longest that one call into a plugin may take; default 10",
               [&](Flags::Text text) { timeout = read_timeout(text); });
-  flags.unprefixed_value("--plugin", "FILE", "Add the operators of a file that build made; repeatable",
-                         [&](Flags::Text path) { load_plugin(path, timeout, operators); });
+  flags
+      .unprefixed_value("--plugin", "FILE", "Add the operators of a file that build made; repeatable",
+                        [&](Flags::Text path) { load_plugin(path, timeout, operators); })
+      .repeatable();
 }
 
 /// Refuses unknown flags and commands. CLI11 could do that, but it would not suggest the nearest known name.
@@ -104,6 +108,18 @@ void refuse_leftovers(const CLI::App& command) {
     if (known.empty()) fail("{} is one argument too many for {}", in_quotes(argument), command.get_name());
     throw Error(unknown_name(is_flag ? "flag" : "command", argument.substr(0, argument.find('=')),
                              Names(known.begin(), known.end())));
+  }
+}
+
+/// A script may override a flag of its own on purpose, so this is no error.
+void tell_of_dropped_values(const CLI::App& command, Console& console) {
+  for (const CLI::Option* option : command.get_options()) {
+    const CLI::results_t& values = option->results();
+    if (option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeLast && !values.empty() &&
+        std::ranges::count(values, values.back()) != std::ssize(values)) {
+      console.complain(
+          fmt::format("{} is given more than once, and only {} counts", option->get_name(), in_quotes(values.back())));
+    }
   }
 }
 
@@ -155,6 +171,7 @@ ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& 
     return ExitCode::kError;
   }
   refuse_leftovers(*chosen.front());
+  tell_of_dropped_values(*chosen.front(), console);
   return with_unshown_failures(actions.at(chosen.front()->get_name())(), context);
 }
 

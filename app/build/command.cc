@@ -34,12 +34,17 @@ void add_flags(Flags& flags, Context& /*context*/, Options& options) {
   BuildOptions& build = options.build;
   flags.arguments("SOURCES", "CANN host sources, or folders of them", build.sources);
   flags.value("-o,--output", "FILE", "The plugin to write", [&](Text text) { build.output = read_plugin_path(text); });
-  flags.value("-I,--include", "DIR", "Look for headers here too; repeatable",
-              [&](Text text) { build.include_folders.push_back(text); });
-  flags.value("-D,--define", "NAME[=VALUE]", "Define a macro; repeatable", [&](Text text) {
-    if (text.empty()) fail("expected the name of a macro");
-    build.definitions.push_back(text);
-  });
+  flags
+      .value("-I,--include", "DIR", "Look for headers here too; repeatable",
+             [&](Text text) { build.include_folders.push_back(text); })
+      .repeatable();
+  flags
+      .value("-D,--define", "NAME[=VALUE]", "Define a macro; repeatable",
+             [&](Text text) {
+               if (text.empty()) fail("expected the name of a macro");
+               build.definitions.push_back(text);
+             })
+      .repeatable();
   flags.value("--soc", "SOC", "Of two tilings of one operator, take this family's; by default not Ascend950's",
               [&](Text text) { build.soc = read_soc(text); });
   add_threads_flag(flags, options.threads);

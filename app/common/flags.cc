@@ -4,6 +4,11 @@
 
 namespace tilecalc::app {
 
+const Flag& Flag::repeatable() const {
+  option_->take_all();
+  return *this;
+}
+
 const Flag& Flag::needs(const std::string& other) const {
   option_->needs(other);
   return *this;
@@ -43,7 +48,7 @@ Flag Flags::unprefixed_value(Text names, Text value_name, Text help, const Take&
     for (Text text : values) take(text);
     return true;
   };
-  return Flag(command_->add_option(names, take_all, help)->type_name(value_name)->take_all());
+  return Flag(command_->add_option(names, take_all, help)->type_name(value_name)->take_last());
 }
 
 FlagsByCommand Flags::of_every_command() const {

@@ -19,6 +19,9 @@ namespace tilecalc::app {
 class Flag {
  public:
   explicit Flag(CLI::Option* option) : option_(option) {}
+
+  /// Makes each value count. Otherwise only the last does, and the user is told of the others.
+  const Flag& repeatable() const;
   const Flag& needs(const std::string& other) const;
   const Flag& excludes(const std::string& other) const;
 
@@ -47,7 +50,7 @@ class Flags {
   Flag toggle(Text name, Text help, bool& is_given);
   Flag toggle(Text name, Text help, const std::function<void()>& on_given);
 
-  /// Declares a repeatable flag with a value. An error from `take` is prefixed with the flag's name and the value.
+  /// Declares a flag with a value. An error from `take` is prefixed with the flag's name and the value.
   Flag value(Text names, Text value_name, Text help, const Take& take);
 
   /// Like `value`, for a `take` whose errors name the value already.

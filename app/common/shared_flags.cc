@@ -15,16 +15,21 @@ void add_threads_flag(Flags& flags, int& threads) {
 }
 
 Flag add_platform_flag(Flags& flags, Text help, CaseOptions& options) {
-  return flags.value("-p,--platform", "P", help, [&](Text text) {
-    Profile profile = find_profile(text);
-    if (const auto earlier = std::ranges::find(options.override_arguments, "--platform");
-        earlier != options.override_arguments.end() && *std::next(earlier) != text) {
-      fail("the platform is already given as {}; run the command once for each, or use sweep --vary platform=A,B",
-           in_quotes(*std::next(earlier)));
-    }
-    options.overrides.platform = std::move(profile);
-    options.override_arguments.insert(options.override_arguments.end(), {"--platform", text});
-  });
+  return flags
+      .value("-p,--platform", "P", help,
+             [&](Text text) {
+               Profile profile = find_profile(text);
+               if (const auto earlier = std::ranges::find(options.override_arguments, "--platform");
+                   earlier != options.override_arguments.end() && *std::next(earlier) != text) {
+                 fail(
+                     "the platform is already given as {}; run the command once for each, or use sweep --vary "
+                     "platform=A,B",
+                     in_quotes(*std::next(earlier)));
+               }
+               options.overrides.platform = std::move(profile);
+               options.override_arguments.insert(options.override_arguments.end(), {"--platform", text});
+             })
+      .repeatable();
 }
 
 std::vector<Flag> add_platform_flags(Flags& flags, CaseOptions& options) {
@@ -32,9 +37,9 @@ std::vector<Flag> add_platform_flags(Flags& flags, CaseOptions& options) {
     options.overrides.figures.set(text);
     options.override_arguments.insert(options.override_arguments.end(), {"--set", text});
   };
-  return {
-      add_platform_flag(flags, "A built-in part, or a JSON or .ini file, in place of each case's own", options),
-      flags.value("--set", "FIELD=VALUE", "Replace a platform figure, as in ub_size=128KiB; repeatable", set_figure)};
+  return {add_platform_flag(flags, "A built-in part, or a JSON or .ini file, in place of each case's own", options),
+          flags.value("--set", "FIELD=VALUE", "Replace a platform figure, as in ub_size=128KiB; repeatable", set_figure)
+              .repeatable()};
 }
 
 void add_case_flags(Flags& flags, Text cases_help, Context& context, CaseOptions& options,
@@ -51,10 +56,14 @@ void add_case_flags(Flags& flags, Text cases_help, Context& context, CaseOptions
                 options.override_arguments.insert(options.override_arguments.end(), {"--caller", text});
               });
   flags.toggle("--json", "Print one JSON result a line", options.json);
-  flags.value("--get", "KEY,...", "Print these values of each result, tab-separated", read_keys).excludes("--json");
+  flags.value("--get", "KEY,...", "Print these values of each result, tab-separated", read_keys)
+      .repeatable()
+      .excludes("--json");
   flags.toggle("--strict", "Make warnings failures", context.policy.strict);
-  flags.value("--allow", "CODE,...", "Let these warning codes fail neither --strict nor a run",
-              [&](Text text) { read_hazards(text, context.policy.allowed); });
+  flags
+      .value("--allow", "CODE,...", "Let these warning codes fail neither --strict nor a run",
+             [&](Text text) { read_hazards(text, context.policy.allowed); })
+      .repeatable();
   flags.value("--shard", "I/N", "Take only every N-th case or point, from the I-th",
               [&](Text text) { options.shard = read_shard(text); });
   add_threads_flag(flags, options.threads);
@@ -95,8 +104,10 @@ void add_html_flag(Flags& flags, std::string& path) {
 }
 
 Flag add_pin_flag(Flags& flags, const Catalogue& operators, std::vector<std::string>& pinned) {
-  return flags.value("--pin", "KEY,...", "Put these keys in each new expect too, as in explain.cores",
-                     [&](Text text) { read_pinned_keys(text, operators, pinned); });
+  return flags
+      .value("--pin", "KEY,...", "Put these keys in each new expect too, as in explain.cores",
+             [&](Text text) { read_pinned_keys(text, operators, pinned); })
+      .repeatable();
 }
 
 }  // namespace tilecalc::app

@@ -29,10 +29,14 @@ std::string read_save_format(std::string_view text) {
 void add_flags(Flags& flags, Context& context, Options& options) {
   using Text = Flags::Text;
   add_case_flags(flags, kAnyCasesHelp, context, options.cases);
-  flags.value("--input", "NAME=FILE", "Read an input from a .npy or raw file; repeatable",
-              [&](Text text) { add_named_file(text, options.cases.overrides.inputs); });
-  flags.value("--golden", "NAME=FILE", "Compare an output with a .npy or raw file; repeatable",
-              [&](Text text) { add_named_file(text, options.cases.overrides.goldens); });
+  flags
+      .value("--input", "NAME=FILE", "Read an input from a .npy or raw file; repeatable",
+             [&](Text text) { add_named_file(text, options.cases.overrides.inputs); })
+      .repeatable();
+  flags
+      .value("--golden", "NAME=FILE", "Compare an output with a .npy or raw file; repeatable",
+             [&](Text text) { add_named_file(text, options.cases.overrides.goldens); })
+      .repeatable();
   flags.value("--save", "DIR", "Write each input and output into this folder", [&](Text text) {
     if (text.empty()) fail("expected a folder");
     options.save.folder = text;

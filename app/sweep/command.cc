@@ -46,14 +46,17 @@ Condition read_condition(std::string_view text, std::span<const AxisText> axes, 
 void add_flags(Flags& flags, Context& context, Options& options) {
   using Text = Flags::Text;
   SweepOptions& sweep = options.sweep;
-  flags.value(
-      "--vary", "NAME=VALUES",
-      "An axis: a variable in the case, an attribute, platform or a platform figure, with values as in a,b,c or "
-      "1..512 or 16..4096:16 or 1..4096:x2; repeatable",
-      [&](Text text) { read_axis(text, sweep.axes); });
+  flags
+      .value("--vary", "NAME=VALUES",
+             "An axis: a variable in the case, an attribute, platform or a platform figure, with values as in a,b,c or "
+             "1..512 or 16..4096:16 or 1..4096:x2; repeatable",
+             [&](Text text) { read_axis(text, sweep.axes); })
+      .repeatable();
   add_case_flags(flags, kAnyCasesHelp, context, options.cases, &sweep.axes);
-  flags.value("--where", "KEY=VALUE", "Keep only the points that match, as in warning=ub_overflow; repeatable",
-              [&](Text text) { sweep.conditions.push_back(read_condition(text, sweep.axes, context.operators)); });
+  flags
+      .value("--where", "KEY=VALUE", "Keep only the points that match, as in warning=ub_overflow; repeatable",
+             [&](Text text) { sweep.conditions.push_back(read_condition(text, sweep.axes, context.operators)); })
+      .repeatable();
   flags.toggle("--csv", "Print a row for each point; --get chooses the columns", options.rows.csv).excludes("--json");
   flags.toggle("--cases", "Print each point as a case with its expect, for check", options.rows.cases)
       .excludes("--csv")

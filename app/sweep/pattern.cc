@@ -97,6 +97,7 @@ class PatternWriter {
       if (!is_heading || !is_axis(space, name)) add(name, quoted(attribute_of(value)));
     }
     add_tensors("outputs");
+    if (const json::Value* caller = object_.find("caller")) add("caller", {json::to_bare_text(*caller)});
     return line;
   }
 
@@ -177,13 +178,14 @@ std::string platform_argument(const Case& request) {
   return shell_quoted(platform.is<std::string>() ? request.platform.name : json::to_line(platform));
 }
 
-/// Returns the flags that override every case, less the platform and any figure that an axis overrides in turn.
+/// Returns the flags that override every case, less the platform, the caller, and any figure that an axis overrides in
+/// turn.
 std::string override_flags(const Space& space, const CaseOptions& options) {
   const std::vector<std::string>& arguments = options.override_arguments;
   std::string text;
   for (size_t index = 0; index < arguments.size(); ++index) {
     const std::string& flag = arguments[index];
-    if (flag == "--platform" ||
+    if (flag == "--platform" || flag == "--caller" ||
         (flag == "--set" && is_axis(space, trim(split(arguments.at(index + 1), "=").front())))) {
       ++index;
     } else {

@@ -41,8 +41,9 @@ Expected Sum::expected(int64_t terms) const {
   // The root is for golden values from one long float32 accumulator, whose error wanders with its length.
   const double worst = (roundings(terms) * magnitude) + (std::sqrt(count) * std::abs(value));
   // Where terms cancel, partial sums stay far below the magnitude, and so do their rounding errors. The magnitude still
-  // counts a few times, for an order of the terms in which they cancel later than here.
-  const double usual = (16 * magnitude) + ((roundings(terms) + std::sqrt(count)) * std::max(peak, std::abs(value)));
+  // counts, for an order in which they cancel later than here, as when each of two accumulators gets one sign.
+  const double usual = (std::max(16.0, std::sqrt(count) / 3) * magnitude) +
+                       ((roundings(terms) + std::sqrt(count)) * std::max(peak, std::abs(value)));
   Expected expected{
       .value = value, .error = (0x1p-24 * worst) + underflow, .golden_error = (0x1p-24 * usual) + underflow};
   if (magnitude <= Float::max() / 2 || !std::isfinite(magnitude)) return expected;

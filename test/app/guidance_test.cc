@@ -14,6 +14,9 @@ TEST_CASE("a second platform, or a second file for one tensor, is refused") {
     CHECK_THAT(outcome.err, has_text("already given"));
   }
   CHECK(box.output_of("tilecalc tile Round x=8 -p 910B3 -p 910B3 --get platform") == "Ascend910B3\n");
+  const Outcome shards = box.run("tilecalc tile Round x=8 --shard 2/2 --shard 1/2 --get status --get op");
+  CHECK(shards.out == "ok\tRound\n");
+  CHECK(shards.err == "tilecalc: --shard is given more than once, and only '1/2' counts\n");
 }
 
 TEST_CASE("an unknown operator suggests a plugin") {

@@ -116,7 +116,7 @@ TEST_CASE("a damaged cache is made again") {
   box.write("op.cpp", source_of("Op", "1"));
   CHECK(box.output_of(R"(export XDG_CACHE_HOME=$PWD/cache
     tilecalc build op.cpp -o op.so
-    printf 'junk' | dd of="$(echo cache/tilecalc/*/runtime.o)" conv=notrunc status=none
+    printf 'junk' | dd of=$(echo cache/tilecalc/*/runtime.o) conv=notrunc status=none
     truncate -s 100000 cache/tilecalc/*/core.h.gch
     tilecalc build op.cpp -o op.so 2>&1)") == "op.so: Op, from 1 source\nop.so: Op, from 1 source\n");
 }

@@ -1,6 +1,5 @@
 #include "lib/base/files/output_file.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -57,19 +56,21 @@ bool replace_by_renaming(const fs::path& path, ByteSpans pieces, const struct st
   return true;
 }
 
-/// Reserves the space first, so that a full disk is met before any old byte is lost.
-void overwrite_in_place(const fs::path& path, ByteSpans pieces, off_t old_size) {
-  off_t size = 0;
-  for (const auto piece : pieces) size += std::ssize(piece);
+bool overwrite(const fs::path& path, ByteSpans pieces) {
   const File file(std::fopen(path.c_str(), "r+b"));
-  require(file != nullptr, path);
-  const int descriptor = fileno(file.get());
+  return write_pieces(file, pieces) && ftruncate(fileno(file.get()), ftello(file.get())) == 0 &&
+         fsync(fileno(file.get())) == 0;
+}
+
+/// After a failure this writes the old bytes back, which takes no new space. Reserving the space beforehand would not
+/// do, since some file systems then ignore a limit on the size of files.
+void overwrite_in_place(const fs::path& path, ByteSpans pieces) {
+  const std::string old = read_bytes(path);
   const DeferredSignals deferred;
-  if (const int error = size > 0 ? posix_fallocate(descriptor, 0, size) : 0; error != 0) {
-    require(ftruncate(descriptor, old_size) == 0, path);
-    fail_to_write(path, std::generic_category().message(error));
-  }
-  require(write_pieces(file, pieces) && ftruncate(descriptor, size) == 0 && fsync(descriptor) == 0, path);
+  if (overwrite(path, pieces)) return;
+  const std::string cause = std::generic_category().message(errno);
+  overwrite(path, {std::as_bytes(std::span(old))});
+  fail_to_write(path, cause);
 }
 
 /// Only a regular file can be replaced, and not the one that standard output is redirected to.
@@ -97,7 +98,7 @@ void write_permitted(const fs::path& path, ByteSpans pieces) {
     const bool must_stay = old.st_nlink > 1 || getxattr(path.c_str(), "system.posix_acl_access", nullptr, 0) > 0;
     std::error_code ignored;
     if (must_stay || !replace_by_renaming(fs::canonical(path, ignored), pieces, &old)) {
-      overwrite_in_place(path, pieces, old.st_size);
+      overwrite_in_place(path, pieces);
     }
   } else {
     const File file(std::fopen(path.c_str(), "ab"));
