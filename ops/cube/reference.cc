@@ -42,8 +42,11 @@ Expected Sum::expected(int64_t terms) const {
   const double worst = (roundings(terms) * magnitude) + (std::sqrt(count) * std::abs(value));
   // Where terms cancel, partial sums stay far below the magnitude, and so do their rounding errors. The magnitude still
   // counts, for an order in which they cancel later than here, as when each of two accumulators gets one sign.
-  const double usual = (std::max(16.0, std::sqrt(count) / 3) * magnitude) +
-                       ((roundings(terms) + std::sqrt(count)) * std::max(peak, std::abs(value)));
+  const double of_order = std::max(16.0, std::sqrt(count) / 3) * magnitude;
+  // Where they do not cancel, terms that repeat, as after a ReLU, are all rounded in one direction.
+  const double largest = std::max(peak, std::abs(value));
+  const double drift = magnitude > 0 ? count * largest / magnitude : 0;
+  const double usual = of_order + ((roundings(terms) + std::sqrt(count) + drift) * largest);
   Expected expected{
       .value = value, .error = (0x1p-24 * worst) + underflow, .golden_error = (0x1p-24 * usual) + underflow};
   if (magnitude <= Float::max() / 2 || !std::isfinite(magnitude)) return expected;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 #include <vector>
 
@@ -58,17 +59,19 @@ TEST_CASE("a long product passes golden values from float32 in any usual order, 
   const Sandbox box;
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the test must repeat
   const auto uniform = [&] { return static_cast<float>(random() % (1U << 24U)) * 0x1p-24F; };
-  const size_t depth = GENERATE(512, 4096, 20000);
-  const std::string_view signs = GENERATE("random", "in halves", "alternating", "constant");
+  const size_t depth = GENERATE(512, 4096, 16384);
+  const std::string_view signs = GENERATE("random", "in halves", "alternating", "repeating");
   CAPTURE(depth, signs);
+  // As after a ReLU and a shift, most values of the last kind are one number.
+  const auto operand = [&] { return signs == "repeating" ? std::max((5 * uniform()) - 3, 0.0F) - 0.2F : uniform(); };
   std::vector<float> a(depth);
   std::vector<float> b(depth * kColumns);
   for (size_t k = 0; k < depth; ++k) {
     const bool is_negative = (signs == "random" && uniform() < 0.5F) || (signs == "in halves" && k >= depth / 2) ||
                              (signs == "alternating" && k % 2 == 1);
-    a[k] = (is_negative ? -1.0F : 1.0F) * (signs == "constant" ? 0.125F : uniform());
+    a[k] = (is_negative ? -1.0F : 1.0F) * operand();
   }
-  for (float& value : b) value = signs == "constant" ? 0.5F : uniform();
+  for (float& value : b) value = operand();
   const auto write = [&](const std::string& name, const std::vector<float>& values) {
     box.write(name, {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
   };

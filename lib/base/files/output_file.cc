@@ -62,8 +62,7 @@ bool overwrite(const fs::path& path, ByteSpans pieces) {
          fsync(fileno(file.get())) == 0;
 }
 
-/// After a failure this writes the old bytes back, which takes no new space. Reserving the space beforehand would not
-/// do, since some file systems then ignore a limit on the size of files.
+/// After a failure this writes the old bytes back, which takes no new space.
 void overwrite_in_place(const fs::path& path, ByteSpans pieces) {
   const std::string old = read_bytes(path);
   const DeferredSignals deferred;
