@@ -101,8 +101,9 @@ class Definition {
         // Golden values may keep the bias as it was given.
         if (std::isfinite(bias)) expected[i].allow_further(std::abs(given_bias - bias));
         // Whether such a weight is multiplied by the zeros of the padding is left open.
-        if (!weights_are_finite_)
+        if (!weights_are_finite_) {
           expected[i].alternatives.push_back({.value = std::numeric_limits<double>::quiet_NaN()});
+        }
       }
     }
   }

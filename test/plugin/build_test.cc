@@ -93,7 +93,7 @@ TEST_CASE("of two tilings of one operator, build links one and says so") {
       box.output_of("tilecalc sweep Both x=N:fp16 --vary N=1 -p 950 --plugin new.so --cases | tee c.jsonl");
   const Outcome update = box.run("tilecalc check c.jsonl --update --plugin usual.so");
   CHECK(update.code == 1);
-  CHECK_THAT(update.out, has_text("not checked or updated: the plugin was built without arch35"));
+  CHECK_THAT(update.out, has_text("left as it is: the plugin was built without arch35"));
   CHECK(box.read("c.jsonl") == pinned);
 }
 

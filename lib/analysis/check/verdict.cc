@@ -61,7 +61,7 @@ Verdict Checker::check(Case& request, const json::Node& object) const {
   if (failure != nullptr && !options_.policy.allows(failure->hazard)) {
     verdict.failures = {fmt::format("{}: {}", failure->hazard, result.reason.text())};  // whatever it expects
   } else if (result.is_unanswered) {
-    verdict.failures = {fmt::format("not checked{}: {}", options_.update ? " or updated" : "", result.reason.text())};
+    verdict.failures = {"not checked, and left as it is: " + result.reason.text()};
   } else if (options_.update && (!expect || !verdict.differences.empty())) {
     verdict.new_expect = expect ? updated_expectation(*expect, verdict.row, options_.pinned)
                                 : new_expectation(verdict.row, options_.pinned);
@@ -84,8 +84,9 @@ std::optional<json::Node> Checker::expectation_of(const Case& request, const jso
   const std::optional<json::Node> expect = object.find("expect");
   // Fields come and go as an operator's source is edited, so an update must accept keys that no longer exist.
   const bool keys_may_be_gone = options_.update && !request.op->has_fixed_strategies;
-  if (expect)
+  if (expect) {
     keys_.require_keys_of(*expect, std::span(kKeysOfStructs).first(keys_may_be_gone ? kKeysOfStructs.size() : 0));
+  }
   return expect && expects_something(expect->value()) ? expect : std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <utility>
 
 #include "lib/base/error.h"
 #include "lib/base/files/file.h"
@@ -46,7 +47,6 @@ CaseFolder list_case_folder(const std::string& folder) {
          error.code().message());
   }
   std::ranges::sort(listed.case_files);
-  std::ranges::sort(listed.other_files);
   return listed;
 }
 
@@ -58,8 +58,9 @@ std::string unread_files_text(const std::string& folder, const CaseFolder& liste
   }
   if (names.empty()) return {};
   // Names such as cases.jsonc and cases.json.txt are the likeliest to hold cases.
-  std::ranges::stable_partition(names,
-                                [](const auto& name) { return lower_case(name).find("json") != std::string::npos; });
+  std::ranges::sort(names, {}, [](const std::string& name) {
+    return std::pair(lower_case(name).find("json") == std::string::npos, std::string_view(name));
+  });
   if (const size_t count = names.size(); count > kMostNamed) {
     names.resize(kMostNamed);
     names.push_back(fmt::format("and {} more", count - kMostNamed));

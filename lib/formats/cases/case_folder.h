@@ -6,9 +6,9 @@
 
 namespace tilecalc {
 
-/// The files below a folder, at any depth, each list in the order of the names.
+/// The files below a folder, at any depth.
 struct CaseFolder {
-  std::vector<std::filesystem::path> case_files;   // .json and .jsonl
+  std::vector<std::filesystem::path> case_files;   // .json and .jsonl, in the order of their names
   std::vector<std::filesystem::path> other_files;  // without hidden ones
 };
 

@@ -60,8 +60,9 @@ void TensorSaver::save(const CaseEntry& entry, const Result& result, const Globa
     tensors.push_back(&tensor);
   };
   for (size_t index = 0; index < memory.inputs.size(); ++index) {
-    if (const auto& given = entry.request.inputs[index])
+    if (const auto& given = entry.request.inputs[index]) {
       add(signature.inputs[index], memory.inputs[index], given->file);
+    }
   }
   for (size_t index = 0; index < memory.outputs.size(); ++index) {
     if (result.outputs[index].written) add(signature.outputs[index], memory.outputs[index], {});

@@ -43,7 +43,10 @@ void note_missing_values(const Case& request, const Slots& slots, Result& result
 
 /// The worker has done the same before it called the tiling function. Many an `InferShape` is a stub that copies an
 /// input's shape, since a call through aclnn brings its outputs and never runs it.
-void prefer_given_shape(std::string_view name, const Shape& given, Shape& inferred, Result& result) {
+void prefer_given_shape(std::string_view name, const std::optional<GivenTensor>& tensor, Shape& inferred,
+                        Result& result) {
+  if (!tensor || !tensor->shape) return;
+  const Shape& given = *tensor->shape;
   if (given.has_negative_extent() || inferred.agrees_with(given)) return;
   warn(result.warnings, Hazard::kOutputShape, "InferShape makes {} {}, and the tiling is given the case's {}", name,
        inferred, given);
@@ -116,7 +119,7 @@ bool read_outputs(std::span<const protocol::Output> outputs, const Case& request
       Output& output = result.outputs[index] = {.type = {.shape = {}, .dtype = *dtype, .format = format}};
       for (const int64_t extent : extents) output.type.shape.push_back(extent);
       const auto& given = request.outputs[index];
-      if (given && given->shape) prefer_given_shape(name, *given->shape, output.type.shape, result);
+      prefer_given_shape(name, given, output.type.shape, result);
       is_borrowed = is_borrowed || (!is_inferred && (!given || !given->shape));
     }
     if (is_borrowed) {

@@ -61,8 +61,9 @@ uint64_t largest_tensor_bytes(const Case& request) {
   int64_t largest = 0;
   for (const GivenTensors* tensors : {&request.inputs, &request.outputs}) {
     for (const auto& given : *tensors) {
-      if (given && given->shape)
+      if (given && given->shape) {
         largest = std::max(largest, saturating_multiply(given->shape->elements(), sizeof(int64_t)));
+      }
     }
   }
   return largest;
@@ -87,8 +88,9 @@ bool has_wrapped(const Field& field, std::string_view name, const Number& number
 
   const uint64_t largest = largest_tensor_bytes(request);
   if (number.bits <= largest) return false;
-  if (number.as_signed > 0)
+  if (number.as_signed > 0) {
     return is_count && !std::has_single_bit(number.bits) && !std::has_single_bit(number.bits + 1);
+  }
   if (field.size < sizeof(uint32_t)) return is_remainder && is_count;
   // Further from the top lie the bits of negative floats, and hashes.
   const uint64_t deficit = 0 - static_cast<uint64_t>(number.as_signed);
@@ -121,16 +123,18 @@ class Search {
       if (!found.empty()) return fmt::format("[{}]{}", item, found);
     }
     const bool is_integer = field.type == FieldType::kSigned || field.type == FieldType::kUnsigned;
-    if (!is_integer || field.bits != 0 || field.size < 2 || field.offset + shift + field.size > bytes_.size())
+    if (!is_integer || field.bits != 0 || field.size < 2 || field.offset + shift + field.size > bytes_.size()) {
       return {};
+    }
     uint64_t bits = 0;
     std::memcpy(&bits, &bytes_[field.offset + shift], field.size);
     const size_t spare = 8 * (sizeof bits - field.size);
     const Number number{
         .bits = bits, .as_signed = static_cast<int64_t>(bits << spare) >> spare, .is_huge = bits >> 56U != 0};
     if ((number.as_signed >= 0 && !number.is_huge) || !has_wrapped(field, name, number, request_)) return {};
-    if (field.type == FieldType::kSigned)
+    if (field.type == FieldType::kSigned) {
       return fmt::format(" is {}, and a count cannot be negative", number.as_signed);
+    }
     if (number.as_signed > 0) return fmt::format(" is {}, which is far more than the case could need", bits);
     return fmt::format(" is {}, which is {} wrapped around in {} bits", bits, number.as_signed, 8 * field.size);
   }

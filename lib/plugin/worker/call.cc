@@ -37,8 +37,9 @@ bool Call::restore_given_shapes(const protocol::Request& request) {
       TilecalcTensor& output = *next++;
       const std::span extents = extents_of(output);
       if (!given.is_given || std::ranges::equal(extents, given.extents) ||
-          (is_scalar(extents) && is_scalar(given.extents)))
+          (is_scalar(extents) && is_scalar(given.extents))) {
         continue;
+      }
       if (inferred_.empty()) inferred_ = outputs_.tensors;
       output.rank = given.extents.size();
       std::ranges::copy(given.extents, output.extents);

@@ -112,7 +112,7 @@ bool fails_without_compile_info(const TilecalcPlugin& plugin, TilecalcCall& argu
   }
   int status = 0;
   if (child < 0 || waitpid(child, &status, 0) < 0) return false;
-  return status != 0 && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM);
+  return status != 0 && (!WIFSIGNALED(status) || WTERMSIG(status) != SIGALRM);
 }
 
 protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& request, Call& call) {

@@ -161,8 +161,9 @@ class Phase {
     for (int64_t column = 0; column < copy.places.size; ++column) {
       simd::widen(channel + copy.source + (column * tiling_.strideW), copy.rows.stride, copy.rows.count,
                   column_.data());
-      for (int64_t i = 0; i < copy.rows.count; ++i)
+      for (int64_t i = 0; i < copy.rows.count; ++i) {
         row[copy.places.begin + column + (i * copy.place_step)] = column_[i];
+      }
     }
   }
 

@@ -173,8 +173,9 @@ std::set<std::string> cube_operators_in(const std::vector<fs::path>& files) {
 std::vector<Alternative> drop_alternatives(std::vector<fs::path>& files, std::optional<Soc> soc) {
   std::map<std::string, std::vector<fs::path>> registering;
   for (const fs::path& file : files) {
-    for (const std::string& op : calls_in(code_of(file), "IMPL_OP_OPTILING"))
+    for (const std::string& op : calls_in(code_of(file), "IMPL_OP_OPTILING")) {
       registering[op].push_back(full_path(file));
+    }
   }
   std::vector<Alternative> dropped;
   for (const auto& [op, paths] : registering) {
