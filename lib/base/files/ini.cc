@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/base/characters.h"
+#include "lib/base/json/parse.h"
 #include "lib/base/numbers.h"
 #include "lib/base/text.h"
 
@@ -14,7 +16,13 @@ json::Value parse_ini(std::string_view text) {
   int64_t line_number = 0;
   for (std::string_view line : split(text, "\n")) {
     ++line_number;
-    line = trim(line.substr(0, std::min(line.find(" ;"), line.find("\t;"))));
+    line = trim(line.substr(0, std::min({line.find(" ;"), line.find("\t;"), line.find(" #"), line.find("\t#")})));
+    // CANN would pass over such a line, and the figure that it was meant to give would be lost in silence.
+    if (const auto mark = first_lookalike(line); mark && line.find_first_of("#;") != 0 &&
+                                                 line.find('=') == std::string_view::npos &&
+                                                 (mark->ascii == '=' || mark->ascii == '[' || mark->ascii == ']')) {
+      throw json::LineError(line_number, fmt::format("there is {}", to_text(*mark)));
+    }
     if (drop_prefix(line, "[")) {
       section = &document.add(trim(line.substr(0, line.find(']'))), json::Object());
       section->set_line(line_number);

@@ -11,19 +11,31 @@ namespace tilecalc {
 LineReader::LineReader(InputFile file, std::function<void()> before_waiting)
     : file_(std::move(file)), before_waiting_(std::move(before_waiting)), chunk_(64 * kKiB, '\0') {}
 
-bool LineReader::refill() {
-  if (at_end_) return false;
-  if (before_waiting_ && !file_.size()) before_waiting_();
+std::string LineReader::head() {
+  const std::string_view bytes = file_.head();
+  return starts_as_utf16(bytes) ? Utf16Decoder().convert(bytes).value_or("") : std::string(bytes);
+}
+
+void LineReader::read_chunk() {
+  if (before_waiting_ && is_stream()) before_waiting_();
   unread_ = {chunk_.data(), file_.read_some(std::as_writable_bytes(std::span(chunk_)))};
-  if (line_number_ == 0 && line_.empty()) {
-    if (unread_.starts_with("\xFF\xFE") || unread_.starts_with("\xFE\xFF")) {
-      fail("{}: the file is in UTF-16; save it as UTF-8", name());
-    }
-    if (unread_.substr(0, kKiB).find('\0') != std::string_view::npos) {
-      fail("{}: the file holds NUL bytes, so it is binary or in UTF-16, and not UTF-8 text", name());
-    }
-  }
   at_end_ = unread_.empty();
+  if (std::exchange(at_start_, false) && starts_as_utf16(unread_)) utf16_.emplace();
+  if (!utf16_) return;
+  auto text = utf16_->convert(unread_);
+  if (!text || (at_end_ && utf16_->is_inside_character())) {
+    fail("{}: the file starts as UTF-16, and cannot be converted; save it as UTF-8", name());
+  }
+  converted_ = *std::move(text);
+  unread_ = converted_;
+}
+
+bool LineReader::refill() {
+  while (unread_.empty() && !at_end_) read_chunk();
+  if (!allows_nul_ && line_number_ == 0 && line_.empty() &&
+      unread_.substr(0, kKiB).find('\0') != std::string_view::npos) {
+    fail("{}: the file holds NUL bytes, so it is binary, or in UTF-32 or unmarked UTF-16; save text as UTF-8", name());
+  }
   return !at_end_;
 }
 
@@ -44,9 +56,8 @@ std::optional<std::string_view> LineReader::next() {
   }
   if (!ended && line_.empty()) return std::nullopt;
   ++line_number_;
-  std::string_view line = line_;
-  drop_prefix(line, kByteOrderMark);  // on any line, since files get concatenated
-  return line;
+  if (line_.starts_with(kByteOrderMark)) line_.erase(0, kByteOrderMark.size());  // on any line, as files get joined
+  return line_;
 }
 
 std::string read_document(LineReader& lines) {

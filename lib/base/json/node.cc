@@ -14,6 +14,9 @@ namespace {
 /// Finds the path from `from` down to `target`, such as ".inputs.x.shape[1]". Only an error pays for this search.
 std::optional<std::string> path_to(const Value& from, const Value& target) {
   if (&from == &target) return "";
+  // A long array is not expanded for an error that lies outside it.
+  const bool is_inside = from.span().begin < target.span().begin && target.span().end < from.span().end;
+  if (from.is<LongArrayPointer>() && !is_inside) return std::nullopt;
   if (const auto* object = from.get_if<Object>()) {
     for (const Member& member : *object) {
       constexpr size_t kLongestKey = 40;
@@ -124,6 +127,7 @@ void Node::allow_only(std::span<const std::string_view> keys, std::string_view k
 }
 
 void Node::require_unique_keys() const {
+  if (value_->is<LongArrayPointer>()) return;
   if (const auto* items = value_->get_if<Array>()) {
     for (const Value& item : *items) at(item).require_unique_keys();
   } else if (const auto* members = value_->get_if<Object>()) {

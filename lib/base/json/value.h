@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -31,12 +32,18 @@ using Member = Keyed<Value>;
 using Array = std::vector<Value>;
 using Object = std::vector<Member>;  // in the order written
 
+/// A long array that is kept as its text; see `long_array.h`. To the users of a `Value` it is an `Array`.
+class LongArray;
+using LongArrayPointer = std::shared_ptr<const LongArray>;
+const Array& items_of(const LongArray& array);
+
 /// The project's own JSON tree. It keeps line numbers for messages and float32 values for printing, and it confines
 /// nlohmann/json, which is slow to compile, to `parse.cc`.
 class Value {
  public:
   /// `uint64_t` holds only what `int64_t` cannot. Parsing never gives a `float`.
-  using Content = std::variant<std::monostate, bool, int64_t, uint64_t, float, double, std::string, Array, Object>;
+  using Content = std::variant<std::monostate, bool, int64_t, uint64_t, float, double, std::string, Array, Object,
+                               LongArrayPointer>;
 
   Value() = default;
 
@@ -59,15 +66,22 @@ class Value {
 
   template <class T>
   const T* get_if() const {
+    if constexpr (std::is_same_v<T, Array>) {
+      if (const auto* text = get_if<LongArrayPointer>()) return &items_of(**text);
+    }
     return std::get_if<T>(&content_);
   }
   template <class T>
   T* get_if() {
+    if constexpr (std::is_same_v<T, Array>) {
+      if (const auto* text = get_if<LongArrayPointer>()) content_ = Array(items_of(**text));
+    }
     return std::get_if<T>(&content_);
   }
   template <class T>
   bool is() const {
-    return std::holds_alternative<T>(content_);
+    return std::holds_alternative<T>(content_) ||
+           (std::is_same_v<T, Array> && std::holds_alternative<LongArrayPointer>(content_));
   }
   bool is_null() const { return is<std::monostate>(); }
   const Content& content() const { return content_; }

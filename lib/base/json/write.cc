@@ -61,6 +61,8 @@ class Writer {
     out_.push_back(']');
   }
 
+  void operator()(const LongArrayPointer& array) { (*this)(items_of(*array)); }
+
   void operator()(const Object& object) {
     out_.push_back('{');
     for (const Member& member : object) {

@@ -59,17 +59,26 @@ bool RecordReader::ends_record(const Scanner& scanner) const {
   return scanner.last != '\0' && !scanner.in_comment && (goes_by_lines() || scanner.open.empty());
 }
 
+Record RecordReader::start_record() {
+  Record record{.text = lines_.take_line(), .line = lines_.line_number()};
+  // A bracket on a line of its own starts indented JSON, whatever the file's name says.
+  const std::string_view text = trim(record.text);
+  if (framing_ == Framing::kLines && record.line == 1 && (text == "[" || text == "{")) framing_ = Framing::kDocuments;
+  record.is_shorthand = framing_ == Framing::kStandardInput && starts_with_letter(text);
+  return record;
+}
+
 std::optional<Record> RecordReader::next() {
   Record record;
   Scanner scanner;
-  while (const auto line = held_line_ ? std::exchange(held_line_, std::nullopt) : lines_.next()) {
+  while (auto line = held_line_ ? std::exchange(held_line_, std::nullopt) : lines_.next()) {
     if (starts_case(*line) && scanner.cannot_take_value()) {
       held_line_ = line;
       return record;
     }
     if (scanner.is_at_start()) {
-      record = {.text = std::string(*line), .line = lines_.line_number()};
-      record.is_shorthand = framing_ == Framing::kStandardInput && starts_with_letter(*line);
+      record = start_record();
+      line = record.text;
       if (record.is_shorthand) {
         first_record_is_multiline_ = first_record_is_multiline_.value_or(false);
         return record;

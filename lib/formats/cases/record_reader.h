@@ -45,6 +45,9 @@ class RecordReader {
     bool cannot_take_value() const;
   };
 
+  /// Makes a record of the line that was read last.
+  Record start_record();
+
   bool starts_case(std::string_view line) const;
   bool goes_by_lines() const;
   bool ends_record(const Scanner& scanner) const;

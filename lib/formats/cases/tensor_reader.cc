@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lib/base/files/file.h"
+#include "lib/base/json/long_array.h"
 #include "lib/base/message.h"
 #include "lib/base/numbers.h"
 
@@ -32,24 +33,53 @@ Shape nesting_of(const json::Node& data) {
   return shape;
 }
 
-void append_value(const json::Node& node, std::vector<double>& values, GivenTensor& tensor) {
-  const json::Value& value = node.value();
-  values.push_back(tensor.dtype == Dtype::kBool && value.is<bool>() ? static_cast<double>(node.boolean())
-                                                                    : node.real());
-  if (std::abs(values.back()) < 0x1p53) return;
+std::optional<double> number_in(const json::Value& value, const GivenTensor& tensor) {
+  const bool* flag = value.get_if<bool>();
+  return tensor.dtype == Dtype::kBool && flag != nullptr ? static_cast<double>(*flag) : json::to_real(value);
+}
+
+/// Returns false if `value` is not a number.
+bool append_value(const json::Value& value, std::vector<double>& values, GivenTensor& tensor) {
+  const auto number = number_in(value, tensor);
+  if (!number) return false;
+  values.push_back(*number);
+  if (std::abs(*number) < 0x1p53) return true;
   if (const auto* integer = value.get_if<int64_t>()) tensor.long_integers.emplace(values.size() - 1, *integer);
   if (const auto* integer = value.get_if<uint64_t>()) tensor.long_integers.emplace(values.size() - 1, *integer);
+  return true;
 }
 
 void flatten(const json::Node& node, const Shape& nesting, size_t axis, std::vector<double>& values,
              GivenTensor& tensor) {
-  if (axis == nesting.rank()) return append_value(node, values, tensor);
+  if (axis == nesting.rank()) {
+    if (!append_value(node.value(), values, tensor)) node.fail_expecting("a number");
+    return;
+  }
   const json::Array& items = node.array();
   if (std::ssize(items) != nesting[axis]) {
     node.fail(fmt::format("this list has {}, and the first at its depth has {}", count_of(std::ssize(items), "item"),
                           nesting[axis]));
   }
   for (const json::Value& item : items) flatten(node.at(item), nesting, axis + 1, values, tensor);
+}
+
+/// Reads the values, and returns how they are nested. A long array is streamed. If anything is wrong with it, its
+/// tree is read like any other, which gives the error its place.
+Shape read_nested(const json::Node& data, GivenTensor& tensor) {
+  if (const auto* array = data.value().get_if<json::LongArrayPointer>()) {
+    std::vector<double>& values = tensor.data.emplace();
+    values.reserve((*array)->most_scalars());
+    const auto extents =
+        (*array)->read_scalars([&](const json::Value& value) { return append_value(value, values, tensor); });
+    if (extents && extents->size() <= Shape::kMaxRank) {
+      Shape nesting;
+      for (const int64_t extent : *extents) nesting.push_back(extent);
+      return nesting;
+    }
+  }
+  const Shape nesting = nesting_of(data);
+  flatten(data, nesting, 0, tensor.data.emplace(), tensor);
+  return nesting;
 }
 
 ValueRange read_range(const json::Node& list) {
@@ -66,8 +96,7 @@ ValueRange read_range(const json::Node& list) {
 }  // namespace
 
 void read_values(const json::Node& data, Direction direction, GivenTensor& tensor) {
-  const Shape nesting = nesting_of(data);
-  flatten(data, nesting, 0, tensor.data.emplace(), tensor);
+  const Shape nesting = read_nested(data, tensor);
   const bool is_flat = nesting.rank() <= 1;
   if (!tensor.shape) {
     if (direction == Direction::kInput || !is_flat) tensor.shape = nesting;
