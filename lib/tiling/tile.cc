@@ -44,7 +44,13 @@ std::optional<Message> disagreement(const TensorParameter& parameter, const Give
   return std::nullopt;
 }
 
+bool lacks_soc(const Case& request) { return request.op->needs_known_soc && !has_parts(request.platform.soc); }
+
 std::optional<Message> fault_in_case(const Case& request) {
+  if (lacks_soc(request)) {
+    return Message("the soc is {}, and {} is tiled by its soc, which must be a family that has built-in parts",
+                   request.platform.soc, request.op->name);
+  }
   if (auto fault = fault_in_inputs(request)) return fault;
   return missing_attribute(request);
 }
@@ -64,7 +70,7 @@ void require_agreeing_outputs(const Case& request, Result& result) {
 }  // namespace
 
 Result choose_plan(const Case& request) {
-  if (const auto fault = fault_in_case(request)) return {.reason = *fault};
+  if (const auto fault = fault_in_case(request)) return {.reason = *fault, .is_unanswered = lacks_soc(request)};
   Result result = request.op->tile(request);
   require_agreeing_outputs(request, result);
   return result;

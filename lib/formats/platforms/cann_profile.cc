@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "lib/base/characters.h"
 #include "lib/base/files/ini.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/platforms/parts.h"
@@ -33,11 +34,52 @@ void set_constant(Profile& profile, std::string_view figure, int64_t number) {
   profile.settings.set(figure, json::Node(value));
 }
 
-Soc read_family(const json::Node& name) {
-  const std::string text = json::to_bare_text(name.value());
-  if (const auto soc = parse_soc(text)) return *soc;
-  if (const Platform* part = find_part(text)) return part->soc;
-  name.fail(unknown_name("soc", text, soc_names()));
+std::optional<Soc> family_named(std::string_view name) {
+  if (const auto soc = parse_soc(name)) return soc;
+  if (const Platform* part = find_part(name)) return part->soc;
+  return parse_other_soc(name);
+}
+
+std::string read_name(const json::Node& name) {
+  if (name.value().is<std::string>() && !is_utf8(name.string())) name.fail(kNotUtf8);
+  return json::to_bare_text(name.value());
+}
+
+/// Is true if two keys differ, but only within two adjacent characters, as after a slip of the fingers.
+bool is_slip(std::string_view typed_key, std::string_view known_key) {
+  const std::string typed = letters_and_digits(typed_key);
+  const std::string known = letters_and_digits(known_key);
+  const auto [from, to] = std::ranges::mismatch(typed, known);
+  const auto [from_end, to_end] =
+      std::mismatch(typed.rbegin(), std::reverse_iterator(from), known.rbegin(), std::reverse_iterator(to));
+  const auto changed = std::max(from_end.base() - from, to_end.base() - to);
+  return changed == 1 || (changed == 2 && std::is_permutation(from, from_end.base(), to, to_end.base()));
+}
+
+/// CANN ignores keys that it does not know, and real files have many. A misspelling of an absent key is refused.
+void refuse_slips(const json::Node& object, const Names& known) {
+  for (const auto& [key, value] : object.object()) {
+    const std::string folded = letters_and_digits(key);
+    if (folded == "fbsize" || std::ranges::count(known, folded, letters_and_digits) > 0) continue;
+    for (const std::string_view wanted : known) {
+      if (is_slip(key, wanted) && !find_key(object, wanted)) {
+        object.at(value).fail(
+            fmt::format("unknown key {}; the nearest is '{}', which is missing", in_quotes(key), wanted));
+      }
+    }
+  }
+}
+
+/// Names the sizes that `info` lacks, and the keys that may have been meant for them.
+std::string lack_text(const json::Node& info, const Names& missing, const Names& known) {
+  std::vector<std::string> unread;
+  for (const auto& [key, value] : info.object()) {
+    if (json::to_integer(value) && std::ranges::count(known, letters_and_digits(key), letters_and_digits) == 0) {
+      unread.push_back(in_quotes(key));
+    }
+  }
+  return fmt::format("hardware_info lacks {}{}{}", join(missing, ", "),
+                     unread.empty() ? "" : ", and tilecalc does not read ", join(unread, ", "));
 }
 
 bool has_separate_cores(const json::Node& object) {
@@ -75,8 +117,17 @@ Profile read_platform_config(std::string_view text) {
   const json::Node core = require_key(root, "AICoreSpec", "section");
 
   Profile profile;
-  profile.name = json::to_bare_text(require_key(version, "SoC_version").value());
-  profile.soc = read_family(require_key(version, "Short_SoC_version"));
+  profile.name = read_name(require_key(version, "SoC_version"));
+  const json::Node short_name = require_key(version, "Short_SoC_version");
+  const std::string family = read_name(short_name);
+  profile.soc = family_named(family).value_or(unlisted_soc());
+  if (profile.soc == unlisted_soc()) {
+    if (letters_and_digits(family) != fold_name(family)) short_name.fail(unknown_name("soc", family, soc_names()));
+    profile.assumed.push_back(
+        fmt::format("{}, so its soc is '{}'", unknown_name("family", family, soc_names()), unlisted_soc()));
+  }
+  refuse_slips(chip, {"core_type_list"});
+  refuse_slips(core, {"vector_reg_width"});
   read_cores(chip, "ai_core_cnt", profile);
   profile.settings.set("l2_size", require_key(chip, "l2_size"));
   profile.settings.set("ub_size", require_key(core, "ub_size"));
@@ -104,17 +155,28 @@ std::optional<Profile> read_hardware_info(const json::Node& object) {
 
   Profile profile;
   if (const auto name = object.find("name")) profile.name = name->string();
-  if (const auto soc = find_key(info, "socVersion")) profile.soc = read_family(*soc);
+  const Names sizes = {"UB_SIZE", "L1_SIZE", "L0A_SIZE", "L0B_SIZE", "L0C_SIZE", "BT_SIZE", "L2_SIZE"};
+  Names known = {"socVersion", "CORE_NUM", "core_type_list", "cube_core_cnt", "vector_core_cnt"};
+  known.insert(known.end(), sizes.begin(), sizes.end());
+  refuse_slips(info, known);
+  if (const auto soc = find_key(info, "socVersion")) {
+    profile.soc = family_named(read_name(*soc));
+    if (!profile.soc) soc->fail(unknown_name("soc", read_name(*soc), soc_names()));
+  }
   read_cores(info, "CORE_NUM", profile);
   if (!has_separate_cores(info) && find_key(info, "vector_core_cnt")) {
     profile.assumed.push_back(
         fmt::format("core_type_list is not {}, so CORE_NUM counts both kinds of core, as in CANN", kSeparateCores));
   }
-  // The key of a memory's size is the platform figure's name in capitals, such as UB_SIZE.
-  for (const PlatformFigure& figure : kPlatformFigures) {
-    if (!figure.name.ends_with("_size") || figure.member == &Platform::block_size) continue;
-    if (const auto size = find_key(info, figure.name)) profile.settings.set(figure.name, *size);
+  Names missing;
+  for (const std::string_view key : sizes) {
+    if (const auto size = find_key(info, key)) {
+      profile.settings.set(lower_case(key), *size);
+    } else {
+      missing.push_back(key);
+    }
   }
+  if (!missing.empty()) profile.assumed.push_back(lack_text(info, missing, known));
   set_constant(profile, "block_size", kCannBlockSize);
   set_constant(profile, "vector_length", kDefaultVectorLength);
   return profile;

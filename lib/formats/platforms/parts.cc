@@ -47,6 +47,14 @@ const Platform* find_part(std::string_view name) {
   return found == by_name.end() ? nullptr : found->second;
 }
 
+Names parts_of(Soc soc) {
+  Names names;
+  for (const Platform& part : built_in_parts()) {
+    if (part.soc == soc) names.push_back(part.name);
+  }
+  return names;
+}
+
 const Platform& default_part(Soc soc) { return *find_part(facts_of(soc).default_part); }
 
 }  // namespace tilecalc

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <filesystem>
+#include <map>
 
 #include "lib/base/files/line_reader.h"
 #include "lib/base/json/parse.h"
 #include "lib/formats/platforms/cann_profile.h"
 #include "lib/formats/platforms/parts.h"
+#include "lib/model/product.h"
 
 namespace tilecalc {
 namespace {
@@ -34,7 +36,16 @@ int64_t read_figure(const PlatformFigure& figure, const json::Node& node) {
   return *value;
 }
 
-/// Looks up the name of a part, or of a family, which stands for its default part.
+/// Lists a family's parts, for a message.
+std::string parts_text(std::string_view family) {
+  constexpr size_t kMostListed = 8;
+  const auto soc = parse_soc(family);
+  if (!soc) return "no part is built in, so give its platform_config .ini";
+  const Names parts = parts_of(*soc);
+  return parts.size() > kMostListed ? fmt::format("{} to {}", parts.front(), parts.back()) : join(parts, ", ");
+}
+
+/// Looks up the name of a part, or of a family or a product, which stands for one of its parts.
 std::optional<Profile> profile_named(std::string_view name) {
   Profile profile;
   profile.base = find_part(name);
@@ -42,12 +53,33 @@ std::optional<Profile> profile_named(std::string_view name) {
   const auto family = parse_soc(name);
   if (!family) return std::nullopt;
   profile.base = &default_part(*family);
+  // A series, such as Atlas A2, is another name of its family.
+  const Product* product = find_product(name);
+  if (product != nullptr && !product->is_series) {
+    if (!product->usual_part.empty()) profile.base = find_part(product->usual_part);
+    profile.assumed.push_back(
+        fmt::format("{} has a chip of the family {} ({}), and {} is used; npu-smi info shows the part", product->name,
+                    *family, parts_text(product->family), profile.base->name));
+    return profile;
+  }
   profile.assumed.push_back(
       fmt::format("{} is the family {}, so its default part {} is used", in_quotes(name), *family, profile.base->name));
   return profile;
 }
 
 std::string unknown_platform(std::string_view name) {
+  if (const auto soc = parse_other_soc(name)) {
+    return fmt::format("{} is the family {}: {}", in_quotes(name), *soc, parts_text(to_text(*soc)));
+  }
+  std::map<std::string_view, Names> by_family;
+  for (const Product& product : products_like(name)) by_family[product.family].push_back(product.name);
+  if (!by_family.empty()) {
+    return fmt::format("{} names no one built-in part; it may be {}", in_quotes(name),
+                       join(by_family, "; or ", [](const auto& entry) {
+                         return fmt::format("{}, of the family {} ({})", join(entry.second, " or "), entry.first,
+                                            parts_text(entry.first));
+                       }));
+  }
   Names known = names_of(built_in_parts());
   std::ranges::copy(soc_names(), std::back_inserter(known));
   return unknown_name("platform", name, known);
@@ -79,9 +111,19 @@ void apply(const FigureSettings& settings, CoreKind kind, Platform& platform) {
 /// Returns the part that supplies the platform figures that a profile does not set.
 Platform starting_point(const Profile& profile, const Operator& op, std::vector<std::string>& assumed) {
   if (profile.base != nullptr) return *profile.base;
+  const bool is_whole = std::ranges::all_of(profile.settings.figures, &std::optional<int64_t>::has_value);
+  if (profile.soc && !has_parts(*profile.soc)) {
+    Platform part = *find_part(op.home_part);
+    if (!is_whole) {
+      assumed.push_back(fmt::format("{} has no built-in part, so the figures that the profile lacks are those of {}",
+                                    *profile.soc, part.name));
+    }
+    part.name = "custom";
+    return part;
+  }
   if (profile.soc) {
     const Platform& part = default_part(*profile.soc);
-    if (!std::ranges::all_of(profile.settings.figures, &std::optional<int64_t>::has_value)) {
+    if (!is_whole) {
       assumed.push_back(
           fmt::format("the profile has no base, so the figures that it lacks are those of {}, the default part of {}",
                       part.name, part.soc));
@@ -151,6 +193,7 @@ Profile read_profile(const json::Node& object) {
   if (const auto name = object.find("name")) profile.name = name->string();
   if (const auto soc = object.find("soc")) {
     profile.soc = parse_soc(soc->string());
+    if (!profile.soc) profile.soc = parse_other_soc(soc->string());
     if (!profile.soc) soc->fail(unknown_name("soc", soc->string(), soc_names()));
   }
   for (const std::string_view name : settings) {
@@ -164,7 +207,8 @@ Profile find_profile(const std::string& text, const std::string& origin) {
   if (auto named = profile_named(text)) return *std::move(named);
   const std::string path = path_from(origin, text);
   std::error_code ignored;
-  if (text.find_first_of("./") == std::string::npos && !std::filesystem::is_regular_file(path, ignored)) {
+  const bool is_name = text.find_first_of("./") == std::string::npos || find_product(text) != nullptr;
+  if (is_name && !std::filesystem::is_regular_file(path, ignored)) {
     throw Error(unknown_platform(text));
   }
   // A case's file must not make the tool wait on a pipe; the command line may, as with <(jq ...).

@@ -49,6 +49,19 @@ uint32_t ZeroForMissing(const char* figure) {
   return 0;
 }
 
+/// Ascend310P has vector cores beside its AI cores, and `vector_cores` does not count them. In CANN's platform files,
+/// the part with 10 AI cores has 8 of them, and the parts with 8 have 7.
+uint32_t SeparateVectorCores() {
+  Runtime::Get().NoteUse(TILECALC_USES_VECTOR_CORES);
+  if (Platform().cube_cores != 8 && Platform().cube_cores != 10) return ZeroForMissing("GetCoreNumVector");
+  const uint32_t count = Platform().cube_cores == 8 ? 7 : 8;
+  LogLine{TILECALC_ASSUMPTION, "", 0}("there are %u separate vector cores, as on each Ascend310P part with %u AI cores",
+                                      count, static_cast<uint32_t>(Platform().cube_cores));
+  return count;
+}
+
+bool Is310P() { return CurrentFamily().version == SocVersion::ASCEND310P; }
+
 uint64_t PhysicalSize(CoreMemType memory) {
   switch (memory) {
     case CoreMemType::L0_A: return Platform().l0a_size;
@@ -73,7 +86,6 @@ struct NumericResource {
 constexpr NumericResource kNumericResources[] = {
     {"SoCInfo", "ai_core_cnt", &TilecalcPlatform::cube_cores},
     {"SoCInfo", "cube_core_cnt", &TilecalcPlatform::cube_cores},
-    {"SoCInfo", "vector_core_cnt", &TilecalcPlatform::vector_cores},
     {"SoCInfo", "l2_size", &TilecalcPlatform::l2_size},
     {"AICoreSpec", "ub_size", &TilecalcPlatform::ub_size},
     {"AICoreSpec", "l1_size", &TilecalcPlatform::l1_size},
@@ -84,6 +96,11 @@ constexpr NumericResource kNumericResources[] = {
     {"AICoreSpec", "ubblock_size", &TilecalcPlatform::block_size},
 };
 
+const char* CoreTypeList(bool splits_cores) {
+  if (Is310P()) return "AICore,VectorCore";
+  return splits_cores ? "CubeCore,VectorCore" : "AICore";
+}
+
 /// Returns the value of a platform_config key that holds text, or null if there is no such key.
 const char* TextResource(std::string_view section, std::string_view key) {
   const NpuArch architecture = CurrentFamily().architecture;
@@ -92,7 +109,7 @@ const char* TextResource(std::string_view section, std::string_view key) {
     if (key == "SoC_version") return Platform().name;
     if (key == "Short_SoC_version") return Platform().soc;
   } else if (section == "SoCInfo") {
-    if (key == "core_type_list") return splits_cores ? "CubeCore,VectorCore" : "AICore";
+    if (key == "core_type_list") return CoreTypeList(splits_cores);
     if (key == "cube_vector_combine" && splits_cores) return "split";
   } else if (section == "AICoreintrinsicDtypeMap" && (splits_cores || architecture == NpuArch::DAV_3002)) {
     if (key == "Intrinsic_fix_pipe_l0c2out") return "f32,s32,f16";
@@ -113,7 +130,8 @@ using tilecalc_host::Platform;
 uint32_t PlatFormInfos::GetCoreNum() const { return tilecalc_host::VectorCores(); }
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
-  return type == "VectorCore" || type == "AIV" ? tilecalc_host::VectorCores() : tilecalc_host::CubeCores();
+  if (type != "VectorCore" && type != "AIV") return tilecalc_host::CubeCores();
+  return tilecalc_host::Is310P() ? tilecalc_host::SeparateVectorCores() : tilecalc_host::VectorCores();
 }
 
 void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& size) const {
@@ -127,6 +145,10 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
   }
   if (section == "version" && key == "NpuArch") {
     value = std::to_string(static_cast<uint32_t>(tilecalc_host::CurrentFamily().architecture));
+    return true;
+  }
+  if (section == "SoCInfo" && key == "vector_core_cnt") {
+    value = std::to_string(tilecalc_host::Is310P() ? tilecalc_host::SeparateVectorCores() : Platform().vector_cores);
     return true;
   }
   for (const auto& resource : tilecalc_host::kNumericResources) {
@@ -161,7 +183,9 @@ NpuArch PlatformAscendC::GetCurNpuArch() const { return tilecalc_host::CurrentFa
 uint32_t PlatformAscendC::GetVecRegLen() const {
   return GetCurNpuArch() == NpuArch::DAV_3510 ? Platform().vector_length : 0;
 }
-uint32_t PlatformAscendC::GetCoreNumVector() const { return tilecalc_host::ZeroForMissing("GetCoreNumVector"); }
+uint32_t PlatformAscendC::GetCoreNumVector() const {
+  return tilecalc_host::Is310P() ? tilecalc_host::SeparateVectorCores() : 0;
+}
 
 void PlatformAscendC::GetCoreMemBw(CoreMemType /*memory*/, uint64_t& bandwidth) const {
   bandwidth = tilecalc_host::ZeroForMissing("GetCoreMemBw");
