@@ -2,6 +2,7 @@
 
 #include "app/common/result_text.h"
 #include "app/common/shared_flags.h"
+#include "app/decode/causes.h"
 #include "lib/analysis/decode/decoder.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
@@ -23,14 +24,32 @@ void add_tensors(Sheet& sheet, std::string_view label, const json::Value& tensor
   }
 }
 
+/// Shows a word of a log in hex, as the log's addresses are, if it is too large to be a count.
+std::string logged_word_text(const json::Value& word) {
+  constexpr int64_t kLeastAddress = int64_t{1} << 40;
+  if (const auto* high = word.get_if<uint64_t>()) return fmt::format("{:#x}", *high);
+  const int64_t number = json::Node(word).integer();
+  return number > -kLeastAddress && number < kLeastAddress ? std::to_string(number)
+                                                           : fmt::format("{:#x}", static_cast<uint64_t>(number));
+}
+
+/// Any argument may be an address.
+std::string argument_text(const json::Value& word) {
+  const auto* number = word.get_if<int64_t>();
+  if (number == nullptr) return logged_word_text(word);
+  return *number == 0 ? "0" : fmt::format("{:#x}", *number);
+}
+
+std::string plain_word_text(const json::Value& word) { return json::to_line(word); }
+
 /// Formats eight words to a line. Each line starts with the index of its first word.
-std::string words_text(const json::Value& words) {
+std::string words_text(const json::Value& words, std::string (*text_of)(const json::Value&)) {
   constexpr size_t kWordsOfLine = 8;
   std::vector<Row> rows;
   size_t index = 0;
   for (const json::Value& word : json::Node(words).array()) {
     if (index % kWordsOfLine == 0) rows.push_back({fmt::format("[{}]", index)});
-    rows.back().push_back(json::to_line(word));
+    rows.back().push_back(text_of(word));
     ++index;
   }
   return table_text(rows, "    ");
@@ -50,11 +69,11 @@ void add_data(Sheet& sheet, const Decoding& decoding, const Bytes& bytes, WordFo
     const json::Value* arguments = row.find("args");
     if (arguments == nullptr || json::Node(*arguments).array().empty()) return;
     sheet.add("args", "the kernel's arguments");
-    sheet.add_lines(words_text(*arguments));
+    sheet.add_lines(words_text(*arguments, argument_text));
   } else if (decoding.layout == nullptr) {
     sheet.add("tiling data",
               fmt::format("{}, as {} words", size, name_at(word_form_names(), static_cast<int64_t>(form))));
-    sheet.add_lines(words_text(*row.find("words")));
+    sheet.add_lines(words_text(*row.find("words"), decoding.fault != nullptr ? logged_word_text : plain_word_text));
   } else {
     sheet.add("tiling data", size);
     mark_unknown(*row.find("tiling_data"));
@@ -62,12 +81,18 @@ void add_data(Sheet& sheet, const Decoding& decoding, const Bytes& bytes, WordFo
   }
 }
 
+std::string heading_of(const Decoding& decoding) {
+  if (!decoding.op_name.empty() || decoding.fault == nullptr) return decoding.op_name;
+  if (decoding.fault->overflow) return "a kernel that did not compile";
+  const std::string kernel = decoding.fault->kernel_name.value_or("");
+  return kernel.empty() ? "an operator that is not named" : kernel;
+}
+
 /// `row` comes from `decoding_json`. `place` is printed before the heading, and `verdict` is printed last.
 std::string decoding_text(const Decoding& decoding, json::Value row, WordForm form, std::string_view place,
                           const Facts& verdict, const Console& console) {
   Sheet sheet(console);
-  sheet.add_heading(fmt::format(
-      "{}{}", place, decoding.op_name.empty() ? "an operator that is not named" : printable(decoding.op_name)));
+  sheet.add_heading(fmt::format("{}{}", place, printable(heading_of(decoding))));
   if (const Strategy* strategy = decoding.strategy) {
     sheet.add("strategy", fmt::format("{}: {}", strategy->name, strategy->summary));
   }
@@ -81,6 +106,12 @@ std::string decoding_text(const Decoding& decoding, json::Value row, WordForm fo
     add_tensors(sheet, "output", *row.find("outputs"));
   }
   if (decoding.bytes) add_data(sheet, decoding, *decoding.bytes, form, row);
+  if (const Fault* fault = decoding.fault) {
+    if (fault->kernel_name && fault->kernel_name != heading_of(decoding)) {
+      sheet.add("kernel", printable(*fault->kernel_name));
+    }
+    sheet.add(cause_facts(*fault));
+  }
   for (const std::string& note : decoding.notes) sheet.add(Style::kWarning, "note", note);
   sheet.add(verdict);
   return sheet.text();

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <filesystem>
+#include <map>
 
 #include "app/common/shared_flags.h"
-#include "lib/formats/import/source.h"
+#include "lib/formats/import/folder.h"
 
 namespace tilecalc::app {
 namespace {
@@ -24,6 +26,33 @@ std::string summary_of(const Collection& collection) {
                      count_of(collection.records(), "row"), count, count > 0 ? ":" : "", causes + errors);
 }
 
+/// Lists the files that were not read, with one line for those of each folder.
+std::string unread_text(const FolderReport& report) {
+  std::map<std::string, std::vector<std::string>> by_folder;
+  for (const std::filesystem::path path : report.other_files) by_folder[path.parent_path()].push_back(path.filename());
+  std::string text;
+  for (const auto& [folder, names] : by_folder) text += fmt::format("not read in {}: {}\n", folder, join(names, ", "));
+  for (const std::string& message : report.passed_over) text += fmt::format("not read: {}\n", message);
+  return text;
+}
+
+/// Returns whether all that should be read could be.
+bool import_argument(const std::string& path, std::optional<ImportSource> source, Collection& collection,
+                     Console& console) {
+  if (std::error_code ignored; path == "-" || !std::filesystem::is_directory(path, ignored)) {
+    import_file(path, source, collection);
+    return true;
+  }
+  const int64_t before = collection.records();
+  const FolderReport report = import_folder(path, source, collection);
+  if (const std::string text = unread_text(report); !text.empty()) console.note(text);
+  for (const std::string& error : report.errors) console.complain(error);
+  if (report.errors.empty() && collection.records() == before) {
+    fail("{}: no file in the folder has rows that import reads", printable(path));
+  }
+  return report.errors.empty();
+}
+
 struct Options {
   CaseOptions cases;
   std::optional<ImportSource> source;  // if absent, the first lines of each file tell its kind
@@ -37,7 +66,7 @@ ExitCode import_files(const Options& options, const Context& context) {
   bool is_readable = true;
   for (const std::string& path : options.cases.arguments) {
     try {
-      import_file(path, options.source, collection);
+      is_readable = import_argument(path, options.source, collection, console) && is_readable;
     } catch (const Error& error) {
       console.complain(error.what());
       is_readable = false;
@@ -50,7 +79,8 @@ ExitCode import_files(const Options& options, const Context& context) {
 }
 
 void add_flags(Flags& flags, Context& /*context*/, Options& options) {
-  flags.arguments("FILES", "TTK or profiler CSV, msOpST JSON or logs; - for standard input", options.cases.arguments);
+  flags.arguments("FILES", "TTK or profiler CSV, msOpST or ATK JSON, logs, folders, or - for standard input",
+                  options.cases.arguments);
   flags.choice("--from", import_source_names(), "The kind of the files; by default their first lines tell",
                options.source);
   add_platform_flag(flags, "The platform that the files were recorded on; their keys then become expect",

@@ -201,7 +201,8 @@ TEST_CASE("a log gives a case for each fault, which expects what the log recorde
 
 TEST_CASE("a file that import cannot read is named, with the cause") {
   const auto [text, flags, cause] = GENERATE(table<std::string, std::string, std::string>({
-      {"", "", "in: not a file that import reads"},
+      {"", "", "in: the file is empty"},
+      {"some words", "", "in: not a file that import reads"},
       {"testcase_name,api_name\na,aclnnMm\n", "", "in:1: the header has api_name"},
       {"testcase_name,op_name\n", "", "in:1: the header has no column 'input_shapes'"},
       {std::string(kProfileHeader), "--from ttk", "in: none of the first 100 lines is a TTK header"},

@@ -197,6 +197,23 @@ constexpr const char* kMsopst =
     R"([{"case_name": "t", "op": "Round", "attr": [{"name": "decimals", "type": "int", "value": 1}],
 "input_desc": [{"format": ["ND"], "type": ["float", "int32"], "shape": [[2, 3], [-1]], "typical_shape": [7], "value_range": [[0, 1]]}]}])";
 
+constexpr const char* kBlockedProfile =
+    R"csv(Name,Type,Input Shapes,Input Data Types,Input Formats,Output Shapes,Output Data Types,Output Formats
+a,Conv2D,"1,4,8,8,16;36,1,16,16;64",FLOAT;FLOAT;FLOAT,NC1HWC0;FRACTAL_Z:64;ND,"1,4,8,8,16",FLOAT,NC1HWC0
+b,MatMul,"5,70;5,3,16,16",FLOAT;FLOAT,ND;FRACTAL_NZ,"5,40",FLOAT,ND
+)csv";
+
+constexpr const char* kAtk =
+    R"([{"id": 1, "aclnn_name": "RoundDecimals", "inputs": [{"type": "tensor", "dtype": "fp16", "shape": [3], "range_values": [0, 1]},
+{"name": "decimals", "type": "attr", "range_values": [1, 2]}]}])";
+
+constexpr const char* kCauses =
+    "device(0), aivec error, core id is 3, error code = 1\nThe extend info: errcode:(1) errorStr: Trap. fixp_error0, "
+    "blk:2\n"
+    "fault kernel_name=_ZN1a2bcEv\n[AIC_INFO] tiling_data:\\001a\\n\n"
+    "EZ9999[PID: 8] 1:2 (EZ9999): odd[FUNC:f][FILE:a.cpp][LINE:3]\nRound do tiling failed\n"
+    "ub overflow, requires 16 bits while 8 bits available";
+
 }  // namespace
 
 std::span<const Target> targets() {
@@ -215,13 +232,14 @@ std::span<const Target> targets() {
         "\x93NUMPY\x02\0\x36\0\0\0{'descr':'>i2','fortran_order':True,'shape':(2L,2,1)} abcdefgh"s}},
       {"raw_data",
        take_raw_data,
-       {"\x07" + std::string(96, '1'), "\0\"8 0 -1 0x10 4294967295 \""s, "\x05[1, 2, 3, 4, 5, 6]", "\x07"s + kLog}},
+       {"\x07" + std::string(96, '1'), "\0\"8 0 -1 0x10 4294967295 \""s, "\x05[1, 2, 3, 4, 5, 6]", "\x07"s + kLog,
+        "\x07"s + kCauses}},
       {"cases", take_cases, example_cases()},
       {"profile",
        take_profile,
        {kPlatformConfig, R"({"base": "910B3", "ub_size": "192KiB"})",
         R"({"hardware_info": {"CORE_NUM": 8, "UB_SIZE": 1024}})"}},
-      {"import", take_import, {kTtk, kProfilerSummary, kMsopst, kLog}},
+      {"import", take_import, {kTtk, kProfilerSummary, kBlockedProfile, kMsopst, kAtk, kLog}},
       {"tiling",
        take_tiling,
        {std::string(48, '\1'), std::string(48, '\2'), std::string(48, '\3'), std::string(48, '\4'),

@@ -81,10 +81,15 @@ class DataDecoder {
 
   /// `is_as_named` is true if the fault is of the operator that the arguments name.
   Decoding of_fault(const Fault& fault, bool is_as_named) const {
+    if (!fault.was_launched()) return of_failure_on_host(fault);
     Decoding decoding{.op_name = fault.op(), .key = request_.key ? request_.key : fault.key(), .fault = &fault};
     if (fault.key() && decoding.key != fault.key()) {
       decoding.notes.push_back(fmt::format("--key replaces the log's {}", fault.key().value_or(0)));
     }
+    if (fault.has_doubtful_key() && !request_.key) {
+      decoding.notes.emplace_back("the key 0 is from a field that CANN often leaves unset; --key gives another");
+    }
+    if (fault.is_cut) decoding.notes.emplace_back("the file ends inside a line, whose last number or word is not used");
     find_operator_of(decoding, is_as_named);
     decoding.bytes = fault.tiling_data(0).bytes;
     try {
@@ -105,12 +110,21 @@ class DataDecoder {
     return decoding;
   }
 
+  Decoding of_failure_on_host(const Fault& fault) const {
+    const KernelMatch match = match_kernel(operators_, fault.op());
+    const Operator* op = match.is_same() ? match.op : nullptr;
+    return {.op_name = op != nullptr ? std::string(op->name) : fault.op(), .op = op, .fault = &fault};
+  }
+
   void find_operator_of(Decoding& decoding, bool is_as_named) const {
     const std::string logged = decoding.op_name;
     const KernelMatch match = match_kernel(operators_, logged);
-    if (logged.empty() || (!named_.empty() && !is_as_named)) {
+    const bool is_any_function = decoding.fault->has_only_function_name() && match.op == nullptr;
+    if (logged.empty() || is_any_function || (!named_.empty() && !is_as_named)) {
       decoding.op = given_operator();
-      if (!logged.empty()) decoding.notes.push_back(fmt::format("the log's operator is {}", in_quotes(logged)));
+      if (!logged.empty() && !is_any_function) {
+        decoding.notes.push_back(fmt::format("the log's operator is {}", in_quotes(logged)));
+      }
       if (decoding.op == nullptr) decoding.notes.emplace_back("for named fields, give the operator and --key");
     } else if (match.is_same()) {
       decoding.op = match.op;
@@ -142,6 +156,12 @@ const Plan* ExpectedCase::plan_for(const Operator* op) const {
 }
 
 std::vector<Difference> ExpectedCase::differences_of(const Decoding& decoding) const {
+  if (decoding.fault != nullptr && decoding.fault->refusal && decoding.op != nullptr &&
+      decoding.op->name == request_.op->name) {
+    if (!result_.accepted()) return {};
+    return {
+        {.key = "status", .expected = "ok", .actual = fmt::format("rejected: {}", decoding.fault->refusal->message)}};
+  }
   if (result_.plan) return decoding.differences_from(*request_.op, *result_.plan);
   if (result_.accepted()) return {{.key = "strategy", .expected = Result::kNoStrategy, .actual = {}}};
   return {{.key = "status", .expected = fmt::format("rejected: {}", result_.reason.text()), .actual = "ok"}};

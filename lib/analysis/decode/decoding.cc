@@ -36,6 +36,32 @@ json::Value or_null(const std::optional<T>& value) {
   return value ? json::Value(*value) : json::Value();
 }
 
+json::Value or_null(const std::string& text) { return text.empty() ? json::Value() : json::Value(text); }
+
+void add_causes(json::Value& object, const Fault& fault) {
+  if (fault.kernel_name) object.add("kernel", *fault.kernel_name);
+  json::Array errors;
+  for (const CoreError& error : fault.core_errors) {
+    errors.emplace_back(json::Object{{"kind", or_null(error.kind)},
+                                     {"core", or_null(error.core)},
+                                     {"block", or_null(error.block)},
+                                     {"code", or_null(error.code)},
+                                     {"text", or_null(error.text)}});
+  }
+  if (!errors.empty()) object.add("core_errors", std::move(errors));
+  if (const auto& refusal = fault.refusal) {
+    object.add("refusal", json::Object{{"message", or_null(refusal->message)},
+                                       {"function", or_null(refusal->function)},
+                                       {"file", or_null(refusal->file)},
+                                       {"line", or_null(refusal->line)}});
+  }
+  if (const auto& overflow = fault.overflow) {
+    object.add(
+        "overflow",
+        json::Object{{"memory", overflow->memory}, {"needed", overflow->needed}, {"available", overflow->available}});
+  }
+}
+
 void add_fault(json::Value& object, const Fault& fault, const Operator* op) {
   object.add("block_dim", or_null(fault.block_dim));
   const bool has_names = op != nullptr && names_tensors_by_position(op->signature);
@@ -108,6 +134,7 @@ json::Value decoding_json(const Decoding& decoding, WordForm form) {
   object.add("tiling_bytes", to_hex(bytes));
   if (decoding.layout == nullptr) object.add("words", json::array_of(words_of(bytes, form)));
   if (decoding.fault != nullptr && bytes.empty()) object.add("args", json::array_of(decoding.fault->arguments()));
+  if (decoding.fault != nullptr) add_causes(object, *decoding.fault);
   if (!decoding.notes.empty()) object.add("notes", json::array_of(decoding.notes));
   return object;
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lib/base/characters.h"
 #include "lib/base/json/parse.h"
 #include "lib/base/json/write.h"
 
@@ -42,11 +43,24 @@ void Collection::take_record(const Place& place, std::string_view kernel, const 
 
 void Collection::require_known(std::string_view kernel) const {
   if (kernel.empty()) fail("the operator is not named");
+  require_trusted(kernel);
   if (match_kernel(operators_, kernel).op == nullptr) throw NoCase("tilecalc has no such operator");
+}
+
+void Collection::require_trusted(std::string_view text) const {
+  if (has_foreign_encoding_ && !is_ascii(text)) throw Error(std::string(kNotUtf8));
 }
 
 Collection::Entry Collection::entry_of(RecordedCall call) const {
   require_known(call.kernel);
+  require_trusted(call.name);
+  for (const auto& [name, value] : call.attributes) {
+    if (const auto* text = value.get_if<std::string>()) require_trusted(*text);
+  }
+  // A path starts with the folder of the imported file, which may well be in UTF-8.
+  call.for_each_tensor([&](const RecordedTensor& tensor) {
+    if (!is_utf8(tensor.file)) require_trusted(tensor.file);
+  });
   const KernelMatch match = match_kernel(operators_, call.kernel);
   const RecordedTiling tiling = call.tiling;
   std::string name = std::exchange(call.name, {});
@@ -75,6 +89,7 @@ void Collection::add_test(RecordedCall call) {
 }
 
 void Collection::add_test_result(const Place& place, const std::string& name, const RecordedTiling& tiling) {
+  require_trusted(name);
   test_results_.push_back({.name = name, .place = place, .tiling = tiling});
 }
 

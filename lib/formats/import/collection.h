@@ -36,6 +36,10 @@ class Collection {
   /// Throws if tilecalc has no operator for `kernel`. Call it first, since such a record may hold anything.
   void require_known(std::string_view kernel) const;
 
+  /// Tells that the file being read is not in UTF-8. A record that would bring other text than ASCII into a case is
+  /// then unreadable, and the others are not affected.
+  void set_foreign_encoding(bool is_foreign) { has_foreign_encoding_ = is_foreign; }
+
   void add(RecordedCall call);
 
   /// TTK keeps a test and its result in two files. These add one of each, and the two are joined by their name.
@@ -69,12 +73,14 @@ class Collection {
     RecordedTiling tiling;
   };
 
+  void require_trusted(std::string_view text) const;
   Entry entry_of(RecordedCall call) const;
   std::string line_of(const Entry& entry) const;
   void skip(const Place& place, std::string_view kernel, std::string_view cause, bool is_unreadable);
 
   const Catalogue& operators_;
   const Profile* profile_;
+  bool has_foreign_encoding_ = false;
   int64_t records_ = 0;
   std::vector<Entry> entries_;
   std::unordered_map<std::string, size_t> by_launch_text_;

@@ -46,6 +46,20 @@ void drop_placeholders(RecordedCall& call, const Signature& signature) {
   }
 }
 
+/// A built-in operator knows only the common formats. One that has no layout reads just the storage shape.
+void drop_rare_formats(RecordedCall& call, const Operator& op) {
+  if (op.signature.vocabulary == Vocabulary::kAllOfCann) return;
+  call.for_each_tensor([&](RecordedTensor& tensor) {
+    if (!tensor.format || parse_format(to_text(*tensor.format))) return;
+    if (std::ranges::any_of(op.signature.outputs, &TensorParameter::has_layout)) {
+      throw NoCase(fmt::format("a tensor is stored as {}, which {} does not take", *tensor.format, op.name));
+    }
+    call.notes.push_back(
+        fmt::format("a tensor stored as {} keeps its storage shape, without the format", *tensor.format));
+    tensor.format.reset();
+  });
+}
+
 GivenTensors by_position(const RecordedTensors& recorded, const std::vector<TensorParameter>& parameters,
                          const Operator& op) {
   GivenTensors tensors(parameters.size());
@@ -143,6 +157,7 @@ json::Value case_of_call(RecordedCall call, const KernelMatch& match, const Prof
   require_inputs(call, op.signature);
   if (!call.records_attributes) drop_placeholders(call, op.signature);
   op.translate_call(call);
+  drop_rare_formats(call, op);
 
   request.inputs = by_position(call.inputs, op.signature.inputs, op);
   request.outputs = by_position(call.outputs, op.signature.outputs, op);

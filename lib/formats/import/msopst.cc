@@ -1,7 +1,6 @@
 // Imports msOpST's JSON tests. A test lists alternatives for each tensor, and expands to one case for each combination.
 #include <algorithm>
 
-#include "lib/base/json/parse.h"
 #include "lib/formats/cases/tensor_reader.h"
 #include "lib/formats/import/source.h"
 
@@ -151,16 +150,6 @@ class TensorChoices {
   std::vector<int64_t> dynamic_;  // the positions of the dynamic shapes in `shapes_`
 };
 
-void lower_keys(json::Value& value) {
-  if (auto* items = value.get_if<json::Array>()) std::ranges::for_each(*items, lower_keys);
-  if (auto* members = value.get_if<json::Object>()) {
-    for (json::Member& member : *members) {
-      member.key = lower_case(member.key);
-      lower_keys(member.value);
-    }
-  }
-}
-
 std::vector<TensorChoices> choices_in(const json::Node& list) {
   return json::read_items(list, [](const json::Node& tensor) { return TensorChoices(tensor); });
 }
@@ -231,7 +220,9 @@ class Test {
   int64_t fillings_ = 1;
 };
 
-void read_object(const json::Node& object, const Place& place, const std::string& origin, Collection& collection) {
+}  // namespace
+
+void read_msopst_test(const json::Node& object, const Place& place, const std::string& origin, Collection& collection) {
   const json::Value* op = object.value().find("op");
   const std::string kernel = op != nullptr && op->is<std::string>() ? object.at(*op).string() : "";
   std::optional<Test> test;
@@ -243,23 +234,6 @@ void read_object(const json::Node& object, const Place& place, const std::string
   });
   for (int64_t index = 1; test && index < test->size(); ++index) {
     collection.take_record(place, kernel, [&] { collection.add(test->call(index)); });
-  }
-}
-
-}  // namespace
-
-void read_msopst(LineReader& lines, const std::string& origin, Collection& collection) {
-  json::Value document;
-  try {
-    document = json::parse(read_document(lines));
-  } catch (const json::LineError& error) {
-    fail("{}:{}: {}", lines.name(), error.line(), error.what());
-  }
-  lower_keys(document);
-  const auto* objects = document.get_if<json::Array>();
-  for (const json::Value& object :
-       objects != nullptr ? std::span(*objects) : std::span<const json::Value>(&document, 1)) {
-    read_object(json::Node(object), {.file = lines.name(), .line = object.line()}, origin, collection);
   }
 }
 

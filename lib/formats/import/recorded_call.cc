@@ -1,10 +1,13 @@
 #include "lib/formats/import/recorded_call.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "lib/base/json/write.h"
 #include "lib/base/message.h"
+#include "lib/base/numbers.h"
 #include "lib/formats/cases/tensor_reader.h"
+#include "lib/formats/import/blocked.h"
 
 namespace tilecalc {
 namespace {
@@ -16,8 +19,9 @@ const Shape& shape_at(const RecordedTensors& tensors, size_t index, std::string_
   throw NoCase(fmt::format("the shape of {} {} is not recorded", kind, index));
 }
 
-bool is_blocked(Format format) {
-  return format == Format::kNc1hwc0 || format == Format::kFractalZ || format == Format::kFractalNz;
+double bound_of(const json::Value& value) {
+  const auto* text = value.get_if<std::string>();
+  return (text != nullptr ? parse_real(*text) : json::to_real(value)).value_or(NAN);
 }
 
 }  // namespace
@@ -53,6 +57,7 @@ const Shape& RecordedCall::input_shape(size_t index) const { return shape_at(inp
 const Shape& RecordedCall::output_shape(size_t index) const { return shape_at(outputs, index, "output"); }
 
 void RecordedCall::use_logical_shapes() {
+  if (!records_attributes) unblock_tensors(*this);
   for_each_tensor([&](RecordedTensor& tensor) {
     const Format format = tensor.format.value_or(Format::kNd);
     if (!is_blocked(format)) return;
@@ -80,8 +85,8 @@ Dtype recorded_dtype(std::string_view spelling) {
 }
 
 Format recorded_format(std::string_view spelling) {
-  if (const auto format = parse_format(spelling)) return *format;
-  throw NoCase(unknown_name("format", spelling, format_names()));
+  if (const auto format = parse_format(spelling, Vocabulary::kAllOfCann)) return *format;
+  throw NoCase(unknown_name("format", spelling, format_names(Vocabulary::kAllOfCann)));
 }
 
 Shape recorded_shape(const json::Value& list) {
@@ -91,8 +96,9 @@ Shape recorded_shape(const json::Value& list) {
   Shape shape;
   for (const json::Value& item : *extents) {
     if (item.is<json::Array>()) throw NoCase("a tensor is a list of tensors");
-    const auto extent = json::to_integer(item);
-    if (!extent) fail("the extent {} is not an integer", in_quotes(json::to_bare_text(item)));
+    const auto* text = item.get_if<std::string>();
+    const auto extent = text != nullptr ? parse_integer(*text) : json::to_integer(item);
+    if (!extent) fail("the extent {} is not an integer", in_quotes(text != nullptr ? *text : json::to_line(item)));
     if (*extent < 0) throw NoCase("a shape is dynamic, and tiling needs its extents");
     shape.push_back(*extent);
   }
@@ -103,6 +109,11 @@ RecordedTensor recorded_tensor(std::string_view shape, std::string_view dtype, s
   RecordedTensor tensor;
   tensor.shape = recorded_shape(split_extents(shape));
   tensor.dtype = recorded_dtype(dtype);
+  const size_t colon = format.rfind(':');
+  if (const auto number = colon != std::string_view::npos ? parse_integer(format.substr(colon + 1)) : std::nullopt) {
+    tensor.groups = std::max<int64_t>(*number, 1);
+    format = format.substr(0, colon);
+  }
   if (!means_absent(format)) tensor.format = recorded_format(format);
   return tensor;
 }
@@ -111,8 +122,7 @@ std::optional<ValueRange> recorded_range(const json::Value& list, std::vector<st
   if (list.is_null()) return std::nullopt;
   const auto* items = list.get_if<json::Array>();
   if (items != nullptr && items->size() >= 2) {
-    const ValueRange range{.low = json::to_real((*items)[0]).value_or(NAN),
-                           .high = json::to_real((*items)[1]).value_or(NAN)};
+    const ValueRange range{.low = bound_of((*items)[0]), .high = bound_of((*items)[1])};
     if (std::isfinite(range.low) && std::isfinite(range.high) && range.low <= range.high) {
       if (items->size() > 2) {
         notes.push_back(fmt::format("of the range {}, only the bounds are kept", json::to_line(list)));

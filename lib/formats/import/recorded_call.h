@@ -22,6 +22,7 @@ class NoCase : public Error {
 struct RecordedTensor : GivenTensor {
   std::optional<Shape> logical_shape{};
   std::optional<Format> logical_format{};
+  int64_t groups = 1;  // of a convolution's weight, where a profile writes its format as FRACTAL_Z:32
 };
 
 /// Holds a call's tensors by position, with nullopt for an absent one.
@@ -73,7 +74,8 @@ struct RecordedCall {
   const Shape& input_shape(size_t index) const;
   const Shape& output_shape(size_t index) const;
 
-  /// Gives each tensor in a blocked format, such as FRACTAL_NZ, its logical shape and format.
+  /// Gives each tensor in a blocked format, such as FRACTAL_NZ, its logical shape and format. Where those are not
+  /// recorded, they are worked out as `blocked.h` says.
   void use_logical_shapes();
 
   template <class Visit>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/base/characters.h"
+
 namespace tilecalc {
 namespace {
 
@@ -49,6 +51,7 @@ class TableReader {
     auto state = CsvParser::State::kRowEnded;
     while (const auto line = lines_.next()) {
       if (state != CsvParser::State::kInQuotes) place.line = lines_.line_number();
+      if (!is_utf8(*line)) collection_.set_foreign_encoding(true);
       state = parser.feed(*line);
       if (state == CsvParser::State::kRowEnded) take_row(parser.cells(), place);
       if (state == CsvParser::State::kBroken) refuse_quotes(place);
@@ -60,6 +63,8 @@ class TableReader {
   void start_table() {
     try {
       read_row_ = kind_.reader_for(header_, origin_, collection_);
+    } catch (const NoCase& error) {
+      throw NoCase(fmt::format("{}:{}: {}", lines_.name(), lines_.line_number(), error.what()));
     } catch (const Error& error) {
       fail("{}:{}: {}", lines_.name(), lines_.line_number(), error.what());
     }
@@ -67,7 +72,7 @@ class TableReader {
 
   void take_row(const Cells& cells, const Place& place) {
     const size_t size = filled_size(cells);
-    if (size == 0) return;
+    if (size == 0 || (size == 1 && cells.front().starts_with("```"))) return;  // a blank row, or a Markdown fence
     if (may_be_header(cells) && kind_.is_header({cells, header_.separator()})) {
       header_ = {cells, header_.separator()};
       start_table();
@@ -140,7 +145,16 @@ bool has_header(std::string_view text, const TableKind& kind) {
 }
 
 void read_table(LineReader& lines, const std::string& origin, const TableKind& kind, Collection& collection) {
-  TableReader(lines, origin, kind, collection).read();
+  // Short names in GBK can be valid UTF-8 by chance, so the later lines have a say from the start.
+  const std::string head = lines.head();
+  collection.set_foreign_encoding(!is_utf8(std::string_view(head).substr(0, head.rfind('\n') + 1)));
+  try {
+    TableReader(lines, origin, kind, collection).read();
+  } catch (...) {
+    collection.set_foreign_encoding(false);
+    throw;
+  }
+  collection.set_foreign_encoding(false);
 }
 
 }  // namespace tilecalc

@@ -147,11 +147,19 @@ bool is_enabled(std::string_view cell) {
   fail("is_enabled: expected True or False, found {}", in_quotes(cell));
 }
 
+/// TTK writes a key in decimal and again in hex, as in "102 (0x66)". This drops the second, if the two agree.
+std::string_view without_hex_twin(std::string_view cell) {
+  const size_t open = cell.find('(');
+  if (open == std::string_view::npos) return cell;
+  const std::string_view first = trim(cell.substr(0, open));
+  return parse_unsigned(first) == parse_unsigned(without_brackets(cell.substr(open))) ? first : cell;
+}
+
 /// Reads an integer up to `most`, and gives nullopt for text such as FAILURE. Any other number, such as a spreadsheet's
 /// 1.1E+07, gives nullopt too and is added to `unread`.
 std::optional<uint64_t> read_count(const Row& row, const std::string& column, uint64_t most,
                                    std::vector<std::string>& unread) {
-  std::string_view cell = without_brackets(row.text({column}));
+  std::string_view cell = without_hex_twin(without_brackets(row.text({column})));
   if (cell.ends_with(',')) cell.remove_suffix(1);
   if (cell.ends_with(".0")) cell.remove_suffix(2);
   if (const auto count = parse_unsigned(cell); count && *count <= most) return count;
@@ -211,7 +219,8 @@ TableKind::RowReader result_reader(const Header& header, Collection& collection)
 
 TableKind::RowReader reader_for(const Header& header, const std::string& origin, Collection& collection) {
   if (!header.has({"op_name"}) && header.has({"api_name"})) {
-    fail("the header has api_name in place of op_name: these are cases of an aclnn or framework call, not of a kernel");
+    throw NoCase(
+        "the header has api_name in place of op_name: these are cases of an aclnn or framework call, not of a kernel");
   }
   if (has_results(header) && !header.has({"input_shapes", "stc_inputs"})) return result_reader(header, collection);
   const size_t kernel = header.require({"op_name"});

@@ -1,25 +1,35 @@
 #include "lib/formats/logs/fault.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "lib/base/numbers.h"
+#include "lib/formats/logs/data_lines.h"
+#include "lib/formats/logs/kernel_name.h"
 
 namespace tilecalc {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
 
-/// Splits a compiled kernel's name, such as Power_<hash>_high_performance_100. A graph node's name gives no pieces.
-Names pieces_of_kernel(const std::optional<std::string>& name) {
-  if (!name) return {};
-  Names pieces = split(*name, "_");
-  if (pieces.size() > 2 && pieces[pieces.size() - 2] == "mix") pieces.resize(pieces.size() - 2);
-  const std::string_view type = pieces.front();
-  const bool starts_with_type =
-      !type.empty() && std::isupper(static_cast<unsigned char>(type.front())) != 0 &&
-      std::ranges::all_of(type, [](unsigned char letter) { return std::isalnum(letter) != 0; });
-  return starts_with_type && pieces.size() > 2 && !parse_unsigned(pieces[1]) ? pieces : Names();
+/// Returns the operator's type if the log states it outright, or in a name that CANN's build made.
+std::string stated_op(const Fault& fault) {
+  if (fault.refusal) return fault.refusal->op;
+  // Under aclnn, the node's type is the name of the call.
+  if (fault.node_type && !fault.node_type->empty() && !fault.node_type->starts_with("aclnn")) return *fault.node_type;
+  for (const auto* name : {&fault.kernel_name, &fault.function}) {
+    if (KernelName kernel = read_kernel_name(name->value_or("")); kernel.is_generated) return std::move(kernel.op);
+  }
+  const std::string name = fault.node_name.value_or("");
+  return name.ends_with("AiCore") ? name.substr(0, name.rfind("AiCore")) : "";
+}
+
+std::optional<uint64_t> key_in_name(const Fault& fault) {
+  for (const auto* name : {&fault.kernel_name, &fault.function}) {
+    const KernelName kernel = read_kernel_name(name->value_or(""));
+    const bool is_node = !kernel.is_generated && *name == fault.node_name;
+    if (kernel.key && !is_node && fold_name(kernel.op) == fold_name(fault.op())) return kernel.key;
+  }
+  return std::nullopt;
 }
 
 std::vector<uint64_t> joined(const ArgumentLines& lines) {
@@ -30,25 +40,6 @@ std::vector<uint64_t> joined(const ArgumentLines& lines) {
     words.insert(words.end(), line.begin(), line.end());
   }
   return words;
-}
-
-struct DataLine {
-  Bytes bytes;
-  bool is_cut;
-};
-
-DataLine read_data_line(std::string_view text) {
-  constexpr size_t kLength = std::string_view("0x5a").size();
-  constexpr size_t kBytesOfFullLine = 160;  // at least: the prefix decides where exactly a line is cut
-  Bytes bytes;
-  while (text = trim(text), text.starts_with("0x")) {
-    const auto byte = text.size() >= kLength ? parse_unsigned(text.substr(0, kLength)) : std::nullopt;
-    if (!byte) break;
-    append_word(bytes, *byte, 1);
-    text.remove_prefix(kLength);
-  }
-  const bool is_cut = text.starts_with('0') || bytes.size() >= kBytesOfFullLine;
-  return {.bytes = std::move(bytes), .is_cut = is_cut};
 }
 
 /// Finds the tiling struct inside the kernel's arguments. One of them should point at it, and a pointer to the bytes of
@@ -124,30 +115,33 @@ Bytes printed_data(const std::map<uint64_t, std::string>& pieces) {
 }  // namespace
 
 std::string Fault::op() const {
-  // Under aclnn, the node's type is the name of the call.
-  if (node_type && !node_type->empty() && !node_type->starts_with("aclnn")) return *node_type;
-  for (const auto* name : {&kernel_name, &function}) {
-    if (const Names pieces = pieces_of_kernel(*name); !pieces.empty()) return std::string(pieces.front());
-  }
-  const std::string name = node_name.value_or("");
-  return name.ends_with("AiCore") ? name.substr(0, name.rfind("AiCore")) : "";
+  std::string name = stated_op(*this);
+  if (name.empty()) name = read_kernel_name(kernel_name.value_or("")).op;
+  return name.empty() ? read_kernel_name(function.value_or("")).op : name;
 }
+
+bool Fault::has_only_function_name() const { return stated_op(*this).empty() && !op().empty(); }
 
 std::optional<uint64_t> Fault::key() const {
-  if (logged_key) return logged_key;
-  const Names pieces = pieces_of_kernel(kernel_name);
-  return !pieces.empty() && pieces.front() == op() ? parse_unsigned(pieces.back()) : std::nullopt;
+  const std::optional<uint64_t> named = key_in_name(*this);
+  const std::optional<uint64_t> other = launch_key > 0 || !named ? launch_key : named;
+  // The tiling_key line may hold only the low 32 bits, and is 0 where nothing was recorded.
+  const bool says_less = other && (logged_key == 0 || logged_key == (*other & UINT32_MAX));
+  return logged_key && !says_less ? logged_key : other;
 }
 
+bool Fault::has_doubtful_key() const { return launch_key == 0 && !logged_key && !key_in_name(*this); }
+
 LoggedData Fault::tiling_data(size_t struct_size) const {
-  const DataLine logged = read_data_line(data_line.value_or(""));
+  const DataLines logged = read_data_lines(data_lines);
+  const std::string_view source = data_lines.size() > 1 ? "the tiling_data lines" : "the tiling_data line";
   const std::vector<LoggedData> sources = {
-      {logged.is_cut ? Bytes() : logged.bytes, "the tiling_data line"},
+      {logged.is_cut ? Bytes() : logged.bytes, source},
       {report_int32.value_or(Bytes()), "the report's int32 words"},
       {report_int64.value_or(Bytes()), "the report's int64 words"},
       {struct_in_arguments(*this, logged.bytes), "the args lines"},
       {printed_data(printed_pieces), "the PrintTilingData lines"},
-      {logged.bytes, "the tiling_data line"},
+      {logged.bytes, source},
   };
   const auto size = [](const LoggedData& data) { return data.bytes.size(); };
   const size_t enough = struct_size > 0 ? struct_size : std::max<size_t>(logged.bytes.size(), 1);

@@ -3,33 +3,19 @@
 #include <algorithm>
 
 #include "lib/base/format.h"
+#include "lib/formats/logs/markers.h"
 
 namespace tilecalc {
 namespace {
 
+using markers::after;
+using markers::before;
+using markers::number_after;
+using markers::text_after;
+using markers::without_leading;
+
 /// The logger cuts a line at about this length. The exact limit depends on the line's prefix.
 constexpr size_t kNearLineLimit = 1000;
-
-std::optional<std::string_view> after(std::string_view line, std::string_view marker) {
-  const size_t found = line.find(marker);
-  return found == std::string_view::npos ? std::nullopt : std::optional(line.substr(found + marker.size()));
-}
-
-std::string_view without_leading(std::string_view text, std::string_view letters) {
-  return text.substr(std::min(text.find_first_not_of(letters), text.size()));
-}
-
-std::optional<uint64_t> number_after(std::string_view line, std::string_view marker) {
-  std::string_view rest = without_leading(after(line, marker).value_or(""), " =:");
-  return take_unsigned(rest);
-}
-
-std::optional<std::string> text_after(std::string_view line, std::string_view marker, std::string_view ends = ", ;[") {
-  const auto rest = after(line, marker);
-  if (!rest) return std::nullopt;
-  const std::string_view text = without_leading(*rest, " ");
-  return std::string(text.substr(0, text.find_first_of(ends)));
-}
 
 std::optional<std::string> task_in(std::string_view line) {
   const auto stream = number_after(line, " stream_id");
@@ -42,7 +28,7 @@ bool read_tensor(std::string_view text, LoggedTensors& tensors) {
   const auto index = take_unsigned(text);
   const auto shape = text_after(text, "shape:[", "]");
   const auto dtype = text_after(text, "dtype:");
-  if (!index || !shape || !dtype) return false;
+  if (!index || !shape || !dtype || dtype->empty() || dtype->ends_with('_')) return false;
   tensors[*index] = {.shape = *shape, .dtype = *dtype, .format = text_after(text, "format:").value_or("ND")};
   return true;
 }
@@ -59,7 +45,10 @@ bool read_arguments(std::string_view text, bool may_be_cut, Fault& fault) {
   while (first + words.size() <= last) {
     text = without_leading(text, " ,");
     const auto word = take_unsigned(text);
-    if (!word || (may_be_cut && text.empty())) break;
+    // A word is cut short if the line ends before its last word, or if another log's line was appended to it.
+    const bool is_early = last != UINT64_MAX && first + words.size() + 1 < last;
+    const bool is_cut = text.empty() ? may_be_cut || is_early : text.starts_with('[') && !text.starts_with("[FUNC:");
+    if (!word || is_cut) break;
     words.push_back(*word);
   }
   if (words.empty()) return false;
@@ -77,7 +66,7 @@ bool read_kernel_info(std::string_view text, bool may_be_cut, Fault& fault) {
   } else if (text.starts_with("block_dim:")) {
     fault.block_dim = number_after(text, ":");
   } else if (drop_prefix(text, "tiling_data:")) {
-    fault.data_line = text;
+    fault.data_lines.emplace_back(before(text, "[FUNC:"));
   } else if (text.starts_with("dev_func:")) {
     fault.function = text_after(text, ":");
   } else if (text.starts_with("node_name:")) {
@@ -116,13 +105,42 @@ bool read_printed_piece(std::string_view text, Fault& fault) {
   return true;
 }
 
+/// Reads the kind of core from text that ends as "there is an fftsplus aivector error exception, " does.
+std::string kind_of_core(std::string_view text) {
+  for (const std::string_view kind : {"aivec", "aicore"}) {
+    if (after(text, kind)) return std::string(kind);
+  }
+  return {};
+}
+
+/// The device gives the core in one line. The error's text is in the same line, or with the block in the next.
+void read_core_error(std::string_view line, Fault& fault) {
+  CoreError error{.arguments_address = fault.arguments_address};
+  if (after(line, "core id is ") && !after(line, "The extend info")) {
+    error.kind = kind_of_core(before(line, "core id is "));
+    if (error.kind.empty() && !after(line, "device(")) return;
+    error.core = number_after(line, "core id is ");
+    error.serial = number_after(line, "serial number is ");
+    error.code = text_after(line, "error code =").value_or("");
+  } else if (after(line, "The extend info:")) {
+    error.block = number_after(line, " blk:");
+    error.code = text_after(line, "errcode:(", ",)").value_or("");
+  } else {
+    return;
+  }
+  std::string_view text = after(line, "errorStr:").value_or(after(line, "error string =").value_or(""));
+  for (const std::string_view end : {"fixp_error0", "subErrType", "dump info", "[FUNC:"}) text = before(text, end);
+  error.text = trim(text);
+  if (error.core || error.block || !error.text.empty()) fault.core_errors.push_back(std::move(error));
+}
+
 bool read_into(std::string_view line, Fault& fault) {
   if (const auto info = after(line, "[AIC_INFO]")) {
     return read_kernel_info(without_leading(*info, " "), line.size() >= kNearLineLimit, fault);
   }
   if (const auto piece = after(line, "PrintTilingData[")) return read_printed_piece(*piece, fault);
   if (after(line, "argsSize=") && after(line, "tilingKey")) {
-    fault.logged_key = number_after(line, "tilingKey");
+    fault.launch_key = number_after(line, "tilingKey");
     fault.arguments_size = number_after(line, "argsSize=");
     fault.block_dim = number_after(line, "blockDim=");
     return true;
@@ -131,9 +149,21 @@ bool read_into(std::string_view line, Fault& fault) {
   if (fault.kernel_name) {
     fault.device = number_after(line, "device_id");
     fault.task = task_in(line);
+    fault.function = text_after(line, " func_name=");
   }
   fault.arguments_address = number_after(line, "para base:");
-  return fault.kernel_name || fault.arguments_address || read_report(line, fault);
+  read_core_error(line, fault);
+  return fault.kernel_name || fault.arguments_address || !fault.core_errors.empty() || read_report(line, fault);
+}
+
+/// Reads a prefix such as "[ERROR] RUNTIME(1234,python3):".
+std::string_view process_in_prefix(std::string_view line) {
+  const size_t close = line.find("):");
+  const size_t open = close == std::string_view::npos ? close : line.rfind('(', close);
+  if (open == std::string_view::npos) return {};
+  const std::string_view inside = line.substr(open + 1, close - open - 1);
+  const size_t comma = inside.find(',');
+  return comma != std::string_view::npos && parse_unsigned(inside.substr(0, comma)) ? inside.substr(0, comma) : "";
 }
 
 }  // namespace
@@ -143,13 +173,18 @@ std::optional<Fault> read_log_line(std::string_view line) {
   return read_into(line, fault) ? std::optional(std::move(fault)) : std::nullopt;
 }
 
+std::string_view without_cut_token(std::string_view line) {
+  // Each byte of tiling data shows by its length whether it is whole.
+  if (after(line, "tiling_data:") || (after(line, "errorStr:") && !after(line, "fixp_error"))) return line;
+  const std::string_view name = markers::last_name(line);
+  line.remove_suffix(name.size() - (name.rfind('_') + 1));
+  return line;
+}
+
 std::string_view process_of(std::string_view line) {
-  const size_t close = line.find("):");
-  const size_t open = close == std::string_view::npos ? close : line.rfind('(', close);
-  if (open == std::string_view::npos) return {};
-  const std::string_view inside = line.substr(open + 1, close - open - 1);
-  const size_t comma = inside.find(',');
-  return comma != std::string_view::npos && parse_unsigned(inside.substr(0, comma)) ? inside.substr(0, comma) : "";
+  if (const std::string_view process = process_in_prefix(line); !process.empty()) return process;
+  const std::string_view rest = after(line, " pid=").value_or(without_leading(after(line, "[PID:").value_or(""), " "));
+  return rest.substr(0, rest.find_first_not_of("0123456789"));
 }
 
 }  // namespace tilecalc

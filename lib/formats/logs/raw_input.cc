@@ -14,8 +14,13 @@ constexpr size_t kMaxRawSize = kMiB;
 
 bool is_text(unsigned char letter) { return std::isprint(letter) != 0 || std::isspace(letter) != 0; }
 
+/// A struct may start with the bytes of a byte-order mark too, so the text after them counts.
 bool is_utf16(std::string_view head) {
-  if (!drop_prefix(head, "\xFF\xFE")) drop_prefix(head, "\xFE\xFF");
+  if (starts_as_utf16(head)) {
+    const std::string text = Utf16Decoder().convert(head.substr(0, kKiB)).value_or("");
+    return text.size() >= 2 &&
+           std::ranges::all_of(text, [](unsigned char byte) { return byte >= 0x80 || is_text(byte); });
+  }
   head = head.substr(0, 64);
   for (size_t at = 0; at + 1 < head.size(); at += 2) {
     if ((head[at] != '\0' && head[at + 1] != '\0') || !is_text(head[at] | head[at + 1])) return false;
@@ -23,10 +28,9 @@ bool is_utf16(std::string_view head) {
   return head.size() >= 8;
 }
 
-/// Detects a binary struct by an early zero byte. UTF-16 text, and a log in which rotation left zeros, do not count:
-/// they go to `LineReader`, whose error names the cause.
+/// Detects a binary struct by an early zero byte. UTF-16 text, and a log in which rotation left zeros, do not count.
 bool is_binary(std::string_view head, const std::string& path) {
-  if (head.find("[ERROR] ") != std::string_view::npos || head.find("[INFO] ") != std::string_view::npos) return false;
+  if (has_logger_line(head)) return false;
   if (extension_of(path) == ".bin" && !std::ranges::all_of(head, is_text)) return true;
   return head.substr(0, kKiB).find('\0') != std::string_view::npos && !is_utf16(head);
 }
@@ -66,9 +70,11 @@ RawInput read_file(const std::string& path, std::optional<WordForm> form) {
   }
   LineReader lines(std::move(file));
   std::string text;
-  input.faults = read_faults(lines, [&](std::string_view line) {
+  FaultLog log;
+  log.read(lines, [&](std::string_view line) {
     if (text.size() <= kMaxRawSize) text.append(line).push_back('\n');
   });
+  input.faults = std::move(log).faults();
   if (!input.faults.empty()) return input;
   try {
     if (text.size() > kMaxRawSize) fail("it is larger than the limit of {}", size_text(kMaxRawSize));
