@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "lib/base/characters.h"
 #include "lib/base/format.h"
 
 namespace tilecalc {
@@ -124,7 +125,9 @@ std::string printable(std::string_view text) {
 }
 
 std::string in_quotes(std::string_view text) {
-  return fmt::format("'{}{}'", printable(text.substr(0, kLongestQuote)), text.size() > kLongestQuote ? "..." : "");
+  const auto lookalike = first_lookalike(text);
+  return fmt::format("'{}{}'{}", printable(text.substr(0, kLongestQuote)), text.size() > kLongestQuote ? "..." : "",
+                     lookalike ? fmt::format(" [with {}]", to_text(*lookalike)) : "");
 }
 
 std::string shell_quoted(std::string_view text) {

@@ -69,7 +69,7 @@ size_t utf8_length(std::string_view text);
 /// Escapes control characters and malformed UTF-8, so that a user's text stays on one line.
 std::string printable(std::string_view text);
 
-/// Quotes a user's text for a message, and shortens it if it is long.
+/// Quotes a user's text for a message, and shortens it if it is long. A character that only looks like ASCII is named.
 std::string in_quotes(std::string_view text);
 
 /// Quotes `text`, if need be, so that a POSIX shell reads it as one argument.

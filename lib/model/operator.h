@@ -47,6 +47,8 @@ struct OperatorFacts {
   bool keeps_state = false;
   /// True if its tiling may read the values of inputs, and not only their shapes and types.
   bool tiling_reads_values = false;
+  /// False if it can be tiled from a platform's figures alone, and so for a family that has no built-in part.
+  bool needs_known_soc = true;
 };
 
 /// The struct that some raw tiling data holds, and the strategy that writes it. Each is null if it is not known.

@@ -52,6 +52,7 @@ std::shared_ptr<const Operator> definition() {
                                    {"shift", 0.0F, "is added to the product"}},
                     .outputs = {{.name = "y", .help = "the type and shape of x"}}},
       .hazards = {Hazard::kWrongResult, Hazard::kNotShipped, Hazard::kBlockSizeIgnored},
+      .needs_known_soc = false,
   };
   const OperatorCode code{
       .tile = tile,

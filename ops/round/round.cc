@@ -33,6 +33,7 @@ std::shared_ptr<const Operator> definition() {
                     .outputs = {{.name = "y", .help = "the type and shape of x"}}},
       .hazards = {Hazard::kUbOverflow, Hazard::kTailOverrun, Hazard::kWrongResult, Hazard::kIntegerWrap,
                   Hazard::kNotShipped, Hazard::kBlockSizeIgnored},
+      .needs_known_soc = false,
   };
   const OperatorCode code{
       .tile = tile,

@@ -41,7 +41,7 @@ TEST_CASE("text that is not a case is refused with the file, the line, the key a
       {R"({"op": "Round", "platform": {"ub_size": 2147483648}})", "limit of 2147483647"},
       {"[" + kCase + ",\n 7]", "a.json:2: case 2: "},
       {std::string(100000, '['), "64"},
-      {std::string("\xFF\xFE{\0}\0", 6), "UTF-16"},
+      {std::string("\xFF\xFE{\0}", 5), "UTF-16"},
       {"{\"op\": \"Round\"\n\n,,}", "a.json:3: "},
   }));
   const Sandbox box;

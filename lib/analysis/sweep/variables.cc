@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "lib/base/json/long_array.h"
 #include "lib/formats/cases/tensor_lists.h"
 
 namespace tilecalc {
@@ -74,6 +75,8 @@ class MentionFinder {
 
   template <class SetItem>
   void in_items(json::Value* list, const JsonPath& path, SetItem set_item) {
+    const auto* text = list != nullptr ? list->get_if<json::LongArrayPointer>() : nullptr;
+    if (text != nullptr && !(*text)->has_strings()) return;  // it has no variable, and need not be expanded
     auto* items = list != nullptr ? list->get_if<json::Array>() : nullptr;
     for (size_t item = 0; items != nullptr && item < items->size(); ++item) {
       if (!(*items)[item].is<std::string>()) continue;

@@ -13,6 +13,7 @@
 #include "lib/base/error.h"
 #include "lib/base/files/file.h"
 #include "lib/base/files/input_guard.h"
+#include "lib/base/files/utf16.h"
 #include "lib/base/system/temporary.h"
 #include "lib/base/text.h"
 
@@ -127,6 +128,7 @@ void rewrite_text(const fs::path& path, std::string_view text) {
 void append_line(const std::string& path, std::string_view line) {
   require_writable(path);
   std::string text = is_replaceable(path) ? read_bytes(path) : "";
+  if (starts_as_utf16(text)) fail("{}: cannot add to a file in UTF-16; save it as UTF-8", printable(path));
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   rewrite_text(path, text.append(line) + '\n');
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "lib/base/characters.h"
 #include "lib/base/files/input_guard.h"
 #include "lib/base/json/parse.h"
 #include "lib/formats/cases/tensor_lists.h"
@@ -130,7 +131,10 @@ Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, c
   request.caller = caller_in(object);
   if (overrides_.caller) request.caller = overrides_.caller;
   check_annotations(object);
-  if (const auto name = object.find("name")) request.name = name->string();
+  if (const auto name = object.find("name")) {
+    if (!is_utf8(name->string())) name->fail(kNotUtf8);
+    request.name = name->string();
+  }
 
   const Signature& signature = request.op->signature;
   const bool is_fitted = signature.is_fitted;

@@ -56,6 +56,7 @@ void FileUpdate::write() const {
   if (InputFile::open_regular(path_).version() != version_) {
     fail("{}: the file changed while it was being checked", printable(path_));
   }
+  if (starts_as_utf16(old)) fail("{}: a file in UTF-16 cannot be updated; save it as UTF-8", printable(path_));
   Locator locator(old);
   std::string updated;
   size_t copied = 0;
