@@ -51,7 +51,7 @@ constexpr auto kCommands = std::to_array<Command>({
      shell_command,
      {"Round x=8x1024:fp16", "cases.jsonl", "--plugin my_op.so -p 910B3"}},
     {"import",
-     "Print the cases in TTK, msOpST, profiler and log files",
+     "Print the cases in TTK, msOpST, ATK, profiler and log files",
      import_command,
      {"op_summary.csv -p 910B3 > cases.jsonl", "plog.txt | tilecalc explain -"}},
     {"decode",

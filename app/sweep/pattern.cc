@@ -195,6 +195,17 @@ std::string override_flags(const Space& space, const CaseOptions& options) {
   return text;
 }
 
+/// A heading shows no values unless they vary, and writing them as JSON would take several times their memory.
+void drop_fixed_values(const Space& space, Case& given) {
+  const auto is_value = [](const Space::Slot& slot) { return std::ranges::count(slot.path, "data") > 0; };
+  if (std::ranges::any_of(space.slots(), is_value)) return;
+  for (GivenTensors* tensors : {&given.inputs, &given.outputs}) {
+    for (auto& tensor : *tensors) {
+      if (tensor) tensor->data.reset();
+    }
+  }
+}
+
 /// Gives each input the type that it has at every point, if the case leaves that to a default.
 void show_types(const Space& space, Case& given) {
   const auto is_type = [](const Space::Slot& slot) { return slot.path.back() == "dtype"; };
@@ -261,6 +272,7 @@ std::string gap_text(const Space& space, size_t axis, int64_t code) {
 std::string case_text(const Space& space, const CaseOptions& options) {
   Case given = space.given_at(first_point(space));
   show_types(space, given);
+  drop_fixed_values(space, given);
   std::string text(given.op->name);
   for (const auto& piece : PatternWriter(space, given).shorthand(space, /*is_heading=*/true)) {
     const auto* axis = std::get_if<size_t>(&piece);

@@ -35,8 +35,8 @@ bt_size=7
 )";
 
 TEST_CASE("an .ini gives the same platform however it was saved") {
-  const std::string edit = GENERATE("", R"(1s/^/\xEF\xBB\xBF/; s/$/\r/)", "s/=/ = /; s/^/  /", R"(s/^[^=]*/\U&/)",
-                                    "1i My chip", "s/$/ # seen/", "/^ub_size=6/i ub_size: 1", "G",
+  const std::string edit = GENERATE(R"(s/=\(.*\)/="\1"/)", "", R"(1s/^/\xEF\xBB\xBF/; s/$/\r/)", "s/=/ = /; s/^/  /",
+                                    R"(s/^[^=]*/\U&/)", "1i My chip", "s/$/ # seen/", "/^ub_size=6/i ub_size: 1", "G",
                                     R"(/^l1_size/{h; s/.*/map=&&&&&&&&&/; s/.*/&&&&&&&&&/; G})");
   CAPTURE(edit);
   const Sandbox box;

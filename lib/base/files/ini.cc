@@ -8,6 +8,14 @@
 #include "lib/base/text.h"
 
 namespace tilecalc {
+namespace {
+
+std::string_view unquoted(std::string_view value) {
+  const bool is_quoted = value.size() >= 2 && value.front() == value.back() && value.find_first_of("\"'") == 0;
+  return is_quoted ? value.substr(1, value.size() - 2) : value;
+}
+
+}  // namespace
 
 json::Value parse_ini(std::string_view text) {
   json::Value document = json::Object();
@@ -28,7 +36,7 @@ json::Value parse_ini(std::string_view text) {
       section->set_line(line_number);
     } else if (const size_t equals = line.find('=');
                section != nullptr && equals != std::string_view::npos && line.find_first_of("#;=") != 0) {
-      const std::string_view value = trim(line.substr(equals + 1));
+      const std::string_view value = unquoted(trim(line.substr(equals + 1)));
       const auto integer = parse_integer(value);
       if (!value.empty()) {
         section->add(trim(line.substr(0, equals)), integer ? json::Value(*integer) : json::Value(value))
