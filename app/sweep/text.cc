@@ -27,8 +27,9 @@ std::pair<std::string, std::string> ruler_of(const Grid& grid, size_t cell_width
   for (int64_t column = 0; column < grid.columns(); ++column) {
     const size_t place = column * cell_width;
     const bool is_round = cell_width > 2 || column % 5 == 0;
-    if (column > 0 && (place <= values.size() || !is_round)) continue;
-    values.append(place - values.size(), ' ').append(axis.text_of(axis.code_at(grid.across().pieces[column].begin)));
+    if (column > 0 && (place <= display_width(values) || !is_round)) continue;
+    values.append(place - display_width(values), ' ')
+        .append(axis.text_of(axis.code_at(grid.across().pieces[column].begin)));
     marks.append(place - marks.size(), ' ').append("|");
   }
   return {values, marks};

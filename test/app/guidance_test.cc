@@ -51,12 +51,16 @@ TEST_CASE("an overflow says so if its buffer is never touched") {
 
 TEST_CASE("a Chinese name fills two columns for each character of a table") {
   const Sandbox box;
-  box.write("chip.json", R"({"base": "910B3", "name": "昇腾芯片"})");
-  box.write("plain.json", R"({"base": "910B3", "name": "ABCDEFGH"})");
-  const std::string sweep = "tilecalc sweep Round x=N --vary N=8,9 --vary platform=950,";
-  CHECK(box.output_of("mv chip.json 昇腾芯片.json; " + sweep +
-                      "昇腾芯片.json | sed 's/昇腾芯片/ABCDEFGH/g' | grep -v tilecalc") ==
-        box.output_of("mv plain.json ABCDEFGH.json; " + sweep + "ABCDEFGH.json | grep -v tilecalc"));
+  box.write("昇腾芯片.json", R"({"base": "910B3"})");
+  box.write("ABCDEFGH.json", R"({"base": "910B3"})");
+  for (const std::string_view table_or_map : {"x=8", "x=N --vary N=8,9"}) {
+    const auto text_with = [&](std::string_view name) {
+      return box.output_of(fmt::format(
+          "tilecalc sweep Round {} --vary platform={}.json,950 | sed 's/昇腾芯片/ABCDEFGH/g' | grep -v tilecalc",
+          table_or_map, name));
+    };
+    CHECK(text_with("昇腾芯片") == text_with("ABCDEFGH"));
+  }
 }
 
 TEST_CASE("the shell loads a case from a file") {

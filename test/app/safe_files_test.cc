@@ -53,7 +53,7 @@ TEST_CASE("a signal leaves no temporary file, and an ignored one stays ignored")
 
 TEST_CASE("a failed write to standard output gives its own cause") {
   const Outcome outcome = Sandbox().run(R"(mkfifo pipe; exec 5<> pipe 6> pipe 5<&-
-    printf 'Round x=8\nRound x=8:flaot\nRound x=8\n' > cases; tilecalc tile - --get status < cases >&6)");
+    tilecalc tile examples/round.json missing.json examples/round.json >&6)");
   CHECK(outcome.code == 2);
   CHECK_THAT(outcome.err, has_text("cannot write to standard output: Broken pipe"));
 }
