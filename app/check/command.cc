@@ -106,6 +106,7 @@ class CheckReport {
     if (!verdict.why_not_run.empty()) ++not_run_[verdict.why_not_run];
     if (verdict.expects_run && !options_.check.run) ++needing_run_;
     if (verdict.compared_only_zeros) ++only_zeros_;
+    if (verdict.pins_false_alarm) ++false_alarms_;
     reach_.try_emplace(entry.request.op->name, *entry.request.op).first->second.count(verdict.result);
     if (!verdict.changes.empty()) {
       updater_.set_expectation(entry, verdict.new_expect);
@@ -166,6 +167,11 @@ class CheckReport {
       text += fmt::format("{} with an output that should hold only zeros or non-finite values, which proves little\n",
                           count_of(only_zeros_, "case"));
     }
+    if (false_alarms_ > 0) {
+      text +=
+          fmt::format("{} with missing_cores in the expect, although the blocks may take turns; --update drops it\n",
+                      count_of(false_alarms_, "case"));
+    }
     if (options_.check.update) text += update_text(updater_.counts());
     if (!options_.check.pinned.empty()) text += "--pin adds to a new expect only; delete an old one to renew it\n";
     // An updated case has passed only if its file could be written.
@@ -201,6 +207,7 @@ class CheckReport {
   std::map<std::string_view, int64_t> not_run_;  // by reason
   std::map<JunitReport::Outcome, int64_t> counts_;
   int64_t only_zeros_ = 0;
+  int64_t false_alarms_ = 0;
   int64_t needing_run_ = 0;
 };
 

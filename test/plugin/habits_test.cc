@@ -87,6 +87,16 @@ void check_cores(const PluginBox& box) {
   }
   CHECK_THAT(box.says("with explain Habit x=30 how=cube"),
              has_text("30, of 24 cube cores") && has_text("run in turns"));
+
+  const auto check_pinned = [&](int blocks, std::string_view flags) {
+    box.write("c.json", fmt::format(R"({{"op": "Habit", "inputs": {{"x": {{"shape": [{}], "dtype": "fp32"}}}},
+      "expect": {{"warnings": ["missing_cores"]}}}})",
+                                    blocks));
+    return box.says(fmt::format("with check c.json {}", flags));
+  };
+  CHECK_THAT(check_pinned(49, ""), has_text("1 passed") && has_text("--update drops it"));
+  CHECK_THAT(check_pinned(49, "--update"), has_text("1 case updated"));
+  CHECK_THAT(check_pinned(48, ""), has_text("1 failed"));
 }
 
 void check_misspelt_keys(const PluginBox& box) {

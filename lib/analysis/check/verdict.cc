@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include "lib/analysis/explain.h"
 #include "lib/base/json/write.h"
@@ -36,6 +37,31 @@ bool expects_failed_run(const json::Value& expect) {
   return passed != nullptr && json::to_line(*passed) == "false";
 }
 
+/// Earlier releases warned of `missing_cores` whenever a user's blocks outnumbered the vector cores. A suite that pins
+/// this false alarm, and is otherwise right, must go on passing.
+bool pins_withdrawn_warning(const Difference& difference, const Case& request, const Result& result) {
+  const auto& plan = result.plan;
+  if (difference.key != "warnings" || !plan || !plan->kernel_kind || plan->block_dim <= request.platform.vector_cores) {
+    return false;
+  }
+  std::set<std::string_view> codes = {to_text(Hazard::kMissingCores)};
+  for (const Warning& warning : result.warnings) codes.insert(to_text(warning.hazard));
+  return json::to_line(difference.expected) == json::to_line(json::array_of(codes));
+}
+
+/// Fills in the differences that count.
+void compare_with(const json::Node& expect, const Case& request, const CheckOptions& options, Verdict& verdict) {
+  verdict.differences = differences(expect, verdict.row);
+  // The expected `run` keys are not compared if the run was refused, or if this is an update without --run.
+  if (!verdict.was_run && verdict.result.accepted() && (options.run || options.update)) {
+    std::erase_if(verdict.differences, [](const Difference& each) { return split(each.key, ".").front() == "run"; });
+  }
+  const auto is_withdrawn = [&](const Difference& each) {
+    return pins_withdrawn_warning(each, request, verdict.result);
+  };
+  verdict.pins_false_alarm = !options.update && std::erase_if(verdict.differences, is_withdrawn) > 0;
+}
+
 }  // namespace
 
 Verdict Checker::check(Case& request, const json::Node& object) const {
@@ -51,11 +77,7 @@ Verdict Checker::check(Case& request, const json::Node& object) const {
   verdict.row = result_json(request, result, report ? &*report : nullptr, object.value().find("profile"));
   if (explains) add_explanation(verdict.row, request, result);
 
-  if (expect) verdict.differences = differences(*expect, verdict.row);
-  // The expected `run` keys are not compared if the run was refused, or if this is an update without --run.
-  if (!report && result.accepted() && (options_.run || options_.update)) {
-    std::erase_if(verdict.differences, [](const Difference& each) { return split(each.key, ".").front() == "run"; });
-  }
+  if (expect) compare_with(*expect, request, options_, verdict);
 
   const Warning* failure = host_failure_among(result.warnings);
   if (failure != nullptr && !options_.policy.allows(failure->hazard)) {

@@ -34,6 +34,7 @@ struct Verdict {
   bool was_run = false;
   bool expects_run = false;  // the `expect` has keys of a run
   bool compared_only_zeros = false;
+  bool pins_false_alarm = false;  // the `expect` has a warning that an earlier release gave wrongly
 
   // If a run was asked for and could not be made, these hold the `reason` and the message of `NotRun`.
   std::string_view why_not_run{};
