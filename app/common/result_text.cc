@@ -153,9 +153,12 @@ Facts warning_facts(std::string_view label, const Warnings& warnings) {
 }
 
 Facts host_failure_facts(const Result& result) {
-  const Warning* failure = host_failure_among(result.warnings);
-  if (failure == nullptr) return {};
-  return {{"warning", fmt::format("{}: {}", failure->hazard, meaning_of(failure->hazard)), Style::kWarning}};
+  Facts facts;
+  for (const auto& [hazard, message] : result.warnings) {
+    if (!is_host_failure(hazard) && hazard != Hazard::kClosedSource) continue;
+    facts.push_back({"warning", fmt::format("{}: {}", hazard, meaning_of(hazard)), Style::kWarning});
+  }
+  return facts;
 }
 
 std::string result_text(const Case& request, const Result& result, const RunReport* run, const Console& console) {

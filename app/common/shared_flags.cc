@@ -55,6 +55,14 @@ void add_case_flags(Flags& flags, Text cases_help, Context& context, CaseOptions
                 options.overrides.caller = static_cast<Caller>(read_choice(text, caller_names()));
                 options.override_arguments.insert(options.override_arguments.end(), {"--caller", text});
               });
+  flags.toggle("--tiling-only", "Call a plugin's tiling alone, with no check of its OpDef and no inference", [&] {
+    options.overrides.tiling_only = true;
+    options.override_arguments.emplace_back("--tiling-only");
+  });
+  flags.toggle("--deterministic", "Make GetDeterministic give 1 to a plugin's code", [&] {
+    options.overrides.deterministic = true;
+    options.override_arguments.emplace_back("--deterministic");
+  });
   flags.toggle("--json", "Print one JSON result a line", options.json);
   flags.value("--get", "KEY,...", "Print these values of each result, tab-separated", read_keys)
       .repeatable()

@@ -6,6 +6,7 @@
 #include "app/common/reproduce.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
+#include "lib/formats/cases/call_settings.h"
 #include "lib/formats/cases/case_writer.h"
 
 namespace tilecalc::app {
@@ -64,7 +65,9 @@ const json::Value& value_at(const json::Value& root, const JsonPath& path) {
 class PatternWriter {
  public:
   PatternWriter(const Space& space, const Case& request)
-      : object_(case_json(request)), is_open_(request.op->signature.is_open) {
+      : object_(case_json(request)),
+        call_arguments_(call_setting_arguments(request.call, request.op->signature)),
+        is_open_(request.op->signature.is_open) {
     std::erase_if(*object_.get_if<json::Object>(),
                   [](const json::Member& member) { return member.key == "name" || member.key == "platform"; });
     for (const Space::Slot& slot : space.slots()) gaps_.emplace(&value_at(object_, slot.path), slot.axis);
@@ -74,8 +77,8 @@ class PatternWriter {
 
   Pattern whole_json() const { return json_of(object_); }
 
-  /// Returns the arguments after the operator, each after a space. A heading leaves out the values of tensors, and the
-  /// attributes that are axes.
+  /// Returns the arguments after the operator, each after a space. A heading leaves out the values of tensors, the
+  /// attributes that are axes, and the compile info.
   Pattern shorthand(const Space& space, bool is_heading) const {
     Pattern line;
     const auto add = [&](const std::string& name, const Pattern& value) {
@@ -97,7 +100,9 @@ class PatternWriter {
       if (!is_heading || !is_axis(space, name)) add(name, quoted(attribute_of(value)));
     }
     add_tensors("outputs");
-    if (const json::Value* caller = object_.find("caller")) add("caller", {json::to_bare_text(*caller)});
+    for (const std::string& argument : call_arguments_) {
+      if (!is_heading || !argument.starts_with("compile_info=")) append(line, {" " + argument});
+    }
     return line;
   }
 
@@ -166,6 +171,7 @@ class PatternWriter {
   }
 
   json::Value object_;
+  std::vector<std::string> call_arguments_;
   bool is_open_;
   std::map<const json::Value*, size_t> gaps_;  // the axis of each
 };
@@ -178,13 +184,16 @@ std::string platform_argument(const Case& request) {
   return shell_quoted(platform.is<std::string>() ? request.platform.name : json::to_line(platform));
 }
 
-/// Returns the flags that override every case, less the platform, the caller, and any figure that an axis overrides in
-/// turn.
+/// Returns the flags that override every case, less the platform, the settings that the case shows itself, and any
+/// figure that an axis overrides in turn.
 std::string override_flags(const Space& space, const CaseOptions& options) {
   const std::vector<std::string>& arguments = options.override_arguments;
+  const Signature& signature = space.specimen().op->signature;
   std::string text;
   for (size_t index = 0; index < arguments.size(); ++index) {
     const std::string& flag = arguments[index];
+    if (flag == "--tiling-only" && names_call_setting("tiling_only", signature)) continue;
+    if (flag == "--deterministic" && names_call_setting("deterministic", signature)) continue;
     if (flag == "--platform" || flag == "--caller" ||
         (flag == "--set" && is_axis(space, trim(split(arguments.at(index + 1), "=").front())))) {
       ++index;

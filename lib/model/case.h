@@ -49,6 +49,14 @@ Names caller_names();  // in the order of the enum
 std::string_view to_text(Caller caller);
 std::optional<Caller> parse_caller(std::string_view name);
 
+/// How a user's host code is called. A built-in operator tiles alike under all of these.
+struct CallSettings {
+  std::optional<Caller> caller{};             // without one, the operator chooses
+  bool tiling_only = false;                   // the tensors count as given: nothing is checked, and nothing inferred
+  int32_t deterministic = 0;                  // what `GetDeterministic` gives
+  std::optional<std::string> compile_info{};  // what `GetCompiledJson` gives
+};
+
 /// One call of an operator on one platform. The lists follow the operator's signature.
 struct Case {
   const Operator* op = nullptr;
@@ -57,7 +65,7 @@ struct Case {
   GivenTensors inputs;
   std::vector<std::optional<AttributeValue>> attributes;
   GivenTensors outputs;
-  std::optional<Caller> caller{};    // without one, the operator chooses
+  CallSettings call{};
   std::vector<std::string> assumed;  // what was chosen because the input did not say
   bool wants_log = false;            // the result will be explained, so the operator's code should log at every level
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -49,12 +50,20 @@ struct OperatorFacts {
   bool tiling_reads_values = false;
   /// False if it can be tiled from a platform's figures alone, and so for a family that has no built-in part.
   bool needs_known_soc = true;
+  /// True if its tiling can be given a case that breaks the signature's rules, as `tiling_only` asks.
+  bool takes_unchecked_cases = false;
 };
 
 /// The struct that some raw tiling data holds, and the strategy that writes it. Each is null if it is not known.
 struct TilingStruct {
   const Strategy* strategy = nullptr;
   const Layout* layout = nullptr;
+};
+
+/// The lines of one source file that hold code, and whether any case has reached each.
+struct FileCoverage {
+  std::string path;
+  std::map<int64_t, bool> lines;
 };
 
 /// An accepted case cannot be run. `reason` continues "3 cases not run, " in a summary.
@@ -89,7 +98,8 @@ class Operator : public OperatorFacts {
 
   // Tiling. Commands reach these three through `lib/tiling/tile.h`, which adds the checks that all operators share.
 
-  /// Chooses a plan. The required inputs and attributes are present, and no extent is negative.
+  /// Chooses a plan. The required inputs and attributes are present, and no extent is negative, unless the case is
+  /// `tiling_only` and the operator `takes_unchecked_cases`.
   virtual Result tile(const Case& request) const = 0;
 
   /// The same for as many of the leading cases as suits the operator. It returns that number, which is at least 1.
@@ -103,6 +113,12 @@ class Operator : public OperatorFacts {
 
   /// The kinds of crash and timeout that its code has had since the last call.
   virtual std::set<Hazard> take_failures() const { return {}; }
+
+  /// Throws an error unless the operator counts the lines of its source that cases reach.
+  virtual void require_coverage() const { fail("{} is built in, so it has no source whose lines are counted", name); }
+
+  /// The lines that all the cases so far have reached.
+  virtual std::vector<FileCoverage> coverage() const { return {}; }
 
   // Describing a result.
 

@@ -55,8 +55,9 @@ struct Result {
   Message reason{};
   Message problem{};  // the case as the strategies saw it, if it passed the operator's rules
   std::vector<Declined> declined{};
-  std::string_view rejected_by{};     // the strategy that ended the search without a plan
-  std::optional<MemoryBytes> peak{};  // the most that a stage reserves, if the operator states its buffers
+  std::string_view rejected_by{};      // the strategy that ended the search without a plan
+  std::string_view chosen_template{};  // the class that made the plan, if the strategy has another name
+  std::optional<MemoryBytes> peak{};   // the most that a stage reserves, if the operator states its buffers
   std::vector<Output> outputs{};
   Warnings warnings{};
   std::vector<Message> assumed{};  // where the operator read the case otherwise than it may have been meant

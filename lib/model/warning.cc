@@ -36,6 +36,7 @@ constexpr auto kHazards = std::to_array<HazardFacts>({
     {"host_error", "the plugin's code logs an error, and succeeds all the same"},
     {"invalid_tiling", "no kernel could be launched with this key, block dim or size of data"},
     {"output_shape", "the plugin's InferShape gives an output another shape than the case does"},
+    {"closed_source", "the plugin's code calls a function that is not published, so the case has no answer"},
 });
 
 }  // namespace
@@ -56,6 +57,10 @@ std::vector<std::string> strict_failures(const Warnings& warnings, const Warning
     if (policy.fails_strict(hazard)) failures.push_back(fmt::format("{} fails --strict: {}", hazard, message.text()));
   }
   return failures;
+}
+
+bool has_warning(const Warnings& warnings, Hazard hazard) {
+  return std::ranges::count(warnings, hazard, &Warning::hazard) > 0;
 }
 
 const Warning* host_failure_among(const Warnings& warnings) {

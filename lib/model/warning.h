@@ -36,6 +36,7 @@ enum class Hazard : uint8_t {
   kHostError,
   kInvalidTiling,
   kOutputShape,
+  kClosedSource,
 };
 
 /// Whether the operator's host code gave no answer. Unlike any other warning, that is a finding without `--strict`.
@@ -75,6 +76,8 @@ using Warnings = std::vector<Warning>;
 
 /// Has a line for each warning that fails `--strict`.
 std::vector<std::string> strict_failures(const Warnings& warnings, const WarningPolicy& policy);
+
+bool has_warning(const Warnings& warnings, Hazard hazard);
 
 /// Returns the crash or the timeout, or null if there was none.
 const Warning* host_failure_among(const Warnings& warnings);

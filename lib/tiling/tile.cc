@@ -51,6 +51,7 @@ std::optional<Message> fault_in_case(const Case& request) {
     return Message("the soc is {}, and {} is tiled by its soc, which must be a family that has built-in parts",
                    request.platform.soc, request.op->name);
   }
+  if (request.call.tiling_only && request.op->takes_unchecked_cases) return std::nullopt;
   if (auto fault = fault_in_inputs(request)) return fault;
   return missing_attribute(request);
 }

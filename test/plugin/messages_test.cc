@@ -26,7 +26,7 @@ TEST_CASE("a reply comes back as it was written, and one that is cut short or ov
     CHECK_THROWS_AS(protocol::Decoder(encoder.units().first(size)).read(reply), protocol::Garbled);
   }
   // A `LogLine` whose file has 2^64 - 1 letters, and a kind of reply that there is not.
-  for (const std::vector<uint64_t>& units : {std::vector<uint64_t>{0, 0, 0, UINT64_MAX, 0}, {5, 0, 0}}) {
+  for (const std::vector<uint64_t>& units : {std::vector<uint64_t>{0, 0, 0, UINT64_MAX, 0}, {99, 0, 0}}) {
     CHECK_THROWS_AS(protocol::Decoder(units).read(reply), protocol::Garbled);
   }
 }

@@ -49,6 +49,15 @@ bool pins_withdrawn_warning(const Difference& difference, const Case& request, c
   return json::to_line(difference.expected) == json::to_line(json::array_of(codes));
 }
 
+/// A case without an answer is judged only if its `expect` says that it reaches closed source. An update may add such
+/// an `expect`, but never puts one in place of a real result.
+bool is_known_to_be_closed(const Result& result, const std::optional<json::Node>& expect, const Verdict& verdict,
+                           bool is_update) {
+  if (!has_warning(result.warnings, Hazard::kClosedSource)) return false;
+  if (!expect) return is_update;
+  return expect->find("warnings") && std::ranges::count(verdict.differences, "warnings", &Difference::key) == 0;
+}
+
 /// Fills in the differences that count.
 void compare_with(const json::Node& expect, const Case& request, const CheckOptions& options, Verdict& verdict) {
   verdict.differences = differences(expect, verdict.row);
@@ -82,7 +91,7 @@ Verdict Checker::check(Case& request, const json::Node& object) const {
   const Warning* failure = host_failure_among(result.warnings);
   if (failure != nullptr && !options_.policy.allows(failure->hazard)) {
     verdict.failures = {fmt::format("{}: {}", failure->hazard, result.reason.text())};  // whatever it expects
-  } else if (result.is_unanswered) {
+  } else if (result.is_unanswered && !is_known_to_be_closed(result, expect, verdict, options_.update)) {
     verdict.failures = {"not checked, and left as it is: " + result.reason.text()};
   } else if (options_.update && (!expect || !verdict.differences.empty())) {
     verdict.new_expect = expect ? updated_expectation(*expect, verdict.row, options_.pinned)

@@ -5,6 +5,7 @@
 #include "lib/base/characters.h"
 #include "lib/base/files/input_guard.h"
 #include "lib/base/json/parse.h"
+#include "lib/formats/cases/call_settings.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
 #include "lib/formats/tensors/foreign_formats.h"
@@ -53,14 +54,6 @@ void protect_files_of(const GivenTensors& tensors) {
   for (const auto& tensor : tensors) {
     if (tensor && !tensor->file.empty()) protect_input(tensor->file);
   }
-}
-
-std::optional<Caller> caller_in(const json::Node& object) {
-  const auto name = object.find("caller");
-  if (!name) return std::nullopt;
-  const auto caller = parse_caller(name->string());
-  if (!caller) name->fail(unknown_name("caller", name->string(), caller_names()));
-  return caller;
 }
 
 void check_annotations(const json::Node& object) {
@@ -113,8 +106,9 @@ Case CaseReader::read(const json::Node& object, const std::string& origin, CaseF
 }
 
 const Operator& CaseReader::operator_of(const json::Node& object) const {
-  constexpr auto kKeys = std::to_array<std::string_view>(
-      {"op", "inputs", "attrs", "platform", "outputs", "caller", "name", "note", "profile", "expect", "$schema"});
+  constexpr auto kKeys = std::to_array<std::string_view>({"op", "inputs", "attrs", "platform", "outputs", "caller",
+                                                          "tiling_only", "deterministic", "compile_info", "name",
+                                                          "note", "profile", "expect", "$schema"});
   if (!object.value().is<json::Object>()) object.fail_expecting("a case, which is an object");
   object.require_unique_keys();
   object.allow_only(kKeys);
@@ -128,8 +122,10 @@ Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, c
   Case request;
   request.op = &op;
   request.wants_log = overrides_.wants_log;
-  request.caller = caller_in(object);
-  if (overrides_.caller) request.caller = overrides_.caller;
+  request.call = read_call_settings(object);
+  if (overrides_.caller) request.call.caller = overrides_.caller;
+  if (overrides_.tiling_only) request.call.tiling_only = true;
+  if (overrides_.deterministic) request.call.deterministic = 1;
   check_annotations(object);
   if (const auto name = object.find("name")) {
     if (!is_utf8(name->string())) name->fail(kNotUtf8);

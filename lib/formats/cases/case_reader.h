@@ -23,6 +23,8 @@ struct CaseOverrides {
   std::vector<TensorFile> inputs;
   std::vector<TensorFile> goldens;
   std::optional<Caller> caller{};
+  bool tiling_only = false;
+  bool deterministic = false;
   bool wants_log = false;
 };
 

@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <utility>
 
 #include "lib/base/json/write.h"
 #include "lib/base/message.h"
+#include "lib/formats/cases/call_settings.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/platforms/profile.h"
 
@@ -133,7 +135,7 @@ json::Value case_json(const Case& request) {
   if (!request.name.empty()) object.add("name", request.name);
   object.add("op", request.op->name);
   object.add("platform", platform_of_case(request.platform));
-  if (request.caller) object.add("caller", to_text(*request.caller));
+  for (auto& [key, value] : call_settings_json(request.call)) object.add(key, std::move(value));
   const auto add_unless_null = [&](std::string_view key, json::Value list) {
     if (!list.is_null()) object.add(key, std::move(list));
   };
@@ -180,7 +182,7 @@ std::string case_to_shorthand(const Case& request) {
     }
   }
   add_tensor_arguments(signature.outputs, request.outputs, arguments);
-  if (request.caller) arguments.push_back(fmt::format("caller={}", *request.caller));
+  std::ranges::move(call_setting_arguments(request.call, signature), std::back_inserter(arguments));
   return join(arguments, " ");
 }
 
@@ -191,7 +193,8 @@ bool fits_in_shorthand(const Case& request) {
     // In shorthand, a name that an input and an output share means the input.
     if (given && (!given->shape || index_of(signature.inputs, signature.outputs[index].name))) return false;
   }
-  return !signature.is_open && completes_to(request, types_of(request.inputs));
+  return !signature.is_open && call_settings_fit_in_shorthand(request.call, signature) &&
+         completes_to(request, types_of(request.inputs));
 }
 
 }  // namespace tilecalc

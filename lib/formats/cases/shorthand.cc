@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "lib/base/numbers.h"
+#include "lib/formats/cases/call_settings.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
 #include "lib/formats/platforms/profile.h"
@@ -145,6 +146,15 @@ json::Value read_attribute_argument(const std::string& text, const AttributeValu
   return integer ? json::Value(*integer) : json::Value(*number);
 }
 
+bool is_call_setting(std::string_view name, std::string_view text, const Signature& signature) {
+  return names_call_setting(name, signature) && (name != "caller" || !signature.is_open || parse_caller(text));
+}
+
+json::Value read_call_setting(std::string_view name, std::string_view text) {
+  if (name == "tiling_only") return read_flag(text);
+  return name == "deterministic" ? value_of_argument(text) : json::Value(text);
+}
+
 struct CaseSections {
   json::Value inputs;
   json::Value attrs;
@@ -180,8 +190,10 @@ void read_argument(std::string_view argument, const Signature& signature, Variab
     sections.attrs.add(name, read_attribute_argument(text, signature.attributes[*index].default_value, variables));
   } else if (const auto output = index_of(signature.outputs, name)) {
     add_tensor(sections.outputs, signature.outputs[*output], tensor());
-  } else if (name == "platform" || name == "name" || (name == "caller" && (!signature.is_open || parse_caller(text)))) {
+  } else if (name == "platform" || name == "name") {
     object.add(name, text);
+  } else if (is_call_setting(name, text, signature)) {
+    object.add(name, read_call_setting(name, text));
   } else if (signature.is_open && (text == "null" || looks_like_tensor(text, sections))) {
     add_open_input(name, text == "null" ? json::Value() : tensor(), sections.inputs);
   } else if (signature.is_open) {
@@ -260,7 +272,8 @@ Names argument_names(const Signature& signature) {
   Names names = names_of(signature.inputs);
   std::ranges::copy(names_of(signature.attributes), std::back_inserter(names));
   std::ranges::copy(names_of(signature.outputs), std::back_inserter(names));
-  names.insert(names.end(), {"platform", "name", "caller"});
+  names.insert(names.end(), {"platform", "name"});
+  names.insert(names.end(), kCallSettingKeys.begin(), kCallSettingKeys.end());
   return names;
 }
 

@@ -108,6 +108,12 @@ struct TilecalcExtension {
   uint32_t uses;
   uint32_t mixed_block_dim;      // the last that was computed for cube and vector cores together
   uint32_t port_without_values;  // from 1: the last input whose values the source has asked for in vain
+
+  // A plugin knows what follows if its description has "takes_settings", and a worker if `size` includes it.
+  uint32_t tiling_only;  // nonzero if the steps of inference must not call the source
+  int32_t deterministic;
+  const char* compile_info;                           // null if the case gives none
+  void (*reach_closed_source)(const char* function);  // ends the process
 };
 
 /// A plugin exports one of these as `tilecalc_extend`. The worker calls it once, before any case.

@@ -55,11 +55,15 @@ struct Request {
   uint32_t op;  // the operator's position in the plugin's description
   bool logs_every_level;
   TilecalcCaller caller;
+  bool tiling_only;
+  int32_t deterministic;
+  std::optional<const char*> compile_info;
   Platform platform;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
-  std::vector<Attribute> attributes;
-  TILECALC_MESSAGE(op, logs_every_level, caller, platform, inputs, outputs, attributes)
+  std::vector<std::optional<Attribute>> attributes;
+  TILECALC_MESSAGE(op, logs_every_level, caller, tiling_only, deterministic, compile_info, platform, inputs, outputs,
+                   attributes)
 };
 
 // From the worker to tilecalc.
@@ -79,6 +83,12 @@ struct LogLine {
 struct Exception {
   std::string_view text;
   TILECALC_MESSAGE(text)
+};
+
+/// The plugin called a function whose code is not published. That ends the server, so a `Death` follows.
+struct ClosedSource {
+  std::string_view function;
+  TILECALC_MESSAGE(function)
 };
 
 /// What the worker has seen of the plugin's code during a case. `TilecalcExtension` describes the numbers.
@@ -134,7 +144,7 @@ struct Tiling {
                    data, outputs, observed, needs_compile_info)
 };
 
-/// A request gets any number of `LogLine` and `Exception`, and then one `Failure`, `Death` or `Tiling`.
-using Reply = std::variant<LogLine, Exception, Failure, Death, Tiling>;
+/// A request gets any number of the first kinds, and then one `Failure`, `Death` or `Tiling`.
+using Reply = std::variant<LogLine, Exception, ClosedSource, Failure, Death, Tiling>;
 
 }  // namespace tilecalc::protocol

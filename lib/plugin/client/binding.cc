@@ -73,10 +73,14 @@ std::vector<Slot> slots_of(const std::vector<Port>& ports, const std::vector<Ten
   return slots;
 }
 
+/// Stands in for a column if none fits a case that is `tiling_only`. It supplies no type and no format.
+constexpr size_t kNoColumn = SIZE_MAX;
+
 /// Returns a port's type or format in this column. A list that is too short repeats its last value.
 template <class T>
 std::optional<T> in_column(const std::vector<T>& values, size_t column) {
-  return values.empty() ? std::nullopt : std::optional(values[std::min(column, values.size() - 1)]);
+  if (values.empty() || column == kNoColumn) return std::nullopt;
+  return values[std::min(column, values.size() - 1)];
 }
 
 /// Tries a case against one column. The n-th column is the n-th type and format in the lists of every port.
@@ -209,11 +213,12 @@ std::optional<Message> fault_on_this_chip(const Case& request, const Slots& slot
   size_t covered = 0;
   for (const Slot& slot : slots.inputs) {
     const std::string_view name = slot.port->name;
+    covered += slot.count;
+    if (request.call.tiling_only) continue;
     if (slot.port->required && (slot.count == 0 || !request.inputs[slot.first])) {
       return Message("the input {} is missing, and {} requires it", name, soc);
     }
     if (slot.count > 1 && !slot.port->is_list) return Message("the input {} is not a list on {}", name, soc);
-    covered += slot.count;
   }
   for (size_t index = 0; covered < parameters.size() && index < parameters.size(); ++index) {
     if (request.inputs[index] && !index_of(slots.variant.ports.inputs, parameters[index].name)) {
@@ -295,8 +300,8 @@ std::optional<Message> bind(const Case& request, const Slots& slots, Binding& bi
       fewest = others;
     }
   }
-  if (!best) return no_column_reason(request, slots);
-  const TypeColumn column(request, slots, *best);
+  if (!best && !request.call.tiling_only) return no_column_reason(request, slots);
+  const TypeColumn column(request, slots, best.value_or(kNoColumn));
   bind_inputs(request, slots, column, binding);
   bind_outputs(request, slots, column, binding);
   return std::nullopt;

@@ -59,7 +59,7 @@ struct Binding {
 };
 
 /// Fills in `binding` from the first column that fits the case's types and has the most of its formats, or returns why
-/// the definition refuses the case.
+/// the definition refuses the case. Under `tiling_only`, it refuses only an input that this chip does not have.
 std::optional<Message> bind(const Case& request, const Slots& slots, Binding& binding);
 
 }  // namespace tilecalc::plugin

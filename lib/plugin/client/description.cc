@@ -104,6 +104,7 @@ OperatorDescription read_operator(const Node& node, uint32_t number, const Node&
     op.is_cube = std::ranges::count(read_items(*cube_operators, &Node::string), op.name) > 0;
     op.takes_caller = true;
   }
+  op.takes_settings = root.find("takes_settings").has_value();
   return op;
 }
 

@@ -55,7 +55,8 @@ struct OperatorDescription {
   uint32_t number = 0;  // its position in the plugin's description
   bool has_definition = false;
   bool is_cube = false;
-  bool takes_caller = false;  // false in a plugin from before `TilecalcExtension`
+  bool takes_caller = false;    // false in a plugin from before `TilecalcExtension`
+  bool takes_settings = false;  // false in one from before the other `CallSettings`
   Ports ports{};
   std::vector<Attribute> attributes{};  // with the private ones last
   std::vector<Config> configs{};

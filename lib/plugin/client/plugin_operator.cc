@@ -42,6 +42,15 @@ std::string signature_key(const OperatorDescription& op) {
   return json::to_line(key);
 }
 
+std::optional<std::string_view> setting_unknown_to(const OperatorDescription& op, const CallSettings& settings) {
+  if (settings.caller && !op.takes_caller) return "caller";
+  if (op.takes_settings) return std::nullopt;
+  if (settings.tiling_only) return "tiling_only";
+  if (settings.deterministic != 0) return "deterministic";
+  if (settings.compile_info) return "compile_info";
+  return std::nullopt;
+}
+
 }  // namespace
 
 PluginOperator::PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDescription description,
@@ -55,8 +64,9 @@ PluginOperator::PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDes
   home_part = facts_of(declaration_.home()).default_part;
   signature = signature_of(ports, sizes.value_or(single_tensors(ports)), description_.attributes, texts_);
   signature.is_open = !description_.has_definition;
-  hazards = {Hazard::kHostCrash,    Hazard::kHostTimeout, Hazard::kHostError,   Hazard::kInvalidTiling,
-             Hazard::kMissingCores, Hazard::kNotShipped,  Hazard::kIntegerWrap, Hazard::kOutputShape};
+  hazards = {Hazard::kHostCrash,     Hazard::kHostTimeout,  Hazard::kHostError,
+             Hazard::kInvalidTiling, Hazard::kMissingCores, Hazard::kNotShipped,
+             Hazard::kIntegerWrap,   Hazard::kOutputShape,  Hazard::kClosedSource};
   strategies = plugin_->structs.strategies_of(name);
   strategies_note = "which are its tiling structs";
   source = "plugin";
@@ -68,6 +78,7 @@ PluginOperator::PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDes
   has_fixed_strategies = false;
   keeps_state = true;  // its static variables persist, as they do in CANN
   tiling_reads_values = true;
+  takes_unchecked_cases = true;
   for (size_t soc = 0; soc < soc_names().size(); ++soc) {
     slots_.emplace_back(declaration_.on(static_cast<Soc>(soc)), signature);
   }
@@ -119,8 +130,8 @@ size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Resu
       continue;
     }
     try {
-      if (request.caller && !description_.takes_caller) {
-        fail("{} was built by an older tilecalc, which knows no caller; build it again", printable(path()));
+      if (const auto setting = setting_unknown_to(description_, request.call)) {
+        fail("{} was built by an older tilecalc, which knows no {}; build it again", printable(path()), *setting);
       }
       packet.write(writer.request_for(description_.number, request, slots_for(request), binding, result.assumed));
     } catch (const Error&) {
@@ -156,7 +167,7 @@ void PluginOperator::audit(const Case& request, const Plan& plan, Warnings& warn
          plan.stated_data_size, TILECALC_DATA_CAPACITY);
   }
   warn_of_wraps(request, plan, warnings);
-  if (!slots_for(request).variant.is_shipped) {
+  if (!slots_for(request).variant.is_shipped && !request.call.tiling_only) {
     warn(warnings, Hazard::kNotShipped, "the definition has no AddConfig for {}", platform.soc);
   }
 }

@@ -59,7 +59,7 @@ const Slot* input_without_values(const protocol::Observed& observed, const Slots
 }
 
 void note_observed(const protocol::Observed& observed, const Case& request, const Slots& slots, Result& result) {
-  if ((observed.uses & TILECALC_USES_MOVED_INDEX) != 0 && !request.caller) {
+  if ((observed.uses & TILECALC_USES_MOVED_INDEX) != 0 && !request.call.caller) {
     assume(result,
            "an absent input moves the later ones down, as in a graph; --caller aclnn keeps its place, as a call from "
            "PyTorch does");
@@ -168,6 +168,7 @@ struct ReplyReader::Log {
   size_t error_count = 0;
   std::string first_place;  // where the first error was logged
   std::string exception;
+  std::optional<std::string> closed_function;
 };
 
 void ReplyReader::read(protocol::Decoder& replies, Step stuck_in, const Case& request, const Slots& slots,
@@ -180,12 +181,16 @@ void ReplyReader::read(protocol::Decoder& replies, Step stuck_in, const Case& re
     replies.read(reply_);
     if (const auto* line = std::get_if<protocol::LogLine>(&reply_)) log.add(*line, trace.get(), result);
     if (const auto* exception = std::get_if<protocol::Exception>(&reply_)) log.exception = printable(exception->text);
+    if (const auto* closed = std::get_if<protocol::ClosedSource>(&reply_)) {
+      log.closed_function = printable(closed->function);
+    }
     if (const auto* failure = std::get_if<protocol::Failure>(&reply_)) {
       note_observed(failure->observed, request, slots, result);
       return read_failure(*failure, log, slots, result);
     }
     if (const auto* death = std::get_if<protocol::Death>(&reply_)) {
       note_observed(death->observed, request, slots, result);
+      if (log.closed_function) return read_closed_source(death->step, *log.closed_function, result);
       read_death(*death, log, slots, result);
       return warn_of_failure(Hazard::kHostCrash, request, result);
     }
@@ -237,6 +242,13 @@ void ReplyReader::read_death(const protocol::Death& death, const Log& log, const
     reason += ", after it has printed: " + printed;
   }
   reject(reason + missing_values_text(death.observed, slots), fmt::format("{} {}{}", step, ending, at), result);
+}
+
+void ReplyReader::read_closed_source(Step step, const std::string& function, Result& result) {
+  const std::string reason = fmt::format("{} calls {}, whose code is not published", name_of(step), function);
+  reject(reason, reason, result);
+  result.warnings.push_back({.hazard = Hazard::kClosedSource, .message = result.reason});
+  result.is_unanswered = true;
 }
 
 void ReplyReader::read_tiling(const protocol::Tiling& tiling, const Case& request, const Slots& slots,

@@ -23,6 +23,7 @@ class ReplyReader {
   void reject(std::string reason, const std::string& kind, Result& result);
   void read_failure(const protocol::Failure& failure, const Log& log, const Slots& slots, Result& result);
   void read_death(const protocol::Death& death, const Log& log, const Slots& slots, Result& result);
+  void read_closed_source(protocol::Step step, const std::string& function, Result& result);
   void read_tiling(const protocol::Tiling& tiling, const Case& request, const Slots& slots, Result& result) const;
 
   protocol::Reply reply_;  // a member only so that its memory is reused

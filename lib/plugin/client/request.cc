@@ -73,7 +73,11 @@ const protocol::Request& RequestWriter::request_for(uint32_t op_number, const Ca
   bool_lists_.clear();
   request_.op = op_number;
   request_.logs_every_level = request.wants_log;
-  request_.caller = caller_for(request.caller);
+  request_.caller = caller_for(request.call.caller);
+  request_.tiling_only = request.call.tiling_only;
+  request_.deterministic = request.call.deterministic;
+  request_.compile_info.reset();
+  if (request.call.compile_info) request_.compile_info = request.call.compile_info->c_str();
   request_.platform = platform_for(request.platform);
   fill_ports(slots.inputs, request_.inputs, [&](protocol::Port& port, const Slot& slot, size_t index) {
     const auto& given = request.inputs[index];
@@ -92,14 +96,17 @@ const protocol::Request& RequestWriter::request_for(uint32_t op_number, const Ca
   });
   request_.attributes.clear();
   for (size_t index = 0; index < request.attributes.size(); ++index) {
-    request_.attributes.push_back(
-        std::visit([&](const auto& value) { return attribute_for(value); }, request.attribute_value(index)));
+    // Only under `tiling_only` can a required attribute be missing. It has no default, so the source gets null.
+    auto& attribute = request_.attributes.emplace_back();
+    if (!request.attributes[index] && request.op->signature.attributes[index].required) continue;
+    attribute = std::visit([&](const auto& value) { return attribute_for(value); }, request.attribute_value(index));
   }
   return request_;
 }
 
 protocol::Bytes RequestWriter::values_for(const GivenTensor& given, const TensorType& type,
                                           std::vector<Message>& assumed) {
+  if (type.shape.has_negative_extent()) fail("the shape {} has a negative extent, so it holds no values", type.shape);
   value_bytes_ = saturating_add(value_bytes_, type.bytes());
   if (value_bytes_ > kMostValueBytes) {
     fail("a plugin is given at most {} of values for a case", size_text(kMostValueBytes));

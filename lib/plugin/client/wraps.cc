@@ -61,7 +61,7 @@ uint64_t largest_tensor_bytes(const Case& request) {
   int64_t largest = 0;
   for (const GivenTensors* tensors : {&request.inputs, &request.outputs}) {
     for (const auto& given : *tensors) {
-      if (given && given->shape) {
+      if (given && given->shape && !given->shape->has_negative_extent()) {
         largest = std::max(largest, saturating_multiply(given->shape->elements(), sizeof(int64_t)));
       }
     }

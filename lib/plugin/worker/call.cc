@@ -15,7 +15,7 @@ TilecalcCall& Call::prepare(const protocol::Request& request) {
   lists_.clear();
   inferred_.clear();
   attributes_.clear();
-  for (const protocol::Attribute& attribute : request.attributes) attributes_.push_back(address_of(attribute));
+  for (const auto& attribute : request.attributes) attributes_.push_back(attribute ? address_of(*attribute) : nullptr);
   call_ = {};
   call_.op = request.op;
   call_.logs_every_level = request.logs_every_level ? 1 : 0;

@@ -59,6 +59,15 @@ void log(uint32_t level, const char* file, uint32_t line, const char* text) {
   }
 }
 
+// An exception could be swallowed, and would leave static variables half set for the next case. Ending the server does
+// neither. The status is a success, so that the trial without compile info draws no conclusion.
+[[noreturn]] void reach_closed_source(const char* function) {
+  protocol::Encoder encoder;
+  encoder.write(protocol::Reply(protocol::ClosedSource{cut_short(function)}));
+  serving.shared->post(encoder.units());
+  std::_Exit(EXIT_SUCCESS);
+}
+
 void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
   if (signal == SIGSEGV && serving.data->open_for(info->si_addr)) return;
   protocol::SharedStatus& shared = *serving.shared;
@@ -121,6 +130,10 @@ protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& 
   shared.extension = {};
   shared.extension.size = sizeof shared.extension;
   shared.extension.caller = request.caller;
+  shared.extension.tiling_only = request.tiling_only ? 1 : 0;
+  shared.extension.deterministic = request.deterministic;
+  shared.extension.compile_info = request.compile_info.value_or(nullptr);
+  shared.extension.reach_closed_source = reach_closed_source;
   TilecalcCall& argument = call.prepare(request);
   argument.data = serving.data->zeroed();
   argument.log = log;

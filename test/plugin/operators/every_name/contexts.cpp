@@ -93,7 +93,7 @@ void CheckWriting(gert::TilingContext& context) {
          context.SetNeedAtomic(true) == ge::GRAPH_SUCCESS);
   context.GetWorkspaceSizes(1)[0] = 100;
   context.GetWorkspaceSizes(2)[1] = 20;
-  EXPECT(context.GetWorkspaceSizes(65) == nullptr && context.GetWorkspaceNum() == 2);
+  EXPECT(context.GetWorkspaceSizes(21) == nullptr && context.GetWorkspaceNum() == 2);
   gert::TilingData& raw = *context.GetRawTilingData();
   EXPECT(raw.GetCapacity() == 262144 && context.GetTilingData<TooLarge>() == nullptr && raw.GetDataSize() == 0);
   const int16_t pair[] = {1, 2};

@@ -92,6 +92,8 @@ const StorageShape* TilingContext::GetOutputShape(size_t flat) const {
 }
 fe::PlatFormInfos* TilingContext::GetPlatformInfo() const { return tilecalc_host::PlatformInfos(); }
 
+int32_t TilingContext::GetDeterministic() const { return Runtime::Get().settings.deterministic; }
+
 const void* TilingContext::GetCompileInfo() const {
   const Runtime& runtime = Runtime::Get();
   if (runtime.compile_info) runtime.NoteUse(TILECALC_USES_COMPILE_INFO);
@@ -128,6 +130,11 @@ size_t* TilingContext::GetWorkspaceSizes(size_t count) {
 
 fe::PlatFormInfos* TilingParseContext::GetPlatformInfo() const { return tilecalc_host::PlatformInfos(); }
 void* TilingParseContext::CompileInfo() { return Runtime::Get().compile_info.get(); }
+
+const char* TilingParseContext::GetCompiledJson() const {
+  const char* given = Runtime::Get().settings.compile_info;
+  return given != nullptr ? given : "{}";
+}
 
 const Shape* InferShapeContext::ShapeOf(const Tensor* tensor) {
   return tensor != nullptr ? &tensor->GetOriginShape() : nullptr;

@@ -2,6 +2,8 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 
 namespace tilecalc_host {
 
@@ -14,7 +16,8 @@ void Runtime::Begin(TilecalcCall& new_call) {
   call = &new_call;
   op = &Registry::Get().operators[call->op];
   compile_info.reset();
-  const uint32_t caller = extension->caller;
+  std::memcpy(&settings, extension, std::min<size_t>(extension->size, sizeof settings));
+  const uint32_t caller = settings.caller;
   Bind(call->inputs, caller == TILECALC_BY_REGISTRATION ? op->keeps_absent_inputs : caller == TILECALC_ACLNN, inputs);
   Bind(call->outputs, false, outputs);
   attributes.count_ = call->attribute_count;
@@ -65,6 +68,13 @@ void Runtime::NameTilingData(Naming claim, const StructEntry& entry) {
 }
 
 bool LogsEveryLevel() { return Runtime::Get().call->logs_every_level != 0; }
+
+void ReachClosedSource(const char* function) {
+  if (const auto end_case = Runtime::Get().settings.reach_closed_source) end_case(function);
+  // There is no case yet, or the worker is older than the plugin.
+  std::fprintf(stderr, "the plugin calls %s, whose code is not published\n", function);
+  std::_Exit(EXIT_FAILURE);
+}
 
 void LogLine::operator()() const { Runtime::Get().Log(level, file, line, who); }
 

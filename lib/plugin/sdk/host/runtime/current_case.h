@@ -21,7 +21,7 @@ enum class Naming : uint8_t { kNone, kMacroStructSavedElsewhere, kPlainStruct, k
 
 /// The case that is being run.
 struct Runtime {
-  static constexpr size_t kMostWorkspaces = 64;
+  static constexpr size_t kMostWorkspaces = 20;  // as in a launch through aclnn
 
   /// Before the first case, the runtime holds zeros and discards log lines.
   static Runtime& Get();
@@ -39,6 +39,7 @@ struct Runtime {
   TilecalcCall* call = &idle;
   TilecalcExtension idle_extension{};
   TilecalcExtension* extension = &idle_extension;
+  TilecalcExtension settings{};  // a copy for reading, with zeros for the members that an older worker lacks
   const Implementation* op = nullptr;
   Side inputs;
   Side outputs;

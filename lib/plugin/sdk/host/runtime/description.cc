@@ -37,6 +37,7 @@ const char* Describer::DescribePlugin() {
                   {"structs", JsonList(Registry::Get().structs, DescribeStruct)},
                   {"labels", JsonList(Registry::Get().labels, DescribeLabel)},
                   {"key_lists", JsonList(Registry::Get().key_lists, DescribeKeys)},
+                  {"takes_settings", Json(true)},
                   {"left_out", kLeftOut},
                   {"cube_operators", kCubeOperators}});
   return kDescription.c_str();

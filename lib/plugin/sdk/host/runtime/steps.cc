@@ -12,6 +12,7 @@ ge::graphStatus Call(Callback<Context> function) {
 uint32_t InferTypes(TilecalcCall* call) {
   Runtime& runtime = Runtime::Get();
   runtime.Begin(*call);
+  if (runtime.settings.tiling_only != 0) return ge::GRAPH_SUCCESS;
   const ge::graphStatus status = Call(runtime.op->infer_types);
   TilecalcTensor* output = call->outputs.tensors;
   for (const gert::Tensor& tensor : runtime.outputs.tensors) (output++)->dtype = tensor.GetDataType();
@@ -20,7 +21,7 @@ uint32_t InferTypes(TilecalcCall* call) {
 
 uint32_t InferShapes(TilecalcCall* call) {
   Runtime& runtime = Runtime::Get();
-  if (runtime.op->infer_shapes == nullptr) return ge::GRAPH_SUCCESS;
+  if (runtime.op->infer_shapes == nullptr || runtime.settings.tiling_only != 0) return ge::GRAPH_SUCCESS;
   for (gert::Tensor& tensor : runtime.outputs.tensors) Runtime::ShapeOf(tensor) = {};
   const ge::graphStatus status = Call(runtime.op->infer_shapes);
   TilecalcTensor* output = call->outputs.tensors;

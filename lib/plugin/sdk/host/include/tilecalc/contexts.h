@@ -115,8 +115,8 @@ class TilingContext : public ExtendedKernelContext {
   TILECALC_INPUT_GETTERS(const Tensor*, Tensor, )
   const StorageShape* GetOutputShape(size_t flat) const;
   fe::PlatFormInfos* GetPlatformInfo() const;
-  int32_t GetDeterministic() const { return 0; }
-  int32_t GetDeterministicLevel() const { return 0; }
+  int32_t GetDeterministic() const;
+  int32_t GetDeterministicLevel() const { return GetDeterministic(); }
 
   /// Returns null unless the operator has a `TilingParse`.
   const void* GetCompileInfo() const;
@@ -153,7 +153,7 @@ class TilingContext : public ExtendedKernelContext {
     return static_cast<T*>(tilecalc_host::ClaimTilingData(sizeof(T), tilecalc_host::kPlainStruct<T>));
   }
 
-  /// Sets the number of workspaces and returns their sizes, which keep their values. A count above 64 gives null.
+  /// Sets the number of workspaces and returns their sizes, which keep their values. A count above 20 gives null.
   size_t* GetWorkspaceSizes(size_t count);
   size_t GetWorkspaceNum() const;
 
@@ -164,7 +164,7 @@ class TilingContext : public ExtendedKernelContext {
 class TilingParseContext : public ExtendedKernelContext {
  public:
   fe::PlatFormInfos* GetPlatformInfo() const;
-  const char* GetCompiledJson() const { return "{}"; }
+  const char* GetCompiledJson() const;
 
   template <class T>
   T* GetCompiledInfo() const {

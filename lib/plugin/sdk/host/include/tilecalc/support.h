@@ -30,6 +30,9 @@ struct LogLine {
 
 bool LogsEveryLevel();
 
+/// The body of a function whose code is not published. It ends the case, which gets the warning `closed_source`.
+[[noreturn]] void ReachClosedSource(const char* function);
+
 /// Registers a struct that the source may use as tiling data. This happens while the plugin loads, so that every struct
 /// is described before any case is run.
 struct StructEntry {
