@@ -194,7 +194,7 @@ class SweepReport {
     }
     for (const auto& [kind, entry] : tally.warnings()) {
       if (!policy_.fails_strict(kind.first) || entry->points == 0) continue;
-      console_.complain(fmt::format("{}{} in {} fails --strict at {}", message_prefix(place), kind.first, kind.second,
+      console_.complain(fmt::format("{}{} fails --strict at {}", message_prefix(place), warning_label(kind),
                                     count_of(entry->points, "point")));
       fine = false;
     }

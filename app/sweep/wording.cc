@@ -41,6 +41,11 @@ PointGroup host_failure_group(Hazard hazard, const Tally::Entry& entry, const Sp
           .command = reproducing_command(request, nullptr)};
 }
 
+std::string warning_label(const Tally::WarningKind& kind) {
+  const auto& [hazard, strategy] = kind;
+  return strategy.empty() ? std::string(to_text(hazard)) : fmt::format("{} in {}", hazard, strategy);
+}
+
 std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const RunOptions* run) {
   std::vector<GroupList> lists;
   const auto add = [&](std::string_view heading, bool is_bad, const auto& listing, const RunOptions* run_again,
@@ -64,8 +69,7 @@ std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const R
       [](Tally::WarningKind kind, const PointSummary& /*summary*/, const Result& result) {
         // The warning may be missing now, since an operator that keeps state can answer differently a second time.
         const auto warning = std::ranges::find(result.warnings, kind.first, &Warning::hazard);
-        return LabelAndMessage(fmt::format("{} in {}", kind.first, kind.second),
-                               warning != result.warnings.end() ? warning->message.text() : "");
+        return LabelAndMessage(warning_label(kind), warning != result.warnings.end() ? warning->message.text() : "");
       });
   add("Failed runs", true, tally.failed_runs(), run,
       [](std::string_view strategy, const PointSummary& summary, const Result& /*result*/) {

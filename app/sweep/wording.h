@@ -27,6 +27,9 @@ struct GroupList {
 /// Describes a crash or a timeout. It does not tile the point again, which could take as long as the timeout.
 PointGroup host_failure_group(Hazard hazard, const Tally::Entry& entry, const Space& space);
 
+/// Returns text such as "ub_overflow in hw_mode". A rejected point has no strategy to name.
+std::string warning_label(const Tally::WarningKind& kind);
+
 /// Lists the strategies, warnings, failed runs, rejections and crashes of a sweep. Empty lists are left out.
 std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const RunOptions* run);
 

@@ -1,33 +1,47 @@
 #include "lib/tiling/tile.h"
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
+#include "lib/base/text.h"
 #include "lib/tiling/audit.h"
 
 namespace tilecalc {
 namespace {
 
-std::optional<Message> fault_in_inputs(const Case& request) {
+std::optional<Message> negative_extent(const Case& request) {
   const auto& parameters = request.op->signature.inputs;
   for (size_t index = 0; index < parameters.size(); ++index) {
-    const TensorParameter& parameter = parameters[index];
-    if (!request.inputs[index]) {
-      if (!parameter.optional) return Message("the required input {} is missing", parameter.name);
-    } else if (const Shape shape = request.input(index).shape; shape.has_negative_extent()) {
-      return Message("{} has shape {}, and no extent may be negative", parameter.name, shape);
+    if (!request.inputs[index]) continue;
+    if (const Shape shape = request.input(index).shape; shape.has_negative_extent()) {
+      return Message("{} has shape {}, and no extent may be negative", parameters[index].name, shape);
     }
   }
   return std::nullopt;
 }
 
-std::optional<Message> missing_attribute(const Case& request) {
-  const auto& parameters = request.op->signature.attributes;
-  for (size_t index = 0; index < parameters.size(); ++index) {
-    if (parameters[index].required && !request.attributes[index]) {
-      return Message("the required attribute {} is missing", parameters[index].name);
-    }
+std::string missing_text(std::string_view kind, const Names& names) {
+  if (names.size() == 1) return fmt::format("the required {} {} is missing", kind, names.front());
+  return fmt::format("the required {}s {} are missing", kind, join(names, ", "));
+}
+
+std::optional<Message> missing_parameters(const Case& request) {
+  const Signature& signature = request.op->signature;
+  Names inputs;
+  for (size_t index = 0; index < signature.inputs.size(); ++index) {
+    if (!request.inputs[index] && !signature.inputs[index].optional) inputs.push_back(signature.inputs[index].name);
   }
-  return std::nullopt;
+  Names attributes;
+  for (size_t index = 0; index < signature.attributes.size(); ++index) {
+    const AttributeParameter& attribute = signature.attributes[index];
+    if (!request.attributes[index] && attribute.required) attributes.push_back(attribute.name);
+  }
+  std::vector<std::string> sentences;
+  if (!inputs.empty()) sentences.push_back(missing_text("input", inputs));
+  if (!attributes.empty()) sentences.push_back(missing_text("attribute", attributes));
+  if (sentences.empty()) return std::nullopt;
+  return Message::of_text(join(sentences, ", and "), "required parameters are missing");
 }
 
 std::optional<Message> disagreement(const TensorParameter& parameter, const GivenTensor& given,
@@ -52,8 +66,8 @@ std::optional<Message> fault_in_case(const Case& request) {
                    request.platform.soc, request.op->name);
   }
   if (request.call.tiling_only && request.op->takes_unchecked_cases) return std::nullopt;
-  if (auto fault = fault_in_inputs(request)) return fault;
-  return missing_attribute(request);
+  if (auto fault = missing_parameters(request)) return fault;
+  return negative_extent(request);
 }
 
 /// Rejects the case if it states an output that differs from the one that the operator infers.

@@ -173,7 +173,8 @@ TEST_CASE("the cases of a sweep can be read again with as many cores as core_cou
 TEST_CASE("a case that shorthand cannot express is reproduced from JSON") {
   const Sandbox box;
   box.write("case.json", R"({"op": "BatchNormGrad", "inputs": {"x": {"shape": ["N"], "dtype": "float32"}}})");
-  CHECK_THAT(box.run("tilecalc sweep case.json --vary N=1..2 | tail -1 | bash").out, has_text("y_backprop is missing"));
+  CHECK_THAT(box.run("tilecalc sweep case.json --vary N=1..2 | tail -1 | bash").out,
+             has_text("y_backprop, scale, reserve_space_1, reserve_space_2 are missing"));
 }
 
 TEST_CASE("a cover holds both sides of every boundary and the smallest case of each key, and no other") {

@@ -19,7 +19,7 @@ TEST_CASE("every name of the host API compiles, and gives the right value") {
   CHECK(box.says("with explain case.json --get explain.key,outputs.count") ==
         "{\"list\":20,\"range\":11,\"mix\":32}\t{\"shape\":[2,3,4],\"dtype\":\"int16\"}\n");
   CHECK_THAT(box.says("with tile case.json --get assumed"), has_text("no figure for GetCoreMemBw"));
-  CHECK(box.says("with tile SameType x=3:complex64 --get outputs.y") == "{\"shape\":[],\"dtype\":\"complex64\"}\n");
+  CHECK(box.says("with tile SameType x=3:complex64 --get outputs.y") == "{\"shape\":[3],\"dtype\":\"complex64\"}\n");
   CHECK(box.says("with tile UnlistedKey x=1 --json | jq -c '[.warnings[].code]'") ==
         "[\"invalid_tiling\",\"host_error\"]\n");
   CHECK(box.says("with tile Logging x=1 --get tiling_key; with explain Logging x=1 --get tiling_key") == "0\n3\n");

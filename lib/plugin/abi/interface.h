@@ -10,6 +10,10 @@
 #define TILECALC_MAX_RANK 25
 #define TILECALC_DATA_CAPACITY 262144
 
+/// How `infer_shapes` has replaced the shape that an output came with. A source that fetches the shape and writes
+/// nothing leaves it a scalar, which it may mean, as when it reduces every axis, or may not.
+enum TilecalcInference { TILECALC_NOT_INFERRED, TILECALC_INFERRED, TILECALC_LEFT_SCALAR };
+
 /// One tensor of a case. `dtype` and `format` are CANN's numbers.
 struct TilecalcTensor {
   int32_t dtype;
@@ -17,7 +21,7 @@ struct TilecalcTensor {
   uint64_t rank;
   int64_t extents[TILECALC_MAX_RANK];
   const void* values;    // an input's values; null if the case gives none
-  uint32_t is_inferred;  // nonzero if `infer_shapes` has replaced the shape that an output came with
+  uint32_t is_inferred;  // of an output: a `TilecalcInference`
 };
 
 /// The declared inputs of an operator, or its declared outputs. Each of these is called a port.

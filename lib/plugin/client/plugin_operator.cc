@@ -3,6 +3,7 @@
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/results/result_keys.h"
+#include "lib/plugin/client/default_types.h"
 #include "lib/plugin/client/plugin.h"
 #include "lib/plugin/client/request.h"
 #include "lib/plugin/client/wraps.h"
@@ -107,6 +108,8 @@ const Operator& PluginOperator::fitted_to(const json::Node& object) const {
   const OperatorDescription defined = defined_by(object, description_);
   return fitted(defined, defined.ports, signature_key(defined));
 }
+
+void PluginOperator::complete_shorthand(Case& request) const { choose_default_types(request, slots_for(request)); }
 
 Result PluginOperator::tile(const Case& request) const {
   Result result;

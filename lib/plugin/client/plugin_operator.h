@@ -44,6 +44,7 @@ class PluginOperator final : public Operator {
 
   void reload_if_changed(Catalogue& operators) const override;
   const Operator& fitted_to(const json::Node& object) const override;
+  void complete_shorthand(Case& request) const override;
   Result tile(const Case& request) const override;
   size_t tile_batch(std::span<const Case> requests, std::span<Result> results) const override;
   void audit(const Case& request, const Plan& plan, Warnings& warnings) const override;

@@ -254,8 +254,10 @@ void ReplyReader::read_closed_source(Step step, const std::string& function, Res
 void ReplyReader::read_tiling(const protocol::Tiling& tiling, const Case& request, const Slots& slots,
                               Result& result) const {
   if (!read_outputs(tiling.outputs, request, slots, result)) return;
-  const auto [strategy, layout] = structs_.numbered(tiling.struct_number);
-  if (layout->is_raw && tiling.struct_number == 0) {
+  const auto [strategy, layout] = structs_.of_data(request.op->name, tiling.key, tiling.struct_number, tiling.data);
+  if (const TilingStruct named = structs_.numbered(tiling.struct_number); layout->is_raw && !named.layout->is_raw) {
+    assume(result, "{} is only a piece of the tiling data, so that is shown as 32-bit words", named.strategy->name);
+  } else if (layout->is_raw && tiling.struct_number == 0) {
     assume(result, "the source names no struct for its tiling data, so that is shown as 32-bit words");
   } else if (layout->is_raw) {
     assume(result, "the tiling data has no struct in the plugin's debug information, so it is shown as 32-bit words");

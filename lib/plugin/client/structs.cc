@@ -53,6 +53,29 @@ std::optional<TilingStruct> Structs::labelled(std::string_view text) const {
   return label != description_.labels.end() ? std::optional(numbered(label->struct_index + 1)) : std::nullopt;
 }
 
+std::optional<TilingStruct> Structs::registered_for(std::string_view op, uint64_t key) const {
+  const auto of_key = labelled(fmt::format("{}_{}", op, key));
+  return of_key ? of_key : labelled(op);
+}
+
+TilingStruct Structs::of_data(std::string_view op, uint64_t key, uint64_t number,
+                              std::span<const std::byte> data) const {
+  const TilingStruct named = numbered(number);
+  if (named.layout->is_raw || named.layout->size >= data.size() || description_.structs[number - 1].is_plain) {
+    return named;
+  }
+  const auto registered = registered_for(op, key);
+  if (registered && registered->layout->size == data.size()) return *registered;
+  // The operator's own struct may have a table after it, and any struct may have padding.
+  const auto is_own = [&](const Label& label) {
+    return label.struct_index == number - 1 && is_label_of(label.text, op);
+  };
+  const auto is_zero = [](std::byte each) { return each == std::byte{}; };
+  const bool is_whole = std::ranges::any_of(description_.labels, is_own) ||
+                        std::ranges::all_of(data.subspan(named.layout->size), is_zero);
+  return is_whole ? named : structs_.front();
+}
+
 std::vector<TilingStruct> Structs::candidates_for(std::string_view op) const {
   std::vector<TilingStruct> candidates;
   const auto add = [&](size_t index) {
@@ -83,10 +106,7 @@ std::vector<const Strategy*> Structs::strategies_of(std::string_view op) const {
 
 std::optional<TilingStruct> Structs::find(std::string_view op, std::optional<uint64_t> key,
                                           std::optional<size_t> size) const {
-  if (key) {
-    if (auto registered = labelled(fmt::format("{}_{}", op, *key))) return registered;
-    if (auto registered = labelled(op)) return registered;
-  }
+  if (auto registered = key ? registered_for(op, *key) : std::nullopt) return registered;
   std::vector<TilingStruct> candidates = candidates_for(op);
   if (candidates.empty()) return structs_.front();
   if (size && candidates.size() > 1) {

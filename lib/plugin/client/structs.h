@@ -19,6 +19,10 @@ class Structs {
   /// Returns the struct that a tiling names, counting from 1. Any other number gives the "raw" struct, without fields.
   TilingStruct numbered(uint64_t number) const;
 
+  /// Returns the struct of some tiling data. That is the one which the tiling names, unless the data shows it to be
+  /// only the first piece of another.
+  TilingStruct of_data(std::string_view op, uint64_t key, uint64_t number, std::span<const std::byte> data) const;
+
   /// Returns the structs that an operator may use, as far as its registrations tell, or else the raw one.
   std::vector<const Strategy*> strategies_of(std::string_view op) const;
 
@@ -34,6 +38,7 @@ class Structs {
 
  private:
   std::optional<TilingStruct> labelled(std::string_view text) const;
+  std::optional<TilingStruct> registered_for(std::string_view op, uint64_t key) const;
   std::vector<TilingStruct> candidates_for(std::string_view op) const;
 
   const Description& description_;

@@ -43,6 +43,7 @@ bool Call::restore_given_shapes(const protocol::Request& request) {
       if (inferred_.empty()) inferred_ = outputs_.tensors;
       output.rank = given.extents.size();
       std::ranges::copy(given.extents, output.extents);
+      if (output.is_inferred == TILECALC_LEFT_SCALAR) inferred_[&output - outputs_.tensors.data()] = output;
     }
   }
   return !inferred_.empty();

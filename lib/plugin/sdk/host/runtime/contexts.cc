@@ -33,7 +33,7 @@ const gert::Tensor* InputOfPort(size_t port, size_t position) {
 void* ClaimTilingData(size_t size, const StructEntry& entry) {
   if (size > TILECALC_DATA_CAPACITY) return nullptr;
   Tiling().data_size = size;
-  Runtime::Get().NameTilingData(Naming::kPlainStruct, entry);
+  Runtime::Get().claims.push_back({Naming::kPlainStruct, entry.number, size});
   return Runtime::Get().call->data;
 }
 
@@ -142,7 +142,9 @@ const Shape* InferShapeContext::ShapeOf(const Tensor* tensor) {
 
 Shape* InferShapeContext::GetOutputShape(size_t flat) const {
   Tensor* tensor = Runtime::Get().outputs.At(flat);
-  return tensor != nullptr ? &Runtime::ShapeOf(*tensor) : nullptr;
+  if (tensor == nullptr) return nullptr;
+  Runtime::Get().are_outputs_fetched[flat] = true;
+  return &Runtime::ShapeOf(*tensor);
 }
 
 ge::DataType InferDataTypeContext::TypeOf(const CompileTimeTensorDesc* tensor) {

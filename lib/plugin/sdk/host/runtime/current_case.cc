@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <tuple>
 
 namespace tilecalc_host {
 
@@ -20,12 +21,13 @@ void Runtime::Begin(TilecalcCall& new_call) {
   const uint32_t caller = settings.caller;
   Bind(call->inputs, caller == TILECALC_BY_REGISTRATION ? op->keeps_absent_inputs : caller == TILECALC_ACLNN, inputs);
   Bind(call->outputs, false, outputs);
+  are_outputs_fetched.assign(outputs.flat.size(), false);
   attributes.count_ = call->attribute_count;
   attributes.values_ = call->attributes;
   workspaces = {};
   workspace_count = 0;
   local_memory_size = 0;
-  naming = Naming::kNone;
+  claims.clear();
 }
 
 void Runtime::Bind(const TilecalcPorts& given, bool keeps_absent, Side& side) {
@@ -61,10 +63,19 @@ void Runtime::Log(TilecalcLevel level, const char* file, uint32_t line, const ch
   if (call->log != nullptr) call->log(level, file, line, text);
 }
 
-void Runtime::NameTilingData(Naming claim, const StructEntry& entry) {
-  if (claim < naming) return;
-  naming = claim;
-  call->tiling.struct_number = entry.number;
+// A library call saves its own tiling into a member of the operator's struct, so the last struct saved may be a piece.
+uint32_t Runtime::StructOfTilingData() const {
+  const uint64_t data_size = call->tiling.data_size;
+  const auto rank = [&](const Claim& claim) {
+    return std::tuple(claim.size == data_size, claim.naming != Naming::kMacroStructSavedElsewhere,
+                      claim.size <= data_size ? claim.size : 0, claim.naming);
+  };
+  const Claim* best = nullptr;
+  for (const Claim& claim : claims) {
+    if (claim.naming == Naming::kMacroStructSavedElsewhere && claim.size > data_size) continue;
+    if (best == nullptr || rank(claim) >= rank(*best)) best = &claim;
+  }
+  return best != nullptr ? best->struct_number : 0;
 }
 
 bool LogsEveryLevel() { return Runtime::Get().call->logs_every_level != 0; }

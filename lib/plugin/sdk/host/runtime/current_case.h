@@ -16,8 +16,15 @@ struct Side {
   const gert::AnchorInstanceInfo* Port(size_t index) const { return index < ports.size() ? &ports[index] : nullptr; }
 };
 
-/// Ranks the ways in which a source reveals its tiling struct, weakest first. The strongest one seen is reported.
-enum class Naming : uint8_t { kNone, kMacroStructSavedElsewhere, kPlainStruct, kMacroStruct };
+/// Ranks the ways in which a source reveals its tiling struct, weakest first.
+enum class Naming : uint8_t { kMacroStructSavedElsewhere, kPlainStruct, kMacroStruct };
+
+/// A sign that the tiling data may be this struct.
+struct Claim {
+  Naming naming;
+  uint32_t struct_number;
+  size_t size;
+};
 
 /// The case that is being run.
 struct Runtime {
@@ -29,11 +36,14 @@ struct Runtime {
   void Begin(TilecalcCall& new_call);
   void Log(TilecalcLevel level, const char* file, uint32_t line, const char* text) const;
   void NoteUse(TilecalcUse use) const { extension->uses |= use; }
-  void NameTilingData(Naming claim, const StructEntry& entry);
+
+  /// Returns the number of the struct that the claims and the data's size point to, or 0.
+  uint32_t StructOfTilingData() const;
 
   static void SetType(gert::Tensor& tensor, ge::DataType type) { tensor.type_ = type; }
   static void SetShape(gert::Tensor& tensor, const TilecalcTensor& given);
   static gert::Shape& ShapeOf(gert::Tensor& tensor) { return tensor.shape_.MutableOriginShape(); }
+  static bool& IsUnset(gert::Shape& shape) { return shape.is_unset_; }
 
   TilecalcCall idle{};
   TilecalcCall* call = &idle;
@@ -48,7 +58,8 @@ struct Runtime {
   std::array<size_t, kMostWorkspaces> workspaces{};
   size_t workspace_count = 0;
   uint32_t local_memory_size = 0;
-  Naming naming = Naming::kNone;
+  std::vector<Claim> claims;
+  std::vector<bool> are_outputs_fetched;  // by `InferShape`
   uint64_t packed_key = 0;
 
  private:

@@ -22,18 +22,20 @@ uint32_t InferTypes(TilecalcCall* call) {
 uint32_t InferShapes(TilecalcCall* call) {
   Runtime& runtime = Runtime::Get();
   if (runtime.op->infer_shapes == nullptr || runtime.settings.tiling_only != 0) return ge::GRAPH_SUCCESS;
-  for (gert::Tensor& tensor : runtime.outputs.tensors) Runtime::ShapeOf(tensor) = {};
+  for (gert::Tensor& tensor : runtime.outputs.tensors) Runtime::IsUnset(Runtime::ShapeOf(tensor) = {}) = true;
   const ge::graphStatus status = Call(runtime.op->infer_shapes);
-  TilecalcTensor* output = call->outputs.tensors;
-  for (gert::Tensor& tensor : runtime.outputs.tensors) {
-    const gert::Shape& shape = Runtime::ShapeOf(tensor);
+  for (size_t index = 0; index < runtime.outputs.tensors.size(); ++index) {
+    gert::Tensor& tensor = runtime.outputs.tensors[index];
+    TilecalcTensor& output = call->outputs.tensors[index];
+    gert::Shape& shape = Runtime::ShapeOf(tensor);
     const int64_t* end = &shape[0] + std::min(shape.GetDimNum(), gert::Shape::kMaxDimNum);
-    if (std::all_of(&shape[0], end, [](int64_t extent) { return extent >= 0; })) {
-      output->is_inferred = 1;
-      output->rank = shape.GetDimNum();
-      std::copy(&shape[0], end, output->extents);
+    const int64_t* first = &shape[0];
+    if (runtime.are_outputs_fetched[index] && std::all_of(first, end, [](int64_t extent) { return extent >= 0; })) {
+      output.is_inferred = shape.IsScalar() && Runtime::IsUnset(shape) ? TILECALC_LEFT_SCALAR : TILECALC_INFERRED;
+      output.rank = shape.GetDimNum();
+      std::copy(first, end, output.extents);
     }
-    Runtime::SetShape(tensor, *output++);
+    Runtime::SetShape(tensor, output);
   }
   return status;
 }
@@ -51,6 +53,7 @@ uint32_t Tile(TilecalcCall* call) {
   runtime.compile_info.reset();
   const size_t* sizes = runtime.workspaces.data();
   call->tiling.workspace_size = std::accumulate(sizes, sizes + runtime.workspace_count, uint64_t{0});
+  call->tiling.struct_number = runtime.StructOfTilingData();
   if (call->tiling.key != runtime.packed_key) call->tiling.key_list_number = 0;
   return status;
 }

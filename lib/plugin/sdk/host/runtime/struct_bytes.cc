@@ -8,12 +8,13 @@ constexpr size_t kStructAlignment = 8;
 
 size_t AlignUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
-/// Records which struct the tiling data is. A struct saved at a later offset is only a piece, and does not count.
-void NoteHandedOver(const void* target, const StructEntry& entry) {
+/// Records which struct the tiling data may be. A struct saved at a later offset is only a piece, and does not count.
+void NoteHandedOver(const void* target, const StructEntry& entry, size_t size) {
   Runtime& runtime = Runtime::Get();
   const uintptr_t offset = reinterpret_cast<uintptr_t>(target) - reinterpret_cast<uintptr_t>(runtime.call->data);
-  if (offset == 0) runtime.NameTilingData(Naming::kMacroStruct, entry);
-  if (offset >= TILECALC_DATA_CAPACITY) runtime.NameTilingData(Naming::kMacroStructSavedElsewhere, entry);
+  if (offset == 0) runtime.claims.push_back({Naming::kMacroStruct, entry.number, size});
+  if (offset >= TILECALC_DATA_CAPACITY)
+    runtime.claims.push_back({Naming::kMacroStructSavedElsewhere, entry.number, size});
 }
 
 }  // namespace
@@ -79,7 +80,7 @@ void StructBytes::Save(void* target, size_t capacity) const {
     return;
   }
   CopyTo(static_cast<unsigned char*>(target));
-  NoteHandedOver(target, *entry_);
+  NoteHandedOver(target, *entry_, Size());
 }
 
 void StructBytes::CopyTo(unsigned char* target) const {
@@ -92,7 +93,7 @@ void StructBytes::CopyTo(unsigned char* target) const {
 void StructBytes::MoveTo(void* target) {
   if (target == nullptr) return;
   PointAt(static_cast<unsigned char*>(target));
-  NoteHandedOver(target, *entry_);
+  NoteHandedOver(target, *entry_, Size());
 }
 
 void StructBytes::PointAt(unsigned char* target) {

@@ -22,7 +22,10 @@ class Shape {
   Shape(const std::initializer_list<int64_t>& extents);
 
   size_t GetDimNum() const { return rank_; }
-  void SetDimNum(size_t rank) { rank_ = rank; }
+  void SetDimNum(size_t rank) {
+    rank_ = rank;
+    is_unset_ = false;
+  }
   int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? extents_[axis] : kInvalidDimValue; }
 
   /// Raises the rank only to `axis`, not to `axis + 1`, so a new axis stays outside the shape. CANN does the same.
@@ -35,14 +38,17 @@ class Shape {
   bool operator!=(const Shape& other) const { return !(*this == other); }
 
   bool IsScalar() const { return rank_ == 0; }
-  void SetScalar() { rank_ = 0; }
+  void SetScalar() { SetDimNum(0); }
 
   /// Returns the number of elements, or `kInvalidDimValue` on overflow.
   int64_t GetShapeSize() const;
 
  private:
+  friend tilecalc_host::Runtime;
+
   size_t rank_ = 0;
   int64_t extents_[kMaxDimNum] = {};
+  bool is_unset_ = false;  // tells an output that `InferShape` has left alone from one that it has made a scalar
 };
 
 class Stride : public Shape {
