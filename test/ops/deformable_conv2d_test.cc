@@ -77,7 +77,7 @@ TEST_CASE("shorthand fills in DeformableConv2d's offset and attributes, and JSON
   const std::string line =
       fmt::format(R"({{"op": "DeformableConv2d", "inputs": {{"x": {0}, "weight": {0}, "offset": {0}}}}})", tensor);
   CHECK_THAT(box.run(fmt::format("echo '{}' | tilecalc tile -", line)).out,
-             has_text("the required attribute kernel_size is missing"));
+             has_text("the required attributes kernel_size, stride, padding are missing"));
 }
 
 TEST_CASE("a format that DeformableConv2d ignores is listed as assumed") {
