@@ -98,10 +98,13 @@ Facts decision_facts(const Case& request, const Result& result, const Explanatio
     declined.push_back(fmt::format("{}: {}", strategy, reason.text()));
   }
   add_all(facts, "declined", declined);
+  if (!result.chosen_template.empty()) {
+    facts.push_back({"template", std::string(result.chosen_template), result.accepted() ? Style::kGood : Style::kBad});
+  }
   if (!result.accepted()) {
     facts.push_back({"rejected", result.reason.text(), Style::kBad});
     std::ranges::move(host_failure_facts(result), std::back_inserter(facts));
-    if (explanation.log) return facts;  // the operator's own messages say why
+    if (explanation.log && result.rejected_by.empty()) return facts;  // the operator's own messages say why
     facts.push_back({"", result.rejected_by.empty()
                              ? fmt::format("this is a rule of the operator; `tilecalc ops {}` gives its signature",
                                            request.op->name)

@@ -15,6 +15,7 @@ std::string headline(const Result& result) {
     chips += fmt::format(R"(<li class="{}">{} <b>{}</b></li>)", kind, label, html_text(value));
   };
   if (result.route) add("", "route", result.route->path);
+  if (!result.chosen_template.empty()) add("", "template", result.chosen_template);
   result.accepted() ? add("", "strategy", result.strategy_name()) : add("bad", "status", "rejected");
   if (result.plan) {
     add("", "tiling key", std::to_string(result.plan->key));

@@ -159,6 +159,7 @@ json::Value explanation_json(const Result& result, const Explanation& explanatio
   if (result.route) object.add("route", json::array_of(result.route->reasons()));
   object.add("declined", list_of(result.declined, declined_json));
   if (!result.rejected_by.empty()) object.add("rejected_by", result.rejected_by);
+  if (!result.chosen_template.empty()) object.add("template", result.chosen_template);
   json::Value& key = object.add("key", json::Object());
   for (const TemplateArgument& argument : explanation.key) key.add(argument.name, argument.value);
   const auto& sharings = explanation.sharings;

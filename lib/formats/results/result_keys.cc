@@ -20,6 +20,7 @@ constexpr std::string_view kFixedKeys = R"({
   "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "sampled": 0,
           "problems": [{"code": 0, "message": 0}]},
   "explain": {"problem": 0, "route": [0], "declined": [{"strategy": 0, "reason": 0}], "rejected_by": 0,
+    "template": 0,
               "cores": [{"first": 0, "count": 0, "work": 0, "tiles": 0}],
               "passes": [{"name": 0, "dimensions": [{"name": 0, "extent": 0, "tile": 0}],
                           "cores": [{"first": 0, "count": 0, "work": 0, "tiles": 0}]}],

@@ -91,6 +91,23 @@ struct ClosedSource {
   TILECALC_MESSAGE(function)
 };
 
+/// A step of a tiling template, such as `IsCapable`, has begun. This is posted only under `logs_every_level`.
+struct StepEntered {
+  uint64_t object;  // the address of the template
+  std::string_view class_name;
+  std::string_view step;
+  TILECALC_MESSAGE(object, class_name, step)
+};
+
+enum class StepOutcome : uint8_t { kStatus, kNotCapable, kThrown };
+
+/// The innermost step that has begun has ended. A capable template gives the status of success.
+struct StepLeft {
+  StepOutcome outcome;
+  uint32_t status;
+  TILECALC_MESSAGE(outcome, status)
+};
+
 /// What the worker has seen of the plugin's code during a case. `TilecalcExtension` describes the numbers.
 struct Observed {
   uint32_t uses;
@@ -145,6 +162,6 @@ struct Tiling {
 };
 
 /// A request gets any number of the first kinds, and then one `Failure`, `Death` or `Tiling`.
-using Reply = std::variant<LogLine, Exception, ClosedSource, Failure, Death, Tiling>;
+using Reply = std::variant<LogLine, Exception, ClosedSource, StepEntered, StepLeft, Failure, Death, Tiling>;
 
 }  // namespace tilecalc::protocol

@@ -4,6 +4,7 @@
 
 #include "lib/base/system/process.h"
 #include "lib/formats/cases/case_writer.h"
+#include "lib/plugin/client/attempts.h"
 
 namespace tilecalc::plugin {
 namespace {
@@ -14,13 +15,6 @@ std::string_view name_of(Step step) {
   constexpr auto kNames = std::to_array<std::string_view>(
       {"the plugin", "InferDataType", "InferShape", "TilingParse", "the tiling function"});
   return kNames[std::min(static_cast<size_t>(step), kNames.size() - 1)];
-}
-
-std::string status_text(uint32_t status) {
-  constexpr uint32_t kFailed = 0xFFFFFFFF;
-  constexpr uint32_t kParamInvalid = 50331649;
-  if (status == kFailed) return "GRAPH_FAILED";
-  return status == kParamInvalid ? "GRAPH_PARAM_INVALID" : fmt::format("status {}", status);
 }
 
 template <class... Args>
@@ -142,7 +136,7 @@ void warn_of_failure(Hazard hazard, const Case& request, Result& result) {
 struct ReplyReader::Log {
   static constexpr size_t kMostErrorsShown = 8;
 
-  void add(const protocol::LogLine& logged, Trace* trace, Result& result) {
+  void add(const protocol::LogLine& logged, Result& result) {
     constexpr auto kLevels = std::to_array<std::string_view>({"debug", "info", "warning", "error"});
     const auto& [level, line, path, raw] = logged;
     const std::string text = printable(raw.substr(0, raw.find_last_not_of(" \r\n") + 1));
@@ -154,9 +148,19 @@ struct ReplyReader::Log {
     const std::string place =
         path.empty() ? "" : fmt::format("{}:{}: ", printable(path.substr(path.rfind('/') + 1)), line);
     if (trace != nullptr) trace->log.push_back(fmt::format("{}: {}{}", kLevels[level], place, text));
+    if (trace != nullptr) attempts.log(place + text);
     if (level != TILECALC_ERROR) return;
     if (error_count++ == 0) first_place = place;
     if (errors.size() < kMostErrorsShown) errors.push_back(place + text);
+  }
+
+  /// Takes a reply that does not end the case. Any other is passed over.
+  void note(const protocol::Reply& reply, Result& result) {
+    if (const auto* line = std::get_if<protocol::LogLine>(&reply)) add(*line, result);
+    if (const auto* thrown = std::get_if<protocol::Exception>(&reply)) exception = printable(thrown->text);
+    if (const auto* closed = std::get_if<protocol::ClosedSource>(&reply)) closed_function = printable(closed->function);
+    if (const auto* entered = std::get_if<protocol::StepEntered>(&reply)) attempts.enter(*entered);
+    if (const auto* left = std::get_if<protocol::StepLeft>(&reply)) attempts.leave(*left);
   }
 
   std::string errors_text() const {
@@ -164,26 +168,30 @@ struct ReplyReader::Log {
            (error_count > errors.size() ? fmt::format("; and {} more", error_count - errors.size()) : "");
   }
 
+  std::shared_ptr<Trace> trace;  // null unless the case is explained
   std::vector<std::string> errors;
   size_t error_count = 0;
   std::string first_place;  // where the first error was logged
   std::string exception;
   std::optional<std::string> closed_function;
+  Attempts attempts;
 };
 
 void ReplyReader::read(protocol::Decoder& replies, Step stuck_in, const Case& request, const Slots& slots,
                        Result& result) {
-  const auto trace = request.wants_log ? std::make_shared<Trace>() : nullptr;
-  result.trace = trace;
-  note_missing_values(request, slots, result);
   Log log;
+  if (request.wants_log) result.trace = log.trace = std::make_shared<Trace>();
+  note_missing_values(request, slots, result);
+  read_replies(replies, stuck_in, request, slots, log, result);
+  log.attempts.report(result, texts_);
+}
+
+void ReplyReader::read_replies(protocol::Decoder& replies, Step stuck_in, const Case& request, const Slots& slots,
+                               Log& log, Result& result) {
+  const std::shared_ptr<Trace>& trace = log.trace;
   while (!replies.at_end()) {
     replies.read(reply_);
-    if (const auto* line = std::get_if<protocol::LogLine>(&reply_)) log.add(*line, trace.get(), result);
-    if (const auto* exception = std::get_if<protocol::Exception>(&reply_)) log.exception = printable(exception->text);
-    if (const auto* closed = std::get_if<protocol::ClosedSource>(&reply_)) {
-      log.closed_function = printable(closed->function);
-    }
+    log.note(reply_, result);
     if (const auto* failure = std::get_if<protocol::Failure>(&reply_)) {
       note_observed(failure->observed, request, slots, result);
       return read_failure(*failure, log, slots, result);
@@ -216,7 +224,7 @@ void ReplyReader::read(protocol::Decoder& replies, Step stuck_in, const Case& re
 }
 
 void ReplyReader::reject(std::string reason, const std::string& kind, Result& result) {
-  result.reason = Message::of_text(std::move(reason), *kinds_.insert(kind).first);
+  result.reason = Message::of_text(std::move(reason), *texts_.insert(kind).first);
 }
 
 void ReplyReader::read_failure(const protocol::Failure& failure, const Log& log, const Slots& slots, Result& result) {

@@ -20,6 +20,8 @@ class ReplyReader {
  private:
   struct Log;
 
+  void read_replies(protocol::Decoder& replies, protocol::Step stuck_in, const Case& request, const Slots& slots,
+                    Log& log, Result& result);
   void reject(std::string reason, const std::string& kind, Result& result);
   void read_failure(const protocol::Failure& failure, const Log& log, const Slots& slots, Result& result);
   void read_death(const protocol::Death& death, const Log& log, const Slots& slots, Result& result);
@@ -29,7 +31,9 @@ class ReplyReader {
   protocol::Reply reply_;  // a member only so that its memory is reused
   const Structs& structs_;
   Seconds timeout_;
-  std::set<std::string> kinds_;  // owns the patterns of the reasons, by which a sweep groups rejections
+
+  /// Owns what results point to: the names of templates, and the patterns by which a sweep groups rejections.
+  std::set<std::string> texts_;
 };
 
 }  // namespace tilecalc::plugin

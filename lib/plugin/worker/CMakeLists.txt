@@ -1,4 +1,4 @@
-pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(tilecalc-worker ${sources})

@@ -4,6 +4,7 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
+#include <gelf.h>
 #include <filesystem>
 
 #include "lib/base/format.h"
@@ -22,12 +23,13 @@ std::optional<Dwarf_Die> unit_at(Dwarf* dwarf, Dwarf_Addr address) {
   return std::nullopt;
 }
 
-// This avoids `dwarf_getscopes`, which does not look in the namespaces where clang puts a definition.
-std::optional<Dwarf_Die> function_at(Dwarf_Die scope, Dwarf_Addr address) {
+// This avoids `dwarf_getscopes`, which does not look in the namespaces where clang puts a definition. Naming
+// the namespace saves time.
+std::optional<Dwarf_Die> function_at(Dwarf_Die scope, Dwarf_Addr address, std::string_view only_in = {}) {
   for (Dwarf_Die& child : children_of(scope)) {
     if (dwarf_tag(&child) == DW_TAG_subprogram && dwarf_haspc(&child, address) > 0) return child;
-    if (dwarf_tag(&child) != DW_TAG_namespace || name_of(child) != "tilecalc_host") continue;
-    if (auto function = function_at(child, address)) return function;
+    if (dwarf_tag(&child) != DW_TAG_namespace || (!only_in.empty() && name_of(child) != only_in)) continue;
+    if (auto function = function_at(child, address, only_in)) return function;
   }
   return std::nullopt;
 }
@@ -57,13 +59,41 @@ DebugInfo::~DebugInfo() { dwarf_end(dwarf_); }
 
 json::Value DebugInfo::template_argument_at(uintptr_t address) const {
   const auto unit = unit_at(dwarf_, address - load_address_);
-  const auto function = unit ? function_at(*unit, address - load_address_) : std::nullopt;
+  const auto function = unit ? function_at(*unit, address - load_address_, "tilecalc_host") : std::nullopt;
   const auto type = function ? first_type_argument(*function) : std::nullopt;
   if (!function || !type) return {};
   // A struct that only a typedef names is known by the function's name, as in "Mark<optiling::Tiling>".
   std::string_view name = name_of(*function);
   name = name.substr(name.find_last_of("<:") + 1);
   return describe_struct(*type, name.substr(0, name.find('>')));
+}
+
+std::vector<std::string_view> DebugInfo::return_type_at(uintptr_t address) const {
+  const auto unit = unit_at(dwarf_, address - load_address_);
+  const auto function = unit ? function_at(*unit, address - load_address_) : std::nullopt;
+  std::vector<std::string_view> names;
+  for (auto type = function ? referred_to(*function, DW_AT_type) : std::nullopt; type;) {
+    names.push_back(name_of(*type));
+    type = dwarf_tag(&*type) == DW_TAG_typedef ? referred_to(*type, DW_AT_type) : std::nullopt;
+  }
+  return names;
+}
+
+std::vector<Symbol> DebugInfo::symbols() const {
+  std::vector<Symbol> symbols;
+  Elf* file = dwarf_getelf(dwarf_);
+  for (Elf_Scn* section = elf_nextscn(file, nullptr); section != nullptr; section = elf_nextscn(file, section)) {
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
+    Elf_Data* table = elf_getdata(section, nullptr);
+    GElf_Sym symbol;
+    for (int index = 0; gelf_getsym(table, index, &symbol) != nullptr; ++index) {
+      const char* name = elf_strptr(file, header.sh_link, symbol.st_name);
+      if (name == nullptr || symbol.st_shndx == SHN_UNDEF || symbol.st_size == 0) continue;
+      symbols.push_back({.name = name, .address = load_address_ + symbol.st_value, .size = symbol.st_size});
+    }
+  }
+  return symbols;
 }
 
 std::string DebugInfo::place_of_crash(std::span<void* const> frames) const {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "lib/base/json/value.h"
 #include "lib/base/system/process.h"
@@ -10,6 +13,13 @@
 struct Dwarf;
 
 namespace tilecalc::worker {
+
+/// A function or an object in the plugin's symbol table.
+struct Symbol {
+  std::string_view name;  // mangled, and followed by a NUL
+  uintptr_t address;
+  size_t size;
+};
 
 /// Reads the DWARF of a loaded plugin, by addresses in memory. If the plugin has none, every answer is empty.
 class DebugInfo {
@@ -22,6 +32,12 @@ class DebugInfo {
 
   /// Describes the struct that is the template argument of the function at this address, or returns null.
   json::Value template_argument_at(uintptr_t address) const;
+
+  /// Returns the name of the type that the function at this address returns, and then each name that this is a typedef
+  /// of.
+  std::vector<std::string_view> return_type_at(uintptr_t address) const;
+
+  std::vector<Symbol> symbols() const;
 
   /// Returns the innermost line of the user's own code in a signal handler's backtrace, as "tiling.cpp:42", or "".
   std::string place_of_crash(std::span<void* const> frames) const;

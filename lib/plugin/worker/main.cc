@@ -87,7 +87,7 @@ void supervise(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protoc
     if (server == 0) {
       prctl(PR_SET_PDEATHSIG, SIGKILL);
       if (getppid() != supervisor) std::_Exit(EXIT_FAILURE);
-      serve(plugin, shared);
+      serve(plugin, debug_info, shared);
     }
     int status = 0;
     if (server < 0 || waitpid(server, &status, 0) < 0 || shared.step == protocol::Step::kIdle) return;

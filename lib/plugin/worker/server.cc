@@ -14,6 +14,7 @@
 #include "lib/plugin/worker/call.h"
 #include "lib/plugin/worker/data_buffer.h"
 #include "lib/plugin/worker/printing.h"
+#include "lib/plugin/worker/template_watch.h"
 
 namespace tilecalc::worker {
 namespace {
@@ -161,7 +162,7 @@ protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& 
 
 }  // namespace
 
-void serve(const TilecalcPlugin& plugin, protocol::SharedStatus& shared) {
+void serve(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protocol::SharedStatus& shared) {
   // After this long the server answers, so tilecalc can show progress and heed Ctrl-C before it resends the rest.
   constexpr auto kLongestSilence = std::chrono::milliseconds(50);
   DataBuffer data;
@@ -177,7 +178,9 @@ void serve(const TilecalcPlugin& plugin, protocol::SharedStatus& shared) {
     const auto start = std::chrono::steady_clock::now();
     for (protocol::Decoder requests(packet); !requests.at_end();) {
       requests.read(request);
+      if (request.logs_every_level) watch_templates(debug_info, post);
       post(run_case(plugin, request, call));
+      stop_watching_templates();
       if (shared.units_used > shared.replies.size() / 4 || std::chrono::steady_clock::now() - start > kLongestSilence) {
         break;
       }
