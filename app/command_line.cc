@@ -5,6 +5,8 @@
 #include <sstream>
 
 #include "app/common/command.h"
+#include "app/common/source_flags.h"
+#include "lib/formats/results/result_keys.h"
 #include "lib/plugin/client/plugin.h"
 
 namespace tilecalc::app {
@@ -26,7 +28,7 @@ constexpr auto kCommands = std::to_array<Command>({
      "Print the tiling key, block dim, workspace and tiling data",
      tile_command,
      {"Round x=8x1024:fp16 decimals=2 -p 910B3", "cases.jsonl --get tiling_key,block_dim",
-      "MyOp x=64x1000 --plugin my_op.so --json"}},
+      "MyOp x=64x1000 --plugin path/to/my_op --json"}},
     {"run",
      "Tile, execute that tiling on CPU cores, and check the numbers",
      run_command,
@@ -61,7 +63,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"build",
      "Compile your own CANN host sources into a plugin, for --plugin",
      build_command,
-     {"op_host -o my_op.so", "op_host -I include --soc Ascend950 -o my_op.so"},
+     {"op_host -o my_op.so", "norm/rms_norm --with ../opbase --soc Ascend950"},
      false},
     {"ops", "List the operators, or describe one", ops_command, {"Round", "--plugin my_op.so"}},
     {"platforms",
@@ -83,12 +85,16 @@ std::string footer_of(std::span<const Command> commands, size_t most_examples) {
 }
 
 /// These flags are declared before a command's own, because some of those (`--get`) depend on the loaded operators.
-void add_plugin_flags(Flags& flags, std::chrono::duration<double>& timeout, Catalogue& operators) {
+void add_plugin_flags(Flags& flags, std::chrono::duration<double>& timeout, Context& context) {
+  add_source_flags(flags, context.sources);
   flags.value("--timeout", "SECONDS", "The longest that one call into a plugin may take; default 10",
               [&](Flags::Text text) { timeout = read_timeout(text); });
   flags
-      .unprefixed_value("--plugin", "FILE", "Add the operators of a file that build made; repeatable",
-                        [&](Flags::Text path) { load_plugin(path, timeout, operators); })
+      .unprefixed_value(
+          "--plugin", "PATH", "Add the operators of a source folder, or of a file that build made; repeatable",
+          [&](Flags::Text path) {
+            load_plugin(path, {timeout, context.sources, build_listener(context.console)}, context.operators);
+          })
       .repeatable();
 }
 
@@ -149,7 +155,7 @@ ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& 
     Flags flags(*program.add_subcommand(command.name, command.help)->footer([&command] {
       return footer_of({&command, 1}, command.examples.size());
     }));
-    if (command.takes_plugins) add_plugin_flags(flags, timeout, operators);
+    if (command.takes_plugins) add_plugin_flags(flags, timeout, context);
     actions[command.name] = command.declare(flags, context);
   }
   program.footer([] { return footer_of(kCommands, 1); });
@@ -172,7 +178,10 @@ ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& 
   }
   refuse_leftovers(*chosen.front());
   tell_of_dropped_values(*chosen.front(), console);
-  return with_unshown_failures(actions.at(chosen.front()->get_name())(), context);
+  const bool knew_all_keys = operators.knows_all_keys();
+  const ExitCode code = actions.at(chosen.front()->get_name())();
+  if (!knew_all_keys && code <= ExitCode::kFinding) ResultKeys::require_of_built(operators, context.typed_keys);
+  return with_unshown_failures(code, context);
 }
 
 }  // namespace tilecalc::app

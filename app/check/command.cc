@@ -28,7 +28,7 @@ void add_flags(Flags& flags, Context& context, Options& options) {
       .excludes("--shard")
       .excludes("--platform")
       .excludes("--set");
-  add_pin_flag(flags, context.operators, options.check.pinned).needs("--update");
+  add_pin_flag(flags, context, options.check.pinned).needs("--update");
   flags.value("--junit", "FILE", "Also write a JUnit XML report",
               [&](Flags::Text text) { options.junit_path = read_output_path(text, "report.xml"); });
   options.execution.add_as_optional(flags, "Execute each case too");

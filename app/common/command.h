@@ -6,6 +6,7 @@
 
 #include "app/common/console.h"
 #include "app/common/flags.h"
+#include "lib/model/source_options.h"
 
 namespace tilecalc::app {
 
@@ -16,6 +17,8 @@ struct Context {
   Console& console;
   Catalogue& operators;  // may gain operators while the flags are read
   WarningPolicy policy{};
+  std::vector<std::string> typed_keys{};  // the result keys in the flags
+  SourceOptions sources{};                // for whatever the command has to compile
 };
 
 /// Runs a command, once its flags have been read.

@@ -14,7 +14,7 @@ void add_threads_flag(Flags& flags, int& threads) {
               [&](Text text) { threads = static_cast<int>(read_count(text, 1, Threads::kMost)); });
 }
 
-Flag add_platform_flag(Flags& flags, Text help, CaseOptions& options) {
+Flag add_platform_flag(Flags& flags, Text help, Context& context, CaseOptions& options) {
   return flags
       .value("-p,--platform", "P", help,
              [&](Text text) {
@@ -26,18 +26,20 @@ Flag add_platform_flag(Flags& flags, Text help, CaseOptions& options) {
                      "platform=A,B",
                      in_quotes(*std::next(earlier)));
                }
+               context.operators.expect_soc(profile.base != nullptr ? profile.base->soc : profile.soc);
                options.overrides.platform = std::move(profile);
                options.override_arguments.insert(options.override_arguments.end(), {"--platform", text});
              })
       .repeatable();
 }
 
-std::vector<Flag> add_platform_flags(Flags& flags, CaseOptions& options) {
+std::vector<Flag> add_platform_flags(Flags& flags, Context& context, CaseOptions& options) {
   const auto set_figure = [&](Text text) {
     options.overrides.figures.set(text);
     options.override_arguments.insert(options.override_arguments.end(), {"--set", text});
   };
-  return {add_platform_flag(flags, "A built-in part, or a JSON or .ini file, in place of each case's own", options),
+  return {add_platform_flag(flags, "A built-in part, or a JSON or .ini file, in place of each case's own", context,
+                            options),
           flags.value("--set", "FIELD=VALUE", "Replace a platform figure, as in ub_size=128KiB; repeatable", set_figure)
               .repeatable()};
 }
@@ -46,10 +48,11 @@ void add_case_flags(Flags& flags, Text cases_help, Context& context, CaseOptions
                     const std::vector<AxisText>* axes) {
   const auto read_keys = [&, axes](Text text) {
     read_result_keys(text, context.operators, axes != nullptr ? names_of(*axes) : Names(), options.get);
+    std::ranges::copy(options.get, std::back_inserter(context.typed_keys));
     if (pins_explanation(options.get)) options.overrides.wants_log = true;
   };
   flags.arguments("CASES", cases_help, options.arguments);
-  add_platform_flags(flags, options);
+  add_platform_flags(flags, context, options);
   flags.value("--caller", join(caller_names(), "|"),
               "Call a plugin's code as a launch through aclnn or in a graph does", [&](Text text) {
                 options.overrides.caller = static_cast<Caller>(read_choice(text, caller_names()));
@@ -111,10 +114,13 @@ void add_html_flag(Flags& flags, std::string& path) {
               [&](Text text) { path = read_output_path(text, "page.html"); });
 }
 
-Flag add_pin_flag(Flags& flags, const Catalogue& operators, std::vector<std::string>& pinned) {
+Flag add_pin_flag(Flags& flags, Context& context, std::vector<std::string>& pinned) {
   return flags
       .value("--pin", "KEY,...", "Put these keys in each new expect too, as in explain.cores",
-             [&](Text text) { read_pinned_keys(text, operators, pinned); })
+             [&](Text text) {
+               read_pinned_keys(text, context.operators, pinned);
+               std::ranges::copy(pinned, std::back_inserter(context.typed_keys));
+             })
       .repeatable();
 }
 

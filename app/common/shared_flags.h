@@ -27,10 +27,10 @@ struct CaseOptions {
 inline constexpr const char* kAnyCasesHelp = "Files, folders, - for standard input, or one case in words";
 
 void add_threads_flag(Flags& flags, int& threads);
-Flag add_platform_flag(Flags& flags, Flags::Text help, CaseOptions& options);
+Flag add_platform_flag(Flags& flags, Flags::Text help, Context& context, CaseOptions& options);
 
 /// Declares `--platform` and `--set`, and returns both.
-std::vector<Flag> add_platform_flags(Flags& flags, CaseOptions& options);
+std::vector<Flag> add_platform_flags(Flags& flags, Context& context, CaseOptions& options);
 
 /// Declares the cases, the platform flags, `--json`, `--get`, `--strict`, `--allow`, `--shard` and `--threads`. If
 /// `axes` is not null, `--get` accepts their names too, so the flag that fills them must be declared first.
@@ -62,6 +62,6 @@ struct ListOptions {
 
 void add_list_flags(Flags& flags, Flags::Text name_help, ListOptions& options);
 void add_html_flag(Flags& flags, std::string& path);
-Flag add_pin_flag(Flags& flags, const Catalogue& operators, std::vector<std::string>& pinned);
+Flag add_pin_flag(Flags& flags, Context& context, std::vector<std::string>& pinned);
 
 }  // namespace tilecalc::app

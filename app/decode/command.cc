@@ -130,7 +130,7 @@ uint64_t read_key(std::string_view text) {
   return *key;
 }
 
-void add_flags(Flags& flags, Context& /*context*/, Options& options) {
+void add_flags(Flags& flags, Context& context, Options& options) {
   flags.arguments("DATA", "The operator, unless a log names it; then hex, words, a file, or - for standard input",
                   options.cases.arguments);
   flags.value("--key", "K", "The tiling key, which chooses the struct",
@@ -138,7 +138,7 @@ void add_flags(Flags& flags, Context& /*context*/, Options& options) {
   flags.choice("--words", word_form_names(), "The data is decimal words of this size, and not hex", options.words);
   flags.value("--against", "CASE", "Compare with this case: a file, or words in one argument",
               [&](Flags::Text text) { options.against = text; });
-  for (const Flag& flag : add_platform_flags(flags, options.cases)) flag.needs("--against");
+  for (const Flag& flag : add_platform_flags(flags, context, options.cases)) flag.needs("--against");
   flags.toggle("--json", "Print one JSON object a line", options.cases.json);
 }
 

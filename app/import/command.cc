@@ -78,12 +78,12 @@ ExitCode import_files(const Options& options, const Context& context) {
   return is_readable && collection.cases() > 0 ? ExitCode::kFine : ExitCode::kError;
 }
 
-void add_flags(Flags& flags, Context& /*context*/, Options& options) {
+void add_flags(Flags& flags, Context& context, Options& options) {
   flags.arguments("FILES", "TTK or profiler CSV, msOpST or ATK JSON, logs, folders, or - for standard input",
                   options.cases.arguments);
   flags.choice("--from", import_source_names(), "The kind of the files; by default their first lines tell",
                options.source);
-  add_platform_flag(flags, "The platform that the files were recorded on; their keys then become expect",
+  add_platform_flag(flags, "The platform that the files were recorded on; their keys then become expect", context,
                     options.cases);
   flags.toggle("--json", "Changes nothing: the cases are JSON Lines", options.cases.json);
 }

@@ -94,15 +94,21 @@ std::string operator_text(const Operator& op, const Console& console) {
 ExitCode list_ops(const ListOptions& options, const Context& context) {
   Console& console = context.console;
   const Catalogue& operators = context.operators;
+  // A whole repository would take an hour to build, so its operators are only named.
+  if (!options.name && operators.unbuilt().size() == 1) operators.find(std::string(operators.unbuilt().front().name));
   if (options.name) {
     const Operator* op = operators.find(*options.name);
     if (op == nullptr) throw Error(operators.unknown(*options.name));
     console.print(options.json ? json::to_line(operator_json(*op)) + '\n' : operator_text(*op, console));
   } else if (options.json) {
     for (const Operator* op : operators) console.print(json::to_line(operator_json(*op)) + '\n');
+    for (const UnbuiltOperator& op : operators.unbuilt()) {
+      console.print(json::to_line(json::Object{{"name", op.name}, {"summary", op.summary}, {"built", false}}) + '\n');
+    }
   } else {
     std::vector<Row> rows;
     for (const Operator* op : operators) rows.push_back({std::string(op->name), std::string(op->summary)});
+    for (const UnbuiltOperator& op : operators.unbuilt()) rows.push_back({op.name, op.summary});
     console.print(table_text(rows));
   }
   return ExitCode::kFine;

@@ -128,9 +128,9 @@ ExitCode run_shell(const CaseOptions& options, const Context& context) {
   return ExitCode::kFine;
 }
 
-void add_flags(Flags& flags, Context& /*context*/, CaseOptions& options) {
+void add_flags(Flags& flags, Context& context, CaseOptions& options) {
   flags.arguments("CASES", "A case to start with, in shorthand or from a file", options.arguments);
-  add_platform_flags(flags, options);
+  add_platform_flags(flags, context, options);
 }
 
 }  // namespace

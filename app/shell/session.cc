@@ -95,8 +95,8 @@ std::string movement_text(const Case& before, const Case& after, const Console& 
 
 [[noreturn]] void fail_unknown(const std::string& argument, const Catalogue& operators) {
   Names known(kShellCommands.begin(), kShellCommands.end());
-  for (const Operator* op : operators) known.push_back(op->name);
-  fail("{}. `help` says what can be typed, and `ops --plugin FILE` adds your own operator",
+  std::ranges::copy(operators.names(), std::back_inserter(known));
+  fail("{}. `help` says what can be typed, and `ops --plugin FOLDER` adds your own operator",
        unknown_name("command or operator", argument, known));
 }
 

@@ -55,7 +55,10 @@ void add_flags(Flags& flags, Context& context, Options& options) {
   add_case_flags(flags, kAnyCasesHelp, context, options.cases, &sweep.axes);
   flags
       .value("--where", "KEY=VALUE", "Keep only the points that match, as in warning=ub_overflow; repeatable",
-             [&](Text text) { sweep.conditions.push_back(read_condition(text, sweep.axes, context.operators)); })
+             [&](Text text) {
+               sweep.conditions.push_back(read_condition(text, sweep.axes, context.operators));
+               context.typed_keys.push_back(sweep.conditions.back().key);
+             })
       .repeatable();
   flags.toggle("--csv", "Print a row for each point; --get chooses the columns", options.rows.csv).excludes("--json");
   flags.toggle("--cases", "Print each point as a case with its expect, for check", options.rows.cases)
@@ -64,7 +67,7 @@ void add_flags(Flags& flags, Context& context, Options& options) {
   flags.toggle("--cover", "The same, for the smallest case of each key and both sides of each boundary", sweep.cover)
       .excludes("--csv")
       .excludes("--get");
-  add_pin_flag(flags, context.operators, options.rows.pinned);
+  add_pin_flag(flags, context, options.rows.pinned);
   add_html_flag(flags, options.html_path);
   flags.value("--max-points", "N", "Refuse a larger sweep; default 1000000000",
               [&](Text text) { sweep.max_points = read_count(text, 1); });

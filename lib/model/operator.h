@@ -84,6 +84,9 @@ class Operator : public OperatorFacts {
   /// If the file that it came from has changed, puts that file's present operators in place of its old ones.
   virtual void reload_if_changed(Catalogue& /*operators*/) const {}
 
+  /// True while its code for some chips has not been built, so that `result_keys` may lack some.
+  virtual bool has_unbuilt_code() const { return false; }
+
   // Reading a case.
 
   /// This operator, with a parameter for each tensor of the case in `object`. A dynamic input `x` is thus expanded to

@@ -1,19 +1,9 @@
 #include "lib/base/format.h"
 #include "test/support/catch.h"
-#include "test/support/sandbox.h"
+#include "test/support/plugins.h"
 
 namespace tilecalc::test {
 namespace {
-
-/// The key of its operator is `key`, which may be any expression.
-std::string source_of(std::string_view op, std::string_view key, std::string_view preamble = "") {
-  return fmt::format(R"({}
-#include "register/op_impl_registry.h"
-ge::graphStatus Tile{}(gert::TilingContext* context) {{ context->SetBlockDim(1); return context->SetTilingKey({}); }}
-IMPL_OP_OPTILING({}).Tiling(Tile{});
-)",
-                     preamble, op, key, op, op);
-}
 
 TEST_CASE("each example builds from the installed product, and tiles, sweeps and checks") {
   const Sandbox box;
@@ -125,11 +115,11 @@ TEST_CASE("a build that fails says why, and leaves the old file") {
   const auto [source, message] = GENERATE(table<std::string, std::string>({
       {"int f() { return undeclared; }", "op.cpp:1:18: error: 'undeclared' was not declared"},
       {"#include \"graph/buffer.h\"", "the header graph/buffer.h is not one that tilecalc provides"},
-      {"#include \"op_host/shared.h\"", "op_host/shared.h is under common/inc; add -I common/inc"},
       {"#include \"atvoss/reduce/reduce_tiling.h\"",
        "needs the reduce templates of CANN (atvoss/reduce/reduce_tiling.h)"},
       {"void f() { matmul_tiling::MultiCoreMatmulTiling t; }", "needs the matmul tiling API"},
-      {"void f() { ge::Shape s; }", "scratch sizes of library calls of CANN (ge::Shape)"},
+      {"int f() { return AscendC::GetSoftMaxMinTmpSize(); }",
+       "add --with FOLDER, for your checkout of CANN's asc-devkit"},
       {"void f(ge::Operator& op) { op.GetName(); }", "needs graph-mode callbacks"},
       {source_of("Op", "Elsewhere()", "int Elsewhere();"), "name those sources too"},
       {"IMPL_OP_INFERSHAPE(Op).InferShape(nullptr);", "no tiling function is registered"},
@@ -137,7 +127,6 @@ TEST_CASE("a build that fails says why, and leaves the old file") {
   }));
   const Sandbox box;
   box.write("math/op/op.cpp", source);
-  box.write("common/inc/op_host/shared.h", "");
   box.write("old.so", "old");
   const Outcome outcome = box.run("mkdir scratch; TMPDIR=scratch tilecalc build math/op -o old.so");
   CHECK(outcome.code == 2);
@@ -148,7 +137,8 @@ TEST_CASE("a build that fails says why, and leaves the old file") {
 TEST_CASE("build refuses wrong usage before it compiles") {
   const auto [command, message] = GENERATE(table<std::string, std::string>({
       {"tilecalc build -o a.so", "no source is given"},
-      {"tilecalc build examples/plugins", "-o my_op.so"},
+      {"tilecalc build examples/plugins --with nowhere", "there is no such folder"},
+      {"TILECALC_WITH=:nowhere tilecalc build examples/plugins", "nowhere is no folder"},
       {"tilecalc build platforms -o a.so", "platforms holds no .cpp or .cc file"},
       {"tilecalc build missing.cpp -o a.so", "missing.cpp: cannot open"},
       {"tilecalc build examples/round.json -o a.so", "whose name ends in .cpp or .cc"},
@@ -180,7 +170,7 @@ TEST_CASE("a file that is no plugin of this version gets an error") {
            {"other.so", "other.so: this library is not a plugin"},
            {"later.so", "later.so: this plugin has interface version 99, and this tilecalc takes 1"},
            {"pipe.so", "pipe.so: not a regular file"},
-           {"examples", "examples is a folder"},
+           {"platforms", "platforms holds no .cpp or .cc file"},
            {"op.so --plugin twin.so", "twin.so: op.so has the operator Op too"},
            {"op.so --timeout 0", "seconds above 0"}}) {
     const Outcome outcome = box.run("tilecalc tile Round x=8 --plugin " + flags);

@@ -8,6 +8,16 @@
 
 namespace tilecalc::test {
 
+/// The key of its operator is `key`, which may be any expression.
+inline std::string source_of(std::string_view op, std::string_view key, std::string_view preamble = "") {
+  return fmt::format(R"({}
+#include "register/op_impl_registry.h"
+ge::graphStatus Tile{}(gert::TilingContext* context) {{ context->SetBlockDim(1); return context->SetTilingKey({}); }}
+IMPL_OP_OPTILING({}).Tiling(Tile{});
+)",
+                     preamble, op, key, op, op);
+}
+
 /// A sandbox with one plugin from `test/plugin/operators/`. In its scripts, `with COMMAND …` is tilecalc with that
 /// plugin.
 class PluginBox : public Sandbox {

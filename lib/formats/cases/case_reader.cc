@@ -8,6 +8,7 @@
 #include "lib/formats/cases/call_settings.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
+#include "lib/formats/platforms/parts.h"
 #include "lib/formats/tensors/foreign_formats.h"
 #include "lib/formats/tensors/npy.h"
 #include "lib/formats/tensors/tensor_values.h"
@@ -54,6 +55,19 @@ void protect_files_of(const GivenTensors& tensors) {
   for (const auto& tensor : tensors) {
     if (tensor && !tensor->file.empty()) protect_input(tensor->file);
   }
+}
+
+/// This only saves a build for another chip, so a platform in a file is not read, and errors wait for the real reading.
+std::optional<Soc> likely_soc_of(const json::Node& object) {
+  const json::Value& value = object.value();
+  for (const std::string_view path : {"platform.soc", "platform.base", "platform"}) {
+    const json::Value* name = value.find_path(path);
+    if (name == nullptr || !name->is<std::string>()) continue;
+    const std::string& text = *name->get_if<std::string>();
+    const Platform* part = find_part(text);
+    return part != nullptr ? part->soc : parse_soc(text);
+  }
+  return std::nullopt;
 }
 
 void check_annotations(const json::Node& object) {
@@ -113,7 +127,8 @@ const Operator& CaseReader::operator_of(const json::Node& object) const {
   object.require_unique_keys();
   object.allow_only(kKeys);
   const json::Node name = object.require("op");
-  const Operator* op = operators_.find(name.string());
+  const Operator* op =
+      operators_.find(name.string(), operators_.unbuilt().empty() ? std::nullopt : likely_soc_of(object));
   if (op == nullptr) name.fail(operators_.unknown(name.string()));
   return op->fitted_to(object);
 }

@@ -1,6 +1,7 @@
 #include "lib/formats/results/result_keys.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "lib/base/json/parse.h"
@@ -36,6 +37,14 @@ constexpr std::string_view kRunOutputKeys =
 
 // The specimen describes a list's items under this key, so one key can be a list, an object or a number by turns.
 constexpr std::string_view kItems = "[]";
+
+constexpr auto kPathsOfOwnKeys = std::to_array<std::string_view>({"tiling_data", "outputs", "explain.key"});
+
+bool is_own_key(std::string_view dotted) {
+  return std::ranges::any_of(kPathsOfOwnKeys, [&](std::string_view path) {
+    return dotted == path || dotted.starts_with(fmt::format("{}.", path));
+  });
+}
 
 /// Adds the keys of `extra` at `path` below `target`.
 void merge(json::Value& target, std::span<const std::string_view> path, const json::Value& extra) {
@@ -101,12 +110,20 @@ void require_keys(const json::Node& node, const json::Value& specimen, std::span
 
 }  // namespace
 
-ResultKeys::ResultKeys(const Catalogue& operators, const Names& axes) {
+ResultKeys::ResultKeys(const Catalogue& operators, const Names& axes) : knows_all_(operators.knows_all_keys()) {
   merge(specimen_, {}, json::parse(kFixedKeys));
   for (const std::string_view axis : axes) merge(specimen_, Names{"point", axis}, json::Array{0});
   merge(specimen_, Names{"platform_figures"}, platform_json({}));
   for (const Operator* op : operators) {
     for (const json::Value& specimen : op->result_keys()) merge(specimen_, {}, specimen);
+  }
+}
+
+void ResultKeys::require_of_built(const Catalogue& operators, std::span<const std::string> typed) {
+  ResultKeys keys(operators);
+  keys.knows_all_ = true;
+  for (const std::string& key : typed) {
+    if (is_own_key(key)) keys.require_path(key);
   }
 }
 
@@ -122,6 +139,7 @@ std::vector<std::string> ResultKeys::paths_beside(std::string_view dotted) const
 }
 
 void ResultKeys::require_path(std::string_view dotted) const {
+  if (!knows_all_ && is_own_key(dotted)) return;
   const json::Value* specimen = &specimen_;
   for (const std::string_view key : split(dotted, ".")) specimen = &step_into(*specimen, key);
 }
@@ -129,6 +147,9 @@ void ResultKeys::require_path(std::string_view dotted) const {
 void ResultKeys::require_keys_of(const json::Node& expect, std::span<const std::string_view> unchecked) const {
   std::vector<const json::Value*> objects;
   for (const std::string_view path : unchecked) objects.push_back(expect.value().find_path(path));
+  for (const std::string_view path : kPathsOfOwnKeys) {
+    if (!knows_all_) objects.push_back(expect.value().find_path(path));
+  }
   require_keys(expect, specimen_, objects);
 }
 

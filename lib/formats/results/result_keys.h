@@ -17,6 +17,10 @@ class ResultKeys {
   /// `axes` are the names that a sweep varies, which become keys under `point`.
   explicit ResultKeys(const Catalogue& operators, const Names& axes = {});
 
+  /// Until all code is built, any key is accepted where an operator has its own. This throws if one of those that were
+  /// typed is in none of the code that has been built since.
+  static void require_of_built(const Catalogue& operators, std::span<const std::string> typed);
+
   /// Returns whether a result can have `key` at its top level.
   bool has(std::string_view key) const { return specimen_.find(key) != nullptr; }
 
@@ -30,6 +34,7 @@ class ResultKeys {
 
  private:
   json::Value specimen_;  // the union of all possible results
+  bool knows_all_;
 };
 
 // These build specimens for `Operator::result_keys`: dummy results with only the keys of one struct, list or output.

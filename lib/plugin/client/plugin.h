@@ -2,19 +2,27 @@
 
 #include <chrono>
 #include <string>
+#include <vector>
 
 #include "lib/model/catalogue.h"
+#include "lib/model/source_options.h"
 
 namespace tilecalc {
 
 inline constexpr std::chrono::duration<double> kDefaultTimeout = std::chrono::seconds(10);
 
-/// Starts a worker on a file that `tilecalc build` made, and adds the operators that have a tiling function. Each takes
-/// the place of a built-in of the same name, or of its own earlier load. `timeout` bounds each call into the plugin.
-/// After an error, `operators` is as it was.
-void load_plugin(const std::string& path, std::chrono::duration<double> timeout, Catalogue& operators);
+struct PluginOptions {
+  std::chrono::duration<double> timeout = kDefaultTimeout;  // of each call into the plugin
+  SourceOptions sources{};                                  // for a folder, as is the listener
+  BuildListener listener{};
+};
 
-/// Loads a plugin into a new catalogue, for `build` to try it. Its errors do not name the file.
-Catalogue operators_of_plugin(const std::string& path);
+/// Adds the operators of a file that `tilecalc build` made, or those of a folder of sources, which are built when they
+/// are named. Each takes the place of a built-in of the same name, or of its own earlier load. After an error,
+/// `operators` is as it was.
+void load_plugin(const std::string& path, const PluginOptions& options, Catalogue& operators);
+
+/// Tries a plugin that has just been built, and returns the names of its operators. It throws a `BuildFailure`.
+std::vector<std::string> operators_of_plugin(const std::string& path);
 
 }  // namespace tilecalc

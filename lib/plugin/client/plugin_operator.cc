@@ -1,10 +1,11 @@
 #include "lib/plugin/client/plugin_operator.h"
 
+#include <algorithm>
+
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/results/result_keys.h"
 #include "lib/plugin/client/default_types.h"
-#include "lib/plugin/client/plugin.h"
 #include "lib/plugin/client/request.h"
 #include "lib/plugin/client/wraps.h"
 
@@ -28,6 +29,13 @@ std::string example_of(const OperatorDescription& op, const Ports& ports) {
     }
   }
   return shorthand;
+}
+
+Soc first_soc_of(const OperatorDescription& op) {
+  for (const Config& config : op.configs) {
+    if (config.soc) return *config.soc;
+  }
+  return Soc::kAscend910B;
 }
 
 /// Tells apart the signatures that cases give an operator without a definition.
@@ -54,28 +62,36 @@ std::optional<std::string_view> setting_unknown_to(const OperatorDescription& op
 
 }  // namespace
 
-PluginOperator::PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDescription description,
-                               const std::optional<PortSizes>& sizes)
-    : Operator({}), plugin_(std::move(plugin)), description_(std::move(description)), declaration_(description_) {
+PluginOperator::PluginOperator(std::shared_ptr<Origin> origin, std::shared_ptr<LoadedPlugin> plugin,
+                               OperatorDescription description, const std::optional<PortSizes>& sizes)
+    : Operator({}),
+      origin_(std::move(origin)),
+      plugin_(std::move(plugin)),
+      description_(std::move(description)),
+      sizes_(sizes),
+      declaration_(description_) {
   const Ports& ports = declaration_.all_ports();
   name = description_.name;
-  summary = texts_.emplace_back(fmt::format("from the plugin {}", printable(path())));
-  example = texts_.emplace_back(example_of(description_, declaration_.on(declaration_.home()).ports));
+  summary = origin_->summary;
+  // The home of an operator that can be built for any chip must not depend on the chip that it was built for first.
+  const Soc home = origin_->can_build() ? first_soc_of(description_) : declaration_.home();
+  example = texts_.emplace_back(example_of(description_, declaration_.on(home).ports));
   kind = description_.is_cube ? CoreKind::kCube : CoreKind::kVector;
-  home_part = facts_of(declaration_.home()).default_part;
+  home_part = facts_of(home).default_part;
   signature = signature_of(ports, sizes.value_or(single_tensors(ports)), description_.attributes, texts_);
   signature.is_open = !description_.has_definition;
   hazards = {Hazard::kHostCrash,     Hazard::kHostTimeout,  Hazard::kHostError,
              Hazard::kInvalidTiling, Hazard::kMissingCores, Hazard::kNotShipped,
              Hazard::kIntegerWrap,   Hazard::kOutputShape,  Hazard::kClosedSource};
-  strategies = plugin_->structs.strategies_of(name);
+  for (const auto& each : origin_->plugins) {
+    for (const Strategy* strategy : each->structs.strategies_of(name)) {
+      if (std::ranges::count(strategies, strategy->name, &Strategy::name) == 0) strategies.push_back(strategy);
+    }
+  }
   strategies_note = "which are its tiling structs";
   source = "plugin";
   cann_revision = {};
-  loading_flags = {"--plugin", path()};
-  if (plugin_->timeout != kDefaultTimeout) {
-    loading_flags.insert(loading_flags.end(), {"--timeout", fmt::format("{}", plugin_->timeout.count())});
-  }
+  loading_flags = origin_->loading_flags;
   has_fixed_strategies = false;
   keeps_state = true;  // its static variables persist, as they do in CANN
   tiling_reads_values = true;
@@ -85,15 +101,56 @@ PluginOperator::PluginOperator(std::shared_ptr<LoadedPlugin> plugin, OperatorDes
   }
 }
 
-void PluginOperator::reload_if_changed(Catalogue& operators) const {
-  if (InputFile::open_regular(path()).version() == plugin_->version) return;
-  Catalogue renewed = operators;
-  for (const Operator* op : operators) {
-    const auto* sibling = dynamic_cast<const PluginOperator*>(op);
-    if (sibling != nullptr && sibling->plugin_ == plugin_) renewed.remove(*op);
+bool PluginOperator::serves(Soc soc) const {
+  const Variant& variant = declaration_.on(soc);
+  return variant.left_out == nullptr && variant.is_shipped;
+}
+
+bool PluginOperator::has_unbuilt_code() const { return origin_->can_build() && !description_.left_out.empty(); }
+
+std::unique_ptr<PluginOperator> PluginOperator::twin_in(const std::shared_ptr<LoadedPlugin>& plugin) const {
+  const OperatorDescription* theirs = plugin->find(name);
+  if (theirs == nullptr) return nullptr;
+  OperatorDescription description = *theirs;
+  if (!description.has_definition && !description_.has_definition) {
+    description.ports = description_.ports;
+    description.attributes = description_.attributes;
   }
-  load_plugin(path(), plugin_->timeout, renewed);
-  operators = std::move(renewed);
+  const auto key_of = [](OperatorDescription op) {
+    op.ports = Ports(Declaration(op).all_ports());
+    return signature_key(op) +
+           join(op.attributes, " ", [](const Attribute& each) { return attribute_argument(each.default_value); });
+  };
+  if (key_of(description) != key_of(description_)) {
+    fail("{} has other inputs, outputs or attributes on this chip, so its cases need a command of their own, with -p",
+         name);
+  }
+  return std::make_unique<PluginOperator>(origin_, plugin, std::move(description), sizes_);
+}
+
+const PluginOperator& PluginOperator::for_chip_of(const Case& request) const {
+  const Soc soc = request.platform.soc;
+  if (serves(soc)) return *this;
+  if (!twins_.contains(soc)) {
+    const auto rank = [&](const PluginOperator& op) {
+      return std::pair(op.declaration_.on(soc).left_out == nullptr, op.serves(soc));
+    };
+    if (!rank(*this).first) origin_->build_for(soc);
+    std::unique_ptr<PluginOperator> best;
+    for (const auto& other : origin_->plugins) {
+      auto twin = other != plugin_ ? twin_in(other) : nullptr;
+      if (twin && rank(*twin) > rank(best ? *best : *this)) best = std::move(twin);
+    }
+    if (best) best->twins_[soc] = nullptr;
+    twins_[soc] = std::move(best);
+  }
+  return twins_[soc] ? *twins_[soc] : *this;
+}
+
+std::set<Hazard> PluginOperator::take_failures() const {
+  std::set<Hazard> failures;
+  for (const auto& each : origin_->plugins) failures.merge(std::exchange(each->failures, {}));
+  return failures;
 }
 
 const Operator& PluginOperator::fitted_to(const json::Node& object) const {
@@ -101,7 +158,7 @@ const Operator& PluginOperator::fitted_to(const json::Node& object) const {
                           std::string key) -> const Operator& {
     const PortSizes sizes = sizes_in(object, ports, description.attributes);
     std::unique_ptr<PluginOperator>& known = fitted_[{std::move(key), sizes}];
-    if (!known) known = std::make_unique<PluginOperator>(plugin_, description, sizes);
+    if (!known) known = std::make_unique<PluginOperator>(origin_, plugin_, description, sizes);
     return *known;
   };
   if (description_.has_definition) return fitted(description_, declaration_.all_ports(), {});
@@ -119,6 +176,7 @@ Result PluginOperator::tile(const Case& request) const {
 
 // As many cases as fit one packet go to the worker together, because an exchange costs more than a case does.
 size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Result> results) const {
+  if (const PluginOperator& op = for_chip_of(requests.front()); &op != this) return op.tile_batch(requests, results);
   protocol::Encoder packet;
   RequestWriter writer;
   Binding binding;
@@ -126,6 +184,8 @@ size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Resu
   size_t prepared = 0;
   for (; prepared < requests.size() && packet.units().size() < kPacketUnits; ++prepared) {
     const Case& request = requests[prepared];
+    const Soc soc = request.platform.soc;
+    if (soc != requests.front().platform.soc && !serves(soc)) break;  // another plugin may serve it
     Result& result = results[prepared] = {};
     if (const auto fault = bind(request, slots_for(request), binding)) {
       result.reason = *fault;
@@ -160,6 +220,7 @@ size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Resu
 }
 
 void PluginOperator::audit(const Case& request, const Plan& plan, Warnings& warnings) const {
+  if (const PluginOperator& op = for_chip_of(request); &op != this) return op.audit(request, plan, warnings);
   const Platform& platform = request.platform;
   if (plan.key == UINT64_MAX) {
     warn(warnings, Hazard::kInvalidTiling, "the key is 2^64 - 1, which is INVALID_TILING_KEY");
@@ -217,7 +278,9 @@ TilingStruct PluginOperator::struct_for(std::optional<uint64_t> key, std::option
 }
 
 std::vector<json::Value> PluginOperator::result_keys() const {
-  std::vector<json::Value> specimens = plugin_->structs.result_keys();
+  std::vector<json::Value> specimens;
+  for (const auto& each : origin_->plugins)
+    std::ranges::move(each->structs.result_keys(), std::back_inserter(specimens));
   for (const Port& port : declaration_.all_ports().outputs) {
     specimens.push_back(output_specimen(port.name, port.is_list));
   }

@@ -1,44 +1,48 @@
 #pragma once
 
-#include <filesystem>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "lib/base/system/threads.h"
+#include "lib/plugin/client/build/paths.h"
 
 namespace tilecalc {
 
 using Arguments = std::vector<std::string>;
 
-/// Runs `$CXX`, or g++, with the flags that a plugin needs and then `$CXXFLAGS`.
+struct ToolOutcome {
+  bool succeeded = true;
+  std::string messages{};
+};
+
+/// Runs a program and waits for it. Its messages are in English, and cut after `most_bytes`.
+ToolOutcome run_tool(const Arguments& command, size_t most_bytes);
+
+/// Runs `$CXX`, or g++, with the flags that a plugin needs and then `$CXXFLAGS`. Any thread may use it.
 class Compiler {
  public:
-  struct Outcome {
-    bool succeeded = true;
-    std::string messages{};
-  };
+  /// `host_api` is the folder of tilecalc's stand-in headers and its runtime.
+  explicit Compiler(Path host_api);
 
-  /// The folder `headers` is searched before any include folder that the arguments name.
-  explicit Compiler(const std::filesystem::path& headers);
+  /// Headers are looked for in `first_folders`, then among the stand-ins, and then where the arguments say.
+  ToolOutcome run(const Arguments& arguments, const Paths& first_folders = {}) const;
 
-  /// Runs the compiler and waits for it. Any thread may call this.
-  Outcome run(const Arguments& arguments) const;
+  const Path& host_api() const { return host_api_; }
+  Path stand_ins() const { return host_api_ / "include"; }
 
   /// Returns the command and the compiler's version, which together identify its output in the cache.
   std::string identity() const;
 
+  /// Returns the folders that the compiler searches without being told.
+  const Paths& own_folders() const;
+
  private:
-  Arguments command_;
+  Path host_api_;
+  Arguments program_;
+  Arguments flags_;
+  mutable std::mutex mutex_;
+  mutable std::optional<Paths> own_folders_;
 };
-
-/// The core header and the runtime. They are the same for every plugin, and take longer to compile than most plugins.
-struct Prepared {
-  std::filesystem::path header;  // for `-include`; its precompiled form is beside it
-  std::filesystem::path runtime;
-};
-
-/// Compiles both unless the user's cache folder has them. Without a cache folder, they are made in `scratch`.
-Prepared prepare(const Compiler& compiler, const Arguments& definitions, const std::filesystem::path& host_api,
-                 const std::filesystem::path& scratch, Threads& threads);
 
 }  // namespace tilecalc

@@ -4,98 +4,96 @@
 #include <array>
 #include <optional>
 
-#include "lib/base/files/file.h"
 #include "lib/base/format.h"
-#include "lib/base/text.h"
 
 namespace tilecalc {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// A facility of CANN's that tilecalc does not provide.
+/// A part of CANN that tilecalc does not stand in for.
 struct Omission {
   std::string_view what;
-  std::string_view clues;  // texts in an error that point to it, separated by '|'
+  std::string_view clues;           // texts that point to it, separated by '|'
+  std::string_view repository{};    // which publishes it, if any
+  std::string_view known_header{};  // a tree that has this is that repository
 };
 
 constexpr auto kOmissions = std::to_array<Omission>({
-    {"the elementwise templates", "ElewiseBaseTiling|EleBaseTilingData|atvoss/util/|atvoss/elewise/"},
-    {"the broadcast templates", "BroadcastBaseTiling|atvoss/broadcast/"},
-    {"the reduce templates", "atvoss/reduce/|ReduceOpTilingData"},
+    {"the elementwise templates", "atvoss/util/|atvoss/elewise/|ElewiseBaseTiling|EleBaseTilingData", "opbase",
+     "elewise_base_struct.h"},
+    {"the broadcast templates", "atvoss/broadcast/broadcast_base|BroadcastBaseTiling", "opbase",
+     "broadcast_base_struct.h"},
+    {"the reduce templates", "atvoss/reduce/|ReduceOpTilingData", "opbase", "reduce_tiling_data.h"},
+    {"the kernels' common headers", "op_kernel/platform_util.h|op_kernel/math_util.h", "opbase", "opbase_export.h"},
+    {"the matmul tiling API", "matmul_tiling::|namespace matmul_tiling|TCubeTiling|tiling/matmul/", "asc-devkit",
+     "tiling_api.h"},
     {"the tilings and scratch sizes of library calls",
-     "TmpSize|SoftMaxTiling|ge::Shape|'Shape' is not a member of 'ge'|'Shape' in namespace 'ge'"},
-    {"the matmul tiling API and tuning banks", "matmul_tiling|TCubeTiling|tiling/matmul/|tuning_bank|tuning_tiling"},
-    {"graph-mode callbacks", "ge::Operator|OpCheckFuncHelper|op_check.h"},
+     "MinTmpSize|MaxTmpSize|SoftMaxTiling|TopkTiling|Mc2CcTiling|tiling/math/|tiling/sort/|lib/math/|member of "
+     "'AscendC'",
+     "asc-devkit", "tiling_api.h"},
+    {"graph-mode callbacks", "'class ge::Operator'|op_check.h"},
     {"the OpDef of 2023", "SetTilingParse"},
 });
 
-/// Returns the header that g++ or clang cannot find, if that is what the message says.
-std::optional<std::string_view> missing_header_in(std::string_view message) {
-  const size_t end = std::min(message.rfind(": No such file or directory"), message.rfind("' file not found"));
-  if (end == std::string_view::npos) return std::nullopt;
-  std::string_view header = message.substr(0, end);
-  drop_prefix(header, "'");
-  return header;
-}
-
-/// Looks for a header above the source. CANN's repositories keep shared headers under the root or its `common/inc`.
-std::optional<fs::path> folder_with(std::string_view header, const fs::path& source) {
-  for (fs::path folder = fs::absolute(source).lexically_normal().parent_path(); folder.has_relative_path();
-       folder = folder.parent_path()) {
-    for (const fs::path& candidate :
-         {folder, folder / "common/inc", folder / "include", folder / "inc", folder / "op_kernel"}) {
-      std::error_code ignored;
-      if (is_on_disk(candidate / header)) return fs::proximate(candidate, ignored);
-    }
+std::optional<std::string_view> clue_in(std::string_view text, const Omission& omission) {
+  for (const std::string_view clue : split(omission.clues, "|")) {
+    if (text.find(clue) != std::string_view::npos) return clue;
   }
   return std::nullopt;
 }
 
-/// `message` is what follows "error: ", and `line` is that message with the source line that it quotes.
-std::optional<std::string> hint_for_error(std::string_view message, std::string_view line, const fs::path& source) {
-  const auto header = missing_header_in(message);
-  if (const auto folder = header ? folder_with(*header, source) : std::nullopt) {
-    return fmt::format("{} is under {}; add -I {}", header.value_or(""), folder->string(),
-                       shell_quoted(folder->string()));
+bool is_supplied(const Omission& omission, Trees& trees) {
+  const std::string header(omission.known_header);
+  return std::ranges::any_of(trees.with, [&](SourceTree& tree) { return !tree.headers_named(header).empty(); });
+}
+
+std::string omission_hint(const Omission& omission, std::string_view clue) {
+  const std::string need = fmt::format("the source needs {} of CANN ({})", omission.what, printable(clue));
+  if (omission.repository.empty()) return need + ", which tilecalc does not provide";
+  return fmt::format("{}; add --with FOLDER, for your checkout of CANN's {}", need, omission.repository);
+}
+
+std::string header_hint(const std::string& header, const Paths& rivals) {
+  if (!rivals.empty()) {
+    return fmt::format("the header {} could be {}; add the right folder with -I", printable(header),
+                       join(rivals, " or ", shown));
   }
-  for (const auto& [what, clues] : kOmissions) {
-    for (const std::string_view clue : split(clues, "|")) {
-      if (line.find(clue) == std::string_view::npos) continue;
-      return fmt::format("the source needs {} of CANN ({}), which tilecalc does not provide", what,
-                         header.value_or(clue.starts_with('\'') ? "ge::Shape" : clue));
-    }
+  if (header.starts_with("nlohmann/")) {
+    return "the source needs nlohmann/json; install its package, such as nlohmann-json3-dev, or add its checkout with "
+           "--with";
   }
-  if (!header) return std::nullopt;
   return fmt::format(
-      "the header {} is not one that tilecalc provides; if it is yours or your repository's, add its folder with -I",
-      *header);
+      "the header {} is not one that tilecalc provides, and no tree has it; add its folder with -I, or its repository "
+      "with --with",
+      printable(header));
 }
 
 }  // namespace
 
-std::vector<std::string> hints_for(std::string_view messages, const fs::path& source) {
-  constexpr std::string_view kError = "error: ";
+std::vector<std::string> hints_for(const Object& failed, Trees& trees) {
   std::vector<std::string> hints;
-  const Names lines = split(messages, "\n");
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const std::string_view line = lines[index];
-    if (line.find("undefined reference to") != std::string_view::npos) {
-      hints.emplace_back(
-          "the sources call a function that none of them defines; if another operator or a common folder has it, name "
-          "those sources too");
-    } else if (line.find("multiple definition of") != std::string_view::npos) {
-      hints.emplace_back(
-          "two sources define one name; if they are for different chips or operators, name the files of one");
-    } else if (const size_t start = line.find(kError); start != std::string_view::npos) {
-      // The clue may be only in the line of source that the compiler quotes next.
-      const std::string_view message = line.substr(start + kError.size());
-      const std::string_view quoted =
-          index + 1 < lines.size() && lines[index + 1].starts_with(' ') ? lines[index + 1] : "";
-      if (auto hint = hint_for_error(message, fmt::format("{}\n{}", message, quoted), source)) {
-        hints.push_back(printable(*hint));
-      }
+  std::map<std::string, Paths> headers = failed.missing_headers;
+  // After a missing header the compiler says no more, so the rest of what is missing must be read from the source.
+  const std::string text =
+      failed.messages + (headers.empty() ? "" : without_comments_and_strings(text_of(failed.source)));
+  for (const Omission& omission : kOmissions) {
+    if (is_supplied(omission, trees)) continue;
+    const auto is_its = [&](const auto& header) { return clue_in(header.first, omission).has_value(); };
+    if (const auto header = std::ranges::find_if(headers, is_its); header != headers.end()) {
+      hints.push_back(omission_hint(omission, header->first));
+    } else if (const auto clue = clue_in(text, omission)) {
+      hints.push_back(omission_hint(omission, *clue));
     }
+    std::erase_if(headers, is_its);
+  }
+  for (const auto& [header, rivals] : headers) hints.push_back(header_hint(header, rivals));
+  if (text.find("undefined reference to") != std::string::npos) {
+    hints.emplace_back(
+        "the sources use something that none of them defines; if another folder has it, name those sources too, or add "
+        "their repository with --with");
+  }
+  if (text.find("multiple definition of") != std::string::npos) {
+    hints.emplace_back(
+        "two sources define one name; if they are for different chips or operators, name the files of one");
   }
   return hints;
 }

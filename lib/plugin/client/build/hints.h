@@ -1,13 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "lib/plugin/client/build/objects.h"
 
 namespace tilecalc {
 
-/// Suggests what a user can do about these messages of the compiler or the linker. `source` was being built.
-std::vector<std::string> hints_for(std::string_view messages, const std::filesystem::path& source);
+/// Suggests what a user can do about a source that does not compile, or about the linker's messages.
+std::vector<std::string> hints_for(const Object& failed, Trees& trees);
 
 }  // namespace tilecalc

@@ -1,142 +1,120 @@
 #include "lib/plugin/client/build/sources.h"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <map>
-#include <set>
 
+#include "lib/base/error.h"
 #include "lib/base/files/file.h"
-#include "lib/base/json/parse.h"
+#include "lib/plugin/client/build/code.h"
 
 namespace tilecalc {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kOtherFolders = std::to_array<std::string_view>({"op_api", "op_kernel", "op_graph", "tests"});
+bool is_among(std::string_view name, const Names& names) { return std::ranges::count(names, name) > 0; }
+
+std::string code_of(const Path& file) { return without_comments_and_strings(text_of(file)); }
 
 /// CMake leaves sources of its own, with a `main`, in a build folder.
-bool is_skipped(const std::string& folder) {
-  return std::ranges::count(kOtherFolders, folder) > 0 || folder == "CMakeFiles" || folder.starts_with('.');
+bool is_skipped(const Path& folder) {
+  const std::string name = folder.filename();
+  if (is_among(name, {"op_api", "op_kernel", "op_graph", "tests", "CMakeFiles"}) || name.starts_with('.')) return true;
+  return (holds_other_code(name) || holds_no_product(name)) && is_folder(folder.parent_path() / "op_host");
 }
 
-bool is_host_source(const fs::path& file) {
-  const std::string name = file.filename().string();
+/// Beside `op_host` lie test programs and bindings, so a source there counts only if it registers something. Inside it,
+/// a source may serve a graph's other callbacks. Either is still linked if it defines what another source needs.
+bool is_for_tiling(const Path& file, const Path& top) {
+  for (Path folder = file.parent_path(); lies_in(folder, top) && folder.filename() != "op_host";
+       folder = folder.parent_path()) {
+    if (is_folder(folder / "op_host")) return registers_something(code_of(file));
+    if (folder == top) break;
+  }
+  const std::string text = text_of(file);
+  const Names other_contexts = {"OpExecuteContext", "OpExecutePrepareContext", "ExeResGenerationContext"};
+  return std::ranges::none_of(other_contexts, [&](std::string_view name) { return has_word(text, name); }) ||
+         has_word(text, "TilingContext") || !operators_in(without_comments_and_strings(text)).empty();
+}
+
+}  // namespace
+
+bool is_host_source(std::string_view name) {
   return (name.ends_with(".cpp") || name.ends_with(".cc")) && !name.starts_with("aclnn_") && !name.starts_with('.');
 }
 
-std::vector<fs::path> sources_under(const fs::path& folder) {
-  std::vector<fs::path> files;
+bool holds_other_code(std::string_view name) {
+  return name == "op_api" || name == "op_graph" || name == "framework" || name.starts_with("op_kernel");
+}
+
+bool holds_no_product(std::string_view name) {
+  return name.starts_with('.') ||
+         is_among(name, {"tests", "test", "examples", "docs", "build", "build_out", "CMakeFiles"});
+}
+
+std::optional<Path> operator_folder_of(const Path& file) {
+  for (Path part = file; part.has_relative_path(); part = part.parent_path()) {
+    if (part.filename() != "op_host" &&
+        !(holds_other_code(part.filename().native()) && is_folder(part.parent_path() / "op_host")))
+      continue;
+    const bool is_shared =
+        is_among(part.parent_path().filename().native(), {"common", "op_common", "inc", "include", "src"});
+    if (!is_shared) return part.parent_path();
+  }
+  return std::nullopt;
+}
+
+bool registers_something(std::string_view code) {
+  const std::string lower = lower_case(code);
+  const bool is_of_tiling = lower.find("tiling") != std::string::npos || lower.find("template") != std::string::npos;
+  return (is_of_tiling && lower.find("regist") != std::string::npos) ||
+         code.find("IMPL_OP") != std::string_view::npos || has_word(code, "OP_ADD");
+}
+
+Paths sources_under(const Path& folder) {
+  Paths files;
   try {
     for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
       if (entry->is_directory()) {
-        if (is_skipped(entry->path().filename().string())) entry.disable_recursion_pending();
-      } else if (is_host_source(entry->path())) {
+        if (is_skipped(entry->path())) entry.disable_recursion_pending();
+      } else if (is_host_source(entry->path().filename().native()) && is_for_tiling(entry->path(), folder)) {
         files.push_back(entry->path());
       }
     }
   } catch (const fs::filesystem_error& error) {
-    fail("{}: cannot read: {}", printable(error.path1().empty() ? folder.string() : error.path1().string()),
-         error.code().message());
-  }
-  if (files.empty()) {
-    fail("{} holds no .cpp or .cc file, apart from aclnn_* and those under {}", printable(folder.string()),
-         join(kOtherFolders, ", "));
+    fail("{}: cannot read: {}", shown(error.path1().empty() ? folder : error.path1()), error.code().message());
   }
   std::ranges::sort(files);
   return files;
 }
 
-bool is_name_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
-
-/// C++ writes its comments and strings as a case file does, so the JSON reader's helpers can skip them.
-std::string without_comments_and_strings(std::string_view source) {
-  std::string code;
-  for (size_t at = 0; at < source.size(); ++at) {
-    const std::string_view rest = source.substr(at);
-    if (const std::string_view comment = json::leading_comment(rest); !comment.empty()) {
-      at += comment.size() - 1;
-    } else if (rest.front() == '"') {
-      at += json::string_end(rest.substr(0, rest.find('\n')), 0);
-    } else {
-      code += rest.front();
-    }
-  }
-  return code;
-}
-
-/// Returns the arguments of each call of a function or macro of this name, up to their first closing bracket.
-std::set<std::string> calls_in(std::string_view code, std::string_view name) {
-  std::set<std::string> calls;
-  for (size_t at = code.find(name); at != std::string::npos; at = code.find(name, at + 1)) {
-    std::string_view rest = trim(code.substr(at + name.size()));
-    if ((at > 0 && is_name_letter(code[at - 1])) || !drop_prefix(rest, "(")) continue;
-    calls.emplace(trim(rest.substr(0, rest.find(')'))));
-  }
-  return calls;
-}
-
-std::string code_of(const fs::path& file) { return without_comments_and_strings(read_bytes(file)); }
-
-fs::path full_path(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
-
-bool lies_in(const fs::path& path, const fs::path& folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
-/// Returns where the paths diverge: for `op/arch22/a.cpp` and `op/b.cpp`, that is `op/arch22` and `op/b.cpp`.
-std::set<fs::path> branches_of(const std::vector<fs::path>& files) {
-  fs::path shared = files.front().parent_path();
-  while (!std::ranges::all_of(files, [&](const fs::path& file) { return lies_in(file, shared); })) {
-    shared = shared.parent_path();
-  }
-  std::set<fs::path> branches;
-  for (const fs::path& file : files) branches.insert(shared / *file.lexically_relative(shared).begin());
-  return branches;
-}
-
-/// Returns the chips that a folder such as `arch35` is named for, or none if its name does not tell.
-std::vector<Soc> socs_named_by(const fs::path& branch) {
-  const std::string name = branch.filename().string();
-  if (name == "arch35") return {Soc::kAscend950};
-  if (name == "arch22" || name == "arch32") return {Soc::kAscend910B, Soc::kAscend91093};
-  return name == "arch20" ? std::vector{Soc::kAscend310P} : std::vector<Soc>();
-}
-
-/// Prefers the branch that is named for this chip, then one that is named for no chip, then any but Ascend950's.
-const fs::path& branch_for(Soc soc, const std::set<fs::path>& branches) {
-  return *std::ranges::min_element(branches, {}, [&](const fs::path& branch) {
-    const std::vector<Soc> named = socs_named_by(branch);
-    return std::tuple(std::ranges::count(named, soc) == 0, !named.empty(),
-                      std::ranges::count(named, Soc::kAscend950) > 0);
-  });
-}
-
-}  // namespace
-
 Sources find_sources(const std::vector<std::string>& arguments) {
   Sources sources;
-  std::set<fs::path> seen;
+  std::set<Path> seen;
   for (const std::string& argument : arguments) {
-    std::error_code ignored;
-    const bool is_folder = fs::is_directory(argument, ignored);
-    if (is_folder) sources.folders.emplace_back(argument);
-    for (const fs::path& file : is_folder ? sources_under(argument) : std::vector<fs::path>{argument}) {
+    Paths files = {argument};
+    if (is_folder(argument)) files = sources_under(sources.folders.emplace_back(full_path(argument)));
+    if (files.empty()) {
+      fail("{} holds no .cpp or .cc file, apart from aclnn_* and those under op_api, op_kernel, op_graph, tests",
+           printable(argument));
+    }
+    for (const Path& file : files) {
       InputFile::open_regular(file);
       const std::string extension = extension_of(file);
       if (extension == ".h" || extension == ".hpp") continue;  // a glob such as `op_host/*` includes headers
       if (extension != ".cpp" && extension != ".cc" && extension != ".cxx") {
         fail("{}: expected a folder, or a source whose name ends in .cpp or .cc", printable(file.string()));
       }
-      if (seen.insert(fs::canonical(file, ignored)).second) sources.files.push_back(file);
+      // A source that is a link keeps its own folder, where the compiler looks for its headers.
+      const Path placed = full_path(fs::absolute(file).parent_path()) / file.filename();
+      if (seen.insert(full_path(file)).second) sources.files.push_back(placed);
     }
   }
   if (sources.files.empty()) fail("no source is given: name the operator's op_host folder, or its .cpp files");
   return sources;
 }
 
-std::set<std::string> cube_operators_in(const std::vector<fs::path>& files) {
+std::set<std::string> cube_operators_in(const Paths& files) {
   struct Evidence {
     bool of_cube = false;
     bool of_vector = false;
@@ -145,13 +123,6 @@ std::set<std::string> cube_operators_in(const std::vector<fs::path>& files) {
   std::map<std::string, Evidence> by_operator;
   std::vector<std::string> codes(files.size());
   std::ranges::transform(files, codes.begin(), code_of);
-  const auto operators_in = [](std::string_view code) {
-    std::set<std::string> operators;
-    for (const std::string_view macro : {"IMPL_OP_OPTILING", "OP_ADD"}) {
-      for (const std::string& call : calls_in(code, macro)) operators.emplace(trim(split(call, ",").front()));
-    }
-    return operators;
-  };
   std::set<std::string> all;
   for (const std::string& code : codes) all.merge(operators_in(code));
   for (const std::string& code : codes) {
@@ -168,30 +139,6 @@ std::set<std::string> cube_operators_in(const std::vector<fs::path>& files) {
     if (evidence.of_cube && (evidence.of_mix || !evidence.of_vector)) operators.insert(op);
   }
   return operators;
-}
-
-std::vector<Alternative> drop_alternatives(std::vector<fs::path>& files, std::optional<Soc> soc) {
-  std::map<std::string, std::vector<fs::path>> registering;
-  for (const fs::path& file : files) {
-    for (const std::string& op : calls_in(code_of(file), "IMPL_OP_OPTILING")) {
-      registering[op].push_back(full_path(file));
-    }
-  }
-  std::vector<Alternative> dropped;
-  for (const auto& [op, paths] : registering) {
-    const std::set<fs::path> branches = branches_of(paths);
-    if (std::ranges::none_of(branches, [](const fs::path& branch) { return fs::is_directory(branch); })) continue;
-    for (const fs::path& branch : branches) {
-      if (branch == branch_for(soc.value_or(Soc::kAscend910B), branches)) continue;
-      Alternative& alternative = dropped.emplace_back(Alternative{.op = op, .path = branch, .socs = {}});
-      for (size_t index = 0; index < soc_names().size(); ++index) {
-        const auto family = static_cast<Soc>(index);
-        if (branch == branch_for(family, branches)) alternative.socs.push_back(family);
-      }
-      std::erase_if(files, [&](const fs::path& file) { return lies_in(full_path(file), branch); });
-    }
-  }
-  return dropped;
 }
 
 }  // namespace tilecalc

@@ -1,18 +1,38 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "lib/model/soc.h"
+#include "lib/plugin/client/build/paths.h"
 
+// The conventions by which an operator's files are laid out.
 namespace tilecalc {
 
+inline constexpr size_t kMostFilesSearched = 1'000'000;
+
+bool is_host_source(std::string_view file_name);
+
+/// Returns true for a folder of kernels, of aclnn calls, or of code for graphs and frameworks. Host code may include
+/// its headers.
+bool holds_other_code(std::string_view folder_name);
+
+/// Returns true for a folder of tests, examples, documents or built files.
+bool holds_no_product(std::string_view folder_name);
+
+/// Returns the folder above the `op_host`, `op_kernel` or the like that holds a file, unless that is a shared one.
+std::optional<Path> operator_folder_of(const Path& file);
+
+/// Returns false if nothing in the code looks like a registration, which would act without being called.
+bool registers_something(std::string_view code);
+
+/// Returns the host sources below a folder, in order.
+Paths sources_under(const Path& folder);
+
 struct Sources {
-  std::vector<std::filesystem::path> files;  // without duplicates
-  std::vector<std::filesystem::path> folders;
+  Paths files;  // without duplicates
+  Paths folders;
 };
 
 /// Expands each folder among the `arguments` to its host sources. It throws an error if it finds no source.
@@ -20,17 +40,6 @@ Sources find_sources(const std::vector<std::string>& arguments);
 
 /// Returns the operators whose sources ask for the number of cube cores, and either not for that of vector cores or
 /// for a mixed kernel's block dim. Of several operators, each is judged by the files that register it.
-std::set<std::string> cube_operators_in(const std::vector<std::filesystem::path>& files);
-
-/// A second tiling of an operator, for other chips.
-struct Alternative {
-  std::string op;
-  std::filesystem::path path;  // a folder, or a file beside the folder of the tiling that was kept
-  std::vector<Soc> socs;
-};
-
-/// If sources in several folders each register the tiling of one operator, they reuse names and cannot be linked
-/// together. This keeps the sources for `soc`, removes the rest from `files`, and returns what it removed.
-std::vector<Alternative> drop_alternatives(std::vector<std::filesystem::path>& files, std::optional<Soc> soc);
+std::set<std::string> cube_operators_in(const Paths& files);
 
 }  // namespace tilecalc

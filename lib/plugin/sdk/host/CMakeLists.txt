@@ -14,9 +14,13 @@ endforeach()
 configure_file(../../abi/interface.h ${staged}/include/tilecalc/interface.h COPYONLY)
 
 # Makes a header at each of CANN's PATHS, bare and under each of the folders ALSO_UNDER, that includes what it GIVES.
+# A header that GIVES_WAY is not part of the runtime. The builder knows it by the word --with in its comment.
 function(cann_headers)
-  cmake_parse_arguments(the "" "" "GIVES;PATHS;ALSO_UNDER" ${ARGN})
+  cmake_parse_arguments(the "GIVES_WAY" "" "GIVES;PATHS;ALSO_UNDER" ${ARGN})
   set(text "// Stands for CANN's header of this name.\n")
+  if(the_GIVES_WAY)
+    string(APPEND text "// If a tree of --with has that header, it is taken instead.\n")
+  endif()
   foreach(header IN LISTS the_GIVES)
     string(APPEND text "#include \"tilecalc/${header}\"\n")
   endforeach()
@@ -31,26 +35,33 @@ cann_headers(GIVES core.h PATHS
   register/op_def_registry.h register/op_impl_registry.h register/tilingdata_base.h register/device_op_impl_registry.h
   tiling/platform/platform_ascendc.h graph/utils/type_utils.h
   platform/soc_spec.h platform/platform_infos_def.h platform/platform_ascendc.h platform/platform_info.h
-  platform/platform_info_def.h graph/operator.h graph/graph.h graph/types.h graph/c_types.h graph/ge_error_codes.h
-  securec.h kernel_tiling/kernel_tiling.h utils/extern_math_util.h aclnn/opdev/platform.h)
+  platform/platform_info_def.h graph/ascend_string.h graph/types.h graph/c_types.h graph/ge_error_codes.h
+  register/op_def.h register/register_types.h register/op_impl_kernel_registry.h utils/tiling/platform/platform_ascendc.h
+  securec.h utils/extern_math_util.h aclnn/opdev/platform.h)
+cann_headers(GIVES graph.h PATHS graph/tensor.h graph/operator.h graph/graph.h)
+cann_headers(GIVES_WAY GIVES core.h PATHS kernel_tiling/kernel_tiling.h)
 cann_headers(GIVES core.h ALSO_UNDER exe_graph PATHS
   runtime/tiling_context.h runtime/infer_shape_context.h runtime/shape.h runtime/tiling_parse_context.h runtime/tensor.h
   runtime/infer_datatype_context.h runtime/infer_shape_range_context.h runtime/storage_shape.h runtime/runtime_attrs.h
-  runtime/kernel_run_context.h runtime/continuous_vector.h runtime/extended_kernel_context.h runtime/compute_node_info.h)
-cann_headers(GIVES tiling_api.h PATHS tiling/tiling_api.h)
+  runtime/kernel_run_context.h runtime/continuous_vector.h runtime/extended_kernel_context.h runtime/compute_node_info.h
+  runtime/storage_format.h)
+cann_headers(GIVES_WAY GIVES tiling_api.h PATHS tiling/tiling_api.h)
 cann_headers(GIVES template_key.h ALSO_UNDER ascendc/host_api PATHS tiling/template_argument.h)
 cann_headers(GIVES log.h ALSO_UNDER op_common PATHS log/log.h log/error_code.h)
 cann_headers(GIVES log.h PATHS base/err_msg.h)
+cann_headers(GIVES log_modules.h ALSO_UNDER base toolchain PATHS alog_pub.h dlog_pub.h log_types.h slog.h)
+cann_headers(GIVES log_modules.h ALSO_UNDER common/util PATHS error_manager/error_manager.h)
+cann_headers(GIVES hccl.h PATHS hccl/hcom.h hccl/hccl_types.h)
 cann_headers(GIVES operator_reg.h PATHS graph/operator_reg.h)
-cann_headers(GIVES tiling_api.h log.h ops_base/math_util.h ops_base/platform_util.h ops_base/tiling_base_util.h
+cann_headers(GIVES_WAY GIVES tiling_api.h log.h ops_base/math_util.h ops_base/platform_util.h ops_base/tiling_base_util.h
   ALSO_UNDER op_common PATHS atvoss/broadcast/broadcast_tiling.h atvoss/elewise/elewise_tiling.h)
-cann_headers(ALSO_UNDER op_host op_common/op_host PATHS util/opbase_export.h)
+cann_headers(GIVES_WAY ALSO_UNDER op_host op_common/op_host PATHS util/opbase_export.h)
 foreach(path
     util/math_util.h util/platform_util.h util/shape_util.h util/const_util.h util/fp16.h util/bfloat16.h
     tiling_base_util.h tiling_base_class.h
     infershape_elewise_util.h infershape_broadcast_util.h infershape_reduce_util.h)
   cmake_path(GET path FILENAME name)
-  cann_headers(GIVES ops_base/${name} ALSO_UNDER op_host op_common/op_host PATHS ${path})
+  cann_headers(GIVES_WAY GIVES ops_base/${name} ALSO_UNDER op_host op_common/op_host PATHS ${path})
 endforeach()
 
 # Nothing links this. It puts the runtime, and the sources of the examples and tests, under the warnings and clang-tidy.

@@ -50,7 +50,7 @@ void CheckInfos(fe::PlatFormInfos& infos) {
   EXPECT(resource("AICoreSpec", "l0_c_size") == "131072" && resource("AICoreSpec", "bt_size") == "1024" &&
          resource("AICoreSpec", "ubblock_size") == "32");
   EXPECT(resource("AICoreintrinsicDtypeMap", "Intrinsic_fix_pipe_l0c2out") == "f32,s32,f16" &&
-         resource("AICoreintrinsicDtypeMap", "Intrinsic_data_move_l12bt") == "f16,f32,s32");
+         resource("AICoreintrinsicDtypeMap", "Intrinsic_data_move_l12bt") == "u8,s8,f16,u16,s16,f32,s32,u32");
   EXPECT(resource("SoCInfo", "ub_size") == "absent");
 
   fe::PlatformInfo info;

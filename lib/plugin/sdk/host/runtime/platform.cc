@@ -1,6 +1,7 @@
 #include <string_view>
 
 #include "current_case.h"
+#include "platform_tables.h"
 #include "tilecalc/ops_base/platform_util.h"
 
 using platform_ascendc::CoreMemType;
@@ -111,11 +112,8 @@ const char* TextResource(std::string_view section, std::string_view key) {
   } else if (section == "SoCInfo") {
     if (key == "core_type_list") return CoreTypeList(splits_cores);
     if (key == "cube_vector_combine" && splits_cores) return "split";
-  } else if (section == "AICoreintrinsicDtypeMap" && (splits_cores || architecture == NpuArch::DAV_3002)) {
-    if (key == "Intrinsic_fix_pipe_l0c2out") return "f32,s32,f16";
-    if (key == "Intrinsic_data_move_l12bt") {
-      return architecture == NpuArch::DAV_3510 ? "f16,f32,s32,bf16" : "f16,f32,s32";
-    }
+  } else if (section == "AICoreintrinsicDtypeMap") {
+    return IntrinsicTypes(key, architecture);
   }
   return nullptr;
 }
@@ -151,6 +149,13 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
     value = std::to_string(tilecalc_host::Is310P() ? tilecalc_host::SeparateVectorCores() : Platform().vector_cores);
     return true;
   }
+  if (const auto rate = tilecalc_host::RateNamed(section, key)) {
+    const uint32_t figure = tilecalc_host::RateOfPart(rate, Platform().name);
+    if (figure == 0)
+      tilecalc_host::Assume(("only a built-in part has the figure " + key + ", so the source gets none").c_str());
+    if (figure != 0) value = std::to_string(figure);
+    return figure != 0;
+  }
   for (const auto& resource : tilecalc_host::kNumericResources) {
     if (resource.section != section || resource.key != key) continue;
     value = std::to_string(Platform().*resource.figure);
@@ -159,12 +164,26 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
   return false;
 }
 
+std::map<std::string, std::vector<std::string>> PlatFormInfos::GetAICoreIntrinsicDtype() const {
+  std::map<std::string, std::vector<std::string>> intrinsics;
+  for (const tilecalc_host::Intrinsic& intrinsic : tilecalc_host::kIntrinsics) {
+    std::string types;
+    GetPlatformRes("AICoreintrinsicDtypeMap", intrinsic.name, types);
+    std::istringstream list(types);
+    std::vector<std::string> names;
+    for (std::string name; std::getline(list, name, ',');) names.push_back(name);
+    if (!names.empty()) intrinsics[intrinsic.name] = names;
+  }
+  return intrinsics;
+}
+
 PlatformInfoManager& PlatformInfoManager::Instance() {
   static PlatformInfoManager manager;
   return manager;
 }
 
-uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& /*optional*/) const {
+uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) const {
+  optional.soc_version = Platform().name != nullptr ? Platform().name : "";
   info.str_info.short_soc_version = tilecalc_host::CurrentFamily().soc;
   return 0;
 }
@@ -178,6 +197,9 @@ using tilecalc_host::Platform;
 uint32_t PlatformAscendC::GetCoreNumAiv() const { return tilecalc_host::VectorCores(); }
 uint32_t PlatformAscendC::GetCoreNumAic() const { return tilecalc_host::CubeCores(); }
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return Platform().system_workspace; }
+uint32_t PlatformAscendC::GetResGroupBarrierWorkSpaceSize() const {
+  return GetSocVersion() == SocVersion::ASCEND910B ? 1U << 20 : UINT32_MAX;
+}
 SocVersion PlatformAscendC::GetSocVersion() const { return tilecalc_host::CurrentFamily().version; }
 NpuArch PlatformAscendC::GetCurNpuArch() const { return tilecalc_host::CurrentFamily().architecture; }
 uint32_t PlatformAscendC::GetVecRegLen() const {
@@ -195,6 +217,7 @@ void PlatformAscendC::GetCoreMemBw(CoreMemType /*memory*/, uint64_t& bandwidth) 
 void PlatformAscendC::GetCoreMemSize(CoreMemType memory, uint64_t& size) const {
   const bool has_reserve = memory == CoreMemType::UB || memory == CoreMemType::L1;
   size = tilecalc_host::PhysicalSize(memory) - (has_reserve ? Platform().reserved_bytes : 0);
+  if (memory == CoreMemType::UB) size -= reserved_ub_;
 }
 
 uint32_t PlatformAscendC::CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {

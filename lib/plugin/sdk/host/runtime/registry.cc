@@ -13,9 +13,12 @@ Implementation& Registry::Operator(const char* name) {
   for (Implementation& op : operators) {
     if (op.name == name) return op;
   }
+  if (has_all_operators) return sibling;
   operators.emplace_back().name = name;
   return operators.back();
 }
+
+bool EndOwnSources() { return Registry::Get().has_all_operators = true; }
 
 StructEntry::StructEntry(Describe describe, Marker marker) : number(Registry::Get().structs.size() + 1) {
   Registry::Get().structs.push_back({describe, marker});

@@ -36,8 +36,12 @@ struct ListedKeys {
 struct Registry {
   static Registry& Get();
 
+  /// Once the plugin's own sources have registered, a new name is a sibling's, and what is registered for it is
+  /// dropped.
   Implementation& Operator(const char* name);
 
+  bool has_all_operators = false;
+  Implementation sibling;
   std::deque<Implementation> operators;
   std::vector<ListedStruct> structs;
   std::vector<std::pair<const char*, const StructEntry*>> labels;
@@ -64,6 +68,9 @@ struct Describer {
   static std::string DescribePort(const ops::OpParamDef& port);
   static std::string DescribeAttribute(const ops::OpAttrDef& attribute);
 };
+
+/// A generated source calls this while the plugin loads. It is linked between the operator's sources and all others.
+bool EndOwnSources();
 
 // `tilecalc build` defines these in a generated source file. Each is a JSON list.
 extern const char* const kLeftOut;        // the socs whose code it left out

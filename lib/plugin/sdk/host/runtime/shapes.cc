@@ -1,3 +1,4 @@
+#include "tilecalc/graph.h"
 #include "tilecalc/ops_base/const_util.h"
 #include "tilecalc/ops_base/infershape_broadcast_util.h"
 #include "tilecalc/ops_base/infershape_elewise_util.h"
@@ -34,6 +35,29 @@ int64_t Shape::GetShapeSize() const {
 }
 
 }  // namespace gert
+
+namespace ge {
+
+size_t Shape::GetDimNum() const {
+  return std::count(extents_.begin(), extents_.end(), UNKNOWN_DIM_NUM) > 0 ? 0 : extents_.size();
+}
+
+graphStatus Shape::SetDim(size_t axis, int64_t extent) {
+  if (axis >= extents_.size()) return GRAPH_FAILED;
+  extents_[axis] = extent;
+  return GRAPH_SUCCESS;
+}
+
+int64_t Shape::GetShapeSize() const {
+  int64_t size = extents_.empty() ? 0 : 1;
+  for (const int64_t extent : extents_) {
+    if (extent == UNKNOWN_DIM || extent == UNKNOWN_DIM_NUM) return -1;
+    if (MulOverflow(size, extent, size)) return 0;
+  }
+  return size;
+}
+
+}  // namespace ge
 
 namespace tilecalc_host {
 namespace {
@@ -102,6 +126,14 @@ std::string ToString(const gert::Shape& shape) {
   return '[' + text + ']';
 }
 
+std::string ToString(const std::vector<const gert::Shape*>& shapes) {
+  std::string text;
+  for (const gert::Shape* shape : shapes) text += (text.empty() ? "" : ", ") + ToString(*shape);
+  return '[' + text + ']';
+}
+
+inline namespace stand_in {
+
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 1); }
 
 bool BroadcastShape(const gert::Shape* left, const gert::Shape* right, gert::Shape* output) {
@@ -149,4 +181,5 @@ ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context) {
                                     context->GetOutputShape(0));
 }
 
+}  // namespace stand_in
 }  // namespace Ops::Base

@@ -69,6 +69,9 @@ class ComputeNodeInfo {
   const AnchorInstanceInfo* GetOutputInstanceInfo(size_t ir) const;
   const CompileTimeTensorDesc* GetInputTdInfo(size_t flat) const { return tilecalc_host::FlatInput(flat); }
   const CompileTimeTensorDesc* GetOutputTdInfo(size_t flat) const;
+  CompileTimeTensorDesc* MutableOutputTdInfo(size_t flat) const {
+    return const_cast<CompileTimeTensorDesc*>(GetOutputTdInfo(flat));
+  }
 };
 
 class TilingData {
@@ -138,6 +141,7 @@ class TilingContext : public ExtendedKernelContext {
   ge::graphStatus SetLocalMemorySize(uint32_t size);
   ge::graphStatus SetDynUBufSize(uint32_t size) { return SetLocalMemorySize(size); }
   ge::graphStatus SetNeedAtomic(bool /*needed*/) { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus SetAicpuBlockDim(uint32_t /*blocks*/) { return ge::GRAPH_SUCCESS; }
   uint64_t GetTilingKey() const;
   uint32_t GetBlockDim() const;
   uint32_t GetSimdNumBlocks() const { return GetBlockDim(); }

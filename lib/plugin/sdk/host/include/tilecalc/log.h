@@ -3,7 +3,7 @@
 
 // The log macros never evaluate `who`. Below the error level, they evaluate the other arguments only for `explain`.
 
-#include "tilecalc/core.h"
+#include "tilecalc/log_library.h"
 
 namespace Ops::Base {
 
@@ -12,6 +12,7 @@ inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToS
 
 /// Formats a shape as in "[2, 3]".
 std::string ToString(const gert::Shape& shape);
+std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 inline const char* GetSafeStr(const char* text) { return text != nullptr ? text : "nil"; }
 inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
@@ -63,8 +64,13 @@ void LogValues(const char* file, uint32_t line, const char* format, const Values
 #define D_OP_LOGI(who, ...) TILECALC_LOG_QUIETLY(TILECALC_INFO, #who, __VA_ARGS__)
 #define D_OP_LOGD(who, ...) TILECALC_LOG_QUIETLY(TILECALC_DEBUG, #who, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT(who, ...) (TILECALC_LOG(TILECALC_ERROR, #who, __VA_ARGS__))
-#define REPORT_INNER_ERR_MSG(...) ((void)0)
+#define OpLogSub(module, level, who, ...) \
+  (CheckLogLevel(module, level) == 1 ? TILECALC_LOG(static_cast<TilecalcLevel>(level), #who, __VA_ARGS__) : void())
+#define OpLogErrSub(module, level, who, ...) (TILECALC_LOG(TILECALC_ERROR, #who, __VA_ARGS__))
 
+#ifndef OPBASE_API
+#define OPBASE_API
+#endif
 #ifndef likely
 #define likely(condition) (condition)
 #endif
@@ -103,6 +109,9 @@ void LogValues(const char* file, uint32_t line, const char* format, const Values
 #define OP_LOGE_FOR_INVALID_STRIDE(who, ...) TILECALC_UNEXPECTED("stride", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_ATTR(who, ...) TILECALC_UNEXPECTED("value", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_ATTR_SIZE(who, ...) TILECALC_UNEXPECTED("length", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPE(who, ...) TILECALC_UNEXPECTED("shape", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(who, ...) TILECALC_UNEXPECTED("size", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_FORMAT(who, ...) TILECALC_UNEXPECTED("format", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT_DTYPE(who, ...) TILECALC_UNEXPECTED("type", __VA_ARGS__)
 
 // These macros take (who, parameter, actual, reason).
@@ -133,5 +142,12 @@ void LogValues(const char* file, uint32_t line, const char* format, const Values
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(who, ...) TILECALC_INVALID("%s is invalid: %s", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(who, ...) \
   TILECALC_INVALID("invalid configuration (%s, %s, %s): %s", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(...) OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(__VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIG(who, ...) \
+  TILECALC_INVALID("invalid configuration (%s, %s, %s); expected: %s", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_GRAPH_NODE(who, ...) TILECALC_INVALID("the node is invalid: %s", __VA_ARGS__)
+#define OP_LOGE_FOR_FILE_PATH(who, ...) TILECALC_INVALID("cannot find %s: %s", __VA_ARGS__)
+#define OP_LOGE_FOR_FILE_OPEN(who, ...) TILECALC_INVALID("cannot open %s: %s", __VA_ARGS__)
+#define OP_LOGE_FOR_FILE_PARSE(who, ...) TILECALC_INVALID("cannot read %s: %s", __VA_ARGS__)
 
 #endif

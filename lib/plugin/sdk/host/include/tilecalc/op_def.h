@@ -18,7 +18,27 @@ struct Describer;
 template <class Context>
 using Callback = ge::graphStatus (*)(Context*);
 
+/// Accepts a callback of any type, which is never called.
+struct Unused {
+  template <class Function>
+  Unused(Function /*function*/) {}
+};
+
 }  // namespace tilecalc_host
+
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+
+namespace optiling {
+
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator& op, ge::AscendString& result);
+
+/// Discards a callback of graph mode.
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const ge::AscendString& /*kind*/, const ge::AscendString& /*op*/, OP_CHECK_FUNC /*function*/) {}
+};
+
+}  // namespace optiling
 
 /// Defines a method that does nothing: sources call it, but it does not affect the tiling of a case.
 #define TILECALC_IGNORED(Class, ...) \
@@ -30,6 +50,8 @@ enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
 enum class DependScope { ALL, TILING };
 enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
 enum class FormatCheckOption { DEFAULT, STRICT };
+enum class HcclServerType { AICPU, AICORE, CCU };
+enum class CommentSection { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
 enum class ScalarType { INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64, UINT64, FLOAT16, FLOAT32 };
 
 struct ScalarVar {
@@ -55,6 +77,7 @@ class OpParamDef {
 
   TILECALC_IGNORED(OpParamDef, UnknownShapeFormat(const std::vector<ge::Format>&))
   TILECALC_IGNORED(OpParamDef, DataTypeForBinQuery(const std::vector<ge::DataType>&))
+  TILECALC_IGNORED(OpParamDef, FormatForBinQuery(const std::vector<ge::Format>&))
   TILECALC_IGNORED(OpParamDef, AutoContiguous())
   TILECALC_IGNORED(OpParamDef, IgnoreContiguous())
   TILECALC_IGNORED(OpParamDef, Scalar())
@@ -151,15 +174,44 @@ class OpAICoreDef {
   OpAICoreDef& SetTiling(tilecalc_host::Callback<gert::TilingContext> function);
   OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
 
- template <class Function>
- TILECALC_IGNORED(OpAICoreDef, SetCheckSupport(Function))
- template <class Function>
- TILECALC_IGNORED(OpAICoreDef, SetOpSelectFormat(Function))
+  tilecalc_host::Callback<gert::TilingContext> GetTiling() const { return tile_; }
+  optiling::OP_CHECK_FUNC GetCheckSupport() const { return nullptr; }
 
- private : friend tilecalc_host::Describer;
+  TILECALC_IGNORED(OpAICoreDef, SetCheckSupport(tilecalc_host::Unused))
+  TILECALC_IGNORED(OpAICoreDef, SetOpSelectFormat(tilecalc_host::Unused))
+  TILECALC_IGNORED(OpAICoreDef, SetOpSupportInfo(tilecalc_host::Unused))
+  TILECALC_IGNORED(OpAICoreDef, SetOpSpecInfo(tilecalc_host::Unused))
+  TILECALC_IGNORED(OpAICoreDef, SetParamGeneralize(tilecalc_host::Unused))
+  TILECALC_IGNORED(OpAICoreDef, LaunchWithZeroEleOutputTensors(bool))
+
+ private:
+  friend tilecalc_host::Describer;
 
   tilecalc_host::Callback<gert::TilingContext> tile_ = nullptr;
   std::vector<std::pair<std::string, OpAICoreConfig>> configs_;
+};
+
+/// Names the attributes that hold the groups of a communication, which tiling reads as it does any other.
+class OpMC2Def {
+ public:
+  TILECALC_IGNORED(OpMC2Def, HcclGroup(const char*))
+  TILECALC_IGNORED(OpMC2Def, HcclGroup(std::initializer_list<const char*>))
+  TILECALC_IGNORED(OpMC2Def, HcclGroup(const std::vector<const char*>&))
+  TILECALC_IGNORED(OpMC2Def, HcclServerType(enum HcclServerType, const char* = nullptr))
+};
+
+/// Describes a kernel for the AI CPU or the host, which has no tiling.
+class OpAICPUDef {
+ public:
+  TILECALC_IGNORED(OpAICPUDef, Engine(const char*))
+  TILECALC_IGNORED(OpAICPUDef, ComputeCost(const char*))
+  TILECALC_IGNORED(OpAICPUDef, OpKernelLib(const char*))
+  TILECALC_IGNORED(OpAICPUDef, KernelSo(const char*))
+  TILECALC_IGNORED(OpAICPUDef, FunctionName(const char*))
+  TILECALC_IGNORED(OpAICPUDef, FlagPartial(bool))
+  TILECALC_IGNORED(OpAICPUDef, FlagAsync(bool))
+  TILECALC_IGNORED(OpAICPUDef, UserDefined(bool))
+  TILECALC_IGNORED(OpAICPUDef, ExtendCfgInfo(const char*, const char*))
 };
 
 class OpDef : public tilecalc_host::Ports {
@@ -168,18 +220,24 @@ class OpDef : public tilecalc_host::Ports {
 
   OpAttrDef& Attr(const char* name);
   OpAICoreDef& AICore() { return core_; }
+  OpMC2Def& MC2() { return communication_; }
+  OpAICPUDef& AICPU() { return processor_; }
+  OpAICPUDef& HostCPU() { return processor_; }
   OpDef& SetInferShape(tilecalc_host::Callback<gert::InferShapeContext> function);
   OpDef& SetInferDataType(tilecalc_host::Callback<gert::InferDataTypeContext> function);
 
   TILECALC_IGNORED(OpDef, SetInferShapeRange(tilecalc_host::Callback<gert::InferShapeRangeContext>))
   TILECALC_IGNORED(OpDef, FormatMatchMode(FormatCheckOption))
   TILECALC_IGNORED(OpDef, EnableFallBack())
+  TILECALC_IGNORED(OpDef, Comment(CommentSection, const char*))
 
  private:
   friend tilecalc_host::Describer;
 
   std::deque<OpAttrDef> attributes_;
   OpAICoreDef core_;
+  OpMC2Def communication_;
+  OpAICPUDef processor_;
   tilecalc_host::Callback<gert::InferShapeContext> infer_shapes_ = nullptr;
   tilecalc_host::Callback<gert::InferDataTypeContext> infer_types_ = nullptr;
 };

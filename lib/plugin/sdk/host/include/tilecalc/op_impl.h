@@ -20,8 +20,12 @@ struct Implementation;
 
 namespace gert {
 
+enum TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };
+
 class OpImplRegisterV2 {
  public:
+  using TilingKernelFunc = tilecalc_host::Callback<TilingContext>;
+
   explicit OpImplRegisterV2(const char* op);
 
   OpImplRegisterV2& Tiling(tilecalc_host::Callback<TilingContext> function, size_t most_data = 2048);
@@ -37,7 +41,8 @@ class OpImplRegisterV2 {
   }
 
   OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> inputs);
-  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> inputs) {
+  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> inputs,
+                                               std::initializer_list<TilingPlacement> /*places*/ = {}) {
     return InputsDataDependency(inputs);
   }
 
@@ -72,12 +77,15 @@ class OpImplRegisterV2 {
   }
 
   // These methods do not affect the tiling of a case, so they do nothing.
-  OpImplRegisterV2& InferShapeRange(tilecalc_host::Callback<InferShapeRangeContext> /*function*/) { return *this; }
-  OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t> /*outputs*/) { return *this; }
-  template <class Function>
-  OpImplRegisterV2& GenSimplifiedKey(Function /*function*/) {
-    return *this;
-  }
+  TILECALC_IGNORED(OpImplRegisterV2, InferShapeRange(tilecalc_host::Callback<InferShapeRangeContext>))
+  TILECALC_IGNORED(OpImplRegisterV2, OutputShapeDependOnCompute(std::initializer_list<int32_t>))
+  TILECALC_IGNORED(OpImplRegisterV2, HostInputs(std::initializer_list<int32_t>))
+  TILECALC_IGNORED(OpImplRegisterV2, NullableOutputs(std::initializer_list<int32_t>))
+  TILECALC_IGNORED(OpImplRegisterV2, GenSimplifiedKey(tilecalc_host::Unused))
+  TILECALC_IGNORED(OpImplRegisterV2, CheckSupport(tilecalc_host::Unused))
+  TILECALC_IGNORED(OpImplRegisterV2, OpSelectFormat(tilecalc_host::Unused))
+  TILECALC_IGNORED(OpImplRegisterV2, InferFormat(tilecalc_host::Unused))
+  TILECALC_IGNORED(OpImplRegisterV2, ExceptionDumpParseFunc(tilecalc_host::Unused))
 
  private:
   OpImplRegisterV2& Parse(tilecalc_host::Callback<TilingParseContext> function, void* (*create)(),

@@ -3,7 +3,7 @@
 
 // These macros declare an operator's prototype for graph mode. tilecalc reads the OpDef instead, so they discard it.
 
-#include "tilecalc/core.h"
+#include "tilecalc/graph.h"
 
 namespace tilecalc_host {
 

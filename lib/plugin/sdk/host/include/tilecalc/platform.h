@@ -4,7 +4,9 @@
 // Every object here describes the platform of the case that is being run.
 
 #include <cstdint>
+#include <map>
 #include <string>
+#include <vector>
 
 enum class NpuArch : uint32_t {
   DAV_1001 = 1001,
@@ -12,7 +14,10 @@ enum class NpuArch : uint32_t {
   DAV_2201 = 2201,
   DAV_3002 = 3002,
   DAV_3003 = 3003,
+  DAV_3004 = 3004,
+  DAV_3102 = 3102,
   DAV_3113 = 3113,
+  DAV_3505 = 3505,
   DAV_3510 = 3510,
   DAV_5102 = 5102,
   DAV_RESV = 0xFFFF,
@@ -25,6 +30,7 @@ enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM };
 class PlatFormInfos {
  public:
   uint32_t GetCoreNum() const;
+  uint32_t GetCoreNumWithLock() const { return GetCoreNum(); }
   uint32_t GetCoreNumByType(const std::string& type) const;
 
   /// Gives the physical size, including the bytes that CANN reserves.
@@ -35,6 +41,9 @@ class PlatFormInfos {
   bool GetPlatformResWithLock(const std::string& section, const std::string& key, std::string& value) const {
     return GetPlatformRes(section, key, value);
   }
+
+  /// Gives the types of the instructions that move data to and from the cube unit, and of that unit's own.
+  std::map<std::string, std::vector<std::string>> GetAICoreIntrinsicDtype() const;
 };
 
 struct PlatformInfo {
@@ -43,7 +52,9 @@ struct PlatformInfo {
   } str_info;
 };
 
-struct OptionalInfo {};
+struct OptionalInfo {
+  std::string soc_version;
+};
 
 class PlatformInfoManager {
  public:
@@ -63,13 +74,23 @@ enum class SocVersion {
   ASCEND950 = 4,
   ASCEND910_95 = 4,
   ASCEND910_55 = 5,
+  AS31XM1 = 5,
+  ASCEND310 = 8,
+  ASCEND610 = 9,
+  ASCEND610Lite = 10,
   ASCEND910_93 = 11,
+  BS9SX1A = 12,
+  MC61AM21A = 16,
+  MC62 = 17,
   KIRINX90 = 19,
   KIRIN9030 = 20,
+  ASCEND350 = 22,
   RESERVED_VERSION = 99999,
 };
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
+
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 
 class PlatformAscendC {
  public:
@@ -82,7 +103,12 @@ class PlatformAscendC {
   /// Gives the size that tiling may use, which for UB and L1 excludes the reserved bytes.
   void GetCoreMemSize(CoreMemType memory, uint64_t& size) const;
 
+  /// Takes this much off the size of UB that this object gives. A later call replaces an earlier one.
+  void ReserveLocalMemory(ReservedSize size) { reserved_ub_ = 8192U << static_cast<uint32_t>(size); }
+
   uint32_t GetLibApiWorkSpaceSize() const;
+  uint32_t GetResGroupBarrierWorkSpaceSize() const;
+  uint32_t GetResCubeGroupWorkSpaceSize() const { return GetResGroupBarrierWorkSpaceSize(); }
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
   uint32_t GetVecRegLen() const;
@@ -95,6 +121,9 @@ class PlatformAscendC {
   // tilecalc has no such platform figures. These give 0, and the result lists that as an assumption.
   uint32_t GetCoreNumVector() const;
   void GetCoreMemBw(CoreMemType memory, uint64_t& bandwidth) const;
+
+ private:
+  uint32_t reserved_ub_ = 0;
 };
 
 class PlatformAscendCManager {

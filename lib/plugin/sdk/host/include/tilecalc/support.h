@@ -33,6 +33,9 @@ bool LogsEveryLevel();
 /// The body of a function whose code is not published. It ends the case, which gets the warning `closed_source`.
 [[noreturn]] void ReachClosedSource(const char* function);
 
+/// Adds a sentence to what the result has assumed.
+void Assume(const char* sentence);
+
 /// Registers a struct that the source may use as tiling data. This happens while the plugin loads, so that every struct
 /// is described before any case is run.
 struct StructEntry {

@@ -78,8 +78,13 @@ class StorageShape {
   Shape storage_;
 };
 
+struct ExpandDimsType {};
+
 class StorageFormat {
  public:
+  StorageFormat() = default;
+  StorageFormat(ge::Format format, ge::Format /*storage*/, ExpandDimsType /*padding*/) : format_(format) {}
+
   ge::Format GetStorageFormat() const { return format_; }
   ge::Format GetOriginFormat() const { return format_; }
 
@@ -92,6 +97,8 @@ class StorageFormat {
 class CompileTimeTensorDesc {
  public:
   ge::DataType GetDataType() const { return type_; }
+  void SetDataType(ge::DataType type) { type_ = type; }
+  bool IsExist() const { return true; }  // an absent tensor has no description
   const StorageFormat& GetFormat() const { return format_; }
   ge::Format GetStorageFormat() const { return format_.GetStorageFormat(); }
   ge::Format GetOriginFormat() const { return format_.GetOriginFormat(); }
@@ -103,6 +110,13 @@ class CompileTimeTensorDesc {
   StorageFormat format_;
 };
 
+enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing };
+
+struct TensorPlacementUtils {
+  static bool IsOnHost(TensorPlacement placement) { return placement != kOnDeviceHbm; }
+  static bool IsOnDevice(TensorPlacement placement) { return placement == kOnDeviceHbm; }
+};
+
 class Tensor : public CompileTimeTensorDesc {
  public:
   const StorageShape& GetShape() const { return shape_; }
@@ -112,6 +126,10 @@ class Tensor : public CompileTimeTensorDesc {
 
   /// Returns the size in bytes.
   size_t GetSize() const { return static_cast<size_t>(ge::GetSizeInBytes(GetShapeSize(), GetDataType())); }
+
+  /// A tensor is on the host if the case gives its values.
+  TensorPlacement GetPlacement() const { return GetAddr() != nullptr ? kOnHost : kOnDeviceHbm; }
+  const Tensor& GetTensorData() const { return *this; }
 
   // These getters return null unless the case gives the tensor's values.
   const void* GetAddr() const;

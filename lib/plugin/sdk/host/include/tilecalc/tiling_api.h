@@ -1,7 +1,7 @@
 #ifndef TILECALC_TILING_API_H_
 #define TILECALC_TILING_API_H_
 
-#include "tilecalc/core.h"
+#include "tilecalc/graph.h"
 
 namespace AscendC {
 

@@ -21,7 +21,7 @@
 
 #define TILECALC_FORMATS(X) \
   X(FORMAT_NCHW, 0) X(FORMAT_NHWC, 1) X(FORMAT_ND, 2) X(FORMAT_NC1HWC0, 3) X(FORMAT_FRACTAL_Z, 4) \
-  X(FORMAT_NC1HWC0_C04, 12) X(FORMAT_FRACTAL_Z_C04, 13) X(FORMAT_HWCN, 16) X(FORMAT_C1HWNCoC0, 25) \
+  X(FORMAT_NC1HWC0_C04, 12) X(FORMAT_FRACTAL_Z_C04, 13) X(FORMAT_CHWN, 14) X(FORMAT_HWCN, 16) X(FORMAT_MD, 26) X(FORMAT_C1HWNCoC0, 25) \
   X(FORMAT_NDHWC, 27) X(FORMAT_FRACTAL_NZ, 29) X(FORMAT_NCDHW, 30) X(FORMAT_DHWCN, 31) X(FORMAT_NDC1HWC0, 32) \
   X(FORMAT_FRACTAL_Z_3D, 33) X(FORMAT_NC, 35) X(FORMAT_DHWNC, 36) X(FORMAT_RESERVED, 40) X(FORMAT_ALL, 41) \
   X(FORMAT_NULL, 42) X(FORMAT_NCL, 47) X(FORMAT_FRACTAL_NZ_C0_16, 50) X(FORMAT_FRACTAL_NZ_C0_32, 51) \
@@ -34,6 +34,9 @@
 #define TILECALC_C_TYPE_ENUMERATOR(name, number, size) C_##name = (number),
 #define TILECALC_C_FORMAT_ENUMERATOR(name, number) C_##name = (number),
 
+#define FMK_FUNC_HOST_VISIBILITY
+#define FMK_FUNC_DEV_VISIBILITY
+
 enum C_DataType { TILECALC_DATA_TYPES(TILECALC_C_TYPE_ENUMERATOR) };
 enum C_Format { TILECALC_FORMATS(TILECALC_C_FORMAT_ENUMERATOR) };
 
@@ -43,6 +46,7 @@ using graphStatus = uint32_t;
 using Status = uint32_t;
 using char_t = char;
 using float32_t = float;
+using float64_t = double;
 
 constexpr graphStatus GRAPH_SUCCESS = 0;
 constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
@@ -54,6 +58,7 @@ constexpr Status FAILED = GRAPH_FAILED;
 
 constexpr int64_t UNKNOWN_DIM = -1;
 constexpr int64_t UNKNOWN_DIM_NUM = -2;
+inline const std::vector<int64_t> UNKNOWN_SHAPE = {UNKNOWN_DIM};
 inline const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM};
 
 enum DataType { TILECALC_DATA_TYPES(TILECALC_TYPE_ENUMERATOR) };
@@ -73,6 +78,7 @@ class AscendString {
  public:
   AscendString() = default;
   AscendString(const char* text) : text_(text != nullptr ? text : "") {}
+  AscendString(const char* text, size_t length) : text_(text, length) {}
 
   const char* GetString() const { return text_.c_str(); }
   size_t GetLength() const { return text_.size(); }

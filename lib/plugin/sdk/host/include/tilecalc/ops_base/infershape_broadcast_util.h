@@ -5,6 +5,7 @@
 
 // These functions broadcast by NumPy's rule. The output may be one of the inputs.
 namespace Ops::Base {
+inline namespace stand_in {  // so that a tree of --with can define these too
 
 bool BroadcastShape(const gert::Shape* left, const gert::Shape* right, gert::Shape* output);
 bool BroadcastShape(const std::vector<const gert::Shape*>& inputs, gert::Shape* output);
@@ -13,6 +14,7 @@ bool BroadcastShape(const std::vector<const gert::Shape*>& inputs, gert::Shape* 
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context);
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t count);
 
+}  // namespace stand_in
 }  // namespace Ops::Base
 
 #endif

@@ -12,6 +12,7 @@ ge::graphStatus ReduceShape(const gert::Shape* input, const std::vector<int64_t>
 
 // In these functions, a negative axis counts from the end.
 namespace Ops::Base {
+inline namespace stand_in {  // so that a tree of --with can define these too
 
 template <class T>
 ge::graphStatus ReduceDimsWithKeepDims(const gert::Shape* input, const T* axes, int32_t count, gert::Shape* output) {
@@ -26,6 +27,7 @@ ge::graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* input, const T* axe
 /// Reduces the shape of input 0 over the axes in input 1. Attribute 0 is `keep_dims`.
 ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context);
 
+}  // namespace stand_in
 }  // namespace Ops::Base
 
 #endif

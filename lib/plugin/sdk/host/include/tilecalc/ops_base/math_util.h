@@ -31,8 +31,11 @@ constexpr std::enable_if_t<std::is_integral_v<T>, T> FloorAlign(T value, T unit)
   return static_cast<T>(Base::FloorDiv(value, unit) * unit);
 }
 
+/// As in CANN, an infinity equals any number of its sign.
 template <class T>
 bool IsFloatEqual(T left, T right) {
+  if (std::isnan(left) || std::isnan(right)) return false;
+  if (std::isinf(left) || std::isinf(right)) return std::signbit(left) == std::signbit(right);
   return std::fabs(left - right) <= std::numeric_limits<T>::epsilon();
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lib/plugin/client/build/alternatives.h"
+
+namespace tilecalc {
+
+/// Generates the source of the only things in the runtime that differ from plugin to plugin. It must be linked after
+/// the operator's own `files`, because operators that register later are not the plugin's.
+std::string facts_source(const std::vector<Alternative>& alternatives, const Paths& files);
+
+}  // namespace tilecalc

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "lib/plugin/client/build/alternatives.h"
+#include "lib/plugin/client/build/linkage.h"
+
+namespace tilecalc {
+
+/// Links the other operators that one depends on. They may register templates for it, and no symbol shows that: without
+/// them it would link, and then tile differently.
+class Siblings {
+ public:
+  Siblings(Workspace& workspace, Linkage& linkage, Soc soc);
+
+  /// Adds the operators that the CMake files above `source` name, and those that theirs name.
+  void add_dependencies_of(const Path& source);
+
+  /// Adds the operator that `source` belongs to, if there is one.
+  void add_operator_of(const Path& source);
+
+  /// Returns the siblings' code for other chips that concerns the operators which are being built.
+  const std::vector<Alternative>& left_out() const { return left_out_; }
+
+ private:
+  void add(Paths folders);
+  Paths dependencies_of(const Path& source);
+  Paths sources_of(const Path& folder);
+  std::vector<std::string> own_operators_in(const Path& source) const;
+  bool may_matter(const Path& source) const;
+
+  Workspace& workspace_;
+  Linkage& linkage_;
+  Soc soc_;
+  std::set<std::string> own_operators_;
+  std::set<Path> added_;
+  std::vector<std::string> unfound_;
+  std::vector<Alternative> left_out_;
+};
+
+}  // namespace tilecalc

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "lib/base/files/file.h"
+#include "lib/model/catalogue.h"
+#include "lib/plugin/client/reply.h"
+
+namespace tilecalc::plugin {
+
+/// A plugin file with its worker. The operators of that file share it.
+struct LoadedPlugin {
+  LoadedPlugin(const std::string& file, Seconds limit)
+      : path(file),
+        version(InputFile::open_regular(file).version()),
+        timeout(limit),
+        connection(file, limit),
+        description(read_description(connection.description())),
+        structs(description),
+        replies(structs, limit) {}
+
+  const OperatorDescription* find(std::string_view name) const {
+    const auto index = index_of(description.operators, name);
+    return index ? &description.operators[*index] : nullptr;
+  }
+
+  std::string path;
+  int64_t version;  // of the file, when it was loaded
+  Seconds timeout;
+  Connection connection;
+  Description description;
+  Structs structs;
+  ReplyReader replies;
+  std::set<Hazard> failures;  // the crashes and timeouts since the last `take_failures`
+};
+
+/// Where an operator's code comes from: plugin files, or a folder of sources. An operator with a tiling for each of
+/// several chips has a plugin for each.
+class Origin {
+ public:
+  Origin() = default;
+  Origin(const Origin&) = delete;
+  Origin& operator=(const Origin&) = delete;
+  virtual ~Origin() = default;
+
+  virtual bool can_build() const { return false; }
+
+  /// Adds this family's plugin to `plugins`, if that can be built.
+  virtual void build_for(Soc /*soc*/) {}
+
+  /// If the code has changed on disk, puts its present operators in place of the old ones.
+  virtual void reload_if_changed(Catalogue& operators) = 0;
+
+  std::string summary;
+  std::vector<std::string> loading_flags;
+  std::vector<std::shared_ptr<LoadedPlugin>> plugins;
+};
+
+}  // namespace tilecalc::plugin

@@ -1,0 +1,151 @@
+#include "lib/plugin/client/source_folder.h"
+
+#include <algorithm>
+#include <map>
+
+#include "lib/plugin/client/build/build.h"
+#include "lib/plugin/client/build/operator_folders.h"
+#include "lib/plugin/client/plugin_operator.h"
+
+namespace tilecalc::plugin {
+namespace {
+
+std::vector<std::string> flags_for(const std::string& folder, const PluginOptions& options) {
+  std::vector<std::string> flags = {"--plugin", folder};
+  for (const std::string& tree : options.sources.with) flags.insert(flags.end(), {"--with", tree});
+  for (const std::string& headers : options.sources.include_folders) flags.insert(flags.end(), {"-I", headers});
+  for (const std::string& definition : options.sources.definitions) flags.insert(flags.end(), {"-D", definition});
+  if (options.timeout != kDefaultTimeout)
+    flags.insert(flags.end(), {"--timeout", fmt::format("{}", options.timeout.count())});
+  return flags;
+}
+
+/// The sources of one `op_host`, which may hold several operators.
+class Folder final : public Origin, public std::enable_shared_from_this<Folder> {
+ public:
+  Folder(Path folder, PluginOptions options, std::vector<std::string> flags)
+      : folder_(std::move(folder)), options_(std::move(options)) {
+    summary = "from the sources in " + shown(folder_);
+    loading_flags = std::move(flags);
+  }
+
+  bool can_build() const override { return true; }
+
+  void build_for(Soc soc) override {
+    if (const auto failure = failures_.find(soc); failure != failures_.end()) throw Error(failure->second);
+    if (std::ranges::count(socs_, soc) > 0) return;
+    try {
+      plugins.push_back(std::make_shared<LoadedPlugin>(build(soc, options_.listener), options_.timeout));
+      socs_.push_back(soc);
+    } catch (const Error& error) {
+      throw Error(failures_[soc] = fmt::format("cannot build {}: {}", shown(folder_), error.what()));
+    }
+  }
+
+  void reload_if_changed(Catalogue& operators) override {
+    failures_.clear();
+    if (is_current()) return;
+    const Catalogue old = operators;
+    for (const Operator* op : old) {
+      const auto* ours = dynamic_cast<const PluginOperator*>(op);
+      if (ours == nullptr || &ours->origin() != this) continue;
+      operators.remove(*op);
+      operators.add(unbuilt(std::string(op->name)));
+    }
+    plugins.clear();
+    socs_.clear();
+  }
+
+  UnbuiltOperator unbuilt(const std::string& name) {
+    return {.name = name, .summary = summary, .build = [self = shared_from_this(), name](std::optional<Soc> soc) {
+              return self->operator_named(name, soc);
+            }};
+  }
+
+ private:
+  Path build(Soc soc, const BuildListener& listener) const {
+    Threads threads(Threads::available());
+    return build_plugin({.sources = {folder_}, .search = options_.sources, .soc = soc}, listener, threads).plugin;
+  }
+
+  /// A failure is kept quiet here, and told when the operator is next named.
+  bool is_current() const {
+    const auto ignore = [](std::string_view /*text*/) {};
+    try {
+      for (size_t index = 0; index < socs_.size(); ++index) {
+        const Path plugin = build(socs_[index], {ignore, ignore, options_.listener.progress});
+        if (InputFile::open_regular(plugin).version() != plugins[index]->version) return false;
+      }
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
+  std::shared_ptr<const Operator> operator_named(const std::string& name, std::optional<Soc> soc) {
+    failures_.clear();
+    if (plugins.empty()) build_for(soc && has_parts(*soc) ? *soc : Soc::kAscend910B);
+    const std::shared_ptr<LoadedPlugin> plugin = plugins.front();
+    const auto& built = plugin->description.operators;
+    const auto op = std::ranges::find(built, fold_name(name), [](const auto& each) { return fold_name(each.name); });
+    if (op == built.end()) {
+      fail("{} registers no tiling function for {}, by IMPL_OP_OPTILING or by an OP_ADD with SetTiling", shown(folder_),
+           name);
+    }
+    return std::make_shared<PluginOperator>(shared_from_this(), plugin, *op);
+  }
+
+  Path folder_;
+  PluginOptions options_;
+  std::vector<Soc> socs_;  // for which each of the plugins was built
+  std::map<Soc, std::string> failures_;
+};
+
+void require_no_rival(const std::string& name, const std::string& summary, const Catalogue& operators) {
+  std::string_view rival;
+  if (const auto index = index_of(operators.unbuilt(), name)) rival = operators.unbuilt()[*index].summary;
+  for (const Operator* op : operators) {
+    if (op->name == name && dynamic_cast<const PluginOperator*>(op) != nullptr) rival = op->summary;
+  }
+  if (!rival.empty() && rival != summary) fail("there is an operator {} {} too; give one of the two", name, rival);
+}
+
+/// In a repository, a name may have several folders. That concerns only the cases that need it.
+UnbuiltOperator with_choice_told(UnbuiltOperator op, const FoundOperator& found, const BuildListener& listener) {
+  if (found.others.empty()) return op;
+  const std::string text =
+      fmt::format("{} is in {} and in {}", found.name, shown(found.folder), join(found.others, ", ", shown));
+  op.build = [=, build = op.build, is_tied = found.is_tied](std::optional<Soc> soc) {
+    if (is_tied) fail("{}; give --plugin the folder of one", text);
+    listener.remark(text + "; the first is taken");
+    return build(soc);
+  };
+  return op;
+}
+
+}  // namespace
+
+void add_source_folder(const std::string& folder, const PluginOptions& options, Catalogue& operators) {
+  std::map<Path, std::shared_ptr<Folder>> origins;
+  const auto origin_of = [&](const Path& sources) {
+    std::shared_ptr<Folder>& origin = origins[sources];
+    if (!origin) origin = std::make_shared<Folder>(sources, options, flags_for(folder, options));
+    return origin;
+  };
+  std::vector<FoundOperator> all = operators_under(full_path(folder));
+  if (all.empty()) {
+    // Macros hide the names, so only a build can tell them.
+    const auto origin = origin_of(full_path(folder));
+    origin->build_for(Soc::kAscend910B);
+    for (const std::string& name : operators_of_plugin(origin->plugins.front()->path)) {
+      all.push_back({.name = name, .folder = full_path(folder)});
+    }
+  }
+  for (const FoundOperator& found : all) {
+    const auto origin = origin_of(found.folder);
+    require_no_rival(found.name, origin->summary, operators);
+    operators.add(with_choice_told(origin->unbuilt(found.name), found, options.listener));
+  }
+}
+
+}  // namespace tilecalc::plugin
