@@ -54,7 +54,7 @@ Offer tensor_files(std::string_view flag, const Cursor& cursor, const Operator* 
 Offer flag_value(std::string_view flag, std::string_view value_name, const Cursor& cursor, const Operator* op,
                  const Catalogue& operators) {
   if (value_name == "P") return {.names = platform_candidates(cursor.typed), .files = true};
-  if (value_name == "FILE" || value_name == "DIR" || value_name == "CASE") return {.files = true};
+  if (std::ranges::count(Names{"FILE", "DIR", "FOLDER", "PATH", "CASE"}, value_name) > 0) return {.files = true};
   if (value_name == "NAME=FILE") return tensor_files(flag, cursor, op);
   if (value_name == "SOC") return offer_of(soc_names());
   if (value_name == "CODE,...") return offer_of(hazard_codes());
