@@ -21,6 +21,7 @@ struct Command {
   Action (*declare)(Flags&, Context&);
   std::array<std::string_view, 3> examples;  // the arguments after its name. The first is in the program's help too
   bool takes_plugins = true;
+  bool takes_coverage = false;
 };
 
 constexpr auto kCommands = std::to_array<Command>({
@@ -43,11 +44,15 @@ constexpr auto kCommands = std::to_array<Command>({
      sweep_command,
      {"Round x=N:T --vary N=1..1000000:x2 --vary T=fp16,fp32",
       "BatchNormGrad x=N,2,1,W:NCHW --vary N=1..64 --vary W=1..8000:16 --html map.html",
-      "Round x=N:fp16 --vary N=1..20000 --cover > suite.jsonl"}},
+      "Round x=N:fp16 --vary N=1..20000 --cover > suite.jsonl"},
+     true,
+     true},
     {"check",
      "Compare each case's result with its expect",
      check_command,
-     {"cases/", "cases.jsonl --update", "cases/ --run --shard 1/4 --junit report.xml"}},
+     {"cases/", "cases.jsonl --update", "cases/ --run --shard 1/4 --junit report.xml"},
+     true,
+     true},
     {"shell",
      "Change one thing at a time at a prompt, and see what moves",
      shell_command,
@@ -82,6 +87,12 @@ std::string footer_of(std::span<const Command> commands, size_t most_examples) {
     }
   }
   return fmt::format("{}\n{}", text, kExitCodes);
+}
+
+/// This is declared before `--plugin`, because it changes how a folder is built.
+void add_coverage_flag(Flags& flags, SourceOptions& options) {
+  flags.toggle("--coverage", "Say which lines of the tiling source no case reached; needs --plugin FOLDER",
+               options.coverage);
 }
 
 /// These flags are declared before a command's own, because some of those (`--get`) depend on the loaded operators.
@@ -155,6 +166,7 @@ ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& 
     Flags flags(*program.add_subcommand(command.name, command.help)->footer([&command] {
       return footer_of({&command, 1}, command.examples.size());
     }));
+    if (command.takes_coverage) add_coverage_flag(flags, context.sources);
     if (command.takes_plugins) add_plugin_flags(flags, timeout, context);
     actions[command.name] = command.declare(flags, context);
   }

@@ -3,6 +3,7 @@
 
 #include "app/check/junit.h"
 #include "app/common/batch.h"
+#include "app/common/coverage.h"
 #include "app/common/interruption.h"
 #include "app/common/reproduce.h"
 #include "lib/analysis/check/updater.h"
@@ -84,14 +85,16 @@ class CheckReport {
         context_(context),
         batch_(options.cases, context),
         threads_(options.cases.threads, Interruption::requested),
-        checker_(context.operators, options.check, threads_) {
+        checker_(context.operators, options.check, threads_),
+        coverage_(context) {
     if (!options.junit_path.empty()) junit_.emplace(options.junit_path);
     batch_.listen({.unreadable = [this](const Place& place, std::string_view cause) { note_unreadable(place, cause); },
                    .file_done = [this] { update_file(); }});
   }
 
   ExitCode check_all() {
-    const ExitCode code = batch_.for_each_case([&](CaseEntry& entry) { return check(entry); });
+    ExitCode code = batch_.for_each_case([&](CaseEntry& entry) { return check(entry); });
+    code = coverage_.finish(code, options_.cases.prints_rows());
     tell(summary());
     context_.console.flush();
     if (junit_) junit_->write();
@@ -100,6 +103,7 @@ class CheckReport {
 
  private:
   bool check(CaseEntry& entry) {
+    coverage_.include(*entry.request.op);
     Verdict verdict = checker_.check(entry.request, entry.object);
     const JunitReport::Outcome outcome = outcome_of(verdict);
     ++counts_[outcome];
@@ -201,6 +205,7 @@ class CheckReport {
   Batch batch_;
   Threads threads_;
   Checker checker_;
+  CoverageReport coverage_;
   Updater updater_;
   std::optional<JunitReport> junit_;
   std::map<std::string_view, Reach> reach_;      // by operator

@@ -2,6 +2,7 @@
 #include <cctype>
 
 #include "app/common/batch.h"
+#include "app/common/coverage.h"
 #include "app/common/interruption.h"
 #include "app/sweep/rows.h"
 #include "app/sweep/summary.h"
@@ -106,7 +107,8 @@ class SweepReport {
         policy_(context.policy),
         console_(context.console),
         batch_(options_of_batch(options), context),
-        threads_(options.cases.threads, Interruption::requested) {
+        threads_(options.cases.threads, Interruption::requested),
+        coverage_(context) {
     if (options.html_path.empty()) return;
     page_.emplace(options.html_path, sweep_script());
     batch_.listen({.unreadable = [this](const Place& place, std::string_view cause) {
@@ -128,13 +130,15 @@ class SweepReport {
       code = ExitCode::kInterrupted;
     }
     if (page_) page_->write();
-    return code;
+    const bool prints_rows = options_.cases.prints_rows() || options_.rows.csv || options_.rows.cases;
+    return coverage_.finish(code, prints_rows);
   }
 
  private:
   bool sweep_case(const CaseText& text) {
     Sweep sweep(text, batch_.reader(), options_.sweep, earlier_points_, threads_);
     const Space& space = sweep.space();
+    coverage_.include(*space.specimen().op);
     const std::optional<RunOptions>& run = options_.sweep.run;
     const RowFormat format = row_format(options_.cases, options_.rows, space, run.has_value());
     const bool prints_rows = format.row != nullptr;
@@ -209,6 +213,7 @@ class SweepReport {
   Console& console_;
   Batch batch_;
   Threads threads_;
+  CoverageReport coverage_;
   std::optional<Page> page_;
   int64_t earlier_points_ = 0;  // the points of the cases before this one
 };

@@ -106,8 +106,12 @@ Process::Process(std::vector<std::string> command, const std::vector<Handover>& 
 }
 
 Process::~Process() {
-  if (!status_) kill(id_, SIGKILL);
+  send(SIGKILL);
   wait();
+}
+
+void Process::send(int signal) const {
+  if (!status_) kill(id_, signal);
 }
 
 int Process::wait() {

@@ -46,6 +46,8 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  void send(int signal) const;
+
   /// Waits for the child to end, and returns the status from `waitpid`.
   int wait();
 

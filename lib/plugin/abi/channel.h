@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <csignal>
 #include <cstdint>
 #include <vector>
 
@@ -15,6 +16,9 @@ namespace tilecalc::protocol {
 // The descriptors that the worker inherits.
 inline constexpr int kSocketDescriptor = 3;
 inline constexpr int kSharedDescriptor = 4;
+
+/// Sent to the worker of a plugin that counts its lines, this has a server that hangs write the counts and die.
+inline constexpr int kGiveUpSignal = SIGUSR1;
 
 /// Memory that both sides map. A message that is posted here survives a crash of the plugin, and costs no system call.
 struct SharedStatus {

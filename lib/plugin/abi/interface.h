@@ -123,4 +123,8 @@ struct TilecalcExtension {
 /// A plugin exports one of these as `tilecalc_extend`. The worker calls it once, before any case.
 typedef void TilecalcExtend(struct TilecalcExtension*);  // NOLINT(modernize-use-using): this header is C
 
+/// A plugin that counts the lines which it runs exports one of these as `tilecalc_write_counts`. A process that ends
+/// without `exit` calls it first.
+typedef void TilecalcWriteCounts(void);  // NOLINT(modernize-use-using): this header is C
+
 #endif

@@ -39,8 +39,9 @@ void Attempts::enter(const protocol::StepEntered& entered) {
     return attempt.object == entered.object && attempt.parent == parent && attempt.name == name &&
            attempt.reason.empty();
   });
-  if (known == attempts_.end())
+  if (known == attempts_.end()) {
     known = attempts_.insert(known, {.object = entered.object, .name = name, .parent = parent});
+  }
   running_.push_back({.attempt = static_cast<size_t>(known - attempts_.begin()), .name = printable(entered.step)});
 }
 

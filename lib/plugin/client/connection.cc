@@ -17,6 +17,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr auto kTimeToWriteCounts = 10s;
+
 Descriptor new_shared_status() {
   constexpr std::string_view kAction = "share memory with a plugin";
   Descriptor memory(memfd_create("tilecalc-status", MFD_CLOEXEC), kAction);
@@ -34,9 +36,11 @@ std::pair<Descriptor, Descriptor> new_sockets() {
 }  // namespace
 
 struct Connection::Worker {
-  Worker(const std::string& path, const Descriptor& memory, std::pair<Descriptor, Descriptor> sockets)
+  Worker(const std::string& path, const Descriptor& memory, std::pair<Descriptor, Descriptor> sockets,
+         std::vector<std::string> settings)
       : process({installed_path("libexec/tilecalc/tilecalc-worker"), path},
-                {{&sockets.second, protocol::kSocketDescriptor}, {&memory, protocol::kSharedDescriptor}}),
+                {{&sockets.second, protocol::kSocketDescriptor}, {&memory, protocol::kSharedDescriptor}},
+                std::move(settings)),
         socket(std::move(sockets.first)),
         shared(protocol::map_shared_status(memory.number())) {}
   Worker(const Worker&) = delete;
@@ -56,21 +60,37 @@ struct Connection::Worker {
     return false;
   }
 
+  /// The worker answers once its server has written its counts and died.
+  void give_up() const {
+    process.send(protocol::kGiveUpSignal);
+    answers_within(kTimeToWriteCounts);
+  }
+
   Process process;
   Descriptor socket;
   protocol::SharedStatus& shared;
 };
 
-Connection::Connection(const std::string& path, Seconds timeout)
-    : path_(std::filesystem::absolute(path)), timeout_(timeout), description_(start()) {}
+Connection::Connection(const std::string& path, Seconds timeout, std::string counts_folder)
+    : path_(std::filesystem::absolute(path)),
+      timeout_(timeout),
+      counts_folder_(std::move(counts_folder)),
+      description_(start()) {}
 
-// Hanging up and waiting a moment lets the plugin's destructors run.
-Connection::~Connection() {
-  if (worker_ && shutdown(worker_->socket.number(), SHUT_WR) == 0) worker_->answers_within(1s);
+Connection::~Connection() { stop(); }
+
+// The worker's end of the socket closes when it has ended, which counts as an answer.
+void Connection::stop() {
+  if (worker_ && shutdown(worker_->socket.number(), SHUT_WR) == 0) {
+    worker_->answers_within(counts_folder_.empty() ? 1s : kTimeToWriteCounts);
+  }
+  worker_.reset();
 }
 
 std::string Connection::start() {
-  auto worker = std::make_unique<Worker>(path_, new_shared_status(), new_sockets());
+  std::vector<std::string> settings;
+  if (!counts_folder_.empty()) settings = {"GCOV_PREFIX=" + counts_folder_, "GCOV_PREFIX_STRIP=0"};
+  auto worker = std::make_unique<Worker>(path_, new_shared_status(), new_sockets(), std::move(settings));
   const Seconds patience = timeout_ + 2s;  // allows for starting a process and reading debug information
   if (!worker->answers_within(patience)) {
     fail("the plugin is still loading after {:g} s; see --timeout", patience.count());
@@ -102,6 +122,7 @@ Connection::Answer Connection::exchange(protocol::Units requests) {
     const protocol::Step stuck_in = is_late ? shared.step.load() : protocol::Step::kIdle;
     replies_.assign(shared.replies.begin(),
                     shared.replies.begin() + std::min<size_t>(shared.units_used, shared.replies.size()));
+    if (is_late && !counts_folder_.empty()) worker_->give_up();
     if (!is_answered) worker_.reset();
     if (is_answered || stuck_in != protocol::Step::kIdle) return {.replies = replies_, .stuck_in = stuck_in};
   }

@@ -19,14 +19,18 @@ class Connection {
     protocol::Step stuck_in = protocol::Step::kIdle;  // the step that timed out after those replies, if any
   };
 
-  /// Loads the plugin. `timeout` bounds each call into the plugin.
-  Connection(const std::string& path, Seconds timeout);
+  /// Loads the plugin. `timeout` bounds each call into the plugin. `counts_folder` is for a plugin that counts its
+  /// lines: gcov's files go below it, each at the path that it would otherwise have.
+  Connection(const std::string& path, Seconds timeout, std::string counts_folder = {});
   ~Connection();
 
   /// Returns the plugin's description of itself, as JSON.
   const std::string& description() const { return description_; }
 
   Answer exchange(protocol::Units requests);
+
+  /// Ends the worker as a program ends, so that the plugin's destructors run and its counts are written.
+  void stop();
 
  private:
   struct Worker;
@@ -35,6 +39,7 @@ class Connection {
 
   std::string path_;
   Seconds timeout_;
+  std::string counts_folder_;
   std::unique_ptr<Worker> worker_;
   std::string description_;
   std::vector<uint64_t> replies_;

@@ -1,23 +1,26 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "lib/base/files/file.h"
 #include "lib/model/catalogue.h"
+#include "lib/plugin/client/build/line_counts.h"
 #include "lib/plugin/client/reply.h"
 
 namespace tilecalc::plugin {
 
 /// A plugin file with its worker. The operators of that file share it.
 struct LoadedPlugin {
-  LoadedPlugin(const std::string& file, Seconds limit)
+  LoadedPlugin(const std::string& file, Seconds limit, std::optional<LineCounts> line_counts = std::nullopt)
       : path(file),
         version(InputFile::open_regular(file).version()),
         timeout(limit),
-        connection(file, limit),
+        counts(std::move(line_counts)),
+        connection(file, limit, counts ? counts->folder() : Path()),
         description(read_description(connection.description())),
         structs(description),
         replies(structs, limit) {}
@@ -30,11 +33,13 @@ struct LoadedPlugin {
   std::string path;
   int64_t version;  // of the file, when it was loaded
   Seconds timeout;
+  std::optional<LineCounts> counts;  // if it was built to count the lines that it runs
   Connection connection;
   Description description;
   Structs structs;
   ReplyReader replies;
   std::set<Hazard> failures;  // the crashes and timeouts since the last `take_failures`
+  bool has_had_a_case = false;
 };
 
 /// Where an operator's code comes from: plugin files, or a folder of sources. An operator with a tiling for each of

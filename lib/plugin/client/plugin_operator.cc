@@ -153,6 +153,24 @@ std::set<Hazard> PluginOperator::take_failures() const {
   return failures;
 }
 
+void PluginOperator::require_coverage() const {
+  if (plugin_->counts) return;
+  fail("{} is from the file {}, which counts no lines; give --plugin the folder of its sources", name,
+       printable(path()));
+}
+
+// The first plugin is built before any case's chip is known, so it may be for a chip that does not concern the user.
+std::vector<FileCoverage> PluginOperator::coverage() const {
+  const bool has_had_a_case = std::ranges::any_of(origin_->plugins, &LoadedPlugin::has_had_a_case);
+  std::vector<FileCoverage> files;
+  for (const auto& each : origin_->plugins) {
+    if (!each->counts || each->has_had_a_case != has_had_a_case) continue;
+    each->connection.stop();
+    std::ranges::move(each->counts->read(), std::back_inserter(files));
+  }
+  return files;
+}
+
 const Operator& PluginOperator::fitted_to(const json::Node& object) const {
   const auto fitted = [&](const OperatorDescription& description, const Ports& ports,
                           std::string key) -> const Operator& {
@@ -205,6 +223,7 @@ size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Resu
   }
   if (sent.empty()) return prepared;
 
+  plugin_->has_had_a_case = true;
   const auto [units, stuck_in] = plugin_->connection.exchange(packet.units());
   protocol::Decoder replies(units);
   for (const size_t index : sent) {

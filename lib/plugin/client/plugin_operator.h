@@ -31,6 +31,8 @@ class PluginOperator final : public Operator {
   size_t tile_batch(std::span<const Case> requests, std::span<Result> results) const override;
   void audit(const Case& request, const Plan& plan, Warnings& warnings) const override;
   std::set<Hazard> take_failures() const override;
+  void require_coverage() const override;
+  std::vector<FileCoverage> coverage() const override;
   Outline outline(const Case& request, const Result& result) const override;
   std::vector<TemplateArgument> template_arguments(uint64_t key) const override {
     return plugin_->structs.unpack(name, key);

@@ -35,7 +35,10 @@ class Folder final : public Origin, public std::enable_shared_from_this<Folder> 
     if (const auto failure = failures_.find(soc); failure != failures_.end()) throw Error(failure->second);
     if (std::ranges::count(socs_, soc) > 0) return;
     try {
-      plugins.push_back(std::make_shared<LoadedPlugin>(build(soc, options_.listener), options_.timeout));
+      const Built built = build(soc, options_.listener);
+      std::optional<LineCounts> counts;
+      if (options_.sources.coverage) counts.emplace(built.own_objects, folder_);
+      plugins.push_back(std::make_shared<LoadedPlugin>(built.plugin, options_.timeout, std::move(counts)));
       socs_.push_back(soc);
     } catch (const Error& error) {
       throw Error(failures_[soc] = fmt::format("cannot build {}: {}", shown(folder_), error.what()));
@@ -63,9 +66,9 @@ class Folder final : public Origin, public std::enable_shared_from_this<Folder> 
   }
 
  private:
-  Path build(Soc soc, const BuildListener& listener) const {
+  Built build(Soc soc, const BuildListener& listener) const {
     Threads threads(Threads::available());
-    return build_plugin({.sources = {folder_}, .search = options_.sources, .soc = soc}, listener, threads).plugin;
+    return build_plugin({.sources = {folder_}, .search = options_.sources, .soc = soc}, listener, threads);
   }
 
   /// A failure is kept quiet here, and told when the operator is next named.
@@ -73,7 +76,7 @@ class Folder final : public Origin, public std::enable_shared_from_this<Folder> 
     const auto ignore = [](std::string_view /*text*/) {};
     try {
       for (size_t index = 0; index < socs_.size(); ++index) {
-        const Path plugin = build(socs_[index], {ignore, ignore, options_.listener.progress});
+        const Path plugin = build(socs_[index], {ignore, ignore, options_.listener.progress}).plugin;
         if (InputFile::open_regular(plugin).version() != plugins[index]->version) return false;
       }
       return true;
@@ -137,9 +140,10 @@ void add_source_folder(const std::string& folder, const PluginOptions& options, 
     // Macros hide the names, so only a build can tell them.
     const auto origin = origin_of(full_path(folder));
     origin->build_for(Soc::kAscend910B);
-    for (const std::string& name : operators_of_plugin(origin->plugins.front()->path)) {
-      all.push_back({.name = name, .folder = full_path(folder)});
+    for (const OperatorDescription& op : origin->plugins.front()->description.operators) {
+      all.push_back({.name = op.name, .folder = full_path(folder)});
     }
+    if (all.empty()) fail("no tiling function is registered, by IMPL_OP_OPTILING or by an OP_ADD with SetTiling");
   }
   for (const FoundOperator& found : all) {
     const auto origin = origin_of(found.folder);

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <fstream>
@@ -41,7 +42,7 @@ void prepare_process() {
   limit_memory();
 }
 
-const TilecalcPlugin& load(const std::string& path, TilecalcExtension& extension) {
+Exports load(const std::string& path, TilecalcExtension& extension) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
     std::string_view cause = dlerror();
@@ -55,7 +56,8 @@ const TilecalcPlugin& load(const std::string& path, TilecalcExtension& extension
          TILECALC_INTERFACE_VERSION);
   }
   if (auto* extend = reinterpret_cast<TilecalcExtend*>(dlsym(library, "tilecalc_extend"))) extend(&extension);
-  return *plugin;
+  return {.plugin = plugin,
+          .write_counts = reinterpret_cast<TilecalcWriteCounts*>(dlsym(library, "tilecalc_write_counts"))};
 }
 
 /// Replaces each marker among the description's structs with that struct's fields, from the debug information.
@@ -77,20 +79,29 @@ void send_greeting(const json::Value& description) {
   protocol::send_packet(protocol::kSocketDescriptor, encoder.units());
 }
 
+std::atomic<pid_t> current_server = 0;
+
+void pass_to_server(int signal) {
+  if (const pid_t server = current_server; server > 0) kill(server, signal);
+}
+
 /// Forks servers, and reports each that dies during a case. It returns once a server has ended outside a case.
-void supervise(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protocol::SharedStatus& shared) {
+void supervise(const Exports& exports, const DebugInfo& debug_info, protocol::SharedStatus& shared) {
   backtrace(shared.frames.data(), 1);  // the first call loads a library, which a server's signal handler must not do
   const pid_t supervisor = getpid();
+  if (exports.write_counts != nullptr) std::signal(protocol::kGiveUpSignal, pass_to_server);
   while (true) {
     shared.frame_count = 0;
     const pid_t server = fork();
     if (server == 0) {
       prctl(PR_SET_PDEATHSIG, SIGKILL);
       if (getppid() != supervisor) std::_Exit(EXIT_FAILURE);
-      serve(plugin, debug_info, shared);
+      serve(exports, debug_info, shared);
     }
+    current_server = server;
     int status = 0;
     if (server < 0 || waitpid(server, &status, 0) < 0 || shared.step == protocol::Step::kIdle) return;
+    current_server = 0;
     const size_t frames = std::min<size_t>(shared.frame_count, shared.frames.size());
     const std::string place = debug_info.place_of_crash(std::span(shared.frames).first(frames));
     protocol::Encoder encoder;
@@ -111,19 +122,19 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     return EXIT_FAILURE;
   }
   worker::prepare_process();
-  const TilecalcPlugin* plugin = nullptr;
+  worker::Exports exports;
   protocol::SharedStatus* shared = nullptr;
   json::Value description;
   try {
     shared = &protocol::map_shared_status(protocol::kSharedDescriptor);
-    plugin = &worker::load(argv[1], shared->extension);
-    description = json::parse(plugin->describe());
+    exports = worker::load(argv[1], shared->extension);
+    description = json::parse(exports.plugin->describe());
   } catch (const Error& error) {
     worker::send_greeting(json::Object{{"error", std::string(error.what())}});
     std::_Exit(EXIT_FAILURE);
   }
-  const worker::DebugInfo debug_info(argv[1], plugin);
+  const worker::DebugInfo debug_info(argv[1], exports.plugin);
   worker::send_greeting(worker::with_plain_structs(std::move(description), debug_info));
-  worker::supervise(*plugin, debug_info, *shared);
+  worker::supervise(exports, debug_info, *shared);
   std::_Exit(EXIT_SUCCESS);  // the server has run the plugin's destructors
 }

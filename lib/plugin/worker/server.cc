@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <exception>
+#include <utility>
 
 #include "lib/plugin/worker/call.h"
 #include "lib/plugin/worker/data_buffer.h"
@@ -28,6 +29,7 @@ constexpr size_t kMostTextBytes = 4 * kKiB;
 struct Serving {
   protocol::SharedStatus* shared = nullptr;
   DataBuffer* data = nullptr;
+  TilecalcWriteCounts* write_counts = nullptr;
   size_t log_units = 0;
   protocol::Encoder encoder;  // a member only so that its memory is reused
 } serving;
@@ -60,12 +62,18 @@ void log(uint32_t level, const char* file, uint32_t line, const char* text) {
   }
 }
 
+/// A signal handler may not do this, strictly. But the server is lost anyway, and with it the counts of all its cases.
+void write_counts() {
+  if (const auto write = std::exchange(serving.write_counts, nullptr)) write();
+}
+
 // An exception could be swallowed, and would leave static variables half set for the next case. Ending the server does
 // neither. The status is a success, so that the trial without compile info draws no conclusion.
 [[noreturn]] void reach_closed_source(const char* function) {
   protocol::Encoder encoder;
   encoder.write(protocol::Reply(protocol::ClosedSource{cut_short(function)}));
   serving.shared->post(encoder.units());
+  write_counts();
   std::_Exit(EXIT_SUCCESS);
 }
 
@@ -74,6 +82,7 @@ void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
   protocol::SharedStatus& shared = *serving.shared;
   shared.frame_count = backtrace(shared.frames.data(), static_cast<int>(shared.frames.size()));
   std::signal(signal, SIG_DFL);
+  write_counts();
   std::raise(signal);
 }
 
@@ -103,6 +112,7 @@ void watch_for_crashes() {
   action.sa_sigaction = on_fatal_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) sigaction(signal, &action, nullptr);
+  if (serving.write_counts != nullptr) sigaction(protocol::kGiveUpSignal, &action, nullptr);
   std::set_terminate(on_terminate);
 }
 
@@ -116,6 +126,7 @@ bool fails_without_compile_info(const TilecalcPlugin& plugin, TilecalcCall& argu
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
     serving.shared = new protocol::SharedStatus;  // the child's reports go nowhere
+    serving.write_counts = nullptr;
     argument.tiling = {};
     argument.data = serving.data->zeroed();
     std::_Exit(plugin.infer_types(&argument) == 0 && plugin.tile(&argument) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
@@ -162,12 +173,13 @@ protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& 
 
 }  // namespace
 
-void serve(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protocol::SharedStatus& shared) {
+void serve(const Exports& exports, const DebugInfo& debug_info, protocol::SharedStatus& shared) {
   // After this long the server answers, so tilecalc can show progress and heed Ctrl-C before it resends the rest.
   constexpr auto kLongestSilence = std::chrono::milliseconds(50);
   DataBuffer data;
   serving.shared = &shared;
   serving.data = &data;
+  serving.write_counts = exports.write_counts;
   watch_for_crashes();
   listen_to_printing([](std::string_view text) { serving.shared->keep_printed(text); });
 
@@ -179,7 +191,7 @@ void serve(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protocol::
     for (protocol::Decoder requests(packet); !requests.at_end();) {
       requests.read(request);
       if (request.logs_every_level) watch_templates(debug_info, post);
-      post(run_case(plugin, request, call));
+      post(run_case(*exports.plugin, request, call));
       stop_watching_templates();
       if (shared.units_used > shared.replies.size() / 4 || std::chrono::steady_clock::now() - start > kLongestSilence) {
         break;

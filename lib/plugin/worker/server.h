@@ -5,7 +5,13 @@
 
 namespace tilecalc::worker {
 
+/// What a loaded plugin exports.
+struct Exports {
+  const TilecalcPlugin* plugin = nullptr;
+  TilecalcWriteCounts* write_counts = nullptr;  // null unless it counts its lines
+};
+
 /// Runs the cases that tilecalc sends, and exits when tilecalc hangs up.
-[[noreturn]] void serve(const TilecalcPlugin& plugin, const DebugInfo& debug_info, protocol::SharedStatus& shared);
+[[noreturn]] void serve(const Exports& exports, const DebugInfo& debug_info, protocol::SharedStatus& shared);
 
 }  // namespace tilecalc::worker

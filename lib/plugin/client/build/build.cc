@@ -6,6 +6,7 @@
 #include "lib/base/message.h"
 #include "lib/plugin/client/build/closed_source.h"
 #include "lib/plugin/client/build/facts.h"
+#include "lib/plugin/client/build/line_counts.h"
 #include "lib/plugin/client/build/siblings.h"
 
 namespace tilecalc {
@@ -56,8 +57,13 @@ Built build_plugin(const BuildOptions& options, const BuildListener& listener, T
   const Path name = operator_folder_of(own.files.front()).value_or(own.files.front()).stem();
   const Path plugin = entry / (name.string() + ".so");
   Arguments flags = {"-shared"};
-  if (options.search.coverage) flags.emplace_back("--coverage");
-  linkage.link(plugin, facts_source(left_out, own.files), own.files.size(), flags);
+  std::string generated = facts_source(left_out, own.files);
+  if (options.search.coverage) {
+    // With `--coverage`, clang would leave notes on the generated source in the current folder.
+    flags.emplace_back("-fprofile-arcs");
+    generated += kWriteCountsSource;
+  }
+  linkage.link(plugin, generated, own.files.size(), flags);
   Built built{.plugin = plugin,
               .sources = linkage.objects().size(),
               .own_objects = {},
