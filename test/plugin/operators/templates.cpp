@@ -44,7 +44,7 @@ class FewRows : public Steps {
  public:
   using Steps::Steps;
 
- private:
+ protected:
   bool IsCapable() override {
     if (rows_ > Limit) OP_LOGI("", "more than %d rows", Limit);
     return rows_ <= Limit;
@@ -58,11 +58,11 @@ struct Unrelated {
   int64_t padding = 0;
 };
 
-class Middle : public Unrelated, public Steps {
+class Middle : public Unrelated, public Steps {  // NOLINT(misc-multiple-inheritance): its steps need thunks
  public:
   using Steps::Steps;
 
- private:
+ protected:
   bool IsCapable() override { return rows_ < 100; }
   virtual ge::graphStatus TryEvenSplit() { return ge::GRAPH_PARAM_INVALID; }
 

@@ -13,8 +13,9 @@ void NoteHandedOver(const void* target, const StructEntry& entry, size_t size) {
   Runtime& runtime = Runtime::Get();
   const uintptr_t offset = reinterpret_cast<uintptr_t>(target) - reinterpret_cast<uintptr_t>(runtime.call->data);
   if (offset == 0) runtime.claims.push_back({Naming::kMacroStruct, entry.number, size});
-  if (offset >= TILECALC_DATA_CAPACITY)
+  if (offset >= TILECALC_DATA_CAPACITY) {
     runtime.claims.push_back({Naming::kMacroStructSavedElsewhere, entry.number, size});
+  }
 }
 
 }  // namespace
