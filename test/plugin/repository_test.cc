@@ -46,7 +46,7 @@ std::map<int, int>& Templates(const std::string& op) { static std::map<std::stri
     write("repo/norm/scale/bench.cpp", "#error a program\n");
     write("repo/norm/scale/op_host/fallback_scale.cpp", "void Run(gert::OpExecuteContext*) {}\n");
     write("repo/math/shift/op_host/CMakeLists.txt", "set(shift_depends math/deep PARENT_SCOPE)");
-    write("repo/math/shift/op_host/shift_tiling.cpp", source_of("Shift", "5"));
+    write("repo/math/shift/op_host/shift_tiling.cpp", source_of("Shift", "context->GetTilingData<Shifts>()->n = 5", "struct Shifts { int n; };"));
     write("repo/math/deep/op_host/fast.cpp", including("templates.h") + R"(REGISTER_TEMPLATE("Scale", 1, 3))");
   }
 
@@ -63,6 +63,9 @@ TEST_CASE("an operator of a repository builds with no flags, and its siblings' t
         "[[\"Scale\"],4]\n");
   CHECK(box.output_of("tilecalc tile Scale x=8 --get tiling_key --plugin $(tilecalc build repo/norm/scale --json | "
                       "jq -r .plugin)") == "123\n");
+
+  box.write("repo/norm/scale/op_host/own.cpp", "struct Own { int n; }; void Use(gert::TilingContext* c) { c->GetTilingData<Own>(); }");
+  CHECK(box.output_of("tilecalc ops Scale --plugin repo/norm/scale --json | jq -c .strategies") == "[\"Own\"]\n");
 
   box.write("repo/math/shift/op_host/shift_tiling.cpp", source_of("Shift", "5", including("absent.h")));
   CHECK(box.scale().out == "123\n");
@@ -86,6 +89,8 @@ TEST_CASE("only what has changed is compiled again") {
                                      edit));
   };
   CHECK(after("") == "123\nfast.cpp\nscale_tiling.cpp\nshift_tiling.cpp\ntables.cpp\n");
+  const std::string broken = "echo '#include <absent.h>' > repo/math/shift/op_host/unused.cpp";
+  CHECK(after(broken) == "123\nunused.cpp\nunused.cpp\n");
   CHECK(after("touch repo/common/inc/templates.h") == "123\n");
   CHECK(after("cp -p repo/math/deep/op_host/fast.cpp old; sed -i 's/1, 3/1, 4/' repo/math/deep/op_host/fast.cpp; "
               "touch -r old repo/math/deep/op_host/fast.cpp") == "124\nfast.cpp\n");
@@ -110,12 +115,12 @@ TEST_CASE("a whole repository is a plugin, whose operators are built when they a
                             has_text("give --plugin the folder of one"));
   CHECK(batch.err.find("'undeclared' was not") == batch.err.rfind("'undeclared' was not"));
 
-  const Outcome misspelt = box.run("tilecalc tile Shift x=8 --plugin repo --get tiling_data.wrods");
+  const Outcome misspelt = box.run("tilecalc tile Shift x=8 --plugin repo --get tiling_data.m");
   CHECK(misspelt.code == 2);
-  CHECK_THAT(misspelt.err, has_text("the nearest is 'words'"));
+  CHECK_THAT(misspelt.err, has_text("the nearest is 'n'"));
   CHECK(box.output_of(R"(coproc tilecalc shell --plugin repo 2> /dev/null
     ask() { echo "tile $1 --get tiling_key" >&"${COPROC[1]}"; read -r key <&"${COPROC[0]}"; echo "$key"; }
-    ask 'Shift x=1'; sed -i 's/(5)/(6)/' repo/math/shift/op_host/*.cpp; ask '')") == "5\n6\n");
+    ask 'Shift x=1'; sed -i 's/= 5/= 6/' repo/math/shift/op_host/*.cpp; ask '')") == "5\n6\n");
 }
 
 TEST_CASE("each case gets the tiling of its own chip, from a folder or from two files") {

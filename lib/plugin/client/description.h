@@ -92,6 +92,7 @@ struct KeyList {
 struct Description {
   std::vector<OperatorDescription> operators;  // only those that have a tiling function
   std::vector<StructDescription> structs;
+  size_t own_structs = 0;  // the rest come from siblings and from the trees of --with
   std::vector<Label> labels;
   std::vector<KeyList> key_lists;
 };

@@ -88,11 +88,13 @@ std::vector<TilingStruct> Structs::candidates_for(std::string_view op) const {
     if (is_label_of(label.text, op)) add(label.struct_index);
   }
   // A plain struct is never registered. An unregistered class of the macros is likely to be nested, so it comes last.
-  for (const bool is_plain : {true, false}) {
-    for (size_t index = 0; index < description_.structs.size(); ++index) {
-      if (description_.structs[index].is_plain == is_plain) add(index);
+  for (const size_t count : {description_.own_structs, description_.structs.size()}) {
+    for (const bool is_plain : {true, false}) {
+      for (size_t index = 0; index < count; ++index) {
+        if (description_.structs[index].is_plain == is_plain) add(index);
+      }
+      if (!candidates.empty()) return candidates;
     }
-    if (!candidates.empty()) break;
   }
   return candidates;
 }

@@ -18,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kAbsent = "absent";
+constexpr std::string_view kFailed = "failed";
 
 /// Returns the files that a compiler has listed, as a rule of make.
 std::vector<std::string> files_in_rule(const Path& rule_file) {
@@ -79,7 +80,7 @@ std::string ObjectCache::contents_of(const Path& file) {
 
 // A record has the object's version, a line for each file that it depends on, an empty line, and the symbols.
 std::string ObjectCache::write_record(const Object& object, const std::set<Path>& consulted, std::string_view symbols) {
-  std::string record = object.version + '\n';
+  std::string record = fmt::format("{}\n", object.is_compiled ? object.version : kFailed);
   for (const Path& file : consulted) record += fmt::format("{} {}\n", contents_of(file), file.string());
   return fmt::format("{}\n{}\n", record, symbols);
 }
@@ -88,7 +89,7 @@ bool ObjectCache::read_record(std::string_view record, Object& object) {
   const size_t gap = record.find("\n\n");
   if (gap == std::string_view::npos || !record.substr(gap + 1).ends_with("\n\n")) return false;
   const Names lines = split(record.substr(0, gap), "\n");
-  if (lines.front() != version_of(object.file)) return false;
+  if (lines.front() != kFailed && lines.front() != version_of(object.file)) return false;
   Paths files;
   for (const std::string_view line : std::span(lines).subspan(1)) {
     const std::string_view contents = line.substr(0, line.find(' '));
@@ -96,7 +97,7 @@ bool ObjectCache::read_record(std::string_view record, Object& object) {
     if (contents != contents_of(file)) return false;
     if (contents != kAbsent) files.push_back(file);
   }
-  object.is_compiled = true;
+  object.is_compiled = lines.front() != kFailed;
   object.version = lines.front();
   object.files_read = std::move(files);
   object.symbols = read_symbols(record.substr(gap));
@@ -106,7 +107,7 @@ bool ObjectCache::read_record(std::string_view record, Object& object) {
 Object ObjectCache::compile(const Recipe& recipe, const std::function<void()>& before_compiling) {
   const CacheEntry entry("object", key_of(recipe));
   Object object{.source = recipe.source, .file = entry / (recipe.source.stem().string() + ".o")};
-  if (read_record(text_of(entry / "record"), object)) return object;
+  if (Object known = object; read_record(text_of(entry / "record"), known) && (known.is_compiled || recipe.is_optional)) return known;
   before_compiling();
   std::error_code ignored;
   fs::remove(entry / "record", ignored);
@@ -127,22 +128,20 @@ Object ObjectCache::compile(const Recipe& recipe, const std::function<void()>& b
   };
   ToolOutcome outcome = run({"-MMD", "-pipe", "-c", "-o", object.file});
   object.messages = std::move(outcome.messages);
-  if (!outcome.succeeded) {
-    // The compiler stops at the first header that it cannot find. This lists them all.
-    run({"-M", "-MG"});
-    for (const std::string& name : files_in_rule(entry / "rule")) {
-      if (!name.starts_with('/')) object.missing_headers[name] = found.ambiguous[name];
-    }
-    return object;
-  }
-
+  object.is_compiled = outcome.succeeded;
+  // The compiler stops at the first header that it cannot find. This lists them all.
+  if (!object.is_compiled) run({"-M", "-MG"});
   for (const std::string& name : files_in_rule(entry / "rule")) {
-    const Path file = full_path(name);
-    if (!lies_in(file, cache_folder()) && !lies_in(file, compiler_.host_api())) object.files_read.push_back(file);
+    if (!name.starts_with('/') && !is_file(name)) {
+      object.missing_headers[name] = found.ambiguous[name];
+    } else if (const Path file = full_path(name); !lies_in(file, cache_folder()) && !lies_in(file, compiler_.host_api())) {
+      object.files_read.push_back(file);
+    }
   }
   fs::remove_all(entry / "headers", ignored);
-  const std::string symbols = list_symbols(object.file);
-  object.is_compiled = true;
+  // A compiler that was interrupted, or ran out of memory or space, says nothing about the source.
+  if (!object.is_compiled && object.missing_headers.empty() && object.messages.find(": error: ") == std::string::npos) return object;
+  const std::string symbols = object.is_compiled ? list_symbols(object.file) : "";
   object.version = version_of(object.file);
   object.symbols = read_symbols(symbols);
   found.consulted.insert(object.files_read.begin(), object.files_read.end());

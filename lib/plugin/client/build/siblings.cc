@@ -67,11 +67,8 @@ Paths Siblings::sources_of(const Path& folder) {
     }
   }
   std::erase_if(sources, [&](const Path& source) {
-    const std::string code = code_of(source);
-    if (linkage_.has(source) || is_stub(source, workspace_.trees().repository)) return true;
-    // A shared folder has code for many purposes. What is called there is found by its symbols.
-    if (!operator_folder_of(source)) return !registers_something(code);
-    return only_describes(code) && own_operators_in(source).empty();
+    return linkage_.has(source) || is_stub(source, workspace_.trees().repository) ||
+           (only_describes(code_of(source)) && own_operators_in(source).empty());
   });
   return sources;
 }
@@ -85,7 +82,7 @@ void Siblings::add(Paths folders) {
     std::ranges::copy(dependencies_of(folder / "op_host/CMakeLists.txt"), std::back_inserter(folders));
   }
   std::vector<Object> needed;
-  for (Object& object : workspace_.compile(sources)) {
+  for (Object& object : workspace_.compile(sources, [&](const Path& source) { return !may_matter(source); })) {
     if (linkage_.has(object.source) || (object.is_compiled && linkage_.offer(object))) continue;
     if (may_matter(object.source)) needed.push_back(std::move(object));
   }

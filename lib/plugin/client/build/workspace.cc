@@ -127,11 +127,13 @@ Recipe Workspace::recipe_for(const Path& source) {
   return recipe;
 }
 
-std::vector<Object> Workspace::compile(const Paths& sources) {
+std::vector<Object> Workspace::compile(const Paths& sources, const std::function<bool(const Path&)>& is_optional) {
   std::vector<Object> objects(sources.size());
   threads_.for_each(std::ssize(sources), [&](int64_t index) {
     const Path& source = sources[index];
-    objects[index] = objects_.compile(recipe_for(source), [&] {
+    Recipe recipe = recipe_for(source);
+    recipe.is_optional = is_optional && is_optional(source);
+    objects[index] = objects_.compile(recipe, [&] {
       listener_.progress(fmt::format("compiling {}", printable(source.filename().string())));
     });
   });

@@ -26,7 +26,7 @@ class Workspace {
   std::string key() const;
 
   /// Compiles in parallel. A failure is not reported, since the source may be one that is not needed.
-  std::vector<Object> compile(const Paths& sources);
+  std::vector<Object> compile(const Paths& sources, const std::function<bool(const Path&)>& is_optional = nullptr);
 
   /// Returns the folders of the operators that the CMake files above `source` depend on. `unfound` gains the rest.
   Paths dependencies_of(const Path& source, std::vector<std::string>* unfound = nullptr);

@@ -35,6 +35,7 @@ const char* Describer::DescribePlugin() {
   static const std::string kDescription =
       JsonObject({{"operators", JsonList(Registry::Get().operators, DescribeOperator)},
                   {"structs", JsonList(Registry::Get().structs, DescribeStruct)},
+                  {"own_structs", Json(Registry::Get().own_structs)},
                   {"labels", JsonList(Registry::Get().labels, DescribeLabel)},
                   {"key_lists", JsonList(Registry::Get().key_lists, DescribeKeys)},
                   {"takes_settings", Json(true)},

@@ -18,7 +18,10 @@ Implementation& Registry::Operator(const char* name) {
   return operators.back();
 }
 
-bool EndOwnSources() { return Registry::Get().has_all_operators = true; }
+bool EndOwnSources() {
+  Registry::Get().own_structs = Registry::Get().structs.size();
+  return Registry::Get().has_all_operators = true;
+}
 
 StructEntry::StructEntry(Describe describe, Marker marker) : number(Registry::Get().structs.size() + 1) {
   Registry::Get().structs.push_back({describe, marker});

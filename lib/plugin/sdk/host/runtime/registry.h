@@ -41,6 +41,7 @@ struct Registry {
   Implementation& Operator(const char* name);
 
   bool has_all_operators = false;
+  size_t own_structs = 0;  // how many of `structs` had come by then
   Implementation sibling;
   std::deque<Implementation> operators;
   std::vector<ListedStruct> structs;
