@@ -45,8 +45,10 @@ std::map<int, int>& Templates(const std::string& op) { static std::map<std::stri
     write("repo/norm/scale/examples/main.cpp", "#error an example\n");
     write("repo/norm/scale/bench.cpp", "#error a program\n");
     write("repo/norm/scale/op_host/fallback_scale.cpp", "void Run(gert::OpExecuteContext*) {}\n");
-    write("repo/math/shift/op_host/CMakeLists.txt", "set(shift_depends math/deep PARENT_SCOPE)");
-    write("repo/math/shift/op_host/shift_tiling.cpp", source_of("Shift", "context->GetTilingData<Shifts>()->n = 5", "struct Shifts { int n; };"));
+    write("repo/math/shift/op_host/CMakeLists.txt", "set(shift_depends math/deep math/far PARENT_SCOPE)");
+    write("repo/math/shift/op_host/shift_tiling.cpp",
+          source_of("Shift", "context->GetTilingData<Shifts>()->n = 5", "struct Shifts { int n; };"));
+    write("repo/math/far/op_host/far.cpp", source_of("Far", "0"));
     write("repo/math/deep/op_host/fast.cpp", including("templates.h") + R"(REGISTER_TEMPLATE("Scale", 1, 3))");
   }
 
@@ -64,7 +66,8 @@ TEST_CASE("an operator of a repository builds with no flags, and its siblings' t
   CHECK(box.output_of("tilecalc tile Scale x=8 --get tiling_key --plugin $(tilecalc build repo/norm/scale --json | "
                       "jq -r .plugin)") == "123\n");
 
-  box.write("repo/norm/scale/op_host/own.cpp", "struct Own { int n; }; void Use(gert::TilingContext* c) { c->GetTilingData<Own>(); }");
+  box.write("repo/norm/scale/op_host/own.cpp",
+            "struct Own { int n; }; void Use(gert::TilingContext* c) { c->GetTilingData<Own>(); }");
   CHECK(box.output_of("tilecalc ops Scale --plugin repo/norm/scale --json | jq -c .strategies") == "[\"Own\"]\n");
 
   box.write("repo/math/shift/op_host/shift_tiling.cpp", source_of("Shift", "5", including("absent.h")));
@@ -138,6 +141,19 @@ TEST_CASE("each case gets the tiling of its own chip, from a folder or from two 
   CHECK(box.output_of("tilecalc tile Both x=1 -p 950 --plugin op --get tiling_key") == "35\n");
   box.write("case.json", R"({"op": "Both", "platform": "950", "inputs": {}, "expect": {"tiling_data": {"n": 35}}})");
   CHECK_THAT(box.output_of("tilecalc check case.json --plugin op"), has_text("1 passed"));
+}
+
+TEST_CASE("a sibling's function for another chip is never taken in silence") {
+  const Repository box;
+  for (const int arch : {22, 35}) {
+    box.write(fmt::format("repo/math/base/op_host/arch{}/t.cpp", arch),
+              source_of("Base", "0", fmt::format("int Arch() {{ return {}; }}", arch)));
+  }
+  box.write("repo/math/user/op_host/CMakeLists.txt", "add_modules_sources(DEPENDENCIES base)");
+  box.write("repo/math/user/op_host/t.cpp", source_of("User", "Arch()", "int Arch();"));
+  const std::string sweep = "tilecalc sweep User x=1 --vary platform=910B,950 --get tiling_key --plugin ";
+  CHECK(box.output_of(sweep + "repo") == "22\n35\n");
+  CHECK(box.output_of("tilecalc build repo/math/user -o user.so > /dev/null; " + sweep + "user.so") == "22\n\n");
 }
 
 TEST_CASE("a tree of --with gives headers, functions and the twins of tiling structs") {

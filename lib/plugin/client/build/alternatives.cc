@@ -39,6 +39,13 @@ const Path& branch_for(Soc soc, const std::set<Path>& branches) {
 
 }  // namespace
 
+std::vector<Soc> socs_of_source(const Path& file) {
+  for (const Path& part : file) {
+    if (std::vector<Soc> socs = socs_named_by(part); !socs.empty()) return socs;
+  }
+  return {};
+}
+
 Names Alternative::soc_names() const {
   Names names;
   for (const Soc soc : socs) names.push_back(to_text(soc));

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <tuple>
 
+#include "lib/plugin/client/build/alternatives.h"
 #include "lib/plugin/client/build/sources.h"
 
 namespace tilecalc {
@@ -23,6 +24,11 @@ bool may_define(std::string_view text, const SymbolName& name) {
                           : text.find(std::string(last) + "::") != std::string_view::npos;
 }
 
+bool is_for_other_chips(const Path& source, const Path& user) {
+  const std::vector<Soc> socs = socs_of_source(source);
+  return !socs.empty() && socs != socs_of_source(user);
+}
+
 }  // namespace
 
 const std::string& DefinitionFinder::cached_text_of(const Path& file) {
@@ -33,7 +39,7 @@ const std::string& DefinitionFinder::cached_text_of(const Path& file) {
 
 DefinitionFinder::Candidates DefinitionFinder::find(const SymbolName& name, const Object& user) {
   Candidates candidates;
-  std::multimap<std::tuple<bool, int64_t, bool, int64_t>, Path> ranked;
+  std::multimap<std::tuple<bool, bool, int64_t, bool, int64_t>, Path> ranked;
   const auto own_operator = operator_folder_of(user.source);
   for (SourceTree* tree : trees_.seen_from(user.source)) {
     for (const Path& source : tree->host_sources()) {
@@ -49,9 +55,9 @@ DefinitionFinder::Candidates DefinitionFinder::find(const SymbolName& name, cons
       }
       const auto folder = operator_folder_of(source);
       const bool only_mentions = name.is_variable && !defines_function(cached_text_of(source), name.parts.back());
-      ranked.emplace(
-          std::tuple(only_mentions, -nearness, folder && folder != own_operator, -shared_depth(source, user.source)),
-          source);
+      ranked.emplace(std::tuple(only_mentions, is_for_other_chips(source, user.source), -nearness,
+                                folder && folder != own_operator, -shared_depth(source, user.source)),
+                     source);
     }
   }
   for (const auto& [rank, source] : ranked | std::views::take(kMostCandidates)) candidates.sources.push_back(source);

@@ -107,7 +107,8 @@ bool ObjectCache::read_record(std::string_view record, Object& object) {
 Object ObjectCache::compile(const Recipe& recipe, const std::function<void()>& before_compiling) {
   const CacheEntry entry("object", key_of(recipe));
   Object object{.source = recipe.source, .file = entry / (recipe.source.stem().string() + ".o")};
-  if (Object known = object; read_record(text_of(entry / "record"), known) && (known.is_compiled || recipe.is_optional)) return known;
+  if (Object known = object; read_record(text_of(entry / "record"), known) && (known.is_compiled || recipe.is_optional))
+    return known;
   before_compiling();
   std::error_code ignored;
   fs::remove(entry / "record", ignored);
@@ -134,13 +135,15 @@ Object ObjectCache::compile(const Recipe& recipe, const std::function<void()>& b
   for (const std::string& name : files_in_rule(entry / "rule")) {
     if (!name.starts_with('/') && !is_file(name)) {
       object.missing_headers[name] = found.ambiguous[name];
-    } else if (const Path file = full_path(name); !lies_in(file, cache_folder()) && !lies_in(file, compiler_.host_api())) {
+    } else if (const Path file = full_path(name);
+               !lies_in(file, cache_folder()) && !lies_in(file, compiler_.host_api())) {
       object.files_read.push_back(file);
     }
   }
   fs::remove_all(entry / "headers", ignored);
   // A compiler that was interrupted, or ran out of memory or space, says nothing about the source.
-  if (!object.is_compiled && object.missing_headers.empty() && object.messages.find(": error: ") == std::string::npos) return object;
+  if (!object.is_compiled && object.missing_headers.empty() && object.messages.find(": error: ") == std::string::npos)
+    return object;
   const std::string symbols = object.is_compiled ? list_symbols(object.file) : "";
   object.version = version_of(object.file);
   object.symbols = read_symbols(symbols);

@@ -18,7 +18,7 @@ struct Recipe {
   Path source;
   Arguments flags;
   HeaderFolders folders;
-  Paths trees;  // the roots of those in which its headers may be found
+  Paths trees;               // the roots of those in which its headers may be found
   bool is_optional = false;  // a failure is then remembered too, so that each command does not wait for it
 };
 

@@ -1,7 +1,6 @@
 #include "lib/plugin/client/build/operator_folders.h"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <tuple>
 
@@ -33,14 +32,6 @@ Paths operator_folders_under(const Path& top) {
   return folders.empty() ? Paths{top} : folders;
 }
 
-std::string camel_case(const std::string& snake_case) {
-  std::string name;
-  for (const std::string_view word : split(snake_case, "_")) {
-    if (!word.empty()) name += static_cast<char>(std::toupper(word.front())) + std::string(word.substr(1));
-  }
-  return name;
-}
-
 /// Maps each operator of a folder to whether its definition is there.
 std::map<std::string, bool> operators_of(const Path& folder, bool may_guess) {
   std::map<std::string, bool> operators;
@@ -54,8 +45,7 @@ std::map<std::string, bool> operators_of(const Path& folder, bool may_guess) {
       operators[name] = operators[name] || defines;
     }
   }
-  // If a macro of the repository's defines the operator, its folder is named after it.
-  if (operators.empty() && has_definition_file && may_guess) operators[camel_case(folder.filename())] = true;
+  if (operators.empty() && has_definition_file && may_guess) operators[operator_named_after(folder)] = true;
   return operators;
 }
 

@@ -21,6 +21,8 @@ Siblings::Siblings(Workspace& workspace, Linkage& linkage, Soc soc)
     own_operators_.merge(operators_in(code_of(source)));
     if (const auto folder = operator_folder_of(source)) added_.insert(*folder);
   }
+  if (own_operators_.empty() && !added_.empty()) own_operators_.insert(operator_named_after(*added_.begin()));
+  used_ = own_operators_;
 }
 
 void Siblings::add_dependencies_of(const Path& source) { add(dependencies_of(source)); }
@@ -57,14 +59,43 @@ bool Siblings::may_matter(const Path& source) const {
   return !own_operators_in(source).empty() || lower_case(text_of(source)).find(sibling) == std::string::npos;
 }
 
+// Code for another chip matters if it registers for an operator of ours, or has another body for a function that ours
+// calls.
+std::vector<Alternative> Siblings::left_out() const {
+  if (dropped_.empty()) return {};
+  std::set<std::string> needed;
+  for (const Object& own : own_objects()) needed.insert(own.symbols.needed.begin(), own.symbols.needed.end());
+  std::vector<Alternative> left_out;
+  for (const auto& [other, sources] : dropped_) {
+    std::set<std::string> called;
+    for (const Object& object : linkage_.objects()) {
+      if (operator_folder_of(object.source) != operator_folder_of(other.path) || lies_in(object.source, other.path))
+        continue;
+      for (const std::string& symbol : object.symbols.strong) {
+        if (needed.contains(symbol)) called.insert(SymbolName(symbol).parts.back());
+      }
+    }
+    std::set<std::string> concerned;
+    for (const Path& source : sources) {
+      const std::string code = code_of(source);
+      const bool has_body =
+          std::ranges::any_of(called, [&](const std::string& name) { return defines_function(code, name); });
+      for (const std::string& op : own_operators_) {
+        if (has_body || (registers_something(code) && has_word(text_of(source), op))) concerned.insert(op);
+      }
+    }
+    for (const std::string& op : concerned) left_out.push_back({op, other.path, other.socs});
+  }
+  return left_out;
+}
+
 Paths Siblings::sources_of(const Path& folder) {
   Paths sources = sources_under(folder);
   const Paths all = sources;
   for (const Alternative& other : drop_alternatives(sources, soc_)) {
-    for (const Path& source : all) {
-      if (!lies_in(source, other.path)) continue;
-      for (const std::string& op : own_operators_in(source)) left_out_.push_back({op, other.path, other.socs});
-    }
+    Paths& dropped = dropped_.emplace_back(other, Paths()).second;
+    std::ranges::copy_if(all, std::back_inserter(dropped),
+                         [&](const Path& source) { return lies_in(source, other.path); });
   }
   std::erase_if(sources, [&](const Path& source) {
     return linkage_.has(source) || is_stub(source, workspace_.trees().repository) ||
@@ -73,13 +104,36 @@ Paths Siblings::sources_of(const Path& folder) {
   return sources;
 }
 
+// Most dependencies serve aclnn calls, and following them all would compile half a repository.
+bool Siblings::is_unrelated(const Path& folder) {
+  const Paths sources = sources_under(folder);
+  std::set<std::string> operators;
+  for (const Path& source : sources) operators.merge(operators_in(code_of(source)));
+  for (const Object& own : own_objects()) {
+    const bool reads_it = std::ranges::any_of(own.files_read, [&](const Path& file) { return lies_in(file, folder); });
+    const std::string text = text_of(own.source);
+    std::ranges::copy_if(operators, std::inserter(used_, used_.end()),
+                         [&](const std::string& op) { return reads_it || has_word(text, op); });
+  }
+  return !operators.empty() && std::ranges::none_of(sources, [&](const Path& source) {
+    const std::string text = text_of(source);
+    return std::ranges::any_of(used_, [&](const std::string& op) { return has_word(text, op); });
+  });
+}
+
 void Siblings::add(Paths folders) {
+  const size_t direct = folders.size();
   Paths sources;
   for (size_t next = 0; next < folders.size(); ++next) {
     const Path folder = folders[next];
-    if (!added_.insert(folder).second) continue;
-    std::ranges::copy(sources_of(folder), std::back_inserter(sources));
-    std::ranges::copy(dependencies_of(folder / "op_host/CMakeLists.txt"), std::back_inserter(folders));
+    if (added_.contains(folder)) continue;
+    if (!is_unrelated(folder) || next < direct) {
+      added_.insert(folder);
+      std::ranges::copy(sources_of(folder), std::back_inserter(sources));
+    }
+    for (const Path& further : dependencies_of(folder / "op_host/CMakeLists.txt")) {
+      if (std::ranges::count(folders, further) == 0) folders.push_back(further);
+    }
   }
   std::vector<Object> needed;
   for (Object& object : workspace_.compile(sources, [&](const Path& source) { return !may_matter(source); })) {

@@ -1,6 +1,7 @@
 #include "lib/plugin/client/build/sources.h"
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 #include "lib/base/error.h"
@@ -62,6 +63,15 @@ std::optional<Path> operator_folder_of(const Path& file) {
     if (!is_shared) return part.parent_path();
   }
   return std::nullopt;
+}
+
+std::string operator_named_after(const Path& folder) {
+  const std::string snake_case = folder.filename();
+  std::string name;
+  for (const std::string_view word : split(snake_case, "_")) {
+    if (!word.empty()) name += static_cast<char>(std::toupper(word.front())) + std::string(word.substr(1));
+  }
+  return name;
 }
 
 bool registers_something(std::string_view code) {

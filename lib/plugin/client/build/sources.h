@@ -24,6 +24,9 @@ bool holds_no_product(std::string_view folder_name);
 /// Returns the folder above the `op_host`, `op_kernel` or the like that holds a file, unless that is a shared one.
 std::optional<Path> operator_folder_of(const Path& file);
 
+/// Guesses an operator's name from its folder's, for when a macro of the repository's hides the name.
+std::string operator_named_after(const Path& folder);
+
 /// Returns false if nothing in the code looks like a registration, which would act without being called.
 bool registers_something(std::string_view code);
 

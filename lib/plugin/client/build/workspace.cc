@@ -133,9 +133,8 @@ std::vector<Object> Workspace::compile(const Paths& sources, const std::function
     const Path& source = sources[index];
     Recipe recipe = recipe_for(source);
     recipe.is_optional = is_optional && is_optional(source);
-    objects[index] = objects_.compile(recipe, [&] {
-      listener_.progress(fmt::format("compiling {}", printable(source.filename().string())));
-    });
+    objects[index] = objects_.compile(
+        recipe, [&] { listener_.progress(fmt::format("compiling {}", printable(source.filename().string()))); });
   });
   listener_.progress({});
   if (threads_.must_stop()) throw Interrupted();

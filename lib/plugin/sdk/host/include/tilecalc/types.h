@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -112,5 +113,10 @@ bool AddOverflow(Left left, Right right, Sum& sum) {
 class Operator;
 
 }  // namespace ge
+
+template <>
+struct std::hash<ge::AscendString> {
+  size_t operator()(const ge::AscendString& text) const { return std::hash<std::string>()(text.GetString()); }
+};
 
 #endif
