@@ -47,7 +47,7 @@ std::map<int, int>& Templates(const std::string& op) { static std::map<std::stri
     write("repo/norm/scale/op_host/fallback_scale.cpp", "void Run(gert::OpExecuteContext*) {}\n");
     write("repo/math/shift/op_host/CMakeLists.txt", "set(shift_depends math/deep math/far PARENT_SCOPE)");
     write("repo/math/shift/op_host/shift_tiling.cpp",
-          source_of("Shift", "context->GetTilingData<Shifts>()->n = 5", "struct Shifts { int n; };"));
+          source_of("Shift", "context->GetTilingData<Shifts>()->shift = 5", "struct Shifts { int shift; };"));
     write("repo/math/far/op_host/far.cpp", source_of("Far", "0"));
     write("repo/math/deep/op_host/fast.cpp", including("templates.h") + R"(REGISTER_TEMPLATE("Scale", 1, 3))");
   }
@@ -118,9 +118,9 @@ TEST_CASE("a whole repository is a plugin, whose operators are built when they a
                             has_text("give --plugin the folder of one"));
   CHECK(batch.err.find("'undeclared' was not") == batch.err.rfind("'undeclared' was not"));
 
-  const Outcome misspelt = box.run("tilecalc tile Shift x=8 --plugin repo --get tiling_data.m");
+  const Outcome misspelt = box.run("tilecalc tile Shift x=8 --plugin repo --get tiling_data.shfit");
   CHECK(misspelt.code == 2);
-  CHECK_THAT(misspelt.err, has_text("the nearest is 'n'"));
+  CHECK_THAT(misspelt.err, has_text("the nearest is 'shift'"));
   CHECK(box.output_of(R"(coproc tilecalc shell --plugin repo 2> /dev/null
     ask() { echo "tile $1 --get tiling_key" >&"${COPROC[1]}"; read -r key <&"${COPROC[0]}"; echo "$key"; }
     ask 'Shift x=1'; sed -i 's/= 5/= 6/' repo/math/shift/op_host/*.cpp; ask '')") == "5\n6\n");

@@ -44,7 +44,7 @@ struct LoadedPlugin {
 
 /// Where an operator's code comes from: plugin files, or a folder of sources. An operator with a tiling for each of
 /// several chips has a plugin for each.
-class Origin {
+class Origin : public std::enable_shared_from_this<Origin> {
  public:
   Origin() = default;
   Origin(const Origin&) = delete;

@@ -21,7 +21,7 @@ std::vector<std::string> flags_for(const std::string& folder, const PluginOption
 }
 
 /// The sources of one `op_host`, which may hold several operators.
-class Folder final : public Origin, public std::enable_shared_from_this<Folder> {
+class Folder final : public Origin {
  public:
   Folder(Path folder, PluginOptions options, std::vector<std::string> flags)
       : folder_(std::move(folder)), options_(std::move(options)) {
@@ -60,7 +60,7 @@ class Folder final : public Origin, public std::enable_shared_from_this<Folder> 
   }
 
   UnbuiltOperator unbuilt(const std::string& name) {
-    return {.name = name, .summary = summary, .build = [self = shared_from_this(), name](std::optional<Soc> soc) {
+    return {.name = name, .summary = summary, .build = [self = std::static_pointer_cast<Folder>(shared_from_this()), name](std::optional<Soc> soc) {
               return self->operator_named(name, soc);
             }};
   }

@@ -32,13 +32,14 @@ function(cann_headers)
 endfunction()
 
 cann_headers(GIVES core.h PATHS
-  register/op_def_registry.h register/op_impl_registry.h register/tilingdata_base.h register/device_op_impl_registry.h
+  register/op_impl_registry.h register/tilingdata_base.h register/device_op_impl_registry.h
   tiling/platform/platform_ascendc.h graph/utils/type_utils.h
   platform/soc_spec.h platform/platform_infos_def.h platform/platform_ascendc.h platform/platform_info.h
   platform/platform_info_def.h graph/ascend_string.h graph/types.h graph/c_types.h graph/ge_error_codes.h
-  register/op_def.h register/register_types.h register/op_impl_kernel_registry.h utils/tiling/platform/platform_ascendc.h
+  register/register_types.h register/op_impl_kernel_registry.h utils/tiling/platform/platform_ascendc.h
   securec.h utils/extern_math_util.h aclnn/opdev/platform.h)
-cann_headers(GIVES graph.h PATHS graph/tensor.h graph/operator.h graph/graph.h)
+cann_headers(GIVES graph.h PATHS graph/tensor.h graph/operator.h graph/graph.h register/op_def.h
+  register/op_def_registry.h)
 cann_headers(GIVES_WAY GIVES core.h PATHS kernel_tiling/kernel_tiling.h)
 cann_headers(GIVES core.h ALSO_UNDER exe_graph PATHS
   runtime/tiling_context.h runtime/infer_shape_context.h runtime/shape.h runtime/tiling_parse_context.h runtime/tensor.h
