@@ -8,6 +8,7 @@
 #include "app/common/source_flags.h"
 #include "lib/formats/results/result_keys.h"
 #include "lib/plugin/client/plugin.h"
+#include "lib/plugin/client/unit_test.h"
 
 namespace tilecalc::app {
 namespace {
@@ -107,6 +108,10 @@ void add_plugin_flags(Flags& flags, std::chrono::duration<double>& timeout, Cont
             load_plugin(path, {timeout, context.sources, build_listener(context.console)}, context.operators);
           })
       .repeatable();
+  context.import_unit_test = [&](const std::string& path, std::optional<Soc> soc, Collection& collection) {
+    import_unit_test(path, soc, {timeout, context.sources, build_listener(context.console)}, context.operators,
+                     collection);
+  };
 }
 
 /// Refuses unknown flags and commands. CLI11 could do that, but it would not suggest the nearest known name.

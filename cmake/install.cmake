@@ -1,7 +1,8 @@
 # The program finds the worker and the headers by their paths below its own prefix, so these folders are fixed.
 install(TARGETS tilecalc DESTINATION bin)
 install(TARGETS tilecalc-worker DESTINATION libexec/tilecalc)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tilecalc/host_api DESTINATION share/tilecalc)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tilecalc/host_api ${PROJECT_BINARY_DIR}/share/tilecalc/unit_test
+  DESTINATION share/tilecalc)
 install(DIRECTORY examples platforms docs/schemas DESTINATION share/tilecalc USE_SOURCE_PERMISSIONS
   PATTERN .clang-tidy EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES app/completion/tilecalc.bash DESTINATION share/bash-completion/completions RENAME tilecalc)

@@ -8,6 +8,10 @@
 #include "app/common/flags.h"
 #include "lib/model/source_options.h"
 
+namespace tilecalc {
+class Collection;
+}
+
 namespace tilecalc::app {
 
 enum class ExitCode : uint8_t { kFine = 0, kFinding = 1, kError = 2, kInterrupted = 130 };
@@ -19,6 +23,8 @@ struct Context {
   WarningPolicy policy{};
   std::vector<std::string> typed_keys{};  // the result keys in the flags
   SourceOptions sources{};                // for whatever the command has to compile
+  /// Compiles and runs a unit test, and adds its cases. The family is that of the calls which name none.
+  std::function<void(const std::string& path, std::optional<Soc>, Collection&)> import_unit_test{};
 };
 
 /// Runs a command, once its flags have been read.

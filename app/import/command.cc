@@ -4,6 +4,7 @@
 
 #include "app/common/shared_flags.h"
 #include "lib/formats/import/folder.h"
+#include "lib/formats/import/unit_test.h"
 
 namespace tilecalc::app {
 namespace {
@@ -53,6 +54,27 @@ bool import_argument(const std::string& path, std::optional<ImportSource> source
   return report.errors.empty();
 }
 
+/// Returns the unit tests that an argument stands for. They get run, so a folder's are taken only if asked for.
+std::vector<std::string> unit_tests_of(const std::string& path, std::optional<ImportSource> source) {
+  const bool is_asked_for = source == ImportSource::kUnitTest;
+  std::error_code ignored;
+  if (source && !is_asked_for) return {};
+  if (!std::filesystem::is_directory(path, ignored)) {
+    return is_asked_for || is_unit_test(path) ? std::vector{path} : std::vector<std::string>();
+  }
+  if (!is_asked_for) return {};
+  std::vector<std::string> tests = unit_tests_in(path);
+  if (tests.empty()) fail("{}: no file in the folder is a unit test of a tiling", printable(path));
+  return tests;
+}
+
+std::optional<Soc> soc_of(const std::optional<Profile>& profile) {
+  if (!profile) return std::nullopt;
+  const std::optional<Soc> soc = profile->soc || profile->base == nullptr ? profile->soc : profile->base->soc;
+  if (!soc || !has_parts(*soc)) fail("for a unit test, -p must name a built-in part or family");
+  return soc;
+}
+
 struct Options {
   CaseOptions cases;
   std::optional<ImportSource> source;  // if absent, the first lines of each file tell its kind
@@ -64,13 +86,21 @@ ExitCode import_files(const Options& options, const Context& context) {
   const std::optional<Profile>& platform = options.cases.overrides.platform;
   Collection collection(context.operators, platform ? &*platform : nullptr);
   bool is_readable = true;
-  for (const std::string& path : options.cases.arguments) {
+  const auto attempt = [&](const auto& read) {
     try {
-      is_readable = import_argument(path, options.source, collection, console) && is_readable;
+      read();
     } catch (const Error& error) {
       console.complain(error.what());
       is_readable = false;
     }
+  };
+  for (const std::string& path : options.cases.arguments) {
+    attempt([&] {
+      const std::vector<std::string> tests = unit_tests_of(path, options.source);
+      if (tests.empty() && !import_argument(path, options.source, collection, console)) is_readable = false;
+      for (const std::string& test : tests)
+        attempt([&] { context.import_unit_test(test, soc_of(platform), collection); });
+    });
   }
   collection.finish([&](const std::string& line) { console.print(line + '\n'); });
   if (is_readable || collection.records() > 0) console.note(summary_of(collection));
@@ -79,7 +109,8 @@ ExitCode import_files(const Options& options, const Context& context) {
 }
 
 void add_flags(Flags& flags, Context& context, Options& options) {
-  flags.arguments("FILES", "TTK or profiler CSV, msOpST or ATK JSON, logs, folders, or - for standard input",
+  flags.arguments("FILES",
+                  "TTK or profiler CSV, msOpST or ATK JSON, logs, unit tests, folders, or - for standard input",
                   options.cases.arguments);
   flags.choice("--from", import_source_names(), "The kind of the files; by default their first lines tell",
                options.source);

@@ -27,6 +27,8 @@ struct GivenTensor {
   std::optional<Shape> shape{};
   std::optional<Dtype> dtype{};
   std::optional<Format> format{};
+  std::optional<Shape> origin_shape{};  // as the framework had the tensor, before CANN chose how to store it
+  std::optional<Format> origin_format{};
   std::optional<Integers> strides{};  // of a view, in elements. They say where values lie, and change none
   std::optional<int64_t> offset{};
   std::optional<std::vector<double>> data{};                          // row-major
@@ -55,6 +57,10 @@ struct CallSettings {
   bool tiling_only = false;                   // the tensors count as given: nothing is checked, and nothing inferred
   int32_t deterministic = 0;                  // what `GetDeterministic` gives
   std::optional<std::string> compile_info{};  // what `GetCompiledJson` gives
+
+  /// Hexadecimal, with ?? for a byte that stays. Without a `compile_info`, these take the place of `TilingParse`.
+  std::optional<std::string> compile_info_bytes{};
+  bool by_position = false;  // the tensors and attributes are passed in the order written, whatever is declared
 };
 
 /// One call of an operator on one platform. The lists follow the operator's signature.

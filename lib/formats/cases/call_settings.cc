@@ -30,6 +30,17 @@ std::string read_compile_info(const json::Node& node) {
   return node.string();
 }
 
+std::string read_byte_pattern(const json::Node& node) {
+  const std::string& text = node.string();
+  for (size_t at = 0; at < text.size(); at += 2) {
+    const std::string pair = text.substr(at, 2);
+    if (pair != "??" && (pair.size() < 2 || pair.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)) {
+      node.fail(fmt::format("byte {} is neither two hexadecimal digits nor two question marks", at / 2));
+    }
+  }
+  return text;
+}
+
 /// An object is easier to read than its quoted text, but it will do only if it is read back as the same text.
 json::Value compile_info_json(const std::string& text) {
   try {
@@ -50,6 +61,8 @@ CallSettings read_call_settings(const json::Node& object) {
   if (const auto node = object.find("tiling_only")) settings.tiling_only = node->boolean();
   if (const auto node = object.find("deterministic")) settings.deterministic = read_deterministic(*node);
   if (const auto node = object.find("compile_info")) settings.compile_info = read_compile_info(*node);
+  if (const auto node = object.find("compile_info_bytes")) settings.compile_info_bytes = read_byte_pattern(*node);
+  if (const auto node = object.find("by_position")) settings.by_position = node->boolean();
   return settings;
 }
 
@@ -59,6 +72,8 @@ json::Object call_settings_json(const CallSettings& settings) {
   if (settings.tiling_only) object.add("tiling_only", true);
   if (settings.deterministic != 0) object.add("deterministic", int64_t{settings.deterministic});
   if (settings.compile_info) object.add("compile_info", compile_info_json(*settings.compile_info));
+  if (settings.compile_info_bytes) object.add("compile_info_bytes", *settings.compile_info_bytes);
+  if (settings.by_position) object.add("by_position", true);
   return json::Node(object).object();
 }
 

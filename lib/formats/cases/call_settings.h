@@ -12,8 +12,8 @@
 // A case's `CallSettings`, in JSON and in shorthand.
 namespace tilecalc {
 
-inline constexpr auto kCallSettingKeys =
-    std::to_array<std::string_view>({"caller", "tiling_only", "deterministic", "compile_info"});
+inline constexpr auto kCallSettingKeys = std::to_array<std::string_view>(
+    {"caller", "tiling_only", "deterministic", "compile_info", "compile_info_bytes", "by_position"});
 
 /// Reads the settings among the keys of a case.
 CallSettings read_call_settings(const json::Node& object);

@@ -120,9 +120,9 @@ Case CaseReader::read(const json::Node& object, const std::string& origin, CaseF
 }
 
 const Operator& CaseReader::operator_of(const json::Node& object) const {
-  constexpr auto kKeys = std::to_array<std::string_view>({"op", "inputs", "attrs", "platform", "outputs", "caller",
-                                                          "tiling_only", "deterministic", "compile_info", "name",
-                                                          "note", "profile", "expect", "$schema"});
+  constexpr auto kKeys = std::to_array<std::string_view>(
+      {"op", "inputs", "attrs", "platform", "outputs", "caller", "tiling_only", "deterministic", "compile_info",
+       "compile_info_bytes", "by_position", "name", "note", "profile", "expect", "$schema"});
   if (!object.value().is<json::Object>()) object.fail_expecting("a case, which is an object");
   object.require_unique_keys();
   object.allow_only(kKeys);

@@ -91,6 +91,8 @@ json::Value tensor_json(const GivenTensor& tensor) {
   if (tensor.shape) object.add("shape", json::array_of(*tensor.shape));
   if (tensor.dtype) object.add("dtype", to_text(*tensor.dtype));
   if (tensor.format) object.add("format", to_text(*tensor.format));
+  if (tensor.origin_shape) object.add("origin_shape", json::array_of(*tensor.origin_shape));
+  if (tensor.origin_format) object.add("origin_format", to_text(*tensor.origin_format));
   if (tensor.strides) object.add("strides", json::array_of(*tensor.strides));
   if (tensor.offset) object.add("offset", *tensor.offset);
   if (tensor.range) object.add("range", json::Array{tensor.range->low, tensor.range->high});
@@ -193,6 +195,8 @@ bool fits_in_shorthand(const Case& request) {
     // In shorthand, a name that an input and an output share means the input.
     if (given && (!given->shape || index_of(signature.inputs, signature.outputs[index].name))) return false;
   }
+  const auto has_origin = [](const auto& given) { return given && (given->origin_shape || given->origin_format); };
+  if (std::ranges::any_of(request.inputs, has_origin) || std::ranges::any_of(request.outputs, has_origin)) return false;
   return !signature.is_open && call_settings_fit_in_shorthand(request.call, signature) &&
          completes_to(request, types_of(request.inputs));
 }

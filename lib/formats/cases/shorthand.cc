@@ -151,7 +151,7 @@ bool is_call_setting(std::string_view name, std::string_view text, const Signatu
 }
 
 json::Value read_call_setting(std::string_view name, std::string_view text) {
-  if (name == "tiling_only") return read_flag(text);
+  if (name == "tiling_only" || name == "by_position") return read_flag(text);
   return name == "deterministic" ? value_of_argument(text) : json::Value(text);
 }
 

@@ -147,9 +147,14 @@ AttributeValue read_attribute(const json::Node& node, const AttributeParameter& 
 
 GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
                         Vocabulary vocabulary, const std::string& origin) {
-  constexpr auto kKeys =
-      std::to_array<std::string_view>({"shape", "dtype", "format", "data", "file", "range", "strides", "offset"});
+  constexpr auto kKeys = std::to_array<std::string_view>(
+      {"shape", "dtype", "format", "data", "file", "range", "strides", "offset", "origin_shape", "origin_format"});
   object.allow_only(kKeys);
+  for (const std::string_view key : {"origin_shape", "origin_format"}) {
+    const auto given = object.find(key);
+    if (given && vocabulary != Vocabulary::kAllOfCann)
+      given->fail("only a plugin's operator is told a tensor's origin");
+  }
   for (const std::string_view key : {"strides", "offset"}) {
     const auto view = object.find(key);
     if (view && !parameter.may_be_view) view->fail("this operator takes a contiguous tensor here, not a view");
@@ -158,6 +163,8 @@ GivenTensor read_tensor(const json::Node& object, const TensorParameter& paramet
   if (const auto shape = object.find("shape")) tensor.shape = read_shape(*shape);
   if (const auto dtype = object.find("dtype")) tensor.dtype = read_dtype(*dtype, vocabulary);
   if (const auto format = object.find("format")) tensor.format = read_format(*format, vocabulary);
+  if (const auto shape = object.find("origin_shape")) tensor.origin_shape = read_shape(*shape);
+  if (const auto format = object.find("origin_format")) tensor.origin_format = read_format(*format, vocabulary);
   if (const auto strides = object.find("strides")) tensor.strides = read_integers(*strides);
   if (const auto offset = object.find("offset")) tensor.offset = offset->integer();
   if (const auto data = object.find("data")) read_values(*data, direction, tensor);

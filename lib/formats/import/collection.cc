@@ -72,6 +72,10 @@ Collection::Entry Collection::entry_of(RecordedCall call) const {
 
 void Collection::add(RecordedCall call) { entries_.push_back(entry_of(std::move(call))); }
 
+void Collection::add_case(const std::string& name, const json::Value& object) {
+  entries_.push_back({.name = name, .text = json::to_line(object), .is_same_operator = true, .tiling = {}});
+}
+
 void Collection::add_test(RecordedCall call) {
   const std::string name = call.name;
   Entry entry = entry_of(std::move(call));

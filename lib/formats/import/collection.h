@@ -42,6 +42,9 @@ class Collection {
 
   void add(RecordedCall call);
 
+  /// Adds a case that is complete but for its name.
+  void add_case(const std::string& name, const json::Value& object);
+
   /// TTK keeps a test and its result in two files. These add one of each, and the two are joined by their name.
   void add_test(RecordedCall call);
   void add_test_result(const Place& place, const std::string& name, const RecordedTiling& tiling);

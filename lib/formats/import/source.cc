@@ -85,7 +85,7 @@ void read_log(LineReader& lines, bool is_asked_for, Collection& collection) {
 
 }  // namespace
 
-Names import_source_names() { return {"ttk", "msopst", "msprof", "plog", "atk"}; }
+Names import_source_names() { return {"ttk", "msopst", "msprof", "plog", "atk", "unit-test"}; }
 
 ImportSource source_of(std::string_view head) {
   if (starts_as_json(head)) return ImportSource::kMsopst;
@@ -111,6 +111,7 @@ void import_file(const std::string& path, std::optional<ImportSource> source, Co
     case ImportSource::kMsopst:
     case ImportSource::kAtk: return read_json(lines, source, origin, collection);
     case ImportSource::kPlog: return read_log(lines, source.has_value(), collection);
+    case ImportSource::kUnitTest: break;
   }
 }
 

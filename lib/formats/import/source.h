@@ -10,7 +10,7 @@
 
 namespace tilecalc {
 
-enum class ImportSource : uint8_t { kTtk, kMsopst, kMsprof, kPlog, kAtk };
+enum class ImportSource : uint8_t { kTtk, kMsopst, kMsprof, kPlog, kAtk, kUnitTest };
 
 Names import_source_names();
 
@@ -19,7 +19,7 @@ Names import_source_names();
 ImportSource source_of(std::string_view head);
 
 /// Adds the records of a file, or of standard input for "-". Without a `source`, it is detected from the first lines.
-/// Throws `NoCase` for a file of a known kind that holds no cases.
+/// Throws `NoCase` for a file of a known kind that holds no cases. A unit test must be compiled, and is not read here.
 void import_file(const std::string& path, std::optional<ImportSource> source, Collection& collection);
 
 // Each source has a reader, in the file of its name. `origin` is the imported file's path, or empty for a stream.

@@ -28,6 +28,23 @@ bool same(const json::Value& expected, const json::Value& actual) {
   return json::to_line(expected) == json::to_line(actual);
 }
 
+/// Returns the position of the first digit that does not fit the pattern, if there is one.
+std::optional<size_t> first_misfit(std::string_view pattern, std::string_view hex) {
+  for (size_t at = 0; at < pattern.size(); ++at) {
+    if (pattern.substr(at) == "*") return std::nullopt;
+    const bool fits = pattern[at] == '.' || (at < hex.size() && (pattern[at] == '?' || pattern[at] == hex[at]));
+    if (!fits) return at;
+  }
+  return hex.size() > pattern.size() ? std::optional(pattern.size()) : std::nullopt;
+}
+
+/// Returns the two texts if these are the expected and the actual `tiling_bytes`.
+std::optional<std::pair<std::string_view, std::string_view>> as_bytes(std::string_view key, const json::Value& expected,
+                                                                      const json::Value& actual) {
+  if (key != "tiling_bytes" || !expected.is<std::string>() || !actual.is<std::string>()) return std::nullopt;
+  return {{*expected.get_if<std::string>(), *actual.get_if<std::string>()}};
+}
+
 /// Returns the sorted, distinct codes of a list of warnings. Each warning is a code or an object with a `code`.
 json::Value code_set(const json::Node& list) {
   std::set<std::string_view> codes;
@@ -64,7 +81,8 @@ void collect_differences(const json::Node& expected, const json::Value* found, c
     const json::Value wanted = code_set(expected);
     const json::Value given = actual.is_null() ? actual : code_set(json::Node(actual));
     if (!same(wanted, given)) differences.push_back({.key = key, .expected = wanted, .actual = given});
-  } else if (!same(expected.value(), actual)) {
+  } else if (const auto bytes = as_bytes(key, expected.value(), actual);
+             bytes ? first_misfit(bytes->first, bytes->second).has_value() : !same(expected.value(), actual)) {
     differences.push_back({.key = key, .expected = expected.value(), .actual = actual});
   }
 }
@@ -138,8 +156,11 @@ std::vector<Difference> differences(const json::Node& expect, const json::Value&
 std::string value_text(const json::Value& value) { return value.is_null() ? "nothing" : json::to_line(value); }
 
 std::string difference_text(const Difference& difference) {
-  return fmt::format("{}: expected {}, got {}", difference.key, json::to_line(difference.expected),
-                     value_text(difference.actual));
+  const auto bytes = as_bytes(difference.key, difference.expected, difference.actual);
+  const auto digit = bytes ? first_misfit(bytes->first, bytes->second) : std::nullopt;
+  return fmt::format("{}: expected {}, got {}{}", difference.key, json::to_line(difference.expected),
+                     value_text(difference.actual),
+                     digit ? fmt::format("; the first difference is at byte {}", *digit / 2) : "");
 }
 
 json::Array differences_json(const std::vector<Difference>& differences) {

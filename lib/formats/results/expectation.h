@@ -23,7 +23,8 @@ struct Difference {
 bool expects_something(const json::Value& expect);
 
 /// Compares exactly the keys that `expect` holds: arrays whole, integers exactly, floats by their float32 bits, and
-/// warnings as a set of codes.
+/// warnings as a set of codes. In `tiling_bytes`, ? is any digit, a dot is any digit or none, and a final * is any
+/// rest.
 std::vector<Difference> differences(const json::Node& expect, const json::Value& result);
 
 /// Formats a difference as in "block_dim: expected 3, got 48".

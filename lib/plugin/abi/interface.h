@@ -103,6 +103,15 @@ enum TilecalcUse {
   TILECALC_USES_MOVED_INDEX = 8,  // a flat index that would mean another input if absent ones kept their places
 };
 
+/// What `TilecalcTensor` does not say of a tensor.
+struct TilecalcLayout {
+  int32_t origin_format;
+  uint32_t has_origin_shape;         // otherwise it is the storage shape
+  struct TilecalcList origin_shape;  // of `int64_t`
+  struct TilecalcList strides;       // likewise; empty unless the tensor is a view
+  int64_t offset;
+};
+
 /// The rest of a call, which the worker resets before each case. Members are only ever added at its end.
 struct TilecalcExtension {
   uint32_t size;
@@ -118,6 +127,8 @@ struct TilecalcExtension {
   int32_t deterministic;
   const char* compile_info;                           // null if the case gives none
   void (*reach_closed_source)(const char* function);  // ends the process
+  const char* compile_info_bytes;                     // hexadecimal, with ?? for a byte that stays; or null
+  const struct TilecalcLayout* layouts;               // one for each input tensor, and then each output tensor
 };
 
 /// A plugin exports one of these as `tilecalc_extend`. The worker calls it once, before any case.

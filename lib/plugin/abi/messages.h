@@ -31,7 +31,11 @@ struct Tensor {
   std::span<const int64_t> extents;
   std::optional<Bytes> values;
   bool is_given = false;  // of an output: its extents are the case's own, and win over those that are inferred
-  TILECALC_MESSAGE(dtype, format, extents, values, is_given)
+  std::optional<int32_t> origin_format{};
+  std::optional<std::span<const int64_t>> origin_extents{};
+  std::span<const int64_t> strides{};
+  int64_t offset = 0;
+  TILECALC_MESSAGE(dtype, format, extents, values, is_given, origin_format, origin_extents, strides, offset)
 };
 
 /// A declared input or output. An absent one has no tensors.
@@ -58,12 +62,13 @@ struct Request {
   bool tiling_only;
   int32_t deterministic;
   std::optional<const char*> compile_info;
+  std::optional<const char*> compile_info_bytes;
   Platform platform;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   std::vector<std::optional<Attribute>> attributes;
-  TILECALC_MESSAGE(op, logs_every_level, caller, tiling_only, deterministic, compile_info, platform, inputs, outputs,
-                   attributes)
+  TILECALC_MESSAGE(op, logs_every_level, caller, tiling_only, deterministic, compile_info, compile_info_bytes, platform,
+                   inputs, outputs, attributes)
 };
 
 // From the worker to tilecalc.

@@ -90,6 +90,7 @@ std::vector<TensorParameter> parameters_of(const std::vector<Port>& ports, const
       parameters.push_back({.name = port.name,
                             .help = help,
                             .optional = are_inputs && !port.required && !port.is_list,
+                            .may_be_view = are_inputs,
                             .position = port.is_list ? std::optional(position) : std::nullopt});
     }
   }
@@ -130,6 +131,24 @@ OperatorDescription defined_by(const Node& object, const OperatorDescription& op
     }
   }
   defined.attributes.insert(defined.attributes.begin(), attributes.begin(), attributes.end());
+  return defined;
+}
+
+OperatorDescription redefined_by(const Node& object, const OperatorDescription& op) {
+  OperatorDescription open = op;
+  open.has_definition = false;
+  open.attributes.clear();
+  for (Config& config : open.configs) config.ports = {};
+  OperatorDescription defined = defined_by(object, open);
+  for (Attribute& attribute : defined.attributes) {
+    // Only the definition tells that "nan" or "inf" is a float.
+    const auto declared = index_of(op.attributes, attribute.name);
+    const json::Value& value = object.require("attrs").find_even_null(attribute.name).value_or(object).value();
+    if (declared && std::holds_alternative<float>(op.attributes[*declared].default_value) && value.is<std::string>() &&
+        json::to_real(value)) {
+      attribute.default_value = 0.0F;
+    }
+  }
   return defined;
 }
 

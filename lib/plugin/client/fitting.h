@@ -29,6 +29,9 @@ PortSizes sizes_in(const json::Node& object, const Ports& ports, const std::vect
 /// Gives an operator that has no definition the ports and attributes that this case names.
 OperatorDescription defined_by(const json::Node& object, const OperatorDescription& op);
 
+/// Does the same for a case that is `by_position`, and so sets aside whatever the operator declares.
+OperatorDescription redefined_by(const json::Node& object, const OperatorDescription& op);
+
 /// The signature points into `ports` and `attributes`, and into `texts`, where this puts its help.
 Signature signature_of(const Ports& ports, const PortSizes& sizes, const std::vector<Attribute>& attributes,
                        std::deque<std::string>& texts);

@@ -51,12 +51,19 @@ std::string signature_key(const OperatorDescription& op) {
   return json::to_line(key);
 }
 
-std::optional<std::string_view> setting_unknown_to(const OperatorDescription& op, const CallSettings& settings) {
+std::optional<std::string_view> setting_unknown_to(const OperatorDescription& op, const Case& request) {
+  const CallSettings& settings = request.call;
   if (settings.caller && !op.takes_caller) return "caller";
   if (op.takes_settings) return std::nullopt;
   if (settings.tiling_only) return "tiling_only";
   if (settings.deterministic != 0) return "deterministic";
-  if (settings.compile_info) return "compile_info";
+  if (settings.compile_info || settings.compile_info_bytes) return "compile_info";
+  const auto has_layout = [](const auto& given) {
+    return given && (given->origin_shape || given->origin_format || given->strides);
+  };
+  if (std::ranges::any_of(request.inputs, has_layout) || std::ranges::any_of(request.outputs, has_layout)) {
+    return "origin or strides of a tensor";
+  }
   return std::nullopt;
 }
 
@@ -179,8 +186,11 @@ const Operator& PluginOperator::fitted_to(const json::Node& object) const {
     if (!known) known = std::make_unique<PluginOperator>(origin_, plugin_, description, sizes);
     return *known;
   };
-  if (description_.has_definition) return fitted(description_, declaration_.all_ports(), {});
-  const OperatorDescription defined = defined_by(object, description_);
+  const auto flag = object.find("by_position");
+  const bool is_by_position = flag && flag->boolean();
+  if (description_.has_definition && !is_by_position) return fitted(description_, declaration_.all_ports(), {});
+  const OperatorDescription defined =
+      is_by_position ? redefined_by(object, description_) : defined_by(object, description_);
   return fitted(defined, defined.ports, signature_key(defined));
 }
 
@@ -211,7 +221,7 @@ size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Resu
       continue;
     }
     try {
-      if (const auto setting = setting_unknown_to(description_, request.call)) {
+      if (const auto setting = setting_unknown_to(description_, request)) {
         fail("{} was built by an older tilecalc, which knows no {}; build it again", printable(path()), *setting);
       }
       packet.write(writer.request_for(description_.number, request, slots_for(request), binding, result.assumed));

@@ -25,8 +25,15 @@ TilecalcCaller caller_for(std::optional<Caller> caller) {
   return caller == Caller::kAclnn ? TILECALC_ACLNN : TILECALC_GRAPH;
 }
 
-protocol::Tensor tensor_for(const TensorType& type) {
-  return {cann_number(type.dtype), cann_number(type.format), {type.shape.begin(), type.shape.end()}, std::nullopt};
+protocol::Tensor tensor_for(const TensorType& type, const std::optional<GivenTensor>& given) {
+  protocol::Tensor tensor{
+      cann_number(type.dtype), cann_number(type.format), {type.shape.begin(), type.shape.end()}, std::nullopt};
+  if (!given) return tensor;
+  if (given->origin_format) tensor.origin_format = cann_number(*given->origin_format);
+  if (given->origin_shape) tensor.origin_extents.emplace(given->origin_shape->begin(), given->origin_shape->end());
+  if (given->strides) tensor.strides = *given->strides;
+  tensor.offset = given->offset.value_or(0);
+  return tensor;
 }
 
 /// Empties the ports, keeping their memory, and calls `add(port, slot, index)` for each tensor of each slot.
@@ -78,12 +85,15 @@ const protocol::Request& RequestWriter::request_for(uint32_t op_number, const Ca
   request_.deterministic = request.call.deterministic;
   request_.compile_info.reset();
   if (request.call.compile_info) request_.compile_info = request.call.compile_info->c_str();
+  request_.compile_info_bytes.reset();
+  if (request.call.compile_info_bytes) request_.compile_info_bytes = request.call.compile_info_bytes->c_str();
   request_.platform = platform_for(request.platform);
   fill_ports(slots.inputs, request_.inputs, [&](protocol::Port& port, const Slot& slot, size_t index) {
     const auto& given = request.inputs[index];
     if (!given) return;
-    protocol::Tensor& tensor = port.tensors.emplace_back(tensor_for(binding.inputs[index]));
+    protocol::Tensor& tensor = port.tensors.emplace_back(tensor_for(binding.inputs[index], given));
     try {
+      if (given->offset && !given->strides) fail("a view with an offset needs its strides too");
       if (given->has_values()) tensor.values = values_for(*given, binding.inputs[index], assumed);
     } catch (const Error& error) {
       fail("inputs.{}: {}", slot.port->name, error.what());
@@ -91,7 +101,7 @@ const protocol::Request& RequestWriter::request_for(uint32_t op_number, const Ca
   });
   fill_ports(slots.outputs, request_.outputs, [&](protocol::Port& port, const Slot& /*slot*/, size_t index) {
     const auto& given = request.outputs[index];
-    port.tensors.emplace_back(tensor_for(binding.outputs[index])).is_given =
+    port.tensors.emplace_back(tensor_for(binding.outputs[index], given)).is_given =
         given && given->shape && !given->shape->has_negative_extent();
   });
   request_.attributes.clear();

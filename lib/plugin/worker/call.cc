@@ -1,12 +1,22 @@
 #include "lib/plugin/worker/call.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace tilecalc::worker {
 namespace {
 
 std::span<const int64_t> extents_of(const TilecalcTensor& tensor) {
   return {tensor.extents, std::min<size_t>(tensor.rank, TILECALC_MAX_RANK)};
+}
+
+TilecalcLayout layout_of(const protocol::Tensor& tensor) {
+  const std::span origin = tensor.origin_extents.value_or(std::span<const int64_t>());
+  return {.origin_format = tensor.origin_format.value_or(tensor.format),
+          .has_origin_shape = tensor.origin_extents ? 1U : 0U,
+          .origin_shape = {origin.size(), origin.data()},
+          .strides = {tensor.strides.size(), tensor.strides.data()},
+          .offset = tensor.offset};
 }
 
 }  // namespace
@@ -16,6 +26,11 @@ TilecalcCall& Call::prepare(const protocol::Request& request) {
   inferred_.clear();
   attributes_.clear();
   for (const auto& attribute : request.attributes) attributes_.push_back(attribute ? address_of(*attribute) : nullptr);
+  layouts_.clear();
+  for (const auto* side : {&request.inputs, &request.outputs}) {
+    for (const protocol::Port& port : *side)
+      std::ranges::transform(port.tensors, std::back_inserter(layouts_), layout_of);
+  }
   call_ = {};
   call_.op = request.op;
   call_.logs_every_level = request.logs_every_level ? 1 : 0;

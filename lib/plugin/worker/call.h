@@ -13,6 +13,8 @@ class Call {
   /// The call points to the texts and values in `request`, so the request must outlive it.
   TilecalcCall& prepare(const protocol::Request& request);
 
+  const TilecalcLayout* layouts() const { return layouts_.data(); }
+
   /// Gives each output the shape that the case gives it, and returns true if another one had been inferred.
   bool restore_given_shapes(const protocol::Request& request);
 
@@ -34,6 +36,7 @@ class Call {
   Ports inputs_;
   Ports outputs_;
   std::vector<TilecalcTensor> inferred_;  // the outputs as they were inferred, if any was restored
+  std::vector<TilecalcLayout> layouts_;
   std::vector<const void*> attributes_;
   std::deque<std::vector<TilecalcList>> lists_;
 };

@@ -146,7 +146,9 @@ protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& 
   shared.extension.deterministic = request.deterministic;
   shared.extension.compile_info = request.compile_info.value_or(nullptr);
   shared.extension.reach_closed_source = reach_closed_source;
+  shared.extension.compile_info_bytes = request.compile_info_bytes.value_or(nullptr);
   TilecalcCall& argument = call.prepare(request);
+  shared.extension.layouts = call.layouts();
   argument.data = serving.data->zeroed();
   argument.log = log;
   for (const auto& [step, function] :

@@ -87,6 +87,9 @@ ge::graphStatus TilingData::AppendItems(const void* items, size_t size, size_t c
 const StorageShape* TilingContext::ShapeOf(const Tensor* tensor) {
   return tensor != nullptr ? &tensor->GetShape() : nullptr;
 }
+const Stride* TilingContext::StridesOf(const Tensor* tensor) {
+  return tensor != nullptr && tensor->GetStride().GetDimNum() > 0 ? &tensor->GetStride() : nullptr;
+}
 const StorageShape* TilingContext::GetOutputShape(size_t flat) const {
   return ShapeOf(Runtime::Get().outputs.At(flat));
 }

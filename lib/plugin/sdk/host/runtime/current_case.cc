@@ -19,8 +19,9 @@ void Runtime::Begin(TilecalcCall& new_call) {
   compile_info.reset();
   std::memcpy(&settings, extension, std::min<size_t>(extension->size, sizeof settings));
   const uint32_t caller = settings.caller;
-  Bind(call->inputs, caller == TILECALC_BY_REGISTRATION ? op->keeps_absent_inputs : caller == TILECALC_ACLNN, inputs);
-  Bind(call->outputs, false, outputs);
+  Bind(call->inputs, caller == TILECALC_BY_REGISTRATION ? op->keeps_absent_inputs : caller == TILECALC_ACLNN, 0,
+       inputs);
+  Bind(call->outputs, false, inputs.tensors.size(), outputs);
   are_outputs_fetched.assign(outputs.flat.size(), false);
   attributes.count_ = call->attribute_count;
   attributes.values_ = call->attributes;
@@ -30,7 +31,7 @@ void Runtime::Begin(TilecalcCall& new_call) {
   claims.clear();
 }
 
-void Runtime::Bind(const TilecalcPorts& given, bool keeps_absent, Side& side) {
+void Runtime::Bind(const TilecalcPorts& given, bool keeps_absent, size_t first_number, Side& side) const {
   side.ports.clear();
   side.flat.clear();
   side.tensors.assign(std::accumulate(given.sizes, given.sizes + given.count, size_t{0}), {});
@@ -44,19 +45,28 @@ void Runtime::Bind(const TilecalcPorts& given, bool keeps_absent, Side& side) {
     for (const size_t end = next + given.sizes[port]; next < end; ++next) {
       gert::Tensor& tensor = side.tensors[next];
       tensor.type_ = static_cast<ge::DataType>(given.tensors[next].dtype);
-      tensor.format_.format_ = static_cast<ge::Format>(given.tensors[next].format);
       tensor.values_ = given.tensors[next].values;
-      SetShape(tensor, given.tensors[next]);
+      SetShape(tensor, given.tensors[next], first_number + next);
       side.flat.push_back(&tensor);
     }
   }
 }
 
-void Runtime::SetShape(gert::Tensor& tensor, const TilecalcTensor& given) {
-  for (gert::Shape* shape : {&tensor.shape_.MutableOriginShape(), &tensor.shape_.MutableStorageShape()}) {
-    shape->SetDimNum(given.rank);
-    std::copy_n(given.extents, std::min<uint64_t>(given.rank, TILECALC_MAX_RANK), &(*shape)[0]);
-  }
+void Runtime::SetShape(gert::Tensor& tensor, const TilecalcTensor& given, size_t number) const {
+  const auto assign = [](gert::Shape& shape, const TilecalcList& extents) {
+    const size_t rank = std::min<uint64_t>(extents.size, TILECALC_MAX_RANK);
+    shape.SetDimNum(rank);
+    std::copy_n(static_cast<const int64_t*>(extents.items), rank, &shape[0]);
+  };
+  const TilecalcList storage{given.rank, given.extents};
+  const TilecalcLayout layout =
+      settings.layouts != nullptr ? settings.layouts[number] : TilecalcLayout{given.format, 0, {}, {}, 0};
+  assign(tensor.MutableStorageShape(), storage);
+  assign(tensor.MutableOriginShape(), layout.has_origin_shape != 0 ? layout.origin_shape : storage);
+  assign(tensor.MutableStride(), layout.strides);
+  tensor.SetOffset(layout.offset);
+  tensor.SetStorageFormat(static_cast<ge::Format>(given.format));
+  tensor.SetOriginFormat(static_cast<ge::Format>(layout.origin_format));
 }
 
 void Runtime::Log(TilecalcLevel level, const char* file, uint32_t line, const char* text) const {

@@ -40,8 +40,10 @@ struct Runtime {
   /// Returns the number of the struct that the claims and the data's size point to, or 0.
   uint32_t StructOfTilingData() const;
 
+  /// Sets all but the type and the values. `number` counts the inputs' tensors, and then the outputs'.
+  void SetShape(gert::Tensor& tensor, const TilecalcTensor& given, size_t number) const;
+
   static void SetType(gert::Tensor& tensor, ge::DataType type) { tensor.type_ = type; }
-  static void SetShape(gert::Tensor& tensor, const TilecalcTensor& given);
   static gert::Shape& ShapeOf(gert::Tensor& tensor) { return tensor.shape_.MutableOriginShape(); }
   static bool& IsUnset(gert::Shape& shape) { return shape.is_unset_; }
 
@@ -63,7 +65,7 @@ struct Runtime {
   uint64_t packed_key = 0;
 
  private:
-  static void Bind(const TilecalcPorts& given, bool keeps_absent, Side& side);
+  void Bind(const TilecalcPorts& given, bool keeps_absent, size_t first_number, Side& side) const;
 };
 
 }  // namespace tilecalc_host

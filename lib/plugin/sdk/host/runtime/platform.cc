@@ -185,6 +185,7 @@ PlatformInfoManager& PlatformInfoManager::Instance() {
 uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) const {
   optional.soc_version = Platform().name != nullptr ? Platform().name : "";
   info.str_info.short_soc_version = tilecalc_host::CurrentFamily().soc;
+  info.soc_info.ai_core_cnt = Platform().cube_cores;
   return 0;
 }
 

@@ -162,9 +162,10 @@ OpImplRegisterV2& OpImplRegisterV2::InferOutDataTypeSameWithFirstInput() {
   });
 }
 
-OpImplRegisterV2& OpImplRegisterV2::Parse(Callback<TilingParseContext> function, void* (*create)(),
+OpImplRegisterV2& OpImplRegisterV2::Parse(Callback<TilingParseContext> function, size_t size, void* (*create)(),
                                           void (*destroy)(void*)) {
   implementation_->parse = function;
+  implementation_->compile_info_size = size;
   implementation_->create_compile_info = create;
   implementation_->destroy_compile_info = destroy;
   return *this;

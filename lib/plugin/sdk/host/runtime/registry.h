@@ -12,6 +12,7 @@ struct Implementation {
   Callback<gert::InferShapeContext> infer_shapes = nullptr;
   Callback<gert::TilingParseContext> parse = nullptr;
   Callback<gert::TilingContext> tile = nullptr;
+  size_t compile_info_size = 0;
   void* (*create_compile_info)() = nullptr;
   void (*destroy_compile_info)(void*) = nullptr;
 

@@ -1,3 +1,5 @@
+#include <charconv>
+
 #include "current_case.h"
 
 namespace tilecalc_host {
@@ -35,7 +37,7 @@ uint32_t InferShapes(TilecalcCall* call) {
       output.rank = shape.GetDimNum();
       std::copy(first, end, output.extents);
     }
-    Runtime::SetShape(tensor, output);
+    runtime.SetShape(tensor, output, runtime.inputs.tensors.size() + index);
   }
   return status;
 }
@@ -44,7 +46,19 @@ uint32_t Parse(TilecalcCall* /*call*/) {
   Runtime& runtime = Runtime::Get();
   const Implementation& op = *runtime.op;
   if (op.create_compile_info != nullptr) runtime.compile_info = {op.create_compile_info(), op.destroy_compile_info};
-  return Call(op.parse);
+  const char* pattern = runtime.settings.compile_info_bytes;
+  if (pattern == nullptr) return Call(op.parse);
+  const ge::graphStatus status = runtime.settings.compile_info != nullptr ? Call(op.parse) : ge::GRAPH_SUCCESS;
+  const size_t size = std::strlen(pattern) / 2;
+  if (size > op.compile_info_size) {  // a tiling function may take its compile info for another type
+    constexpr size_t kSpare = 4096;
+    runtime.compile_info = {std::calloc(size + kSpare, 1), std::free};
+  }
+  for (size_t offset = 0; offset < size; ++offset) {
+    const char* digits = pattern + (2 * offset);
+    std::from_chars(digits, digits + 2, static_cast<uint8_t*>(runtime.compile_info.get())[offset], 16);  // not for ??
+  }
+  return status;
 }
 
 uint32_t Tile(TilecalcCall* call) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "tilecalc/support.h"
 
@@ -10,6 +11,12 @@ namespace gert {
 
 class ContinuousVector {
  public:
+  /// Only for unit tests, which make room for the workspace sizes with it. The runtime has its own.
+  template <class T>
+  static std::unique_ptr<uint8_t[]> Create(size_t /*capacity*/) {
+    return std::make_unique<uint8_t[]>(sizeof(ContinuousVector));
+  }
+
   size_t GetSize() const { return list_.size; }
   size_t GetCapacity() const { return list_.size; }
   const void* GetData() const { return list_.items; }

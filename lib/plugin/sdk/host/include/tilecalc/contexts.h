@@ -76,6 +76,8 @@ class ComputeNodeInfo {
 
 class TilingData {
  public:
+  static std::unique_ptr<uint8_t[]> CreateCap(size_t capacity);  // only for unit tests
+
   void* GetData();
   const void* GetData() const;
   size_t GetCapacity() const { return TILECALC_DATA_CAPACITY; }
@@ -128,11 +130,10 @@ class TilingContext : public ExtendedKernelContext {
     return static_cast<const T*>(GetCompileInfo());
   }
 
-  bool InputIsView(size_t /*flat*/) const { return false; }
-  bool DynamicInputIsView(size_t /*ir*/, size_t /*position*/) const { return false; }
-  const Stride* GetInputStride(size_t /*flat*/) const { return nullptr; }
-  const Stride* GetDynamicInputStride(size_t /*ir*/, size_t /*position*/) const { return nullptr; }
-  int64_t GetInputOffset(size_t /*flat*/) const { return -1; }
+  TILECALC_INPUT_GETTERS(const Stride*, Stride, StridesOf)
+  TILECALC_INPUT_GETTERS(int64_t, Offset, OffsetOf)
+  bool InputIsView(size_t flat) const { return GetInputStride(flat) != nullptr; }
+  bool DynamicInputIsView(size_t ir, size_t position) const { return GetDynamicInputStride(ir, position) != nullptr; }
 
   ge::graphStatus SetTilingKey(uint64_t key);
   ge::graphStatus SetBlockDim(uint32_t blocks);
@@ -151,6 +152,12 @@ class TilingContext : public ExtendedKernelContext {
 
   TilingData* GetRawTilingData();
 
+  /// Only for unit tests. Output 0 is the key, and output 1 the block dim.
+  template <class T>
+  T* GetOutputPointer(size_t index) const {
+    return static_cast<T*>(OutputAddress(index));
+  }
+
   /// Sets the data size to `sizeof(T)` and returns the buffer. It does not construct a `T` there.
   template <class T>
   T* GetTilingData() {
@@ -163,6 +170,9 @@ class TilingContext : public ExtendedKernelContext {
 
  private:
   static const StorageShape* ShapeOf(const Tensor* tensor);
+  static void* OutputAddress(size_t index);
+  static const Stride* StridesOf(const Tensor* tensor);
+  static int64_t OffsetOf(const Tensor* tensor) { return StridesOf(tensor) != nullptr ? tensor->GetOffset() : -1; }
 };
 
 class TilingParseContext : public ExtendedKernelContext {

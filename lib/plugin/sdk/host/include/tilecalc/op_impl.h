@@ -36,7 +36,7 @@ class OpImplRegisterV2 {
   template <class CompileInfo>
   OpImplRegisterV2& TilingParse(tilecalc_host::Callback<TilingParseContext> function) {
     return Parse(
-        function, []() -> void* { return new CompileInfo(); },
+        function, sizeof(CompileInfo), []() -> void* { return new CompileInfo(); },
         [](void* info) { delete static_cast<CompileInfo*>(info); });
   }
 
@@ -88,7 +88,7 @@ class OpImplRegisterV2 {
   TILECALC_IGNORED(OpImplRegisterV2, ExceptionDumpParseFunc(tilecalc_host::Unused))
 
  private:
-  OpImplRegisterV2& Parse(tilecalc_host::Callback<TilingParseContext> function, void* (*create)(),
+  OpImplRegisterV2& Parse(tilecalc_host::Callback<TilingParseContext> function, size_t size, void* (*create)(),
                           void (*destroy)(void*));
   ops::OpAttrDef& Private(const char* name);
 

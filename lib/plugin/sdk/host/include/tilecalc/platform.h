@@ -44,12 +44,20 @@ class PlatFormInfos {
 
   /// Gives the types of the instructions that move data to and from the cube unit, and of that unit's own.
   std::map<std::string, std::vector<std::string>> GetAICoreIntrinsicDtype() const;
+
+  // Only unit tests describe a platform.
+  bool Init();
+  void SetPlatformRes(const std::string& section, const std::map<std::string, std::string>& values);
+  void SetCoreNumByCoreType(const std::string& type);
 };
 
 struct PlatformInfo {
   struct {
     std::string short_soc_version;
   } str_info;
+  struct {
+    uint32_t ai_core_cnt = 0;
+  } soc_info;
 };
 
 struct OptionalInfo {
@@ -60,6 +68,10 @@ class PlatformInfoManager {
  public:
   static PlatformInfoManager& Instance();
   uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) const;
+
+  // Only unit tests choose the platform.
+  void SetOptionalCompilationInfo(const OptionalInfo& optional);
+  std::map<std::string, PlatformInfo> platform_info_map_;
 };
 
 }  // namespace fe

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
+#include <memory>
 #include <utility>
 
 #include "tilecalc/support.h"
@@ -83,14 +84,18 @@ struct ExpandDimsType {};
 class StorageFormat {
  public:
   StorageFormat() = default;
-  StorageFormat(ge::Format format, ge::Format /*storage*/, ExpandDimsType /*padding*/) : format_(format) {}
+  StorageFormat(ge::Format origin, ge::Format storage, ExpandDimsType /*padding*/)
+      : origin_(origin), format_(storage) {}
 
   ge::Format GetStorageFormat() const { return format_; }
-  ge::Format GetOriginFormat() const { return format_; }
+  ge::Format GetOriginFormat() const { return origin_; }
+  void SetStorageFormat(ge::Format format) { format_ = format; }
+  void SetOriginFormat(ge::Format format) { origin_ = format; }
 
  private:
   friend tilecalc_host::Runtime;
 
+  ge::Format origin_ = ge::FORMAT_ND;
   ge::Format format_ = ge::FORMAT_ND;
 };
 
@@ -102,6 +107,8 @@ class CompileTimeTensorDesc {
   const StorageFormat& GetFormat() const { return format_; }
   ge::Format GetStorageFormat() const { return format_.GetStorageFormat(); }
   ge::Format GetOriginFormat() const { return format_.GetOriginFormat(); }
+  void SetStorageFormat(ge::Format format) { format_.SetStorageFormat(format); }
+  void SetOriginFormat(ge::Format format) { format_.SetOriginFormat(format); }
 
  private:
   friend tilecalc_host::Runtime;
@@ -117,8 +124,28 @@ struct TensorPlacementUtils {
   static bool IsOnDevice(TensorPlacement placement) { return placement == kOnDeviceHbm; }
 };
 
+struct TensorData {
+  const void* address;
+};
+
 class Tensor : public CompileTimeTensorDesc {
  public:
+  Tensor() = default;
+
+  // Only unit tests make or change a tensor.
+  Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement, ge::DataType type,
+         const void* values, std::nullptr_t manager = nullptr, const Stride& strides = {}, int64_t offset = 0);
+  static std::unique_ptr<uint8_t[]> CreateFollowing(int64_t count, ge::DataType type, size_t& total_size);
+  void SetData(TensorData data) { values_ = data.address; }
+  void SetOffset(int64_t offset) { offset_ = offset; }
+  Shape& MutableStorageShape() { return shape_.MutableStorageShape(); }
+  Shape& MutableOriginShape() { return shape_.MutableOriginShape(); }
+  Stride& MutableStride() { return strides_; }
+
+  /// A tensor that is no view has no strides.
+  const Stride& GetStride() const { return strides_; }
+  int64_t GetOffset() const { return offset_; }
+
   const StorageShape& GetShape() const { return shape_; }
   const Shape& GetStorageShape() const { return shape_.GetStorageShape(); }
   const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
@@ -148,8 +175,12 @@ class Tensor : public CompileTimeTensorDesc {
   friend tilecalc_host::Runtime;
 
   StorageShape shape_;
+  Stride strides_;
+  int64_t offset_ = 0;
   const void* values_ = nullptr;
 };
+
+using TensorV2 = Tensor;
 
 template <class T>
 class Range {
