@@ -9,8 +9,9 @@ void add_source_flags(Flags& flags, SourceOptions& options) {
   flags
       .value("--with", "FOLDER", "Take missing headers and functions from this source tree; repeatable",
              [&](Text text) {
-               if (std::error_code ignored; !std::filesystem::is_directory(text, ignored))
+               if (std::error_code ignored; !std::filesystem::is_directory(text, ignored)) {
                  fail("there is no such folder");
+               }
                options.with.push_back(text);
              })
       .repeatable();

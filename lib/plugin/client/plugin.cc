@@ -110,8 +110,9 @@ std::vector<std::string> operators_of_plugin(const std::string& path) {
     throw BuildFailure(error.what());
   }
   const Names names = operators.names();
-  if (names.empty())
+  if (names.empty()) {
     throw BuildFailure("no tiling function is registered, by IMPL_OP_OPTILING or by an OP_ADD with SetTiling");
+  }
   return {names.begin(), names.end()};
 }
 

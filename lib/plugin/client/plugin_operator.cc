@@ -308,8 +308,9 @@ TilingStruct PluginOperator::struct_for(std::optional<uint64_t> key, std::option
 
 std::vector<json::Value> PluginOperator::result_keys() const {
   std::vector<json::Value> specimens;
-  for (const auto& each : origin_->plugins)
+  for (const auto& each : origin_->plugins) {
     std::ranges::move(each->structs.result_keys(), std::back_inserter(specimens));
+  }
   for (const Port& port : declaration_.all_ports().outputs) {
     specimens.push_back(output_specimen(port.name, port.is_list));
   }

@@ -15,8 +15,9 @@ std::vector<std::string> flags_for(const std::string& folder, const PluginOption
   for (const std::string& tree : options.sources.with) flags.insert(flags.end(), {"--with", tree});
   for (const std::string& headers : options.sources.include_folders) flags.insert(flags.end(), {"-I", headers});
   for (const std::string& definition : options.sources.definitions) flags.insert(flags.end(), {"-D", definition});
-  if (options.timeout != kDefaultTimeout)
+  if (options.timeout != kDefaultTimeout) {
     flags.insert(flags.end(), {"--timeout", fmt::format("{}", options.timeout.count())});
+  }
   return flags;
 }
 
@@ -60,7 +61,9 @@ class Folder final : public Origin {
   }
 
   UnbuiltOperator unbuilt(const std::string& name) {
-    return {.name = name, .summary = summary, .build = [self = std::static_pointer_cast<Folder>(shared_from_this()), name](std::optional<Soc> soc) {
+    return {.name = name,
+            .summary = summary,
+            .build = [self = std::static_pointer_cast<Folder>(shared_from_this()), name](std::optional<Soc> soc) {
               return self->operator_named(name, soc);
             }};
   }

@@ -23,8 +23,9 @@ std::string left_out_remark(const Alternative& alternative) {
 std::vector<std::string> remarks_on(const std::vector<Alternative>& left_out, const std::set<std::string>& closed) {
   std::vector<std::string> remarks;
   for (const Alternative& alternative : left_out) {
-    if (const std::string text = left_out_remark(alternative); std::ranges::count(remarks, text) == 0)
+    if (const std::string text = left_out_remark(alternative); std::ranges::count(remarks, text) == 0) {
       remarks.push_back(text);
+    }
   }
   std::set<std::string> functions;
   for (const std::string& symbol : closed) {

@@ -97,13 +97,11 @@ class Interpreter {
     }
   }
 
-  void execute(std::string_view name, Span words) {
-    const std::string& first = words.front();
-    const Span rest = words.subspan(1);
+  void assign(std::string_view name, const std::string& first, Span rest) {
     if (name == "set") {
       const bool is_default = std::ranges::count(rest, "CACHE") > 0 && rest.back() != "FORCE";
-      if (!is_default || !variables_.contains(first))
-        variables_[first] = join(up_to(rest, {"CACHE", "PARENT_SCOPE"}), ";");
+      if (is_default && variables_.contains(first)) return;
+      variables_[first] = join(up_to(rest, {"CACHE", "PARENT_SCOPE"}), ";");
     } else if (name == "option") {
       variables_.try_emplace(first, rest.size() == 2 ? rest.back() : "OFF");
     } else if (name == "list" && first == "APPEND" && !rest.empty()) {
@@ -112,7 +110,14 @@ class Interpreter {
       const Path path = (folder_ / rest[0]).lexically_normal();
       variables_[first] = rest[1] == "NAME" ? path.filename() : path;
       if (rest[1] == "DIRECTORY" || rest[1] == "PATH") variables_[first] = path.parent_path();
-    } else if (name == "include" && !only_targets_count_) {
+    }
+  }
+
+  void execute(std::string_view name, Span words) {
+    const std::string& first = words.front();
+    const Span rest = words.subspan(1);
+    assign(name, first, rest);
+    if (name == "include" && !only_targets_count_) {
       include(folder_ / first);
     } else if (name == "add_subdirectory") {
       if (!holds_no_product(first)) subdirectories_.push_back(folder_ / first);

@@ -19,8 +19,9 @@ void skip_past(std::string_view& text, std::string_view end) {
 
 /// Takes the next word, quoted text or bracket. At the end of the text, it is empty and not quoted.
 Argument take_token(std::string_view& text) {
-  for (text = trim(text); text.starts_with('#'); text = trim(text))
+  for (text = trim(text); text.starts_with('#'); text = trim(text)) {
     skip_past(text, text.starts_with("#[[") ? "]]" : "\n");
+  }
   if (text.starts_with('(') || text.starts_with(')')) {
     return {.text = std::string(std::exchange(text, text.substr(1)).substr(0, 1))};
   }

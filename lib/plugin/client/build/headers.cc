@@ -89,14 +89,15 @@ class HeaderFinder::Walk {
   static bool gives_way(const Path& stand_in) { return text_of(stand_in).find("--with") != std::string::npos; }
 
   std::optional<Path> replacement_for(const std::string& name) {
-    std::vector<SourceTree*> trees;
-    for (SourceTree& tree : trees_.with) trees.push_back(&tree);
+    std::vector<SourceTree*> trees = trees_.seen_from(source_);
+    std::erase(trees, &trees_.repository);
     if (auto path = search(name, source_, trees)) return path;
     if (name != kTwins) return std::nullopt;
     Paths classes;
     for (SourceTree* tree : trees) {
-      if (classes.empty() && !tree->headers_named("tiling_api.h").empty())
+      if (classes.empty() && !tree->headers_named("tiling_api.h").empty()) {
         classes = tree->headers_ending_in("tilingdata.h");
+      }
     }
     if (!classes.empty()) found_.made[name] = twins_header(classes);
     found_.consulted.insert(classes.begin(), classes.end());

@@ -107,8 +107,10 @@ bool ObjectCache::read_record(std::string_view record, Object& object) {
 Object ObjectCache::compile(const Recipe& recipe, const std::function<void()>& before_compiling) {
   const CacheEntry entry("object", key_of(recipe));
   Object object{.source = recipe.source, .file = entry / (recipe.source.stem().string() + ".o")};
-  if (Object known = object; read_record(text_of(entry / "record"), known) && (known.is_compiled || recipe.is_optional))
+  if (Object known = object;
+      read_record(text_of(entry / "record"), known) && (known.is_compiled || recipe.is_optional)) {
     return known;
+  }
   before_compiling();
   std::error_code ignored;
   fs::remove(entry / "record", ignored);
@@ -142,8 +144,9 @@ Object ObjectCache::compile(const Recipe& recipe, const std::function<void()>& b
   }
   fs::remove_all(entry / "headers", ignored);
   // A compiler that was interrupted, or ran out of memory or space, says nothing about the source.
-  if (!object.is_compiled && object.missing_headers.empty() && object.messages.find(": error: ") == std::string::npos)
+  if (!object.is_compiled && object.missing_headers.empty() && object.messages.find(": error: ") == std::string::npos) {
     return object;
+  }
   const std::string symbols = object.is_compiled ? list_symbols(object.file) : "";
   object.version = version_of(object.file);
   object.symbols = read_symbols(symbols);

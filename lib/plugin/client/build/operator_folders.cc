@@ -20,8 +20,9 @@ Paths operator_folders_under(const Path& top) {
   size_t count = 0;
   fs::recursive_directory_iterator entry(top, fs::directory_options::skip_permission_denied, error);
   for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-    if (++count > kMostFilesSearched)
+    if (++count > kMostFilesSearched) {
       fail("there are more than {} files, which is too many to search", kMostFilesSearched);
+    }
     if (std::error_code ignored; !entry->is_directory(ignored)) continue;
     const std::string name = entry->path().filename();
     const bool is_skipped = holds_no_product(name) && name != "examples";

@@ -59,22 +59,25 @@ bool Siblings::may_matter(const Path& source) const {
   return !own_operators_in(source).empty() || lower_case(text_of(source)).find(sibling) == std::string::npos;
 }
 
+std::set<std::string> Siblings::functions_called_beside(const Path& dropped) const {
+  std::set<std::string> needed;
+  for (const Object& own : own_objects()) needed.insert(own.symbols.needed.begin(), own.symbols.needed.end());
+  std::set<std::string> called;
+  for (const Object& object : linkage_.objects()) {
+    if (operator_folder_of(object.source) != operator_folder_of(dropped) || lies_in(object.source, dropped)) continue;
+    for (const std::string& symbol : object.symbols.strong) {
+      if (needed.contains(symbol)) called.insert(SymbolName(symbol).parts.back());
+    }
+  }
+  return called;
+}
+
 // Code for another chip matters if it registers for an operator of ours, or has another body for a function that ours
 // calls.
 std::vector<Alternative> Siblings::left_out() const {
-  if (dropped_.empty()) return {};
-  std::set<std::string> needed;
-  for (const Object& own : own_objects()) needed.insert(own.symbols.needed.begin(), own.symbols.needed.end());
   std::vector<Alternative> left_out;
   for (const auto& [other, sources] : dropped_) {
-    std::set<std::string> called;
-    for (const Object& object : linkage_.objects()) {
-      if (operator_folder_of(object.source) != operator_folder_of(other.path) || lies_in(object.source, other.path))
-        continue;
-      for (const std::string& symbol : object.symbols.strong) {
-        if (needed.contains(symbol)) called.insert(SymbolName(symbol).parts.back());
-      }
-    }
+    const std::set<std::string> called = functions_called_beside(other.path);
     std::set<std::string> concerned;
     for (const Path& source : sources) {
       const std::string code = code_of(source);

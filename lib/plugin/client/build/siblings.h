@@ -30,6 +30,7 @@ class Siblings {
   Paths dependencies_of(const Path& source);
   bool is_unrelated(const Path& folder);
   auto own_objects() const { return linkage_.objects() | std::views::take(std::ssize(workspace_.own().files)); }
+  std::set<std::string> functions_called_beside(const Path& dropped) const;
   Paths sources_of(const Path& folder);
   std::vector<std::string> own_operators_in(const Path& source) const;
   bool may_matter(const Path& source) const;

@@ -27,10 +27,10 @@ bool is_skipped(const Path& folder) {
 /// Beside `op_host` lie test programs and bindings, so a source there counts only if it registers something. Inside it,
 /// a source may serve a graph's other callbacks. Either is still linked if it defines what another source needs.
 bool is_for_tiling(const Path& file, const Path& top) {
-  for (Path folder = file.parent_path(); lies_in(folder, top) && folder.filename() != "op_host";
-       folder = folder.parent_path()) {
-    if (is_folder(folder / "op_host")) return registers_something(code_of(file));
-    if (folder == top) break;
+  for (Path above = file.parent_path(); lies_in(above, top) && above.filename() != "op_host";
+       above = above.parent_path()) {
+    if (is_folder(above / "op_host")) return registers_something(code_of(file));
+    if (above == top) break;
   }
   const std::string text = text_of(file);
   const Names other_contexts = {"OpExecuteContext", "OpExecutePrepareContext", "ExeResGenerationContext"};
@@ -56,8 +56,9 @@ bool holds_no_product(std::string_view name) {
 std::optional<Path> operator_folder_of(const Path& file) {
   for (Path part = file; part.has_relative_path(); part = part.parent_path()) {
     if (part.filename() != "op_host" &&
-        !(holds_other_code(part.filename().native()) && is_folder(part.parent_path() / "op_host")))
+        !(holds_other_code(part.filename().native()) && is_folder(part.parent_path() / "op_host"))) {
       continue;
+    }
     const bool is_shared =
         is_among(part.parent_path().filename().native(), {"common", "op_common", "inc", "include", "src"});
     if (!is_shared) return part.parent_path();

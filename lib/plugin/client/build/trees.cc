@@ -26,8 +26,9 @@ void SourceTree::list() {
   int device_depth = INT_MAX;  // of the folder of other code that the walk is in. Its headers may still be included
   fs::recursive_directory_iterator entry(root_, fs::directory_options::skip_permission_denied, error);
   for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-    if (++count > kMostFilesSearched)
+    if (++count > kMostFilesSearched) {
       fail("{} has more than {} files, which is too many to search", shown(root_), kMostFilesSearched);
+    }
     if (entry.depth() <= device_depth) device_depth = INT_MAX;
     const std::string_view path = entry->path().native();
     const std::string_view name = path.substr(path.rfind('/') + 1);

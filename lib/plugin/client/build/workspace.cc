@@ -41,7 +41,7 @@ std::optional<Path> find_dependency(std::string name, const Path& source, const 
 }
 
 /// The compiler is given full paths, so that its output does not depend on the working directory.
-std::string with_short_paths(std::string messages) {
+std::string with_short_paths(std::string_view messages) {
   std::error_code ignored;
   const std::string here = fs::current_path(ignored).string() + '/';
   std::string text;
@@ -94,6 +94,19 @@ Paths Workspace::dependencies_of(const Path& source, std::vector<std::string>* u
   return folders;
 }
 
+void Workspace::add_folders(const Path& source, bool is_own, const CmakeFacts& facts, HeaderFolders& folders) {
+  for (const std::string& folder : options_.include_folders) folders.given.push_back(full_path(folder));
+  const auto op = operator_folder_of(source);
+  const Paths usual = op ? Paths{*op / "op_host", *op} : Paths();
+  for (const Path& folder : own_.folders) {
+    if (is_own && std::ranges::count(usual, folder) == 0) add_once(folders.likely, folder);
+  }
+  for (const Path& folder : usual) add_once(folders.likely, folder);
+  for (const Path& folder : facts.include_folders) add_once(folders.likely, folder);
+  folders.forced = facts.forced_headers;
+  folders.siblings = dependencies_of(source);
+}
+
 // A source's recipe depends as little as possible on the operator that needs it, so that operators share objects.
 Recipe Workspace::recipe_for(const Path& source) {
   Recipe recipe{.source = source, .flags = {}, .folders = {}, .trees = {}};
@@ -106,17 +119,8 @@ Recipe Workspace::recipe_for(const Path& source) {
   if (is_shipped) return recipe;
   std::map<std::string, std::string> definitions;
   if (is_own || trees_.with_tree_of(source) == nullptr) {
-    HeaderFolders& folders = recipe.folders;
-    for (const std::string& folder : options_.include_folders) folders.given.push_back(full_path(folder));
-    const auto op = operator_folder_of(source);
-    for (const Path& folder : own_.folders) {
-      if (is_own && folder != op && !(op && folder == *op / "op_host")) add_once(folders.likely, folder);
-    }
-    if (op) folders.likely.insert(folders.likely.end(), {*op / "op_host", *op});
     const CmakeFacts& facts = trees_.cmake.facts_of(cmake_folder_of(source));
-    for (const Path& folder : facts.include_folders) add_once(folders.likely, folder);
-    folders.forced = facts.forced_headers;
-    folders.siblings = dependencies_of(source);
+    add_folders(source, is_own, facts, recipe.folders);
     // CANN compiles an operator and all that it needs as one target, so what is defined for one holds for all.
     definitions = trees_.cmake.facts_of(cmake_folder_of(own_.files.front())).definitions;
     for (const auto& [name, definition] : facts.definitions) definitions[name] = definition;

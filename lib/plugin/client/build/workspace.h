@@ -38,6 +38,7 @@ class Workspace {
   [[noreturn]] void give_up(const std::string& cause) const;
 
  private:
+  void add_folders(const Path& source, bool is_own, const CmakeFacts& facts, HeaderFolders& folders);
   Recipe recipe_for(const Path& source);
 
   Sources own_;

@@ -151,8 +151,9 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
   }
   if (const auto rate = tilecalc_host::RateNamed(section, key)) {
     const uint32_t figure = tilecalc_host::RateOfPart(rate, Platform().name);
-    if (figure == 0)
+    if (figure == 0) {
       tilecalc_host::Assume(("only a built-in part has the figure " + key + ", so the source gets none").c_str());
+    }
     if (figure != 0) value = std::to_string(figure);
     return figure != 0;
   }
