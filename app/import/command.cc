@@ -98,8 +98,9 @@ ExitCode import_files(const Options& options, const Context& context) {
     attempt([&] {
       const std::vector<std::string> tests = unit_tests_of(path, options.source);
       if (tests.empty() && !import_argument(path, options.source, collection, console)) is_readable = false;
-      for (const std::string& test : tests)
+      for (const std::string& test : tests) {
         attempt([&] { context.import_unit_test(test, soc_of(platform), collection); });
+      }
     });
   }
   collection.finish([&](const std::string& line) { console.print(line + '\n'); });

@@ -42,11 +42,11 @@ TEST_CASE("a unit test with TilingContextPara becomes cases that pass") {
   const auto checked_with = [&](std::string_view edit) {
     return run_in(box, fmt::format(R"(sed '{}' cases.jsonl | tilecalc check - --plugin "$OP")", edit)).out;
   };
-  CHECK_THAT(checked_with("s/fdff00??/feff00??/"),
+  CHECK_THAT(checked_with("s,fdff00??,feff00??,"),
              has_text("the first difference is at byte 20") && has_text("1 failed"));
-  CHECK_THAT(checked_with("s/fdff00??/fdff00/"), has_text("at byte 23"));
-  CHECK_THAT(checked_with("s/fdff00??/fdff00????/"), has_text("at byte 24"));
-  CHECK_THAT(checked_with("s/fdff00??/fd*/"), has_text("0 failed"));
+  CHECK_THAT(checked_with("s,fdff00??,fdff00,"), has_text("at byte 23"));
+  CHECK_THAT(checked_with("s,fdff00??,fdff00????,"), has_text("at byte 24"));
+  CHECK_THAT(checked_with("s,fdff00??,fd*,"), has_text("0 failed"));
   CHECK_THAT(checked_with(R"(s/"by_position":true,//)"), has_text("1 failed"));  // the attribute gets its default
 }
 
@@ -113,8 +113,10 @@ TEST_CASE("a case can give a plugin views and bytes of compile info") {
                          arguments));
   };
   CHECK(tiled("x=8 'compile_info_bytes=03'").out == "3\t0\t512\n");
-  CHECK(tiled("x=8 'compile_info_bytes=03??' 'compile_info={}'").out == "3\t196352\t512\n");
+  CHECK(tiled(R"(x=8 'compile_info_bytes=03??' 'compile_info={}')").out == "3\t196352\t512\n");
   CHECK(tiled("x=8:fp32:strides=2:offset=5").out == "48\t196352\t519\n");
+  CHECK(tiled("'x=8:fp32:strides=[]:offset=5'").out == "48\t196352\t517\n");
+  CHECK_THAT(tiled("x=8:fp32:strides=1:offset=-1").err, has_text("the offset is negative"));
   CHECK_THAT(tiled("x=8 compile_info_bytes=03f").err, has_text("byte 1 is neither two hexadecimal digits"));
 }
 

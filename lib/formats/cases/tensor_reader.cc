@@ -152,8 +152,9 @@ GivenTensor read_tensor(const json::Node& object, const TensorParameter& paramet
   object.allow_only(kKeys);
   for (const std::string_view key : {"origin_shape", "origin_format"}) {
     const auto given = object.find(key);
-    if (given && vocabulary != Vocabulary::kAllOfCann)
+    if (given && vocabulary != Vocabulary::kAllOfCann) {
       given->fail("only a plugin's operator is told a tensor's origin");
+    }
   }
   for (const std::string_view key : {"strides", "offset"}) {
     const auto view = object.find(key);

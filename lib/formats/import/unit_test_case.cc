@@ -37,17 +37,20 @@ Shape shape_at(const Node& tensor, std::string_view key) {
 /// Returns null if a case cannot hold the values.
 json::Value values_json(const std::string& hex, const TensorType& type) {
   const bool is_known = type.dtype <= Dtype::kBool;
-  if (!is_known || type.shape.has_negative_extent() || std::ssize(hex) != saturating_multiply(type.bytes(), 2))
+  if (!is_known || type.shape.has_negative_extent() || std::ssize(hex) != saturating_multiply(type.bytes(), 2)) {
     return {};
+  }
   Tensor tensor(type);
   const std::span<std::byte> bytes = tensor.bytes();
-  for (size_t at = 0; at < bytes.size(); ++at)
+  for (size_t at = 0; at < bytes.size(); ++at) {
     bytes[at] = static_cast<std::byte>(std::stoi(hex.substr(2 * at, 2), nullptr, 16));
+  }
   json::Array values;
   for (const double value : tensor.read(0, tensor.elements())) {
     int64_t exact = 0;
-    if (element_size(type.dtype) == sizeof exact)
+    if (element_size(type.dtype) == sizeof exact) {
       std::memcpy(&exact, &bytes[values.size() * sizeof exact], sizeof exact);
+    }
     if (type.dtype == Dtype::kUint64) {
       values.emplace_back(static_cast<uint64_t>(exact));
     } else if (is_integer(type.dtype)) {
@@ -72,8 +75,8 @@ json::Value tensor_json(const Node& given, Direction direction, Notes& notes) {
   if (const Format origin = format_at(given, "origin_format"); origin != type.format) {
     tensor.add("origin_format", to_text(origin));
   }
-  if (const Node strides = given.require("strides"); !strides.array().empty()) {
-    tensor.add("strides", strides.value());
+  if (direction == Direction::kInput && given.require("offset").integer() >= 0) {
+    tensor.add("strides", given.require("strides").value());
     tensor.add("offset", given.require("offset").value());
   }
   if (const auto hex = direction == Direction::kInput ? given.find("values") : std::nullopt) {
@@ -111,9 +114,9 @@ std::vector<Port> ports_of(const Node& side, Direction direction, Notes& notes) 
 
 /// Returns the declared name at `index`, or else `other`, and makes it differ from the names in `object`.
 template <class Parameter>
-std::string name_at(size_t index, const std::vector<Parameter>& declared, std::string other,
+std::string name_at(size_t index, const std::vector<Parameter>& declared, const std::string& other,
                     const json::Value& object) {
-  std::string name = index < declared.size() ? std::string(declared[index].name) : std::move(other);
+  std::string name = index < declared.size() ? std::string(declared[index].name) : other;
   while (name.empty() || object.find(name) != nullptr) name += '_';
   return name;
 }
@@ -169,7 +172,7 @@ bool fits(const std::vector<Port>& inputs, const std::vector<Port>& outputs, con
 
 json::Value compacted(const std::string& text) {
   try {
-    json::Value parsed = json::parse(text);
+    const json::Value parsed = json::parse(text);
     Node(parsed).require_unique_keys();
     return parsed.is<json::Object>() ? parsed : text;
   } catch (const Error&) {

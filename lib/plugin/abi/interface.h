@@ -108,8 +108,8 @@ struct TilecalcLayout {
   int32_t origin_format;
   uint32_t has_origin_shape;         // otherwise it is the storage shape
   struct TilecalcList origin_shape;  // of `int64_t`
-  struct TilecalcList strides;       // likewise; empty unless the tensor is a view
-  int64_t offset;
+  struct TilecalcList strides;       // likewise
+  int64_t offset;                    // -1 unless the tensor is a view
 };
 
 /// The rest of a call, which the worker resets before each case. Members are only ever added at its end.

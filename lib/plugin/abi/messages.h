@@ -34,7 +34,7 @@ struct Tensor {
   std::optional<int32_t> origin_format{};
   std::optional<std::span<const int64_t>> origin_extents{};
   std::span<const int64_t> strides{};
-  int64_t offset = 0;
+  int64_t offset = -1;  // unless it is a view
   TILECALC_MESSAGE(dtype, format, extents, values, is_given, origin_format, origin_extents, strides, offset)
 };
 

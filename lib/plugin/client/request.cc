@@ -31,8 +31,10 @@ protocol::Tensor tensor_for(const TensorType& type, const std::optional<GivenTen
   if (!given) return tensor;
   if (given->origin_format) tensor.origin_format = cann_number(*given->origin_format);
   if (given->origin_shape) tensor.origin_extents.emplace(given->origin_shape->begin(), given->origin_shape->end());
-  if (given->strides) tensor.strides = *given->strides;
-  tensor.offset = given->offset.value_or(0);
+  if (given->strides) {
+    tensor.strides = *given->strides;
+    tensor.offset = given->offset.value_or(0);
+  }
   return tensor;
 }
 
@@ -94,6 +96,7 @@ const protocol::Request& RequestWriter::request_for(uint32_t op_number, const Ca
     protocol::Tensor& tensor = port.tensors.emplace_back(tensor_for(binding.inputs[index], given));
     try {
       if (given->offset && !given->strides) fail("a view with an offset needs its strides too");
+      if (given->offset.value_or(0) < 0) fail("the offset is negative");
       if (given->has_values()) tensor.values = values_for(*given, binding.inputs[index], assumed);
     } catch (const Error& error) {
       fail("inputs.{}: {}", slot.port->name, error.what());

@@ -95,8 +95,9 @@ std::string report_of(const Path& test, const Path& root, const PluginOptions& o
                          .wait();
   if (status != 0) fail("outside any test, the program {}", unit_test_fault(status));
   std::string text(lseek(report.number(), 0, SEEK_END), '\0');
-  if (pread(report.number(), text.data(), text.size(), 0) != std::ssize(text))
+  if (pread(report.number(), text.data(), text.size(), 0) != std::ssize(text)) {
     fail_system_call("read the test's report");
+  }
   return text;
 }
 
@@ -139,8 +140,9 @@ void import_unit_test(const std::string& path, std::optional<Soc> soc, const Plu
                       const Catalogue& operators, Collection& collection) {
   if (path == "-") fail("a unit test is compiled where it lies, so it cannot come from standard input");
   InputFile::open_regular(path);
-  if (!is_unit_test(path))
+  if (!is_unit_test(path)) {
     fail("{}: not a unit test: it is no .cpp or .cc file with a TEST, TEST_F or TEST_P", printable(path));
+  }
   const Path test = full_path(path);
   const Path root = root_above(test.parent_path());
   Definitions definitions(test, options, operators);

@@ -28,8 +28,9 @@ TilecalcCall& Call::prepare(const protocol::Request& request) {
   for (const auto& attribute : request.attributes) attributes_.push_back(attribute ? address_of(*attribute) : nullptr);
   layouts_.clear();
   for (const auto* side : {&request.inputs, &request.outputs}) {
-    for (const protocol::Port& port : *side)
+    for (const protocol::Port& port : *side) {
       std::ranges::transform(port.tensors, std::back_inserter(layouts_), layout_of);
+    }
   }
   call_ = {};
   call_.op = request.op;

@@ -88,7 +88,7 @@ const StorageShape* TilingContext::ShapeOf(const Tensor* tensor) {
   return tensor != nullptr ? &tensor->GetShape() : nullptr;
 }
 const Stride* TilingContext::StridesOf(const Tensor* tensor) {
-  return tensor != nullptr && tensor->GetStride().GetDimNum() > 0 ? &tensor->GetStride() : nullptr;
+  return tensor != nullptr && tensor->GetOffset() != Tensor::kNoView ? &tensor->GetStride() : nullptr;
 }
 const StorageShape* TilingContext::GetOutputShape(size_t flat) const {
   return ShapeOf(Runtime::Get().outputs.At(flat));

@@ -59,8 +59,9 @@ void Runtime::SetShape(gert::Tensor& tensor, const TilecalcTensor& given, size_t
     std::copy_n(static_cast<const int64_t*>(extents.items), rank, &shape[0]);
   };
   const TilecalcList storage{given.rank, given.extents};
-  const TilecalcLayout layout =
-      settings.layouts != nullptr ? settings.layouts[number] : TilecalcLayout{given.format, 0, {}, {}, 0};
+  const TilecalcLayout layout = settings.layouts != nullptr
+                                    ? settings.layouts[number]
+                                    : TilecalcLayout{given.format, 0, {}, {}, gert::Tensor::kNoView};
   assign(tensor.MutableStorageShape(), storage);
   assign(tensor.MutableOriginShape(), layout.has_origin_shape != 0 ? layout.origin_shape : storage);
   assign(tensor.MutableStride(), layout.strides);

@@ -74,8 +74,10 @@ std::string AttributeJson(const std::pair<std::string, AnyValue>& attribute) {
 std::string PlatformJson() {
   std::string members;
   for (const auto& [name, section] : FakedPlatform()) {
-    for (const auto& [key, value] : section)
-      members += (members.empty() ? "" : ",") + Json(name + '.' + key) + ':' + Json(value);
+    for (const auto& [key, value] : section) {
+      if (!members.empty()) members += ',';
+      members += Json(std::string(name).append(".").append(key)) + ':' + Json(value);
+    }
   }
   return '{' + members + '}';
 }

@@ -15,7 +15,7 @@ struct FakedTensor {
   ge::Format origin_format = ge::FORMAT_ND;
   const void* values = nullptr;
   gert::Stride strides;
-  int64_t offset = 0;
+  int64_t offset = gert::Tensor::kNoView;
 };
 
 /// The inputs of a call, or its outputs.

@@ -61,8 +61,9 @@ ge::graphStatus Answer::Give() const {
   gert::TilingContext context;
   context.SetTilingKey(key);
   context.SetBlockDim(static_cast<uint32_t>(block_dim));
-  if (size_t* sizes = context.GetWorkspaceSizes(workspaces.size()))
+  if (size_t* sizes = context.GetWorkspaceSizes(workspaces.size())) {
     std::copy(workspaces.begin(), workspaces.end(), sizes);
+  }
   gert::TilingData& target = *context.GetRawTilingData();
   data.copy(static_cast<char*>(target.GetData()), target.GetCapacity());
   target.SetDataSize(std::min(size, target.GetCapacity()));

@@ -19,7 +19,7 @@ std::vector<std::string>& OperatorNames() {
 template <size_t kNumber>
 ge::graphStatus TileOperator(gert::TilingContext* context) {
   if (context == nullptr) return ge::GRAPH_FAILED;
-  return Tile(OperatorNames()[kNumber], *static_cast<const Call*>(static_cast<void*>(context)));
+  return Tile(OperatorNames()[kNumber], *reinterpret_cast<const Call*>(context));
 }
 
 ge::graphStatus Parse(void* context) {

@@ -40,7 +40,8 @@ std::vector<std::function<void()>>& Tests() {
 /// Gives each assertion a flag, which all the tests' processes share.
 std::map<std::string_view, bool*>& Reached() {
   static auto flags = [] {
-    const size_t size = __stop_tilecalc_sites - __start_tilecalc_sites;
+    const size_t size =
+        reinterpret_cast<uintptr_t>(__stop_tilecalc_sites) - reinterpret_cast<uintptr_t>(__start_tilecalc_sites);
     auto* shared = static_cast<bool*>(SharedMemory(size + 1));
     std::map<std::string_view, bool*> all;
     for (size_t at = 0; at < size; at += std::strlen(__start_tilecalc_sites + at) + 1) {

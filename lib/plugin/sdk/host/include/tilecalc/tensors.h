@@ -130,11 +130,13 @@ struct TensorData {
 
 class Tensor : public CompileTimeTensorDesc {
  public:
+  static constexpr int64_t kNoView = -1;  // as an offset
+
   Tensor() = default;
 
   // Only unit tests make or change a tensor.
   Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement, ge::DataType type,
-         const void* values, std::nullptr_t manager = nullptr, const Stride& strides = {}, int64_t offset = 0);
+         const void* values, std::nullptr_t manager = nullptr, const Stride& strides = {}, int64_t offset = kNoView);
   static std::unique_ptr<uint8_t[]> CreateFollowing(int64_t count, ge::DataType type, size_t& total_size);
   void SetData(TensorData data) { values_ = data.address; }
   void SetOffset(int64_t offset) { offset_ = offset; }
@@ -142,7 +144,6 @@ class Tensor : public CompileTimeTensorDesc {
   Shape& MutableOriginShape() { return shape_.MutableOriginShape(); }
   Stride& MutableStride() { return strides_; }
 
-  /// A tensor that is no view has no strides.
   const Stride& GetStride() const { return strides_; }
   int64_t GetOffset() const { return offset_; }
 
@@ -176,11 +177,18 @@ class Tensor : public CompileTimeTensorDesc {
 
   StorageShape shape_;
   Stride strides_;
-  int64_t offset_ = 0;
+  int64_t offset_ = kNoView;
   const void* values_ = nullptr;
 };
 
-using TensorV2 = Tensor;
+/// CANN takes a tensor of this class for a view, even if it has no strides.
+class TensorV2 : public Tensor {
+ public:
+  TensorV2() { SetOffset(0); }
+  TensorV2(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement, ge::DataType type,
+           const void* values, std::nullptr_t manager = nullptr, const Stride& strides = {}, int64_t offset = 0)
+      : Tensor(shape, format, placement, type, values, manager, strides, offset) {}
+};
 
 template <class T>
 class Range {

@@ -58,7 +58,7 @@ class KernelRunContextHolder {
   /// No context has members, so any of them can lie at the call's address.
   template <class Context = TilingContext>
   Context* GetContext() const {
-    return static_cast<Context*>(static_cast<void*>(call_.get()));
+    return reinterpret_cast<Context*>(call_.get());
   }
 
  private:
@@ -111,6 +111,10 @@ class TilingContextFaker {
   }
 
   Faker& InputTensors(const std::vector<Tensor*>& tensors);
+  template <class View, class = std::enable_if_t<std::is_same_v<View, TensorV2>>>
+  Faker& InputTensors(const std::vector<View*>& views) {
+    return InputTensors(std::vector<Tensor*>(views.begin(), views.end()));
+  }
   Faker& OutputTensors(const std::vector<Tensor*>& tensors);
   Faker& ConstInput(const std::vector<std::pair<size_t, std::unique_ptr<uint8_t[]>>>& tensors);
 

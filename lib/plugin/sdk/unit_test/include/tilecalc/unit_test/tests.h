@@ -40,6 +40,8 @@ class Test {
   static bool HasFailure() { return false; }
   static bool HasFatalFailure() { return false; }
 
+  virtual void TestBody() = 0;
+
   /// Each test has a process of its own, so nothing needs to be torn down.
   void RunInTilecalc() {
     SetUp();
@@ -49,7 +51,6 @@ class Test {
  protected:
   virtual void SetUp() {}
   virtual void TearDown() {}
-  virtual void TestBody() = 0;
 };
 
 template <class T>
@@ -77,8 +78,9 @@ auto ValuesIn(const Items& items) {
 }
 
 template <class First, class... Rest>
-std::vector<First> Values(First first, Rest... rest) {
-  return {first, static_cast<First>(rest)...};
+auto Values(const First& first, const Rest&... rest) {
+  using Item = std::decay_t<const First>;
+  return std::vector<Item>{first, static_cast<Item>(rest)...};
 }
 
 inline void InitGoogleTest(int* /*count*/, char** /*arguments*/) {}
