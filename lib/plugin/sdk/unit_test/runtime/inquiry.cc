@@ -46,7 +46,7 @@ Observations Probe(const Answer& answer, size_t number) {
 /// Probes that meet one expectation, and differ in everything else.
 class Round {
  public:
-  Round(const Expectation& expectation, size_t capacity) {
+  Round(const Expectation& expectation, size_t capacity) : expectation_(expectation) {
     std::map<AssertionId, Seen> by_id;
     for (size_t probe = 0; probe < kProbes; ++probe) {
       observations_.at(probe) = Probe(answers_.emplace_back(expectation, probe, capacity), probe);
@@ -63,6 +63,9 @@ class Round {
 
   /// Those that every probe has met, in the test's order.
   const std::vector<Seen>& Assertions() const { return assertions_; }
+
+  const Expectation& Met() const { return expectation_; }
+  const Answer& FirstAnswer() const { return answers_[0]; }
 
   template <class Get>
   bool Follows(const Values& values, Get get) const {
@@ -88,6 +91,7 @@ class Round {
   }
 
  private:
+  Expectation expectation_;
   std::vector<Answer> answers_;
   std::array<Observations, kProbes> observations_;
   std::vector<Seen> assertions_;
@@ -169,6 +173,29 @@ bool SolveData(const Equation& equation, const Round& round, Expectation& found)
   return !contradicts;
 }
 
+/// Made-up words are all large, so `a % b` may be `a` in every probe, and a branch may always go one way. This makes
+/// all else small, and tells whether the test still compares the same words with the same values.
+bool StandsAlone(const Seen& seen, const Equation& equation, const Round& round) {
+  Expectation own = round.Met();
+  if (!SolveData(equation, round, own)) return false;
+  Answer answer = round.FirstAnswer();
+  for (size_t offset = 0; offset < answer.data.size(); ++offset) {
+    if (own.bytes.count(offset) == 0) answer.data[offset] = offset % sizeof(int32_t) == 0 ? 1 : 0;
+  }
+  answer.key = own.key.value_or(0);
+  answer.block_dim = own.block_dim.value_or(1);
+  const auto compared = [&](const Observation& observation) {
+    auto sides = std::pair(IntegersIn(observation.left), IntegersIn(observation.right));
+    sides.first.resize(equation.expected.size());
+    sides.second.resize(equation.expected.size());
+    return sides;
+  };
+  const Observations again = Probe(answer, 0);
+  return std::any_of(again.begin(), again.end(), [&](const Observation& each) {
+    return each.id == seen.First().id && compared(each) == compared(seen.First());
+  });
+}
+
 class Inquiry {
  public:
   explicit Inquiry(size_t capacity) : capacity_(capacity), filler_({}, FillerSeed(), capacity) {}
@@ -236,6 +263,7 @@ class Inquiry {
       const auto equation = refused_.count(id) == 0 ? EquationOf(seen) : std::nullopt;
       const auto is_filler = [&](uint64_t value) { return IsFiller(value, filler_); };
       if (!equation || std::any_of(equation->expected.begin(), equation->expected.end(), is_filler)) continue;
+      if (solve == SolveData && !StandsAlone(seen, *equation, round)) continue;
       if (solve(*equation, round, found)) solved_.insert(id);
     }
     return solved_.size() > before;

@@ -45,9 +45,9 @@ TEST_F(Scale, fields) {
   EXPECT_FLOAT_EQ(data->factor, 2);
   EXPECT_EQ(data->axis, -3);
   EXPECT_EQ(data->hasBias, 0);
-  EXPECT_EQ(data->elements % 8, 0);               // not covered
-  EXPECT_LE(data->ubSize, 1 << 30);               // not covered
-  EXPECT_EQ(data->elements, data->ubSize * 200);  // not covered
+  EXPECT_EQ(data->originRank % (data->ubSize * int64_t{64}), 1);  // not covered
+  EXPECT_LE(data->ubSize, 1 << 30);                               // not covered
+  EXPECT_EQ(data->elements, data->ubSize * 200);                  // not covered
 }
 
 TEST_F(Scale, two_calls) {
