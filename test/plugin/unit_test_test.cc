@@ -19,7 +19,7 @@ TEST_CASE("a unit test with TilingContextPara becomes cases that pass") {
   CHECK_THAT(imported.err, has_text("6 cases from 11 rows; 5 skipped") && has_text("Scale: the call repeats another") &&
                                has_text("the test is disabled") && has_text("calls no registered tiling function") &&
                                has_text("dies of SIGABRT") && has_text("takes longer than --timeout") &&
-                               has_text("no test reaches the assertions at test_scale_parameters.cpp:73\n"));
+                               has_text("no test reaches the assertions at test_scale_parameters.cpp:76\n"));
   const auto line = [&](std::string_view name) {
     return box.output_of(fmt::format("grep 'Scale.{}\"' cases.jsonl", name));
   };

@@ -65,6 +65,7 @@ class Round {
   const std::vector<Seen>& Assertions() const { return assertions_; }
 
   const Expectation& Met() const { return expectation_; }
+  const Observations& FirstObservations() const { return observations_[0]; }
   const Answer& FirstAnswer() const { return answers_[0]; }
 
   template <class Get>
@@ -174,7 +175,8 @@ bool SolveData(const Equation& equation, const Round& round, Expectation& found)
 }
 
 /// Made-up words are all large, so `a % b` may be `a` in every probe, and a branch may always go one way. This makes
-/// all else small, and tells whether the test still compares the same words with the same values.
+/// all else small, and tells whether the test still takes the same path, and compares the same words with the same
+/// values.
 bool StandsAlone(const Seen& seen, const Equation& equation, const Round& round) {
   Expectation own = round.Met();
   if (!SolveData(equation, round, own)) return false;
@@ -191,9 +193,11 @@ bool StandsAlone(const Seen& seen, const Equation& equation, const Round& round)
     return sides;
   };
   const Observations again = Probe(answer, 0);
-  return std::any_of(again.begin(), again.end(), [&](const Observation& each) {
-    return each.id == seen.First().id && compared(each) == compared(seen.First());
-  });
+  const Observation* first = round.FirstObservations().data();
+  const auto position = static_cast<size_t>(&seen.First() - first);
+  const auto is_same = [](const Observation& one, const Observation& other) { return one.id == other.id; };
+  return position < again.size() && std::equal(first, first + position + 1, again.begin(), is_same) &&
+         compared(again[position]) == compared(seen.First());
 }
 
 class Inquiry {

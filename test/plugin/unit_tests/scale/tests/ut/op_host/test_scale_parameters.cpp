@@ -58,6 +58,9 @@ TEST_F(Scale, two_calls) {
   EXPECT_EQ(small.tilingKey, 10);
   EXPECT_EQ(large.tilingKey, 11);
   EXPECT_EQ(small.blockNum, large.blockNum);  // not covered
+  const auto* data = reinterpret_cast<const ScaleTilingData*>(large.tilingData.get());
+  if (data->originRank != data->ubSize) EXPECT_GT(data->elements, 0);  // not covered
+  if (data->ubSize < data->elements) EXPECT_EQ(data->hasBias, 1);      // not covered
 }
 
 TEST_F(Scale, again) { ExecuteTestCase(Para("Scale", {Row(8, ge::DT_INT8)}, {Row(8)}, {Factor()}, &info_)); }
