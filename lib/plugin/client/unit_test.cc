@@ -79,8 +79,6 @@ Paths helpers_of(const Path& test) {
 std::string report_of(const Path& test, const Path& root, const PluginOptions& options) {
   const Path kit = installed_path("share/tilecalc/unit_test");
   SourceOptions sources = options.sources;
-  // This helper only parses the cells of a CSV file, and so has no stand-in.
-  if (mentions(text_of(test), "ut_string_utils.h")) sources.include_folders.push_back(root / "tests/ut/common");
   Paths support = helpers_of(test);
   if (!support.empty()) sources.include_folders.push_back(kit / "include");
   support.push_back(kit / "runtime.cc");
