@@ -22,6 +22,11 @@ TEST_CASE("every name of the host API compiles, and gives the right value") {
   CHECK(box.says("with tile SameType x=3:complex64 --get outputs.y") == "{\"shape\":[3],\"dtype\":\"complex64\"}\n");
   CHECK(box.says("with tile UnlistedKey x=1 --json | jq -c '[.warnings[].code]'") ==
         "[\"invalid_tiling\",\"host_error\"]\n");
+  CHECK(box.says("with sweep Libraries x=1 --vary platform=910B1,910B4,950 --get tiling_key,warnings") ==
+        "1850\t[]\n1500\t[]\n1800\t[]\n");
+  CHECK_THAT(box.says(R"(with tile Libraries x=1 -p '{"name": "mine", "soc": "Ascend950"}' --get tiling_key,assumed)"),
+             has_text("0\t") && has_text("only a built-in part has the figure cube_freq"));
+  CHECK(box.says("with explain Libraries x=1 --get explain.log") == "[\"debug: level 0\",\"warning: type 11\"]\n");
   CHECK(box.says("with tile Logging x=1 --get tiling_key; with explain Logging x=1 --get tiling_key") == "0\n3\n");
   CHECK(
       box.says(

@@ -52,6 +52,7 @@ cann_headers(GIVES log.h ALSO_UNDER op_common PATHS log/log.h log/error_code.h)
 cann_headers(GIVES log.h PATHS base/err_msg.h)
 cann_headers(GIVES log_modules.h ALSO_UNDER base toolchain PATHS alog_pub.h dlog_pub.h log_types.h slog.h)
 cann_headers(GIVES log_modules.h ALSO_UNDER common/util PATHS error_manager/error_manager.h)
+cann_headers(GIVES acl.h PATHS acl/acl_rt.h)
 cann_headers(GIVES hccl.h PATHS hccl/hcom.h hccl/hccl_types.h)
 cann_headers(GIVES operator_reg.h PATHS graph/operator_reg.h)
 cann_headers(GIVES_WAY GIVES tiling_api.h log.h ops_base/math_util.h ops_base/platform_util.h ops_base/tiling_base_util.h
