@@ -89,7 +89,7 @@ void check_refusals(const Sandbox& box) {
 }
 
 // One test case, so that the plugin is built once.
-TEST_CASE("--coverage names the lines of the tiling source that no case reached") {
+TEST_CASE("coverage names the lines of the tiling source that no case reached") {
   const Sandbox box;
   box.output_of("mkdir -p op/op_host");
   box.write("op/op_host/counted_tiling.cpp", kTiling);

@@ -137,7 +137,7 @@ std::unique_ptr<PluginOperator> PluginOperator::twin_in(const std::shared_ptr<Lo
 
 const PluginOperator& PluginOperator::for_chip_of(const Case& request) const {
   const Soc soc = request.platform.soc;
-  if (serves(soc)) return *this;
+  if (!has_parts(soc) || serves(soc)) return *this;
   if (!twins_.contains(soc)) {
     const auto rank = [&](const PluginOperator& op) {
       return std::pair(op.declaration_.on(soc).left_out == nullptr, op.serves(soc));
@@ -194,7 +194,9 @@ const Operator& PluginOperator::fitted_to(const json::Node& object) const {
   return fitted(defined, defined.ports, signature_key(defined));
 }
 
-void PluginOperator::complete_shorthand(Case& request) const { choose_default_types(request, slots_for(request)); }
+void PluginOperator::complete_shorthand(Case& request) const {
+  if (has_parts(request.platform.soc)) choose_default_types(request, slots_for(request));
+}
 
 Result PluginOperator::tile(const Case& request) const {
   Result result;
