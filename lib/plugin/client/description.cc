@@ -179,8 +179,9 @@ Description read_root(const Node& root) {
   }
   description.structs = read_each(root, "structs", read_struct);
   description.own_structs = description.structs.size();
-  if (root.find("own_structs"))
+  if (root.find("own_structs")) {
     description.own_structs = std::min(size_at(root, "own_structs"), description.own_structs);
+  }
   description.labels = read_each(root, "labels", [&](const Node& label) {
     const size_t index = size_at(label, "struct") - 1;
     if (index >= description.structs.size()) label.fail_expecting("a listed struct");
