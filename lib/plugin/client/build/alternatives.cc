@@ -55,7 +55,7 @@ Names Alternative::soc_names() const {
 std::vector<Alternative> drop_alternatives(Paths& files, Soc soc) {
   std::map<std::string, Paths> registering;
   for (const Path& file : files) {
-    for (const std::string& op : calls_in(without_comments_and_strings(text_of(file)), "IMPL_OP_OPTILING")) {
+    for (const std::string& op : calls_in(code_of(file), "IMPL_OP_OPTILING")) {
       registering[op].push_back(file);
     }
   }

@@ -80,6 +80,8 @@ std::string without_comments_and_strings(std::string_view text) {
   return code;
 }
 
+std::string code_of(const Path& file) { return without_comments_and_strings(text_of(file)); }
+
 // memmem is many times faster than `find`, and whole repositories are searched.
 size_t find_word(std::string_view text, std::string_view word, size_t start) {
   for (; start < text.size() && !word.empty(); ++start) {

@@ -15,6 +15,9 @@ std::string text_of(const Path& file);
 
 std::string without_comments_and_strings(std::string_view text);
 
+/// Returns a file's text without its comments and strings.
+std::string code_of(const Path& file);
+
 /// Returns the position of `word` from `start` on, where it is not part of a longer name.
 size_t find_word(std::string_view text, std::string_view word, size_t start = 0);
 inline bool has_word(std::string_view text, std::string_view word) {

@@ -73,8 +73,7 @@ std::vector<std::string> hints_for(const Object& failed, Trees& trees) {
   std::vector<std::string> hints;
   std::map<std::string, Paths> headers = failed.missing_headers;
   // After a missing header the compiler says no more, so the rest of what is missing must be read from the source.
-  const std::string text =
-      failed.messages + (headers.empty() ? "" : without_comments_and_strings(text_of(failed.source)));
+  const std::string text = failed.messages + (headers.empty() ? "" : code_of(failed.source));
   for (const Omission& omission : kOmissions) {
     if (is_supplied(omission, trees)) continue;
     const auto is_its = [&](const auto& header) { return clue_in(header.first, omission).has_value(); };

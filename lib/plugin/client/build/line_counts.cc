@@ -93,7 +93,7 @@ void read_listing(std::string_view listing, const Path& own_folder, std::map<Pat
 
 /// A file that only defines the operator or infers its outputs is not part of the tiling.
 bool is_tiling_source(const Path& file) {
-  const std::string code = without_comments_and_strings(text_of(file));
+  const std::string code = code_of(file);
   const auto has = [&](std::string_view word) { return has_word(code, word); };
   return has("TilingContext") || has("TilingParseContext") ||
          !(has("OpDef") || has("InferShapeContext") || has("InferDataTypeContext"));

@@ -82,6 +82,10 @@ void Linkage::try_sources(const Paths& sources) {
   for (Object& object : workspace_.compile(fresh)) tried_[object.source] = std::move(object);
 }
 
+bool Linkage::is_defined_by_tried(const std::string& symbol) const {
+  return std::ranges::any_of(tried_, [&](const auto& tried) { return defines(tried.second, symbol); });
+}
+
 bool Linkage::take_useful(const Wanted& wanted) {
   const size_t before = found_.size();
   for (const auto& [symbol, user] : wanted) {
@@ -106,7 +110,7 @@ bool Linkage::search_once(const Wanted& wanted) {
       searches_[symbol] = {.sources = std::move(sources), .has_stub = has_stub};
     }
     const Paths& sources = searches_[symbol].sources;
-    if (std::ranges::any_of(tried_, [&](const auto& tried) { return defines(tried.second, symbol); })) continue;
+    if (is_defined_by_tried(symbol)) continue;
     const auto untried =
         std::ranges::find_if(sources, [&](const Path& source) { return !tried_.contains(source) && !has(source); });
     if (untried != sources.end()) next.push_back(*untried);
@@ -121,7 +125,7 @@ void Linkage::settle(const std::string& symbol, const Object& user) {
   settled_.insert(symbol);
   const Search& search = searches_[symbol];
   const SymbolName name(symbol);
-  const bool is_loaded = std::ranges::any_of(tried_, [&](const auto& tried) { return defines(tried.second, symbol); });
+  const bool is_loaded = is_defined_by_tried(symbol);
   const bool is_needed = !offered_.contains(user.source);
   for (const Path& source : search.sources) {
     const auto tried = tried_.find(source);

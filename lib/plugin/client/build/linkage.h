@@ -49,6 +49,7 @@ class Linkage {
   void add(Object object);
   Wanted wanted() const;
   void try_sources(const Paths& sources);
+  bool is_defined_by_tried(const std::string& symbol) const;
   bool take_useful(const Wanted& wanted);
   bool search_once(const Wanted& wanted);
   void settle(const std::string& symbol, const Object& user);

@@ -5,8 +5,6 @@
 namespace tilecalc {
 namespace {
 
-std::string code_of(const Path& source) { return without_comments_and_strings(text_of(source)); }
-
 /// Returns true for a source that defines another operator or infers its outputs, and has nothing to do with tiling.
 bool only_describes(std::string_view code) {
   return (has_word(code, "OP_ADD") || has_word(code, "IMPL_OP_INFERSHAPE")) &&

@@ -15,8 +15,6 @@ namespace fs = std::filesystem;
 
 bool is_among(std::string_view name, const Names& names) { return std::ranges::count(names, name) > 0; }
 
-std::string code_of(const Path& file) { return without_comments_and_strings(text_of(file)); }
-
 /// CMake leaves sources of its own, with a `main`, in a build folder.
 bool is_skipped(const Path& folder) {
   const std::string name = folder.filename();

@@ -16,7 +16,7 @@ std::string twins_header(const Paths& headers) {
   std::string structs;
   std::string exports;
   for (const Path& header : headers) {
-    const std::string code = without_comments_and_strings(text_of(header));
+    const std::string code = code_of(header);
     for (size_t at = find_word(code, "BEGIN_TILING_DATA_DEF"); at != std::string::npos;
          at = find_word(code, "BEGIN_TILING_DATA_DEF", at + 1)) {
       const std::string declaration = code.substr(at, find_word(code, "END_TILING_DATA_DEF", at) - at);
