@@ -33,7 +33,7 @@ endfunction()
 
 test_headers(GIVES tests.h PATHS gtest/gtest.h gmock/gmock.h)
 test_headers(GIVES fakers.h PATHS base/registry/op_impl_space_registry_v2.h)
-foreach(folder . tests/ut/common)
+foreach(folder . common tests/ut/common)
   test_headers(GIVES any_value.h PATHS ${folder}/any_value.h)
   test_headers(GIVES parameters.h PATHS ${folder}/tiling_context_faker.h ${folder}/kernel_run_context_facker.h
     ${folder}/kernel_run_context_faker.h ${folder}/tiling_parse_context_faker.h ${folder}/kernel_run_context_holder.h
