@@ -5,7 +5,7 @@ CTEST_FLAGS ?=
 FUZZ_SECONDS ?= 180
 TORCH_PYTHON ?= build/torch/bin/python
 PACKAGES := g++ ccache cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev libedit-dev \
-  libdw-dev libpugixml-dev libutf8proc-dev catch2
+  libdw-dev libpugixml-dev libutf8proc-dev libboost-context-dev catch2
 
 .PHONY: all run test bench lint package test-package test-aarch64 fuzz setup clean
 .NOTPARALLEL:
@@ -19,7 +19,7 @@ run: setup all
 	$(if $(filter release,$(PRESET)),build,build-$(PRESET))/tilecalc run examples/round.json
 
 test: setup all
-	@cmake/packages.sh install parallel jq libxml2-utils zsh python3-jsonschema
+	@cmake/packages.sh install parallel jq libxml2-utils zsh python3-jsonschema python3-numpy
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $$(nproc) $(CTEST_FLAGS)
 
@@ -45,7 +45,7 @@ test-package: package
 
 test-aarch64: setup
 	@cmake/packages.sh install qemu-user g++-aarch64-linux-gnu \
-	  $(addsuffix :arm64,libfmt-dev libedit-dev libdw-dev libpugixml-dev libutf8proc-dev)
+	  $(addsuffix :arm64,libfmt-dev libedit-dev libdw-dev libpugixml-dev libutf8proc-dev libboost-context-dev)
 	cmake --preset aarch64 $(CMAKE_FLAGS)
 	cmake --build --preset aarch64 --target package
 	test/project/emulated.sh qemu-aarch64 build-aarch64/tilecalc

@@ -15,6 +15,7 @@ dependencies:
   - eigen
   - elfutils
   - fmt
+  - libboost-devel
   - libedit
   - libutf8proc
   - nlohmann_json
@@ -29,5 +30,6 @@ dependencies:
   - jq
   - jsonschema
   - libxml2
+  - numpy
   - parallel
   - zsh

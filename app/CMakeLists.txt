@@ -11,4 +11,4 @@ target_link_libraries(tilecalc PRIVATE tilecalc_product CLI11::CLI11 archive::li
   archive::pugixml)
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_DEFINITIONS TILECALC_VERSION="${PROJECT_VERSION}")
 set_target_properties(tilecalc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_dependencies(tilecalc tilecalc-worker)
+add_dependencies(tilecalc tilecalc-worker tilecalc-kernel-worker)

@@ -97,20 +97,24 @@ void add_coverage_flag(Flags& flags, SourceOptions& options) {
 }
 
 /// These flags are declared before a command's own, because some of those (`--get`) depend on the loaded operators.
-void add_plugin_flags(Flags& flags, std::chrono::duration<double>& timeout, Context& context) {
+void add_plugin_flags(Flags& flags, PluginOptions& options, Context& context) {
+  const auto complete = [&] {
+    options.sources = context.sources;
+    options.listener = build_listener(context.console);
+    return options;
+  };
   add_source_flags(flags, context.sources);
+  flags.toggle("--no-auto-sync", "Say that the kernel is built without the compiler's automatic synchronisation",
+               [&] { options.has_auto_sync = false; });
   flags.value("--timeout", "SECONDS", "The longest that one call into a plugin may take; default 10",
-              [&](Flags::Text text) { timeout = read_timeout(text); });
+              [&](Flags::Text text) { options.timeout = read_timeout(text); });
   flags
-      .unprefixed_value(
-          "--plugin", "PATH", "Add the operators of a source folder, or of a file that build made; repeatable",
-          [&](Flags::Text path) {
-            load_plugin(path, {timeout, context.sources, build_listener(context.console)}, context.operators);
-          })
+      .unprefixed_value("--plugin", "PATH",
+                        "Add the operators of a source folder, or of a file that build made; repeatable",
+                        [&, complete](Flags::Text path) { load_plugin(path, complete(), context.operators); })
       .repeatable();
-  context.import_unit_test = [&](const std::string& path, std::optional<Soc> soc, Collection& collection) {
-    import_unit_test(path, soc, {timeout, context.sources, build_listener(context.console)}, context.operators,
-                     collection);
+  context.import_unit_test = [&, complete](const std::string& path, std::optional<Soc> soc, Collection& collection) {
+    import_unit_test(path, soc, complete(), context.operators, collection);
   };
 }
 
@@ -165,14 +169,14 @@ ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& 
   program.set_version_flag("--version", fmt::format("tilecalc {}\nfollows {}", TILECALC_VERSION, kCannRevision));
 
   Context context{.console = console, .operators = operators};
-  auto timeout = kDefaultTimeout;
+  PluginOptions plugin_options;
   std::map<std::string, Action> actions;
   for (const Command& command : kCommands) {
     Flags flags(*program.add_subcommand(command.name, command.help)->footer([&command] {
       return footer_of({&command, 1}, command.examples.size());
     }));
     if (command.takes_coverage) add_coverage_flag(flags, context.sources);
-    if (command.takes_plugins) add_plugin_flags(flags, timeout, context);
+    if (command.takes_plugins) add_plugin_flags(flags, plugin_options, context);
     actions[command.name] = command.declare(flags, context);
   }
   program.footer([] { return footer_of(kCommands, 1); });

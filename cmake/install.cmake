@@ -1,8 +1,8 @@
 # The program finds the worker and the headers by their paths below its own prefix, so these folders are fixed.
 install(TARGETS tilecalc DESTINATION bin)
-install(TARGETS tilecalc-worker DESTINATION libexec/tilecalc)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tilecalc/host_api ${PROJECT_BINARY_DIR}/share/tilecalc/unit_test
-  DESTINATION share/tilecalc)
+install(TARGETS tilecalc-worker tilecalc-kernel-worker DESTINATION libexec/tilecalc)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tilecalc/host_api ${PROJECT_BINARY_DIR}/share/tilecalc/kernel_api
+  ${PROJECT_BINARY_DIR}/share/tilecalc/unit_test  DESTINATION share/tilecalc)
 install(DIRECTORY examples platforms docs/schemas DESTINATION share/tilecalc USE_SOURCE_PERMISSIONS
   PATTERN .clang-tidy EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES app/completion/tilecalc.bash DESTINATION share/bash-completion/completions RENAME tilecalc)
@@ -18,13 +18,13 @@ endif()
 # Each release of a distribution has another version of fmt's library, so a package brings its own.
 install(IMPORTED_RUNTIME_ARTIFACTS fmt::fmt LIBRARY DESTINATION lib/tilecalc)
 set_target_properties(tilecalc PROPERTIES INSTALL_RPATH $ORIGIN/../lib/tilecalc)
-set_target_properties(tilecalc-worker PROPERTIES INSTALL_RPATH $ORIGIN/../../lib/tilecalc)
+set_target_properties(tilecalc-worker tilecalc-kernel-worker PROPERTIES INSTALL_RPATH $ORIGIN/../../lib/tilecalc)
 
 # Debian's zsh looks here under /usr.
 install(FILES app/completion/_tilecalc DESTINATION share/zsh/vendor-completions)
 
 # A package holds code of these libraries, and so carries their notices. It is made on Debian or Ubuntu.
-foreach(package libbsd-dev libcli11-dev libedit-dev libeigen3-dev libfmt-dev libmd-dev libncurses-dev libpugixml-dev
+foreach(package libboost-context-dev libbsd-dev libcli11-dev libedit-dev libeigen3-dev libfmt-dev libmd-dev libncurses-dev libpugixml-dev
     libutf8proc-dev nlohmann-json3-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION share/doc/tilecalc/licences RENAME ${package})

@@ -1,7 +1,8 @@
 embed(built_in_platforms.inc ${PROJECT_SOURCE_DIR}/platforms/ascend*.json)
+embed(reference_server.inc analysis/run/reference_server.py)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-list(FILTER sources EXCLUDE REGEX "/lib/plugin/(worker|sdk)/")
+list(FILTER sources EXCLUDE REGEX "/lib/(sim|plugin/worker|plugin/sdk)/")
 set_arithmetic_apart(sources)
 add_library(tilecalc_lib STATIC ${sources})
 precompile_common_headers(tilecalc_lib)

@@ -8,14 +8,14 @@ set_source_files_properties(support/main.cc PROPERTIES SKIP_PRECOMPILE_HEADERS O
 set_source_files_properties(base/simd_test.cc PROPERTIES COMPILE_DEFINITIONS TILECALC_ARITHMETIC)
 target_link_libraries(tilecalc_tests PRIVATE Eigen3::Eigen tilecalc_fuzz_targets tilecalc_product Catch2::Catch2)
 # One source alone knows these paths, so that ccache can share the others between clones.
-set_source_files_properties(support/sandbox.cc PROPERTIES COMPILE_DEFINITIONS
-  "TILECALC_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";TILECALC_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+find_program(TILECALC_SCHEMA_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin DOC "A Python that has jsonschema and NumPy")
+set_property(SOURCE support/sandbox.cc PROPERTY COMPILE_DEFINITIONS TILECALC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  TILECALC_BINARY_DIR="${PROJECT_BINARY_DIR}" TILECALC_PYTHON="${TILECALC_SCHEMA_PYTHON}")
 # Optimising Catch2's macros doubles the time to compile them, and the code under test is optimised anyway.
 target_compile_options(tilecalc_tests PRIVATE -O0)
 add_dependencies(tilecalc_tests tilecalc)
 catch_discover_tests(tilecalc_tests PROPERTIES TIMEOUT 600)
 
-find_program(TILECALC_SCHEMA_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin DOC "A Python that has jsonschema")
 add_test(NAME "the examples and real output keep to the schemas"
   COMMAND ${TILECALC_SCHEMA_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/project/schemas.py $<TARGET_FILE:tilecalc>)
 set_tests_properties("the examples and real output keep to the schemas"

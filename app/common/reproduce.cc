@@ -18,7 +18,7 @@ bool shorthand_suffices(const Case& request, bool runs) {
       (std::ranges::any_of(request.inputs, has_values) || std::ranges::any_of(request.outputs, has_values))) {
     return false;
   }
-  return fits_in_shorthand(request);
+  return fits_in_shorthand(request) && (!runs || request.reference.empty());
 }
 
 Arguments platform_arguments(const Platform& platform) {
@@ -47,7 +47,10 @@ std::string command_for(const Operator& op, std::string_view cases, const RunOpt
   if (run->seed != 0) command += fmt::format(" --seed {}", run->seed);
   if (run->criterion != Criterion::kDefault) command += fmt::format(" --criterion {}", run->criterion);
   if (!run->verify) command += " --no-verify";
-  for (const Hazard hazard : run->allowed) command += fmt::format(" --allow {}", hazard);
+  if (run->is_dry) command += " --dry";
+  if (!run->reference.empty()) command += quoted({"--reference", run->reference});
+  if (run->policy.strict && op.runs_source) command += " --strict";
+  for (const Hazard hazard : run->policy.allowed) command += fmt::format(" --allow {}", hazard);
   return command;
 }
 

@@ -1,5 +1,7 @@
 #include "app/common/result_text.h"
 
+#include <utility>
+
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/case_writer.h"
@@ -53,7 +55,7 @@ void add_plan(Sheet& sheet, const Plan& plan) {
   sheet.add_lines(fields_text(tiling_json(plan.data.layout(), plan.data.bytes())));
 }
 
-void add_output(Sheet& sheet, const OutputReport& output) {
+void add_output(Sheet& sheet, const OutputReport& output, std::string_view golden_source) {
   constexpr size_t kValuesOfLine = 8;
   const auto element_text = [&](double value) { return json::to_bare_text(element_json(output.type.dtype, value)); };
   sheet.add("output", fmt::format("{}: {} {}", output.name, output.type.dtype, output.type.shape));
@@ -73,7 +75,7 @@ void add_output(Sheet& sheet, const OutputReport& output) {
   if (output.statistics.nans > 0) facts.push_back(count_of(output.statistics.nans, "NaN"));
   if (const auto& comparison = output.comparison) {
     facts.push_back(fmt::format("largest error {:.3g} against the {}", comparison->max_error,
-                                output.against_golden ? "golden values" : "float64 reference"));
+                                output.against_golden ? golden_source : "float64 reference"));
     if (output.sampled) {
       facts.push_back(fmt::format("a sample of {} values, from every tile, was compared", comparison->compared));
     }
@@ -81,15 +83,34 @@ void add_output(Sheet& sheet, const OutputReport& output) {
   sheet.add_lines(fmt::format("    {}\n", join(facts, "; ")));
 }
 
-void add_run(Sheet& sheet, const RunReport& run) {
-  for (const OutputReport& output : run.outputs) {
-    if (output.type.shape.elements() > 0) add_output(sheet, output);
+/// Most kernels rely on automatic synchronisation in many places, so only the first of those is shown.
+void add_tolerated(Sheet& sheet, const RunReport& run) {
+  const auto automatic = std::ranges::count(run.tolerated, Hazard::kNeedsAutoSync, &RunProblem::hazard);
+  bool has_shown_automatic = false;
+  for (const RunProblem& problem : run.tolerated) {
+    const bool is_automatic = problem.hazard == Hazard::kNeedsAutoSync;
+    if (is_automatic && std::exchange(has_shown_automatic, true)) continue;
+    const std::string more =
+        is_automatic && automatic > 1 ? fmt::format(" (and {} more; see --json)", count_of(automatic - 1, "line")) : "";
+    const bool has_own_label = run.execution.trace && problem.severity != Severity::kFailure;
+    sheet.add(has_own_label && problem.severity == Severity::kNote ? Style::kFaint : Style::kWarning,
+              has_own_label ? to_text(problem.severity) : "tolerated", to_text(problem) + more);
   }
-  sheet.add(warning_facts("tolerated", run.tolerated));
+}
+
+void add_run(Sheet& sheet, const RunReport& run) {
+  if (const auto& trace = run.execution.trace) {
+    for (const std::string_view line : lines_of(trace->printed)) sheet.add("printed", printable(line));
+  }
+  for (const OutputReport& output : run.outputs) {
+    if (output.type.shape.elements() > 0)
+      add_output(sheet, output, run.retiling.empty() ? "golden values" : "tiling of " + run.retiling);
+  }
+  add_tolerated(sheet, run);
   for (const std::string& failure : run.failures) sheet.add(Style::kBad, "failure", failure);
   std::string verdict = run.passed() ? sheet.styled(Style::kGood, "passed") : sheet.styled(Style::kBad, "FAILED");
   if (run.against() == "none") {
-    verdict += ", values not compared";
+    verdict += run.is_dry ? ", dry, so values not computed" : ", values not compared";
   } else if (run.criterion != Criterion::kDefault) {
     verdict += fmt::format(" by criterion {}", run.criterion);
   }

@@ -88,6 +88,16 @@ std::vector<Flag> ExecutionFlags::add_to(Flags& flags) {
                   [this](Text text) { given.criterion = read_criterion(text); }),
       flags.toggle("--no-verify", "Skip the comparison, but none of the other checks",
                    [this] { given.verify = false; }),
+      flags.value("--reference", "FILE.py[:FUNCTION]|retile",
+                  "Judge by a Python function, or by the same kernel under other tilings",
+                  [this](Text text) {
+                    if (text != kRetile) PythonReference::require_file(text);
+                    given.reference = text;
+                  }),
+      flags
+          .toggle("--dry", "Make a kernel's checks without its arithmetic, where it reads no computed value",
+                  given.is_dry)
+          .excludes("--reference"),
       flags.value("--max-memory", "SIZE", "Refuse a larger case; by default half of the machine's memory",
                   [this](Text text) { given.max_memory = read_size(text); }),
   };
@@ -100,7 +110,7 @@ void ExecutionFlags::add_as_optional(Flags& flags, Text help) {
 
 RunOptions ExecutionFlags::options_under(const WarningPolicy& policy) const {
   RunOptions options = given;
-  options.allowed = policy.allowed;
+  options.policy = policy;
   return options;
 }
 

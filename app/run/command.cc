@@ -55,6 +55,9 @@ void add_flags(Flags& flags, Context& context, Options& options) {
 
 ExitCode run_cases(const Options& options, const Context& context) {
   const RunOptions run_options = options.execution.options_under(context.policy);
+  if (run_options.is_dry && (!options.save.folder.empty() || !options.cases.overrides.goldens.empty())) {
+    fail("--dry computes no outputs, so it excludes --save and --golden");
+  }
   Threads threads(options.cases.threads, Interruption::requested);
   std::optional<TensorSaver> saver;
   if (!options.save.folder.empty()) {

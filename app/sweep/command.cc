@@ -192,7 +192,7 @@ class SweepReport {
 
   /// Returns false if the sweep has a finding. A finding that the output does not show goes to standard error.
   bool is_fine(const Tally& tally, const Space& space, const Place& place, bool prints_rows) {
-    bool fine = tally.failed_runs().empty();
+    bool fine = tally.failed_runs().empty() && tally.line_problems(true).empty();
     for (const auto& [kind, entry] : tally.host_failures()) {
       if (policy_.allows(kind.first)) continue;
       const PointGroup group = host_failure_group(kind.first, *entry, space);

@@ -71,6 +71,12 @@ std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const R
         const auto warning = std::ranges::find(result.warnings, kind.first, &Warning::hazard);
         return LabelAndMessage(warning_label(kind), warning != result.warnings.end() ? warning->message.text() : "");
       });
+  for (const bool is_failing : {true, false}) {
+    add(is_failing ? "Failures in the kernel" : "Warnings in the kernel", true, tally.line_problems(is_failing), run,
+        [](const std::string& kind, const PointSummary& summary, const Result& /*result*/) {
+          return LabelAndMessage(kind, std::ranges::find(summary.line_problems, kind, &LineProblem::kind)->text);
+        });
+  }
   add("Failed runs", true, tally.failed_runs(), run,
       [](std::string_view strategy, const PointSummary& summary, const Result& /*result*/) {
         return LabelAndMessage(strategy, summary.failure);

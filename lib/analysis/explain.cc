@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/analysis/traced_outline.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/results/result_json.h"
 
@@ -82,15 +83,19 @@ std::vector<Transfer> transfers_of(const Traffic& traffic, const Case& request, 
 
 Explanation explain(const Case& request, const Result& result) {
   Outline outline = request.op->outline(request, result);
+  std::optional<Stages> stages = result.plan ? request.op->stages(*result.plan) : std::nullopt;
+  const auto trace =
+      result.plan && request.op->runs_source ? outline_from_run(request, result, outline, stages.emplace()) : nullptr;
   Explanation explanation{.key = std::move(outline.key),
                           .principal = outline.principal,
                           .remarks = std::move(outline.remarks),
                           .log = std::move(outline.log),
-                          .knows_traffic = outline.knows_traffic};
+                          .knows_traffic = outline.knows_traffic,
+                          .trace = trace};
   if (!result.plan) return explanation;
   const Plan& plan = *result.plan;
   explanation.cores = plan.cores();
-  explanation.memory = memory_uses(request.op->stages(plan).value_or(Stages()), request.platform);
+  explanation.memory = memory_uses(stages.value_or(Stages()), request.platform);
   explanation.workspace = workspace_sections(plan, outline, request.platform);
   explanation.transfers = transfers_of(outline.traffic, request, result);
   for (const Division& division : outline.divisions) {

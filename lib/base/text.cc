@@ -72,6 +72,23 @@ Names split(std::string_view text, std::string_view separators) {
   }
 }
 
+Names lines_of(std::string_view text) {
+  Names lines = split(text, "\n");
+  if (lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
+std::string snake_case(std::string_view text) {
+  const auto is_upper = [](char letter) { return 'A' <= letter && letter <= 'Z'; };
+  std::string name;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool ends_capitals = at + 1 < text.size() && !is_upper(text[at + 1]);
+    if (at > 0 && is_upper(text[at]) && (!is_upper(text[at - 1]) || ends_capitals)) name += '_';
+    name += text[at];
+  }
+  return lower_case(name);
+}
+
 std::string fold_name(std::string_view name) {
   std::string folded = lower_case(name);
   std::erase_if(folded, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });

@@ -54,6 +54,12 @@ std::string_view without_brackets(std::string_view text);
 /// Splits at each of the characters in `separators`, and keeps empty pieces.
 Names split(std::string_view text, std::string_view separators);
 
+/// Splits at each newline. The last line need not end in one.
+Names lines_of(std::string_view text);
+
+/// Converts a name as CANN does for an operator's kernel: `AvgPool3DGrad` gives `avg_pool3_d_grad`.
+std::string snake_case(std::string_view text);
+
 /// Prepares a name for comparison: it becomes lower case, and loses its spaces, dashes and underscores.
 std::string fold_name(std::string_view name);
 

@@ -34,6 +34,7 @@ Execution Launch::execute(Kernel kernel, const Case& request, const Plan& plan, 
   for (size_t index = 0; index < outputs.size() && !launch.execution_.stopped; ++index) {
     if (outputs[index].written) launch.check_output(index);
   }
+  std::ranges::transform(launch.problems_, std::back_inserter(launch.execution_.problems), problem_of);
   return std::move(launch.execution_);
 }
 
@@ -43,7 +44,7 @@ Launch::Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Thre
       threads_(threads),
       list_tiles_(list_tiles),
       stages_(request.op->stages(plan).value_or(Stages())) {
-  check_cores(request, plan, execution_.problems);
+  check_cores(request, plan, problems_);
   execution_.cores = plan.cores();
   cores_.reserve(execution_.cores);
   for (int64_t index = 0; index < execution_.cores; ++index) cores_.push_back(new_core(index));
@@ -95,7 +96,7 @@ void Launch::run_in_portions(const Stage& stage, const std::function<void(Core&,
 
 void Launch::run_tasks(const Stage& stage, int64_t tasks, const std::function<void(int64_t)>& task) {
   if (execution_.stopped) return;
-  check_capacity(stage, request_.platform, execution_.problems);
+  check_capacity(stage, request_.platform, problems_);
   std::atomic<bool> stopped = false;
   threads_.for_each(tasks, [&](int64_t index) {
     try {
@@ -112,7 +113,7 @@ void Launch::collect_from_cores() {
   std::set<std::pair<std::string_view, Hazard>> seen;
   for (const Core& core : cores_) {
     for (const auto& [subject, warning] : core.problems()) {
-      if (seen.emplace(subject, warning.hazard).second) execution_.problems.push_back(warning);
+      if (seen.emplace(subject, warning.hazard).second) problems_.push_back(warning);
     }
     std::ranges::copy(core.listed_tiles(), std::back_inserter(execution_.tiles));
   }
@@ -123,7 +124,7 @@ void Launch::check_output(size_t index) {
   logs.reserve(cores_.size());
   for (const Core& core : cores_) logs.push_back(&core.log(index));
   const Global tensor = output(index);
-  check_written_once(tensor.name, tensor.elements, logs, execution_.problems);
+  check_written_once(tensor.name, tensor.elements, logs, problems_);
 }
 
 }  // namespace tilecalc

@@ -64,6 +64,7 @@ class Launch {
   ListTiles list_tiles_;
   Stages stages_;
   std::vector<Core> cores_;
+  Warnings problems_;
   Execution execution_;
 };
 

@@ -63,6 +63,9 @@ struct CallSettings {
   bool by_position = false;  // the tensors and attributes are passed in the order written, whatever is declared
 };
 
+/// The reference that is the same kernel under other tilings.
+inline constexpr std::string_view kRetile = "retile";
+
 /// One call of an operator on one platform. The lists follow the operator's signature.
 struct Case {
   const Operator* op = nullptr;
@@ -72,6 +75,7 @@ struct Case {
   std::vector<std::optional<AttributeValue>> attributes;
   GivenTensors outputs;
   CallSettings call{};
+  std::string reference{};           // what judges a run: "retile", or a Python file with an optional ":FUNCTION"
   std::vector<std::string> assumed;  // what was chosen because the input did not say
   bool wants_log = false;            // the result will be explained, so the operator's code should log at every level
 

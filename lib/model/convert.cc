@@ -27,6 +27,12 @@ void cast_each(const From* source, int64_t count, To* target) {
   std::transform(source, source + count, target, [](From value) { return static_cast<To>(value); });
 }
 
+template <class From, class To>
+void convert_floats(const From* source, int64_t count, To* target) {
+  if (count < simd::kLanes) return simd::store_first(target, simd::load_first(source, count), count);
+  simd::generate(target, count, [=](int64_t i) { return simd::load(source + i); });
+}
+
 template <class Function>
 void with_standard_type(Dtype dtype, Function function) {
   if (!visit_standard_type(dtype, function)) fail("tilecalc cannot compute with {} values", dtype);
@@ -84,6 +90,14 @@ void fill(WriteView target, int64_t count, double value) {
   target.visit_floats([&](auto* elements) {
     simd::generate(elements, count, [=](int64_t /*index*/) { return simd::Lanes(static_cast<float>(value)); });
   });
+}
+
+void read_floats(ReadView source, std::span<float> target) {
+  source.visit_floats([&](const auto* elements) { convert_floats(elements, std::ssize(target), target.data()); });
+}
+
+void write_floats(std::span<const float> source, WriteView target) {
+  target.visit_floats([&](auto* elements) { convert_floats(source.data(), std::ssize(source), elements); });
 }
 
 void round_to(Dtype dtype, std::span<double> values) {

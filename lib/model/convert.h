@@ -16,6 +16,10 @@ void read_doubles(ReadView source, std::span<double> target);
 void write_doubles(std::span<const double> source, WriteView target);
 void fill(WriteView target, int64_t count, double value);
 
+/// These two take float32, float16 and bfloat16, and touch nothing beyond the elements.
+void read_floats(ReadView source, std::span<float> target);
+void write_floats(std::span<const float> source, WriteView target);
+
 /// Replaces each value by the one that the type would hold. For an integer type, the values stay as they are.
 void round_to(Dtype dtype, std::span<double> values);
 double rounded_to(Dtype dtype, double value);

@@ -71,6 +71,13 @@ std::string_view to_text(Dtype dtype) { return kDtypes[static_cast<size_t>(dtype
 int64_t element_size(Dtype dtype) { return kDtypes[static_cast<size_t>(dtype)].size; }
 int32_t cann_number(Dtype dtype) { return kDtypes[static_cast<size_t>(dtype)].number; }
 
+// The name of a type that is smaller than a byte has its bits as its first digit.
+int64_t element_bits(Dtype dtype) {
+  if (element_size(dtype) > 0) return 8 * element_size(dtype);
+  const size_t digit = to_text(dtype).find_first_of("1246");
+  return digit != std::string_view::npos ? to_text(dtype)[digit] - '0' : 0;
+}
+
 std::optional<Dtype> dtype_numbered(int64_t number) {
   const auto* found = std::ranges::find(kDtypes, number, &DtypeFacts::number);
   return found == kDtypes.end() ? std::nullopt : std::optional(static_cast<Dtype>(found - kDtypes.begin()));

@@ -36,6 +36,9 @@ std::string_view to_text(Dtype dtype);
 /// The bytes of one element, or 0 if that is not a whole number, as for int4.
 int64_t element_size(Dtype dtype);
 
+/// The bits of one element, or 0 if it has no fixed size.
+int64_t element_bits(Dtype dtype);
+
 /// The type's number in CANN's `ge::DataType`.
 int32_t cann_number(Dtype dtype);
 std::optional<Dtype> dtype_numbered(int64_t number);

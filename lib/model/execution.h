@@ -3,13 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "lib/base/range.h"
+#include "lib/model/run_problem.h"
 #include "lib/model/tensor.h"
-#include "lib/model/warning.h"
 
 namespace tilecalc {
 
@@ -54,12 +55,41 @@ struct GlobalMemory {
 /// Whether an execution keeps the tiles of its first output, from which a sample can be drawn.
 enum class ListTiles : uint8_t { kNo, kYes };
 
+/// What a kernel has done with one tensor.
+struct TensorTrace {
+  int64_t moved_bytes = 0;
+  int64_t longest_write = 0;          // in bytes, of one instruction
+  std::vector<WrittenRun> writers{};  // of an output, in order, unless there are too many
+  std::optional<std::vector<int64_t>> computed_shape{};
+  TILECALC_MESSAGE(moved_bytes, longest_write, writers, computed_shape)
+};
+
+/// What one call of `InitBuffer` has reserved.
+struct Reservation {
+  std::string name;
+  int64_t bytes = 0;
+  int64_t copies = 1;
+  TILECALC_MESSAGE(name, bytes, copies)
+};
+
+/// What the engine has seen of a kernel that it has run from its source. The lists follow the signature.
+struct KernelTrace {
+  std::vector<TensorTrace> inputs{};
+  std::vector<TensorTrace> outputs{};
+  int64_t workspace_bytes = 0;                     // that it has moved
+  std::vector<SourceLine> places{};                // those that the writers refer to
+  std::vector<std::vector<Reservation>> stages{};  // each on the core that reserves the most
+  double seconds = 0;                              // without the time to compile it, or to hand over the tensors
+  std::string printed{};
+};
+
 /// What happened while a kernel ran. It says nothing of whether the values are right.
 struct Execution {
-  Warnings problems;
+  std::vector<RunProblem> problems;
   bool stopped = false;  // the kernel did not reach its end
   int64_t cores = 0;
   std::vector<Region> tiles{};  // filled only under `ListTiles::kYes`
+  std::shared_ptr<const KernelTrace> trace{};
 };
 
 /// A right value of one output element, before it is rounded to the output's type.

@@ -52,6 +52,9 @@ struct OperatorFacts {
   bool needs_known_soc = true;
   /// True if its tiling can be given a case that breaks the signature's rules, as `tiling_only` asks.
   bool takes_unchecked_cases = false;
+  /// True if its kernel is a source that the engine of `lib/sim/` runs. Such a kernel may take tensors of any type, and
+  /// only a run tells its buffers, its shares and its traffic.
+  bool runs_source = false;
 };
 
 /// The struct that some raw tiling data holds, and the strategy that writes it. Each is null if it is not known.
@@ -71,6 +74,11 @@ class NotRun : public Error {
  public:
   NotRun(const std::string& message, std::string_view why) : Error(message), reason(why) {}
   std::string_view reason;
+};
+
+class TooLarge : public NotRun {
+ public:
+  using NotRun::NotRun;
 };
 
 /// All that a command knows of an operator, whoever wrote it. A case passes through these methods from top to bottom.
@@ -152,6 +160,12 @@ class Operator : public OperatorFacts {
   /// Runs the kernel under the result's plan, from the inputs in `memory` to its outputs.
   virtual Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
                             ListTiles list_tiles) const = 0;
+
+  /// Makes the checks of `execute` without any tensor. It gives nothing if the kernel needs values for that.
+  virtual std::optional<Execution> execute_dry(const Case& /*request*/, const Result& /*result*/,
+                                               Threads& /*threads*/) const {
+    return std::nullopt;
+  }
 
   /// Where generated values of an input make a sensible test.
   virtual ValueRange input_range(const Case& /*request*/, size_t /*input*/) const { return {.low = -1, .high = 1}; }

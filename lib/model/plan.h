@@ -45,6 +45,7 @@ struct Plan {
   int64_t workspace_size = 0;    // unsigned in CANN and in results, so a size that has wrapped is negative here
   int64_t kernel_workspace = 0;  // how much of the workspace, at its end, is the kernel's own
   std::optional<int64_t> schedule_mode{};
+  bool presets_outputs = false;  // `SetNeedAtomic`: each output that has an `InitValue` starts with it
   TilingData data;
   uint64_t stated_data_size = 0;  // as a user's code set it, which may be more than CANN's buffer lets `data` hold
   KernelOptions options{};

@@ -34,6 +34,7 @@ std::string_view RunReport::against() const {
   for (const OutputReport& output : outputs) {
     if (output.comparison && output.type.shape.elements() > 0) (output.against_golden ? golden : reference) = true;
   }
+  if (golden && !retiling.empty()) return "retile";
   if (golden) return reference ? "mixed" : "golden";
   return reference ? "reference" : "none";
 }

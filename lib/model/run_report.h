@@ -21,8 +21,9 @@ struct Comparison {
   double max_error = 0;    // absolute; infinite if a NaN or an infinity stands on one side only
   int64_t mismatches = 0;  // elements beyond the criterion's bound, of which some criteria allow a share
   int64_t compared = 0;
-  bool only_zeros = false;  // each wanted value is 0 or not finite, which a broken kernel could give too
-  std::string failure;      // empty if the output passes
+  bool only_zeros = false;      // each wanted value is 0 or not finite, which a broken kernel could give too
+  std::string failure;          // empty if the output passes
+  int64_t failed_element = -1;  // the one that `failure` names, if any
 };
 
 struct Statistics {
@@ -38,6 +39,7 @@ struct Statistics {
 
 struct OutputReport {
   std::string_view name;
+  std::optional<size_t> position{};  // in a dynamic output
   TensorType type;
   std::vector<double> values;  // the leading ones
   Statistics statistics;
@@ -54,7 +56,9 @@ struct RunReport {
   std::vector<OutputReport> outputs;  // those that the case does not mask off
   std::vector<std::string> assumed;
   GlobalMemory memory;
-  Warnings tolerated;                 // the problems that do not fail the run
+  bool is_dry = false;                // no value was computed, so there are no outputs
+  std::string retiling{};             // the flags of the other tiling that gave the golden values, if one did
+  std::vector<RunProblem> tolerated;  // the problems that do not fail the run
   std::vector<std::string> failures;  // a line for each other problem, and for each wrong output
 
   bool passed() const { return failures.empty(); }
@@ -62,7 +66,7 @@ struct RunReport {
   bool sampled() const;
   bool compared_only_zeros() const;
 
-  /// What the outputs were compared with: "reference", "golden", "mixed" or "none".
+  /// What the outputs were compared with: "reference", "golden", "mixed", "retile" or "none".
   std::string_view against() const;
 };
 

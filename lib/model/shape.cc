@@ -5,6 +5,7 @@
 
 #include "lib/base/format.h"
 #include "lib/base/numbers.h"
+#include "lib/base/range.h"
 
 namespace tilecalc {
 
@@ -24,5 +25,14 @@ std::string to_text(const Shape& shape) {
 }
 
 int64_t TensorType::bytes() const { return saturating_multiply(shape.elements(), element_size(dtype)); }
+
+TensorType computable(const TensorType& type) {
+  if (type.dtype <= Dtype::kBool) return type;
+  const int64_t bytes = ceil_div(saturating_multiply(type.shape.elements(), element_bits(type.dtype)), 8);
+  if (!to_text(type.dtype).starts_with("complex")) return {.shape = {bytes}, .dtype = Dtype::kUint8};
+  const int64_t part = element_size(type.dtype) / 2;
+  const Dtype wide = part == kFloatBytes ? Dtype::kFloat32 : Dtype::kFloat64;
+  return {.shape = {bytes / part}, .dtype = part < kFloatBytes ? Dtype::kFloat16 : wide};
+}
 
 }  // namespace tilecalc

@@ -52,4 +52,8 @@ struct TensorType {
   int64_t bytes() const;
 };
 
+/// Returns a type with the same bytes on which tilecalc can compute. That is the type itself, or pairs of floats for a
+/// complex type, or else a row of bytes.
+TensorType computable(const TensorType& type);
+
 }  // namespace tilecalc

@@ -14,6 +14,7 @@ struct SourceOptions {
   std::vector<std::string> include_folders{};
   std::vector<std::string> definitions{};  // NAME or NAME=VALUE
   std::vector<std::string> with{};         // source trees that the operator depends on
+  std::string kernel{};                    // the file with the kernel's entry, if it is not the usual one
   bool coverage = false;                   // the operator's own sources count the lines that they run
 };
 

@@ -34,6 +34,8 @@ struct Field {
   // A bit-field has only these of its bytes' bits.
   size_t first_bit = 0;
   size_t bits = 0;
+
+  std::string struct_name{};  // of a nested struct, if it is known
 };
 
 struct Layout {

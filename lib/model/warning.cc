@@ -37,6 +37,23 @@ constexpr auto kHazards = std::to_array<HazardFacts>({
     {"invalid_tiling", "no kernel could be launched with this key, block dim or size of data"},
     {"output_shape", "the plugin's InferShape gives an output another shape than the case does"},
     {"closed_source", "the plugin's code calls a function that is not published, so the case has no answer"},
+    {"ub_reserved", "an instruction's hidden scratch memory falls in a buffer"},
+    {"buffer_overrun", "an access leaves its buffer"},
+    {"misaligned", "an operand breaks its memory's alignment"},
+    {"bad_argument", "a parameter is outside its range, or a tensor is in the wrong memory"},
+    {"unsupported_type", "the chip lacks the instruction for this type or rounding mode"},
+    {"truncated", "an instruction drops elements, or a count or a stride wraps"},
+    {"uninitialised", "an output depends on memory that nothing has written"},
+    {"scratch_overlap", "operands overlap each other or the scratch memory, as is forbidden"},
+    {"pipe_race", "two unordered instructions of a core touch one byte, and one writes"},
+    {"needs_auto_sync", "only the compiler's automatic synchronisation orders two such instructions"},
+    {"core_race", "two unordered cores touch one byte, and one writes"},
+    {"shared_line", "a scalar store dirties a cache line that another core writes"},
+    {"deadlock", "a core waits for something that never happens"},
+    {"needs_schedule_mode", "the cores meet at a barrier, and the tiling does not ask that they start together"},
+    {"queue_misuse", "a queue, a flag or a TPipe is used against its rules"},
+    {"kernel_crash", "the kernel dies of a signal, or fails an assertion"},
+    {"kernel_timeout", "the kernel does not end in time"},
 });
 
 }  // namespace

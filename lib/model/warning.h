@@ -37,6 +37,24 @@ enum class Hazard : uint8_t {
   kInvalidTiling,
   kOutputShape,
   kClosedSource,
+  // Only the run of a user's kernel meets the rest.
+  kUbReserved,
+  kBufferOverrun,
+  kMisaligned,
+  kBadArgument,
+  kUnsupportedType,
+  kTruncated,
+  kUninitialised,
+  kScratchOverlap,
+  kPipeRace,
+  kNeedsAutoSync,
+  kCoreRace,
+  kSharedLine,
+  kDeadlock,
+  kNeedsScheduleMode,
+  kQueueMisuse,
+  kKernelCrash,
+  kKernelTimeout,
 };
 
 /// Whether the operator's host code gave no answer. Unlike any other warning, that is a finding without `--strict`.

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from executor import Executor
+from kernels import compare_kernels
 from measure import Target, print_header, print_row
 from tiling import Tiling
 
@@ -18,7 +19,7 @@ def main() -> None:
         "--workloads", type=Path, default=Path(__file__).with_name("workloads.jsonl"), help="named cases, one a line"
     )
     parser.add_argument(
-        "--only", default="", metavar="REGEX", help="only these workloads, or the parts 'growth' and 'tiling'"
+        "--only", default="", metavar="REGEX", help="only these workloads, or the parts 'growth', 'tiling' and 'kernels'"
     )
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--rounds", type=int, default=5)
@@ -32,6 +33,8 @@ def main() -> None:
         targets.append(Executor(*setup).growth())
     if re.search(options.only, "tiling"):
         targets += Tiling(*setup).compare()
+    if re.search(options.only, "kernels"):
+        targets += compare_kernels(options.build.resolve(), options.rounds)
     print_header("measure", "ratio", "target", "met")
     for target in targets:
         print_row(target.row())

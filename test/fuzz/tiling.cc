@@ -121,7 +121,7 @@ void exercise(const Case& request) {
   // The audit must foresee whatever the executor meets.
   if (!report.execution.problems.empty() && result.warnings.empty() && !chooses_values(request)) {
     throw std::logic_error(fmt::format("{} has no warning, and its run meets: {}", json::to_line(case_json(request)),
-                                       report.execution.problems.front().message.text()));
+                                       report.execution.problems.front().message));
   }
 }
 

@@ -167,7 +167,7 @@ TEST_CASE("a NaN or an infinity spoils its own channel only") {
 TEST_CASE("a long sum passes, and fails without one of its values") {
   Trial trial("BatchNormGrad x=1,2,1,200000:fp32:NCHW +ub_size=8KiB");  // more chunks than two levels have slots
   trial.with_input(parameter::kDy, Values(400000, 0.1));
-  const RunOptions options{.allowed = {Hazard::kUbOverflow}};
+  const RunOptions options{.policy = {.strict = false, .allowed = {Hazard::kUbOverflow}}};
   CHECK(failures_of(trial.run(2, options)).empty());
   CHECK_THAT(failures_of(trial.add_to_field("ubRDimTail", -1).run(2, options)), has_text("offset_backprop: 2 of 2"));
 }
@@ -201,7 +201,7 @@ TEST_CASE("on random shapes and platforms, BatchNormGrad's warnings foretell its
     Trial trial(shorthand);
     if (!trial.result.plan) continue;
     REQUIRE(trial.plan().block_dim <= trial.request.platform.vector_cores);
-    const RunReport report = trial.run(1, {.allowed = {Hazard::kUbOverflow}});
+    const RunReport report = trial.run(1, {.policy = {.strict = false, .allowed = {Hazard::kUbOverflow}}});
     const std::string warnings = codes_of(trial.result.warnings);
     CAPTURE(warnings, failures_of(report));
     const auto warns_of = [&](std::string_view code) { return warnings.find(code) != std::string::npos; };

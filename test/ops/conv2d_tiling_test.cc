@@ -132,8 +132,8 @@ TEST_CASE("a result without a plan has a route and no tiling, and runs only if i
   CHECK(values_of(empty, "source tiling_key block_dim workspace_size tiling_data outputs.y.shape") ==
         "model absent absent absent absent [0,16,6,6]");
   CHECK(empty.run().passed());
-  const RunReport unplanned =
-      convolution("x=1x16x8x8:fp16 weight=16x16x3x3 +l0c_size=0").run(1, {.allowed = {Hazard::kNoModelPlan}});
+  const RunReport unplanned = convolution("x=1x16x8x8:fp16 weight=16x16x3x3 +l0c_size=0")
+                                  .run(1, {.policy = {.strict = false, .allowed = {Hazard::kNoModelPlan}}});
   CHECK_THAT(failures_of(unplanned), has_text("no_model_plan"));
   CHECK(unplanned.outputs.empty());
 }

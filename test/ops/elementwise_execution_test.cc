@@ -43,7 +43,7 @@ TEST_CASE("the checks hold without the comparison") {
 TEST_CASE("the comparison alone fails a dropped tile") {
   Trial trial(kFull);
   trial.add_to_field("baseTiling.ubLoopOfTailBlock", -1);
-  CHECK_THAT(failures_of(trial.run(2, {.allowed = {Hazard::kUnwrittenOutput}})),
+  CHECK_THAT(failures_of(trial.run(2, {.policy = {.strict = false, .allowed = {Hazard::kUnwrittenOutput}}})),
              has_text("y: 768 of 100000 values differ"));
 }
 
@@ -51,7 +51,7 @@ TEST_CASE("an overflow and a tail overrun still run to the end") {
   const Trial trial("Round x=1001:int32 decimals=1");
   CHECK(codes_of(trial.run().execution.problems) == "tail_overrun ub_overflow");
   CHECK_FALSE(trial.run().passed());
-  CHECK(trial.run(2, {.allowed = {Hazard::kUbOverflow}}).passed());
+  CHECK(trial.run(2, {.policy = {.strict = false, .allowed = {Hazard::kUbOverflow}}}).passed());
 }
 
 TEST_CASE("elementwise output bits do not depend on the threads") {

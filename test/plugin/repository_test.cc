@@ -143,6 +143,27 @@ TEST_CASE("each case gets the tiling of its own chip, from a folder or from two 
   CHECK_THAT(box.output_of("tilecalc check case.json --plugin op"), has_text("1 passed"));
 }
 
+TEST_CASE("a case that sets the definition aside gets its own chip's tiling too") {
+  const Sandbox box;
+  box.write("op/op_host/def.cpp", including("register/op_def_registry.h") + R"(
+struct Both : ops::OpDef { Both(const char* name) : OpDef(name) { Input("x"); Output("y"); AICore().AddConfig("ascend910b").AddConfig("ascend950"); } };
+OP_ADD(Both);)");
+  box.write("op/op_host/arch22/t.cpp", source_of("Both", "22"));
+  box.write("op/op_host/arch35/t.cpp", source_of("Both", "*context->GetAttrs()->GetInt(0)"));
+  box.write(
+      "case.json",
+      R"({"op": "Both", "by_position": true, "inputs": {"a": {"shape": [1], "dtype": "fp16"}}, "attrs": {"n": 35}})");
+  CHECK(box.output_of("tilecalc sweep case.json --vary platform=910B,950 --plugin op --get tiling_key") == "22\n35\n");
+}
+
+TEST_CASE("a class of the tiling macros has the size that it has in CANN") {
+  const Sandbox box;
+  box.write("op/op_host/t.cpp", source_of("Op", "sizeof(Outer)", R"(#include "register/tilingdata_base.h"
+BEGIN_TILING_DATA_DEF(Inner) TILING_DATA_FIELD_DEF(uint8_t, a); TILING_DATA_FIELD_DEF_ARR(int64_t, 99, b); END_TILING_DATA_DEF;
+BEGIN_TILING_DATA_DEF(Outer) TILING_DATA_FIELD_DEF_STRUCT(Inner, inner); END_TILING_DATA_DEF;)"));
+  CHECK(box.output_of("tilecalc tile Op x=1 --plugin op --get tiling_key") == "520\n");
+}
+
 TEST_CASE("a sibling's function for another chip is never taken in silence") {
   const Repository box;
   for (const int arch : {22, 35}) {
@@ -189,6 +210,14 @@ extern int (*const level)(int, int) = (int (*)(int, int))dlsym(dlopen("libslog.s
   CHECK(box.output_of("TILECALC_WITH=base tilecalc tile Op x=1 --plugin op --with kit --get tiling_key") == "2060\n");
   CHECK_THAT(box.output_of("tilecalc ops Op --plugin op --with kit --with base -D A=1"),
              has_text("--plugin op --with kit --with base -D A=1"));
+}
+
+TEST_CASE("a method is found where a source spells its class by a typedef") {
+  const Sandbox box;
+  box.write("kit/inc/short.h", "typedef struct tagShort { operator int() const; } short_t;");
+  box.write("kit/src/short.cpp", including("short.h") + "short_t::operator int() const { return 16; }");
+  box.write("op/op_host/t.cpp", source_of("Op", "int(short_t())", including("short.h")));
+  CHECK(box.output_of("tilecalc tile Op x=1 --plugin op --with kit --get tiling_key") == "16\n");
 }
 
 TEST_CASE("a path into code that is not published says closed_source") {

@@ -37,9 +37,10 @@ Outcome Sandbox::run(std::string_view script) const {
 }
 
 std::string Sandbox::shell_line(std::string_view command) const {
-  return fmt::format(R"(cd {} && export PATH={}:"$PATH" SOURCE={} XDG_CACHE_HOME={} && {})",
+  return fmt::format(R"(cd {} && export PATH={}:"$PATH" SOURCE={} XDG_CACHE_HOME={} PYTHON={} && {})",
                      shell_quoted((root_ / "work").string()), shell_quoted(TILECALC_BINARY_DIR),
-                     shell_quoted(TILECALC_SOURCE_DIR), shell_quoted(TILECALC_BINARY_DIR "/test/cache"), command);
+                     shell_quoted(TILECALC_SOURCE_DIR), shell_quoted(TILECALC_BINARY_DIR "/test/cache"),
+                     shell_quoted(TILECALC_PYTHON), command);
 }
 
 std::string Sandbox::output_of(std::string_view script) const {

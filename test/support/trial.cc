@@ -93,6 +93,12 @@ std::string codes_of(const Warnings& warnings) {
   return join(codes, " ");
 }
 
+std::string codes_of(const std::vector<RunProblem>& problems) {
+  std::set<std::string_view> codes;
+  for (const RunProblem& problem : problems) codes.insert(to_text(problem.hazard));
+  return join(codes, " ");
+}
+
 std::string messages_of(const Warnings& warnings) {
   std::string messages;
   for (const Warning& warning : warnings) messages += warning.message.text() + '\n';

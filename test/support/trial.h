@@ -35,6 +35,7 @@ struct Trial {
 
 /// Sorted, without repeats, between spaces.
 std::string codes_of(const Warnings& warnings);
+std::string codes_of(const std::vector<RunProblem>& problems);
 std::string messages_of(const Warnings& warnings);
 std::string failures_of(const RunReport& report);
 

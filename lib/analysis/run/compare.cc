@@ -62,7 +62,7 @@ struct ErrorCounts {
 };
 
 /// A decisive mismatch fails the output by itself. Other mismatches fail it only if there are too many.
-enum class Severity : uint8_t { kRight, kMismatch, kDecisive };
+enum class Agreement : uint8_t { kRight, kMismatch, kDecisive };
 
 class Tolerance {
  public:
@@ -73,28 +73,33 @@ class Tolerance {
   void count(const Mismatch& pair, const Expected& expected, ErrorCounts& counts) const {
     const bool finite = std::isfinite(pair.actual) && std::isfinite(pair.wanted);
     double error = finite ? std::abs(pair.actual - pair.wanted) : std::numeric_limits<double>::infinity();
-    Severity severity = Severity::kDecisive;
+    Agreement agreement = Agreement::kDecisive;
     if (criterion_ == Criterion::kDefault && error > 0) {
-      if (passes_by_default(pair, expected)) severity = Severity::kRight;
-      if (severity == Severity::kRight && !finite) error = 0;
+      if (passes_by_default(pair, expected)) agreement = Agreement::kRight;
+      if (agreement == Agreement::kRight && !finite) error = 0;
     } else if (finite && !is_integer(dtype_)) {
       const double relative = error / (std::abs(pair.wanted) + 1e-7);
       counts.relative_error_sum += relative;
-      severity = cann_severity(pair, error, relative);
+      agreement = cann_agreement(pair, error, relative);
     }
     counts.max_error = std::max(counts.max_error, error);
-    if (severity == Severity::kRight) return;
+    if (agreement == Agreement::kRight) return;
     ++counts.mismatches;
     if (!counts.first) counts.first = pair;
-    if (!counts.first_decisive && severity == Severity::kDecisive) counts.first_decisive = pair;
+    if (!counts.first_decisive && agreement == Agreement::kDecisive) counts.first_decisive = pair;
+  }
+
+  /// Returns the mismatch that fails the output, if one does.
+  std::optional<Mismatch> shown_mismatch(const ErrorCounts& counts) const {
+    const double allowed_share = criterion_ == Criterion::kMsopst ? 0.05 : close_tolerance();
+    const bool too_many = static_cast<double>(counts.mismatches) > allowed_share * static_cast<double>(counts.compared);
+    return too_many ? counts.first : counts.first_decisive;
   }
 
   std::string failure(const ErrorCounts& counts) const {
     const int64_t elements = counts.compared;
     const auto count = static_cast<double>(elements);
-    const double allowed_share = criterion_ == Criterion::kMsopst ? 0.05 : close_tolerance();
-    const bool too_many = static_cast<double>(counts.mismatches) > allowed_share * count;
-    if (const auto shown = too_many ? counts.first : counts.first_decisive) {
+    if (const auto shown = shown_mismatch(counts)) {
       return fmt::format("{} of {} values differ; element {} is {} and should be {}", counts.mismatches, elements,
                          shown->index, text(shown->actual), text(shown->wanted));
     }
@@ -145,16 +150,16 @@ class Tolerance {
 
   double close_tolerance() const { return dtype_ == Dtype::kFloat32 ? 1e-4 : 1e-3; }
 
-  Severity cann_severity(const Mismatch& pair, double error, double relative) const {
+  Agreement cann_agreement(const Mismatch& pair, double error, double relative) const {
     if (criterion_ == Criterion::kCann) {
-      return relative < 10 * cann_threshold() ? Severity::kRight : Severity::kDecisive;
+      return relative < 10 * cann_threshold() ? Agreement::kRight : Agreement::kDecisive;
     }
     if (criterion_ == Criterion::kClose) {
-      return error <= 1e-8 + (close_tolerance() * std::abs(pair.wanted)) ? Severity::kRight : Severity::kMismatch;
+      return error <= 1e-8 + (close_tolerance() * std::abs(pair.wanted)) ? Agreement::kRight : Agreement::kMismatch;
     }
     const double measure = error < 0.01 ? error : error / std::max(std::abs(pair.actual), std::abs(pair.wanted));
-    if (measure >= 0.1) return Severity::kDecisive;
-    return measure > 0.01 ? Severity::kMismatch : Severity::kRight;
+    if (measure >= 0.1) return Agreement::kDecisive;
+    return measure > 0.01 ? Agreement::kMismatch : Agreement::kRight;
   }
 
   Dtype dtype_;
@@ -230,11 +235,13 @@ Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun
 
   ErrorCounts all;
   for (const ErrorCounts& counts : counts_of_pieces) all.add(counts);
-  return {.max_error = all.max_error,
-          .mismatches = all.mismatches,
-          .compared = all.compared,
-          .only_zeros = all.compared > 0 && !all.has_numbers,
-          .failure = tolerance.failure(all)};
+  return {
+      .max_error = all.max_error,
+      .mismatches = all.mismatches,
+      .compared = all.compared,
+      .only_zeros = all.compared > 0 && !all.has_numbers,
+      .failure = tolerance.failure(all),
+      .failed_element = tolerance.shown_mismatch(all).value_or(Mismatch{.index = -1, .actual = 0, .wanted = 0}).index};
 }
 
 }  // namespace tilecalc

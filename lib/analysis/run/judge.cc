@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "lib/analysis/run/compare.h"
+#include "lib/analysis/run/general_tolerance.h"
 
 namespace tilecalc {
 namespace {
@@ -43,22 +44,52 @@ Statistics statistics_of(const Tensor& tensor, Threads& threads) {
   return statistics;
 }
 
-void compare_output(size_t index, const Judge& judge, const RunOptions& options, const RunReport& report,
-                    Threads& threads, OutputReport& output) {
+const Tensor* tensor_at(const std::vector<std::optional<Tensor>>& tensors, size_t index) {
+  if (index >= tensors.size()) return nullptr;
+  const std::optional<Tensor>& tensor = tensors[index];
+  return tensor ? &*tensor : nullptr;
+}
+
+/// Names the line and the core that stored the first wrong element.
+RunProblem wrong_result(size_t index, const OutputReport& output, const Comparison& comparison, const RunReport& report,
+                        const KernelTrace& trace) {
+  RunProblem problem{.message = fmt::format("{}: {}", output.name, comparison.failure), .count = comparison.mismatches};
+  if (!report.retiling.empty()) problem.message += fmt::format(", as it is under the tiling of {}", report.retiling);
+  const int64_t offset = comparison.failed_element * element_size(output.type.dtype);
+  for (const WrittenRun& run : trace.outputs.at(index).writers) {
+    if (offset < run.offset || offset >= run.offset + run.bytes) continue;
+    problem.place = trace.places.at(run.place);
+    problem.core = run.core;
+  }
+  return problem;
+}
+
+}  // namespace
+
+const Tensor* Judge::golden(size_t output) const { return tensor_at(goldens, output); }
+const Tensor* Judge::answer(size_t output) const { return tensor_at(answers, output); }
+
+Comparison compare_output(size_t index, const Judge& judge, const RunOptions& options, const RunReport& report,
+                          Threads& threads) {
   const Tensor& tensor = report.memory.outputs[index];
+  const Tensor* wanted = judge.golden(index) != nullptr ? judge.golden(index) : judge.answer(index);
   ExpectedRun expected;
-  if (judge.reference) expected = [&](int64_t first, std::span<Expected> run) { judge.reference(index, first, run); };
-  output.against_golden = judge.golden(index) != nullptr;
-  output.sampled = index == 0 && judge.takes_sample();
+  if (judge.reference) {
+    expected = [&](int64_t first, std::span<Expected> run) { judge.reference(index, first, run); };
+  } else if (judge.has_general_tolerance && wanted != nullptr) {
+    expected = with_general_tolerance(*wanted, tensor.type().dtype, report.memory.inputs);
+  }
   const int64_t terms = index == 0 ? judge.multiply_adds / std::max<int64_t>(tensor.elements(), 1) : 0;
-  const Selection selection =
-      output.sampled ? sample_of(report.execution.tiles, terms, options.seed) : all_of(tensor.elements(), terms);
-  output.comparison = compare(tensor, judge.golden(index), expected, selection, options.criterion, threads);
+  const Selection selection = index == 0 && judge.takes_sample()
+                                  ? sample_of(report.execution.tiles, terms, options.seed)
+                                  : all_of(tensor.elements(), terms);
+  return compare(tensor, judge.golden(index), expected, selection, options.criterion, threads);
 }
 
 void give_verdict(RunReport& report, const RunOptions& options) {
-  for (const Warning& problem : report.execution.problems) {
-    if (problem.hazard == Hazard::kTailOverrun || std::ranges::count(options.allowed, problem.hazard) > 0) {
+  const Severity least_failing = options.policy.strict ? Severity::kWarning : Severity::kFailure;
+  for (const RunProblem& problem : report.execution.problems) {
+    if (problem.severity < least_failing || options.policy.allows(problem.hazard)) {
       report.tolerated.push_back(problem);
     } else {
       report.failures.push_back(to_text(problem));
@@ -66,18 +97,11 @@ void give_verdict(RunReport& report, const RunOptions& options) {
   }
   if (report.execution.stopped && report.passed()) report.failures.emplace_back("the kernel stopped before its end");
   for (const OutputReport& output : report.outputs) {
-    if (output.comparison && !output.comparison->failure.empty()) {
+    // A traced kernel's wrong output is among the problems already, unless that code is allowed.
+    if (output.comparison && !output.comparison->failure.empty() && (!report.execution.trace || report.passed())) {
       report.failures.push_back(fmt::format("{}: {}", output.name, output.comparison->failure));
     }
   }
-}
-
-}  // namespace
-
-const Tensor* Judge::golden(size_t output) const {
-  if (output >= goldens.size()) return nullptr;
-  const std::optional<Tensor>& tensor = goldens[output];
-  return tensor ? &*tensor : nullptr;
 }
 
 bool Judge::takes_sample() const { return golden(0) == nullptr && multiply_adds > kMostVerifiedMultiplyAdds; }
@@ -97,11 +121,17 @@ void judge_run(const Case& request, const Result& result, const Judge& judge, co
     }
     const Tensor& tensor = report.memory.outputs[index];
     OutputReport output{.name = name,
+                        .position = request.op->signature.outputs[index].position,
                         .type = tensor.type(),
                         .values = tensor.read(0, std::min(options.shown_values, tensor.elements())),
                         .statistics = statistics_of(tensor, threads)};
-    if (judge.reference || judge.golden(index) != nullptr) {
-      compare_output(index, judge, options, report, threads, output);
+    if (judge.reference || judge.golden(index) != nullptr || judge.answer(index) != nullptr) {
+      output.against_golden = judge.golden(index) != nullptr;
+      output.sampled = index == 0 && judge.takes_sample();
+      const Comparison& comparison = output.comparison.emplace(compare_output(index, judge, options, report, threads));
+      if (const auto& trace = report.execution.trace; trace && !comparison.failure.empty()) {
+        report.execution.problems.push_back(wrong_result(index, output, comparison, report, *trace));
+      }
     }
     if (output.comparison && output.comparison->only_zeros && output.comparison->failure.empty()) {
       report.assumed.push_back(fmt::format(

@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "lib/analysis/run/python_reference.h"
 #include "lib/base/system/threads.h"
 #include "lib/model/operator.h"
 #include "lib/model/run_report.h"
@@ -17,7 +18,12 @@ struct RunOptions {
   bool verify = true;
   Criterion criterion = Criterion::kDefault;
   int64_t max_memory = std::numeric_limits<int64_t>::max();
-  std::vector<Hazard> allowed{};  // problems that do not fail the run
+  WarningPolicy policy{};
+  bool is_dry = false;      // make only the checks
+  std::string reference{};  // in place of each case's own
+
+  /// Python takes long to start, so the copies of these options share one process.
+  std::shared_ptr<PythonReference> python = std::make_shared<PythonReference>();
 };
 
 /// Returns half of this machine's memory.

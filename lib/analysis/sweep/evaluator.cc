@@ -25,11 +25,12 @@ void Evaluator::evaluate(TiledPoint& tiled, PointSummary& summary) const {
 void Evaluator::execute(TiledPoint& tiled, PointSummary& summary) const {
   if (!run_options_ || !tiled.result.accepted()) return;
   try {
-    const RunReport& report = tiled.run.emplace(run(tiled.request, tiled.result, *run_options_, threads_));
-    summary.run = report.passed() ? RunState::kPassed : RunState::kFailed;
-    if (!report.passed()) summary.failure = report.failures.front();
-  } catch (const NotRun&) {
+    summary.measure_run(tiled.run.emplace(run(tiled.request, tiled.result, *run_options_, threads_)));
+  } catch (const TooLarge&) {
     summary.run = RunState::kTooLarge;
+  } catch (const NotRun& refusal) {
+    summary.run = RunState::kFailed;  // other points may have other keys, types or chips, and may run
+    summary.failure = fmt::format("not run: {}", refusal.what());
   } catch (const Error& error) {
     fail("at {}: {}", tiled.space.text_of(tiled.point), error.what());
   }

@@ -68,13 +68,13 @@ class WarningMatcher final : public Matcher {
 
  private:
   bool matches(TiledPoint& tiled) override {
-    const uint32_t hazards = hazard_bits(tiled.result.warnings);
+    const uint64_t hazards = hazard_bits(tiled.result.warnings);
     if ((hazards & ~seen_) != 0) seen_ |= hazards;
     return (hazards & wanted_) != 0;
   }
 
-  uint32_t wanted_ = 0;
-  std::atomic<uint32_t> seen_ = 0;
+  uint64_t wanted_ = 0;
+  std::atomic<uint64_t> seen_ = 0;
 };
 
 // The distance is unsigned, because two integers can lie more than 2⁶³ apart.

@@ -37,7 +37,10 @@ class Tally {
   Listing<StrategyAndKey> choices() const { return listing(choices_); }  // of accepted points
   Listing<WarningKind> warnings() const { return listing(warnings_); }
   Listing<std::string_view> rejections() const { return listing(rejections_); }
-  Listing<std::string_view> failed_runs() const { return listing(failed_runs_); }  // by strategy
+
+  /// Lists the runs' problems by `LineProblem::kind`, and by strategy the failed runs that have no such problem.
+  Listing<std::string> line_problems(bool failing) const { return listing(failing ? failing_lines_ : warning_lines_); }
+  Listing<std::string_view> failed_runs() const { return listing(failed_runs_); }
 
   /// Lists crashes and timeouts by hazard and pattern of the reason. These points are in no other listing.
   Listing<WarningKind> host_failures() const { return listing(host_failures_); }
@@ -63,6 +66,8 @@ class Tally {
   std::map<WarningKind, Entry> warnings_;
   std::map<std::string_view, Entry> rejections_;
   std::map<std::string_view, Entry> failed_runs_;
+  std::map<std::string, Entry> failing_lines_;
+  std::map<std::string, Entry> warning_lines_;
   std::map<WarningKind, Entry> host_failures_;
 };
 

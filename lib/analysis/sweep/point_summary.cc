@@ -31,6 +31,7 @@ void PointSummary::measure(const TiledPoint& tiled) {
     }
   }
   fill.reset();
+  line_problems.clear();
   for (size_t index = 0; result.peak && index < kMemories.size(); ++index) {
     const int64_t used = (*result.peak)[index];
     const double share = used > 0 ? share_of(used, capacity_of(kMemories[index], tiled.request.platform)) : 0;
@@ -44,19 +45,33 @@ void PointSummary::measure(const TiledPoint& tiled) {
   }
 }
 
-uint32_t hazard_bits(const Warnings& warnings) {
-  uint32_t bits = 0;
+void PointSummary::measure_run(const RunReport& report) {
+  run = report.passed() ? RunState::kPassed : RunState::kFailed;
+  if (!report.passed()) failure = report.failures.front();
+  for (const RunProblem& problem : report.execution.problems) {
+    if (problem.place.file.empty() || problem.severity == Severity::kNote) continue;
+    std::string kind = fmt::format("{} at {}", problem.hazard, problem.place);
+    if (std::ranges::count(line_problems, kind, &LineProblem::kind) > 0) continue;
+    line_problems.push_back(
+        {.kind = std::move(kind),
+         .text = problem.core ? fmt::format("core {}: {}", *problem.core, problem.message) : problem.message,
+         .fails = std::ranges::count(report.failures, to_text(problem)) > 0});
+  }
+}
+
+uint64_t hazard_bits(const Warnings& warnings) {
+  uint64_t bits = 0;
   for (const Warning& warning : warnings) bits |= bit_of(warning.hazard);
   return bits;
 }
 
-std::vector<Hazard> hazards_in(uint32_t bits) {
+std::vector<Hazard> hazards_in(uint64_t bits) {
   std::vector<Hazard> hazards;
   for (; bits != 0; bits &= bits - 1) hazards.push_back(static_cast<Hazard>(std::countr_zero(bits)));
   return hazards;
 }
 
-Names hazard_names(uint32_t bits) {
+Names hazard_names(uint64_t bits) {
   Names names;
   for (const Hazard hazard : hazards_in(bits)) names.push_back(to_text(hazard));
   return names;

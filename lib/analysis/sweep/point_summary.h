@@ -29,6 +29,13 @@ std::string to_text(const StrategyAndKey& choice);
 
 enum class RunState : uint8_t { kNotRun, kPassed, kFailed, kTooLarge };
 
+/// A problem of a run that has a line of source.
+struct LineProblem {
+  std::string kind;  // as in "pipe_race at add.cpp:42"
+  std::string text;
+  bool fails;
+};
+
 /// The few facts about a point that a sweep's overview needs. It outlives the point's case and result.
 struct PointSummary {
   Point point{};
@@ -37,12 +44,13 @@ struct PointSummary {
   int64_t block_dim = 0;
   Memory fullest = Memory::kUb;
   std::optional<double> fill{};  // the fraction of `fullest` in use; absent if the operator states no buffers
-  uint32_t hazards = 0;          // from `hazard_bits`
+  uint64_t hazards = 0;          // from `hazard_bits`
   std::string_view rejection{};  // the pattern of the reason
   bool is_model = false;
   bool kept = true;  // false if the filter drops the point
   RunState run = RunState::kNotRun;
-  std::string failure{};  // why the run failed, or why the operator's code crashed or timed out
+  std::string failure{};                     // why the run failed, or why the operator's code crashed or timed out
+  std::vector<LineProblem> line_problems{};  // apart from notes
 
   /// Orders points by the elements of their inputs, and then by their place on each axis.
   bool is_smaller_than(const PointSummary& other) const {
@@ -51,20 +59,21 @@ struct PointSummary {
 
   /// Fills in this summary from a tiled point. The caller sets `kept` and `run`.
   void measure(const TiledPoint& tiled);
+  void measure_run(const RunReport& report);
 };
 
 // These convert to and from a set of hazards that has one bit for each `Hazard`.
-uint32_t hazard_bits(const Warnings& warnings);
-std::vector<Hazard> hazards_in(uint32_t bits);
-Names hazard_names(uint32_t bits);
+uint64_t hazard_bits(const Warnings& warnings);
+std::vector<Hazard> hazards_in(uint64_t bits);
+Names hazard_names(uint64_t bits);
 
-constexpr uint32_t bit_of(Hazard hazard) { return 1U << static_cast<unsigned>(hazard); }
+constexpr uint64_t bit_of(Hazard hazard) { return uint64_t{1} << static_cast<unsigned>(hazard); }
 
 /// The hazard that fails no run. Maps set it apart, since it would cover most of one and hide the rest.
 inline constexpr Hazard kHarmlessHazard = Hazard::kTailOverrun;
 
 /// Leaves out the harmless hazard, and also crashes and timeouts, which a map shows in place of a strategy.
-constexpr uint32_t harmful_among(uint32_t bits) {
+constexpr uint64_t harmful_among(uint64_t bits) {
   return bits & ~(bit_of(kHarmlessHazard) | bit_of(Hazard::kHostCrash) | bit_of(Hazard::kHostTimeout));
 }
 
@@ -84,7 +93,7 @@ struct Extremes {
 struct PointStatistics {
   int64_t points = 0;
   int64_t unsound = 0;  // points that warn, or whose run fails
-  uint32_t hazards = 0;
+  uint64_t hazards = 0;
   bool has_failed_run = false;
   Extremes<int64_t> block_dim{};
   Extremes<double> fill{};

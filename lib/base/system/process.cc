@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -74,6 +75,26 @@ Descriptor::Descriptor(int returned, std::string_view action) {
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
+}
+
+std::pair<Descriptor, Descriptor> socket_pair(std::string_view action) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_system_call(action);
+  return {Descriptor(ends[0], action), Descriptor(ends[1], action)};
+}
+
+void read_at(int file, int64_t offset, std::span<std::byte> bytes) {
+  for (ssize_t count = 0; !bytes.empty(); bytes = bytes.subspan(count), offset += count) {
+    count = pread(file, bytes.data(), bytes.size(), offset);
+    if (count <= 0) fail_system_call("read shared memory");
+  }
+}
+
+void write_at(int file, int64_t offset, std::span<const std::byte> bytes) {
+  for (ssize_t count = 0; !bytes.empty(); bytes = bytes.subspan(count), offset += count) {
+    count = pwrite(file, bytes.data(), bytes.size(), offset);
+    if (count <= 0) fail_system_call("write shared memory");
+  }
 }
 
 Process::Process(std::vector<std::string> command, const std::vector<Handover>& handovers,

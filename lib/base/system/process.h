@@ -2,7 +2,9 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -30,6 +32,13 @@ class Descriptor {
  private:
   int number_;
 };
+
+/// Returns two connected sockets. `action` is for `fail_system_call`.
+std::pair<Descriptor, Descriptor> socket_pair(std::string_view action);
+
+/// These move all the bytes, at an offset of an open file, or throw an error.
+void read_at(int file, int64_t offset, std::span<std::byte> bytes);
+void write_at(int file, int64_t offset, std::span<const std::byte> bytes);
 
 /// A child process, started directly and not through `sh`. The destructor kills it unless `wait` was called.
 class Process {

@@ -122,7 +122,7 @@ Case CaseReader::read(const json::Node& object, const std::string& origin, CaseF
 const Operator& CaseReader::operator_of(const json::Node& object) const {
   constexpr auto kKeys = std::to_array<std::string_view>(
       {"op", "inputs", "attrs", "platform", "outputs", "caller", "tiling_only", "deterministic", "compile_info",
-       "compile_info_bytes", "by_position", "name", "note", "profile", "expect", "$schema"});
+       "compile_info_bytes", "by_position", "reference", "name", "note", "profile", "expect", "$schema"});
   if (!object.value().is<json::Object>()) object.fail_expecting("a case, which is an object");
   object.require_unique_keys();
   object.allow_only(kKeys);
@@ -142,6 +142,10 @@ Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, c
   if (overrides_.tiling_only) request.call.tiling_only = true;
   if (overrides_.deterministic) request.call.deterministic = 1;
   check_annotations(object);
+  if (const auto node = object.find("reference")) {
+    if (node->string().empty()) node->fail_expecting("a Python file, or retile");
+    request.reference = node->string() == kRetile ? node->string() : path_from(origin, node->string());
+  }
   if (const auto name = object.find("name")) {
     if (!is_utf8(name->string())) name->fail(kNotUtf8);
     request.name = name->string();

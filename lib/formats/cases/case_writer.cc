@@ -138,6 +138,9 @@ json::Value case_json(const Case& request) {
   object.add("op", request.op->name);
   object.add("platform", platform_of_case(request.platform));
   for (auto& [key, value] : call_settings_json(request.call)) object.add(key, std::move(value));
+  if (const std::string& reference = request.reference; !reference.empty()) {
+    object.add("reference", reference == kRetile ? reference : std::filesystem::absolute(reference).string());
+  }
   const auto add_unless_null = [&](std::string_view key, json::Value list) {
     if (!list.is_null()) object.add(key, std::move(list));
   };

@@ -48,6 +48,16 @@ json::Array read_integer_list(std::string_view text, std::string_view noun, Vari
   }
 }
 
+json::Array read_bounds(std::string_view text) {
+  json::Array bounds;
+  for (const std::string_view item : split(without_brackets(text), ",")) {
+    const std::optional<double> bound = parse_real(item);
+    if (!bound) fail("the bound {} is not a number; write range=LOW,HIGH", in_quotes(item));
+    bounds.emplace_back(*bound);
+  }
+  return bounds;
+}
+
 Error unknown_suffix(std::string_view suffix, Vocabulary vocabulary) {
   Names known = dtype_names(vocabulary);
   std::ranges::copy(format_names(vocabulary), std::back_inserter(known));
@@ -64,6 +74,7 @@ std::optional<json::Member> read_suffix(std::string_view suffix, Vocabulary voca
   if (drop_prefix(suffix, "strides=")) return json::Member{"strides", read_integer_list(suffix, "stride", variables)};
   if (drop_prefix(suffix, "offset=")) return json::Member{"offset", read_integer(suffix, "offset")};
   if (drop_prefix(suffix, "data=")) return json::Member{"data", read_integer_list(suffix, "value", variables)};
+  if (drop_prefix(suffix, "range=")) return json::Member{"range", read_bounds(suffix)};
   return std::nullopt;
 }
 
@@ -83,7 +94,7 @@ json::Value read_tensor_argument(std::string_view text, Vocabulary vocabulary, V
     if (!member) {
       if (is_file && suffix.find_first_of("./") != std::string_view::npos) break;  // a colon in the path
       if (suffix.find('=') != std::string_view::npos) {
-        fail("{} is none of strides=LIST, offset=N and data=LIST", in_quotes(suffix));
+        fail("{} is none of strides=LIST, offset=N, data=LIST and range=LOW,HIGH", in_quotes(suffix));
       }
       throw unknown_suffix(suffix, vocabulary);
     }

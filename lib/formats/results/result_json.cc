@@ -20,6 +20,21 @@ json::Object warning_json(const Warning& warning) {
   return {{"code", to_text(warning.hazard)}, {"message", warning.message.text()}};
 }
 
+void add_origin(json::Value& object, const SourceLine& place, std::optional<int64_t> core) {
+  if (!place.file.empty()) object.add("file", printable(place.file));
+  if (place.line > 0) object.add("line", place.line);
+  if (core) object.add("core", *core);
+}
+
+json::Value problem_json(const RunProblem& problem) {
+  json::Value object = json::Object{
+      {"code", to_text(problem.hazard)}, {"message", problem.message}, {"severity", to_text(problem.severity)}};
+  add_origin(object, problem.place, problem.core);
+  if (problem.count) object.add("count", *problem.count);
+  if (!problem.other_place.file.empty()) add_origin(object.add("other", {}), problem.other_place, problem.other_core);
+  return object;
+}
+
 json::Value figures_json(const Platform& platform) {
   json::Value figures = platform_json(platform);
   figures.add("ub_offered", platform.ub_offered());
@@ -76,10 +91,15 @@ json::Value run_json(const RunReport& run) {
   object.add("threads", run.threads);
   object.add("seconds", run.seconds);
   object.add("against", run.against());
+  if (run.is_dry) object.add("dry", true);
   if (run.sampled()) object.add("sampled", true);
-  object.add("problems", list_of(run.execution.problems, warning_json));
+  object.add("problems", list_of(run.execution.problems, problem_json));
+  if (const auto& trace = run.execution.trace; trace && !trace->printed.empty()) {
+    object.add("printed", list_of(lines_of(trace->printed), printable));
+  }
   json::Value& outputs = object.add("outputs", json::Object());
-  for (const OutputReport& output : run.outputs) outputs.add(output.name, output_json(output));
+  for (const OutputReport& output : run.outputs)
+    add_tensor(outputs, {.name = output.name, .help = {}, .position = output.position}, output_json(output));
   return object;
 }
 

@@ -18,8 +18,9 @@ constexpr std::string_view kFixedKeys = R"({
   "source": 0, "strategy": 0, "tiling_key": 0, "block_dim": 0, "workspace_size": 0, "schedule_mode": 0,
   "tiling_bytes": 0, "profile": {"launches": 0, "total_us": 0, "block_dim": 0}, "assumed": [0],
   "warnings": [{"code": 0, "message": 0}],
-  "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "sampled": 0,
-          "problems": [{"code": 0, "message": 0}]},
+  "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "sampled": 0, "dry": 0, "printed": [0],
+          "problems": [{"code": 0, "message": 0, "severity": 0, "file": 0, "line": 0, "core": 0, "count": 0,
+                        "other": {"file": 0, "line": 0, "core": 0}}]},
   "explain": {"problem": 0, "route": [0], "declined": [{"strategy": 0, "reason": 0}], "rejected_by": 0,
     "template": 0,
               "cores": [{"first": 0, "count": 0, "work": 0, "tiles": 0}],
@@ -38,7 +39,8 @@ constexpr std::string_view kRunOutputKeys =
 // The specimen describes a list's items under this key, so one key can be a list, an object or a number by turns.
 constexpr std::string_view kItems = "[]";
 
-constexpr auto kPathsOfOwnKeys = std::to_array<std::string_view>({"tiling_data", "outputs", "explain.key"});
+constexpr auto kPathsOfOwnKeys =
+    std::to_array<std::string_view>({"tiling_data", "outputs", "explain.key", "run.outputs"});
 
 bool is_own_key(std::string_view dotted) {
   return std::ranges::any_of(kPathsOfOwnKeys, [&](std::string_view path) {
@@ -168,8 +170,9 @@ json::Value output_specimen(std::string_view name, bool is_list) {
   return nested_under({"outputs", name}, is_list ? json::Array{tensor} : tensor);
 }
 
-json::Value run_output_specimen(std::string_view name) {
-  return nested_under({"run", "outputs", name}, json::parse(kRunOutputKeys));
+json::Value run_output_specimen(std::string_view name, bool is_list) {
+  const json::Value tensor = json::parse(kRunOutputKeys);
+  return nested_under({"run", "outputs", name}, is_list ? json::Array{tensor} : tensor);
 }
 
 }  // namespace tilecalc

@@ -41,6 +41,6 @@ class ResultKeys {
 json::Value tiling_data_specimen(const Layout& layout);
 json::Value key_specimen(const Names& template_parameters);
 json::Value output_specimen(std::string_view name, bool is_list);
-json::Value run_output_specimen(std::string_view name);
+json::Value run_output_specimen(std::string_view name, bool is_list = false);
 
 }  // namespace tilecalc

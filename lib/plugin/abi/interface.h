@@ -100,7 +100,8 @@ enum TilecalcUse {
   TILECALC_USES_CUBE_CORES = 1,
   TILECALC_USES_VECTOR_CORES = 2,
   TILECALC_USES_COMPILE_INFO = 4,
-  TILECALC_USES_MOVED_INDEX = 8,  // a flat index that would mean another input if absent ones kept their places
+  TILECALC_USES_MOVED_INDEX = 8,      // a flat index that would mean another input if absent ones kept their places
+  TILECALC_USES_INITIAL_VALUES = 16,  // it has called `SetNeedAtomic(true)`
 };
 
 /// What `TilecalcTensor` does not say of a tensor.

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "lib/plugin/abi/encoding.h"
+#include "lib/base/system/encoding.h"
 #include "lib/plugin/abi/interface.h"
 
 // Every message between tilecalc and its worker. The two always come from one build, so the messages have no version.

@@ -156,7 +156,13 @@ void bind_inputs(const Case& request, const Slots& slots, const TypeColumn& colu
   binding.first_input.reset();
   for (const Slot& slot : slots.inputs) {
     for (size_t position = 0, index = slot.first; position < slot.count; ++position, ++index) {
-      if (!request.inputs[index]) continue;
+      if (!request.inputs[index]) {
+        const Dtype usual = slot.port->types.empty() ? Dtype::kFloat32 : slot.port->types.front();
+        binding.inputs[index] = {.shape = {},
+                                 .dtype = column.type_of(*slot.port, position).value_or(usual),
+                                 .format = column.format_of(*slot.port, position)};
+        continue;
+      }
       binding.inputs[index] = request.input(index, column.format_of(*slot.port, position));
       if (!binding.first_input) binding.first_input = index;
     }

@@ -53,7 +53,7 @@ struct Slots {
 
 /// The type, shape and format that the plugin's code is given for each input, and that each output starts with.
 struct Binding {
-  std::vector<TensorType> inputs;
+  std::vector<TensorType> inputs;  // an absent one has only a type and a format
   std::vector<TensorType> outputs;
   std::optional<size_t> first_input;  // the first input that the case gives
 };

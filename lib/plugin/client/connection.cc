@@ -26,13 +26,6 @@ Descriptor new_shared_status() {
   return memory;
 }
 
-std::pair<Descriptor, Descriptor> new_sockets() {
-  constexpr std::string_view kAction = "connect to a plugin";
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_system_call(kAction);
-  return {Descriptor(ends[0], kAction), Descriptor(ends[1], kAction)};
-}
-
 }  // namespace
 
 struct Connection::Worker {
@@ -90,7 +83,8 @@ void Connection::stop() {
 std::string Connection::start() {
   std::vector<std::string> settings;
   if (!counts_folder_.empty()) settings = {"GCOV_PREFIX=" + counts_folder_, "GCOV_PREFIX_STRIP=0"};
-  auto worker = std::make_unique<Worker>(path_, new_shared_status(), new_sockets(), std::move(settings));
+  auto worker =
+      std::make_unique<Worker>(path_, new_shared_status(), socket_pair("connect to a plugin"), std::move(settings));
   const Seconds patience = timeout_ + 2s;  // allows for starting a process and reading debug information
   if (!worker->answers_within(patience)) {
     fail("the plugin is still loading after {:g} s; see --timeout", patience.count());

@@ -1,6 +1,7 @@
 #include "lib/plugin/client/description.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <map>
 
@@ -35,7 +36,7 @@ Dtype read_dtype_number(const Node& number) {
 }
 
 Port read_port(const Node& port) {
-  return {
+  Port read{
       .name = text_at(port, "name"),
       .required = flag_at(port, "required"),
       .is_list = flag_at(port, "is_list"),
@@ -46,6 +47,11 @@ Port read_port(const Node& port) {
       .needs_values = flag_at(port, "needs_values"),
       .type_from = text_at(port, "type_from"),
       .format_from = text_at(port, "format_from")};
+  if (!port.find("initial_values")) return read;
+  read.is_shaped_by_kernel = flag_at(port, "is_shaped_by_kernel");
+  read.initial_values =
+      read_each(port, "initial_values", [](const Node& bits) { return std::bit_cast<double>(bits.integer()); });
+  return read;
 }
 
 Ports read_ports(const Node& holder) {
@@ -71,7 +77,11 @@ Attribute read_declared_attribute(const Node& attribute) {
 }
 
 Config read_config(const Node& config) {
-  return {.soc = parse_soc(text_at(config, "soc")), .ports = read_ports(config)};
+  Config read{.soc = parse_soc(text_at(config, "soc")), .ports = read_ports(config)};
+  if (!config.find("kernel_file")) return read;
+  read.kernel_file = text_at(config, "kernel_file");
+  read.kernel_entry = text_at(config, "kernel_entry");
+  return read;
 }
 
 std::vector<LeftOut> read_left_out(const Node& list, std::string_view op) {
@@ -123,6 +133,7 @@ Field read_field(std::string name, const Node& type, size_t offset) {
               .bits = size_at(type, "bits")};
   if (field.type == FieldType::kStruct) {
     field.members = read_fields(type, offset);
+    if (type.find("name")) field.struct_name = text_at(type, "name");
   } else if (field.type == FieldType::kArray) {
     field.members = {read_field({}, type.require("item"), offset)};
   } else if (field.size == 0 || field.size > sizeof(uint64_t)) {
@@ -167,6 +178,7 @@ std::pair<uint64_t, uint64_t> read_range(const Node& range) {
 KeyParameter read_key_parameter(const Node& node) {
   KeyParameter parameter{.name = text_at(node, "name"), .bits = size_at(node, "bits"), .ranges = {}};
   if (const auto ranges = node.find("ranges")) parameter.ranges = read_items(*ranges, read_range);
+  parameter.is_type = node.find("is_type") && flag_at(node, "is_type");
   return parameter;
 }
 
@@ -190,6 +202,14 @@ Description read_root(const Node& root) {
   description.key_lists = read_each(root, "key_lists", [](const Node& list) {
     return KeyList{.op = text_at(list, "op"), .parameters = read_each(list, "parameters", read_key_parameter)};
   });
+  if (const auto kernel = root.find("kernel")) {
+    const auto texts = [&](std::string_view key) { return read_each(*kernel, key, &Node::string); };
+    description.kernel = {.folders = texts("folders"),
+                          .options = {.include_folders = texts("include_folders"),
+                                      .definitions = texts("definitions"),
+                                      .with = texts("with"),
+                                      .kernel = text_at(*kernel, "file")}};
+  }
   return description;
 }
 

@@ -9,6 +9,7 @@
 
 #include "lib/model/signature.h"
 #include "lib/model/soc.h"
+#include "lib/model/source_options.h"
 #include "lib/model/tiling_data.h"
 
 // What a plugin says about itself. `sdk/host/runtime/description.cc` writes it as JSON.
@@ -25,6 +26,8 @@ struct Port {
   bool needs_values = false;
   std::string type_from{};  // the port whose type this one follows, if any
   std::string format_from{};
+  bool is_shaped_by_kernel = false;
+  std::vector<double> initial_values{};  // one, or one for each of the types
 };
 
 struct Ports {
@@ -42,6 +45,9 @@ struct Attribute {
 struct Config {
   std::optional<Soc> soc;  // none if tilecalc does not know it
   Ports ports;
+  std::string
+      kernel_file{};  // without its extension. If one of these two is empty, it follows from the operator's name
+  std::string kernel_entry{};
 };
 
 /// Chips whose sources `build` did not link.
@@ -80,6 +86,7 @@ struct KeyParameter {
   std::string name;
   uint64_t bits;
   std::optional<std::vector<std::pair<uint64_t, uint64_t>>> ranges;  // inclusive; without them a value is its own code
+  bool is_type = false;
 
   bool operator==(const KeyParameter&) const = default;
 };
@@ -89,12 +96,19 @@ struct KeyList {
   std::vector<KeyParameter> parameters;
 };
 
+/// Where a plugin's kernels lay when it was built, and what they are compiled with.
+struct KernelSources {
+  std::vector<std::string> folders;
+  SourceOptions options;
+};
+
 struct Description {
   std::vector<OperatorDescription> operators;  // only those that have a tiling function
   std::vector<StructDescription> structs;
   size_t own_structs = 0;  // the rest come from siblings and from the trees of --with
   std::vector<Label> labels;
   std::vector<KeyList> key_lists;
+  std::optional<KernelSources> kernel;  // none in a plugin from before kernels ran
 };
 
 /// Parses the worker's greeting. If that holds an error instead of a description, this throws the error.

@@ -9,21 +9,23 @@
 #include "lib/base/files/file.h"
 #include "lib/model/catalogue.h"
 #include "lib/plugin/client/build/line_counts.h"
+#include "lib/plugin/client/kernels.h"
 #include "lib/plugin/client/reply.h"
 
 namespace tilecalc::plugin {
 
 /// A plugin file with its worker. The operators of that file share it.
 struct LoadedPlugin {
-  LoadedPlugin(const std::string& file, Seconds limit, std::optional<LineCounts> line_counts = std::nullopt)
+  LoadedPlugin(const std::string& file, PluginOptions given, std::optional<LineCounts> line_counts = std::nullopt)
       : path(file),
         version(InputFile::open_regular(file).version()),
-        timeout(limit),
+        options(std::move(given)),
         counts(std::move(line_counts)),
-        connection(file, limit, counts ? counts->folder() : Path()),
+        connection(file, options.timeout, counts ? counts->folder() : Path()),
         description(read_description(connection.description())),
         structs(description),
-        replies(structs, limit) {}
+        replies(structs, options.timeout),
+        kernels(description, structs, options) {}
 
   const OperatorDescription* find(std::string_view name) const {
     const auto index = index_of(description.operators, name);
@@ -32,12 +34,13 @@ struct LoadedPlugin {
 
   std::string path;
   int64_t version;  // of the file, when it was loaded
-  Seconds timeout;
+  PluginOptions options;
   std::optional<LineCounts> counts;  // if it was built to count the lines that it runs
   Connection connection;
   Description description;
   Structs structs;
   ReplyReader replies;
+  Kernels kernels;
   std::set<Hazard> failures;  // the crashes and timeouts since the last `take_failures`
   bool has_had_a_case = false;
 };
@@ -63,5 +66,8 @@ class Origin : public std::enable_shared_from_this<Origin> {
   std::vector<std::string> loading_flags;
   std::vector<std::shared_ptr<LoadedPlugin>> plugins;
 };
+
+/// Returns the flags beside `--plugin` that give these options.
+std::vector<std::string> flags_for(const PluginOptions& options);
 
 }  // namespace tilecalc::plugin

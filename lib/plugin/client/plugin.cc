@@ -19,9 +19,7 @@ class Files final : public plugin::Origin {
     plugins = std::move(files);
     summary = "from the plugin " + join(plugins, " and ", [](const auto& each) { return printable(each->path); });
     for (const auto& each : plugins) loading_flags.insert(loading_flags.end(), {"--plugin", each->path});
-    if (const Seconds timeout = plugins.back()->timeout; timeout != kDefaultTimeout) {
-      loading_flags.insert(loading_flags.end(), {"--timeout", fmt::format("{}", timeout.count())});
-    }
+    std::ranges::move(plugin::flags_for(plugins.back()->options), std::back_inserter(loading_flags));
   }
 
   void reload_if_changed(Catalogue& operators) override {
@@ -36,7 +34,7 @@ class Files final : public plugin::Origin {
         renewed.remove(*op);
       }
     }
-    for (const auto& each : plugins) load_plugin(each->path, {.timeout = each->timeout}, renewed);
+    for (const auto& each : plugins) load_plugin(each->path, each->options, renewed);
     operators = std::move(renewed);
   }
 };
@@ -72,8 +70,8 @@ Plugins partners_of(const std::shared_ptr<LoadedPlugin>& file, std::string_view 
   return partners;
 }
 
-void add_operators(const std::string& path, Seconds timeout, Catalogue& operators) {
-  const auto loaded = std::make_shared<LoadedPlugin>(path, timeout);
+void add_operators(const std::string& path, const PluginOptions& options, Catalogue& operators) {
+  const auto loaded = std::make_shared<LoadedPlugin>(path, options);
   for (const plugin::OperatorDescription& description : loaded->description.operators) {
     Plugins files = partners_of(loaded, description.name, operators);
     files.push_back(loaded);
@@ -85,6 +83,20 @@ void add_operators(const std::string& path, Seconds timeout, Catalogue& operator
 
 }  // namespace
 
+std::vector<std::string> plugin::flags_for(const PluginOptions& options) {
+  const SourceOptions& sources = options.sources;
+  std::vector<std::string> flags;
+  for (const std::string& tree : sources.with) flags.insert(flags.end(), {"--with", tree});
+  for (const std::string& headers : sources.include_folders) flags.insert(flags.end(), {"-I", headers});
+  for (const std::string& definition : sources.definitions) flags.insert(flags.end(), {"-D", definition});
+  if (!sources.kernel.empty()) flags.insert(flags.end(), {"--kernel", sources.kernel});
+  if (!options.has_auto_sync) flags.emplace_back("--no-auto-sync");
+  if (options.timeout != kDefaultTimeout) {
+    flags.insert(flags.end(), {"--timeout", fmt::format("{}", options.timeout.count())});
+  }
+  return flags;
+}
+
 void load_plugin(const std::string& path, const PluginOptions& options, Catalogue& operators) {
   std::error_code ignored;
   const bool is_folder = std::filesystem::is_directory(path, ignored);
@@ -94,7 +106,7 @@ void load_plugin(const std::string& path, const PluginOptions& options, Catalogu
     if (is_folder) {
       plugin::add_source_folder(path, options, extended);
     } else {
-      add_operators(path, options.timeout, extended);
+      add_operators(path, options, extended);
     }
   } catch (const Error& error) {
     fail("{}: {}", printable(path), error.what());
@@ -105,7 +117,7 @@ void load_plugin(const std::string& path, const PluginOptions& options, Catalogu
 std::vector<std::string> operators_of_plugin(const std::string& path) {
   Catalogue operators;
   try {
-    add_operators(path, kDefaultTimeout, operators);
+    add_operators(path, {}, operators);
   } catch (const Error& error) {
     throw BuildFailure(error.what());
   }

@@ -13,8 +13,9 @@ inline constexpr std::chrono::duration<double> kDefaultTimeout = std::chrono::se
 
 struct PluginOptions {
   std::chrono::duration<double> timeout = kDefaultTimeout;  // of each call into the plugin
-  SourceOptions sources{};                                  // for a folder, as is the listener
+  SourceOptions sources{};                                  // for a folder, and for a kernel
   BuildListener listener{};
+  bool has_auto_sync = true;  // as the operator's own build has it for the kernel
 };
 
 /// Adds the operators of a file that `tilecalc build` made, or those of a folder of sources, which are built when they

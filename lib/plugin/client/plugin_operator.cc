@@ -103,6 +103,7 @@ PluginOperator::PluginOperator(std::shared_ptr<Origin> origin, std::shared_ptr<L
   keeps_state = true;  // its static variables persist, as they do in CANN
   tiling_reads_values = true;
   takes_unchecked_cases = true;
+  runs_source = true;
   for (size_t soc = 0; soc < soc_names().size(); ++soc) {
     slots_.emplace_back(declaration_.on(static_cast<Soc>(soc)), signature);
   }
@@ -113,13 +114,21 @@ bool PluginOperator::serves(Soc soc) const {
   return variant.left_out == nullptr && variant.is_shipped;
 }
 
+void PluginOperator::reload_if_changed(Catalogue& operators) const {
+  for (const auto& each : origin_->plugins) each->kernels.forget();
+  origin_->reload_if_changed(operators);
+}
+
 bool PluginOperator::has_unbuilt_code() const { return origin_->can_build() && !description_.left_out.empty(); }
 
 std::unique_ptr<PluginOperator> PluginOperator::twin_in(const std::shared_ptr<LoadedPlugin>& plugin) const {
   const OperatorDescription* theirs = plugin->find(name);
   if (theirs == nullptr) return nullptr;
   OperatorDescription description = *theirs;
-  if (!description.has_definition && !description_.has_definition) {
+  // Without a definition, or where the case sets that aside, the ports are the case's own on every chip.
+  if (!description_.has_definition) {
+    description.has_definition = false;
+    for (Config& config : description.configs) config.ports = {};
     description.ports = description_.ports;
     description.attributes = description_.attributes;
   }
@@ -287,8 +296,6 @@ Outline PluginOperator::outline(const Case& request, const Result& result) const
         "there are more blocks than cores, so they run in turns; a kernel that is mixed, or whose blocks wait for "
         "each other, would hang");
   }
-  outline.remarks.emplace_back(
-      "a plugin brings no kernel, so the cores' shares, their memories and the bytes moved are not known");
   return outline;
 }
 
@@ -313,19 +320,46 @@ std::vector<json::Value> PluginOperator::result_keys() const {
   for (const auto& each : origin_->plugins) {
     std::ranges::move(each->structs.result_keys(), std::back_inserter(specimens));
   }
-  for (const Port& port : declaration_.all_ports().outputs) {
-    specimens.push_back(output_specimen(port.name, port.is_list));
-  }
+  const auto add_output = [&](std::string_view output, bool is_list) {
+    specimens.insert(specimens.end(), {output_specimen(output, is_list), run_output_specimen(output, is_list)});
+  };
+  for (const Port& port : declaration_.all_ports().outputs) add_output(port.name, port.is_list);
   if (signature.is_open) {
-    for (const bool is_list : {false, true}) specimens.push_back(output_specimen(ResultKeys::kAnyKey, is_list));
+    for (const bool is_list : {false, true}) add_output(ResultKeys::kAnyKey, is_list);
   }
   return specimens;
 }
 
-void PluginOperator::refuse_run() const {
-  throw NotRun(
-      fmt::format("{} is from a plugin, which brings host code and no kernel, so it can be tiled but not run", name),
-      "since a plugin brings no kernel");
+void PluginOperator::require_kernel() const { plugin_->kernels.require_sources(name); }
+
+std::optional<Execution> PluginOperator::launch(const Case& request, const Result& result, GlobalMemory* memory,
+                                                Threads& threads) const {
+  if (const PluginOperator& op = for_chip_of(request); &op != this) return op.launch(request, result, memory, threads);
+  KernelCall call{.op = description_,
+                  .request = request,
+                  .result = result,
+                  .plan = result.plan.value(),
+                  .slots = slots_for(request)};
+  bind(request, call.slots, call.binding);
+  return plugin_->kernels.launch(call, memory, threads);
+}
+
+Execution PluginOperator::execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
+                                  ListTiles /*list_tiles*/) const {
+  return launch(request, result, &memory, threads).value();
+}
+
+std::optional<Execution> PluginOperator::execute_dry(const Case& request, const Result& result,
+                                                     Threads& threads) const {
+  return launch(request, result, nullptr, threads);
+}
+
+// An integer may be a divisor, so none is 0. Bytes that stand for another type take any value.
+ValueRange PluginOperator::input_range(const Case& request, size_t input) const {
+  const TensorType type = request.input(input);
+  if (!is_integer(computable(type).dtype)) return {.low = -1, .high = 1};
+  if (type.dtype == Dtype::kBool || !is_integer(type.dtype)) return {.low = 0, .high = UINT8_MAX};
+  return {.low = 1, .high = 100};
 }
 
 }  // namespace tilecalc::plugin

@@ -23,7 +23,7 @@ class PluginOperator final : public Operator {
   /// Returns true if its own plugin has a tiling for this family, and the definition ships it there.
   bool serves(Soc soc) const;
 
-  void reload_if_changed(Catalogue& operators) const override { origin_->reload_if_changed(operators); }
+  void reload_if_changed(Catalogue& operators) const override;
   bool has_unbuilt_code() const override;
   const Operator& fitted_to(const json::Node& object) const override;
   void complete_shorthand(Case& request) const override;
@@ -40,16 +40,17 @@ class PluginOperator final : public Operator {
   TilingStruct struct_for(std::optional<uint64_t> key, std::optional<size_t> size, const Plan* expected,
                           std::vector<std::string>& notes) const override;
   std::vector<json::Value> result_keys() const override;
-  void require_kernel() const override { refuse_run(); }
-  Execution execute(const Case& /*request*/, const Result& /*result*/, GlobalMemory& /*memory*/, Threads& /*threads*/,
-                    ListTiles /*list_tiles*/) const override {
-    refuse_run();
-  }
+  void require_kernel() const override;
+  Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
+                    ListTiles list_tiles) const override;
+  std::optional<Execution> execute_dry(const Case& request, const Result& result, Threads& threads) const override;
+  ValueRange input_range(const Case& request, size_t input) const override;
 
  private:
   const Slots& slots_for(const Case& request) const { return slots_.at(static_cast<size_t>(request.platform.soc)); }
   const std::string& path() const { return plugin_->path; }
-  [[noreturn]] void refuse_run() const;
+  std::optional<Execution> launch(const Case& request, const Result& result, GlobalMemory* memory,
+                                  Threads& threads) const;
 
   /// Returns the operator whose plugin serves the case's chip, which is this one unless the origin has a better.
   const PluginOperator& for_chip_of(const Case& request) const;

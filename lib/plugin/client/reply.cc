@@ -274,6 +274,7 @@ void ReplyReader::read_tiling(const protocol::Tiling& tiling, const Case& reques
                      .block_dim = tiling.block_dim,
                      .workspace_size = static_cast<int64_t>(tiling.workspace_size),
                      .schedule_mode = tiling.schedule_mode,
+                     .presets_outputs = (tiling.observed.uses & TILECALC_USES_INITIAL_VALUES) != 0,
                      .data = TilingData(*layout, tiling.data),
                      .stated_data_size = tiling.data_size,
                      .kernel_kind = kind_of(tiling),

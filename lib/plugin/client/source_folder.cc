@@ -10,24 +10,14 @@
 namespace tilecalc::plugin {
 namespace {
 
-std::vector<std::string> flags_for(const std::string& folder, const PluginOptions& options) {
-  std::vector<std::string> flags = {"--plugin", folder};
-  for (const std::string& tree : options.sources.with) flags.insert(flags.end(), {"--with", tree});
-  for (const std::string& headers : options.sources.include_folders) flags.insert(flags.end(), {"-I", headers});
-  for (const std::string& definition : options.sources.definitions) flags.insert(flags.end(), {"-D", definition});
-  if (options.timeout != kDefaultTimeout) {
-    flags.insert(flags.end(), {"--timeout", fmt::format("{}", options.timeout.count())});
-  }
-  return flags;
-}
-
 /// The sources of one `op_host`, which may hold several operators.
 class Folder final : public Origin {
  public:
-  Folder(Path folder, PluginOptions options, std::vector<std::string> flags)
+  Folder(Path folder, PluginOptions options, const std::string& given)
       : folder_(std::move(folder)), options_(std::move(options)) {
     summary = "from the sources in " + shown(folder_);
-    loading_flags = std::move(flags);
+    loading_flags = {"--plugin", given};
+    std::ranges::move(flags_for(options_), std::back_inserter(loading_flags));
   }
 
   bool can_build() const override { return true; }
@@ -39,7 +29,7 @@ class Folder final : public Origin {
       const Built built = build(soc, options_.listener);
       std::optional<LineCounts> counts;
       if (options_.sources.coverage) counts.emplace(built.own_objects, folder_);
-      plugins.push_back(std::make_shared<LoadedPlugin>(built.plugin, options_.timeout, std::move(counts)));
+      plugins.push_back(std::make_shared<LoadedPlugin>(built.plugin, options_, std::move(counts)));
       socs_.push_back(soc);
     } catch (const Error& error) {
       throw Error(failures_[soc] = fmt::format("cannot build {}: {}", shown(folder_), error.what()));
@@ -135,7 +125,7 @@ void add_source_folder(const std::string& folder, const PluginOptions& options, 
   std::map<Path, std::shared_ptr<Folder>> origins;
   const auto origin_of = [&](const Path& sources) {
     std::shared_ptr<Folder>& origin = origins[sources];
-    if (!origin) origin = std::make_shared<Folder>(sources, options, flags_for(folder, options));
+    if (!origin) origin = std::make_shared<Folder>(sources, options, folder);
     return origin;
   };
   std::vector<FoundOperator> all = operators_under(full_path(folder));

@@ -127,16 +127,36 @@ std::vector<TemplateArgument> Structs::name_values(uint64_t list_number, std::sp
   return arguments;
 }
 
-std::vector<TemplateArgument> Structs::unpack(std::string_view op, uint64_t key) const {
+std::vector<const StructDescription*> Structs::registered_classes(std::string_view op, uint64_t key) const {
+  std::vector<const StructDescription*> classes;
+  const auto add = [&](const auto& is_wanted) {
+    for (const Label& label : description_.labels) {
+      const StructDescription* listed = &description_.structs[label.struct_index];
+      if (is_wanted(label.text) && !listed->is_plain && std::ranges::count(classes, listed) == 0)
+        classes.push_back(listed);
+    }
+  };
+  add([&](std::string_view text) { return text == fmt::format("{}_{}", op, key); });
+  add([&](std::string_view text) { return text == op; });
+  add([&](std::string_view text) { return is_label_of(text, op); });
+  return classes;
+}
+
+const std::vector<KeyParameter>* Structs::key_parameters(std::string_view op) const {
   // Each source that includes a list declares it again, and the name in the list need not be the operator's.
   const auto& lists = description_.key_lists;
   const bool takes_any = description_.operators.size() == 1 && std::ranges::count(lists, op, &KeyList::op) == 0;
   const std::vector<KeyParameter>* parameters = nullptr;
   for (const KeyList& list : lists) {
     if (list.op != op && !takes_any) continue;
-    if (parameters != nullptr && *parameters != list.parameters) return {};
+    if (parameters != nullptr && *parameters != list.parameters) return nullptr;
     parameters = &list.parameters;
   }
+  return parameters;
+}
+
+std::vector<TemplateArgument> Structs::unpack(std::string_view op, uint64_t key) const {
+  const std::vector<KeyParameter>* parameters = key_parameters(op);
   std::vector<TemplateArgument> arguments;
   if (parameters == nullptr) return arguments;
   for (const KeyParameter& parameter : *parameters) {

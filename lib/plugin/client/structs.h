@@ -33,6 +33,12 @@ class Structs {
   std::vector<TemplateArgument> name_values(uint64_t list_number, std::span<const uint64_t> values) const;
   std::vector<TemplateArgument> unpack(std::string_view op, uint64_t key) const;
 
+  /// Returns the parameters that the operator packs into its key, or null if it packs none or they are not known.
+  const std::vector<KeyParameter>* key_parameters(std::string_view op) const;
+
+  /// Returns the classes of the macros that are registered for an operator, the one for this key first.
+  std::vector<const StructDescription*> registered_classes(std::string_view op, uint64_t key) const;
+
   /// Returns specimens of results, which between them have every key of `tiling_data` and of `explain.key`.
   std::vector<json::Value> result_keys() const;
 

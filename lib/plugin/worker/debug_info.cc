@@ -45,7 +45,8 @@ std::optional<Dwarf_Die> first_type_argument(Dwarf_Die function) {
 
 bool is_library_source(std::string_view path) {
   return path.starts_with("/usr/include/") || path.find("/include/c++/") != std::string_view::npos ||
-         path.find("tilecalc/host_api/") != std::string_view::npos;
+         path.find("tilecalc/host_api/") != std::string_view::npos ||
+         path.find("tilecalc/kernel_api/") != std::string_view::npos;
 }
 
 }  // namespace
@@ -96,18 +97,20 @@ std::vector<Symbol> DebugInfo::symbols() const {
   return symbols;
 }
 
+std::optional<SourceLine> DebugInfo::line_at(uintptr_t address) const {
+  auto unit = unit_at(dwarf_, address - load_address_);
+  Dwarf_Line* line = unit ? dwarf_getsrc_die(&*unit, address - load_address_) : nullptr;
+  const char* file = line != nullptr ? dwarf_linesrc(line, nullptr, nullptr) : nullptr;
+  int number = 0;
+  if (file == nullptr || is_library_source(file) || dwarf_lineno(line, &number) != 0) return std::nullopt;
+  return SourceLine{.file = std::filesystem::path(file).lexically_normal(), .line = number};
+}
+
 std::string DebugInfo::place_of_crash(std::span<void* const> frames) const {
-  constexpr size_t kInterrupted = 2;  // skips the handler and the kernel's signal trampoline
-  for (size_t depth = kInterrupted; depth < frames.size(); ++depth) {
+  for (size_t depth = kInterruptedFrame; depth < frames.size(); ++depth) {
     // The outer frames hold return addresses, which may be on the line after the call. One byte back is in the call.
-    const Dwarf_Addr address =
-        reinterpret_cast<uintptr_t>(frames[depth]) - load_address_ - (depth > kInterrupted ? 1 : 0);
-    auto unit = unit_at(dwarf_, address);
-    Dwarf_Line* line = unit ? dwarf_getsrc_die(&*unit, address) : nullptr;
-    const char* file = line != nullptr ? dwarf_linesrc(line, nullptr, nullptr) : nullptr;
-    int number = 0;
-    if (file == nullptr || is_library_source(file) || dwarf_lineno(line, &number) != 0) continue;
-    return fmt::format("{}:{}", std::filesystem::path(file).filename().string(), number);
+    const auto line = line_at(reinterpret_cast<uintptr_t>(frames[depth]) - (depth > kInterruptedFrame ? 1 : 0));
+    if (line) return to_text(*line);
   }
   return {};
 }

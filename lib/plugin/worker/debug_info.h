@@ -9,10 +9,14 @@
 
 #include "lib/base/json/value.h"
 #include "lib/base/system/process.h"
+#include "lib/model/run_problem.h"
 
 struct Dwarf;
 
 namespace tilecalc::worker {
+
+/// In a signal handler's backtrace, this frame follows those of the handler and of the system's trampoline.
+inline constexpr size_t kInterruptedFrame = 2;
 
 /// A function or an object in the plugin's symbol table.
 struct Symbol {
@@ -38,6 +42,9 @@ class DebugInfo {
   std::vector<std::string_view> return_type_at(uintptr_t address) const;
 
   std::vector<Symbol> symbols() const;
+
+  /// Returns the line of an address of code, unless that is in tilecalc's headers or the system's.
+  std::optional<SourceLine> line_at(uintptr_t address) const;
 
   /// Returns the innermost line of the user's own code in a signal handler's backtrace, as "tiling.cpp:42", or "".
   std::string place_of_crash(std::span<void* const> frames) const;

@@ -6,6 +6,7 @@
 #include "lib/base/message.h"
 #include "lib/plugin/client/build/closed_source.h"
 #include "lib/plugin/client/build/facts.h"
+#include "lib/plugin/client/build/kernel.h"
 #include "lib/plugin/client/build/line_counts.h"
 #include "lib/plugin/client/build/siblings.h"
 
@@ -58,7 +59,7 @@ Built build_plugin(const BuildOptions& options, const BuildListener& listener, T
   const Path name = operator_folder_of(own.files.front()).value_or(own.files.front()).stem();
   const Path plugin = entry / (name.string() + ".so");
   Arguments flags = {"-shared"};
-  std::string generated = facts_source(left_out, own.files);
+  std::string generated = facts_source(left_out, own.files, kernel_record(own, options.search, workspace.trees()));
   if (options.search.coverage) {
     // With `--coverage`, clang would leave notes on the generated source in the current folder.
     flags.emplace_back("-fprofile-arcs");

@@ -135,7 +135,7 @@ bool defines_function(std::string_view text, std::string_view name) {
   return false;
 }
 
-std::vector<Include> includes_in(std::string_view text) {
+std::vector<Include> includes_in(std::string_view text, bool is_for_device) {
   std::vector<Include> includes;
   std::vector<DeviceBranch> open;
   for_each_directive(text, [&](std::string_view keyword, std::string_view rest) {
@@ -145,7 +145,7 @@ std::vector<Include> includes_in(std::string_view text) {
       open.back() = open.back() == DeviceBranch::kNext ? DeviceBranch::kThis : DeviceBranch::kNone;
     } else if (keyword == "endif" && !open.empty()) {
       open.pop_back();
-    } else if (keyword == "include" && std::ranges::count(open, DeviceBranch::kThis) == 0) {
+    } else if (keyword == "include" && (is_for_device || std::ranges::count(open, DeviceBranch::kThis) == 0)) {
       const bool is_quoted = drop_prefix(rest, "\"");
       if (is_quoted || drop_prefix(rest, "<")) {
         includes.push_back({std::string(rest.substr(0, rest.find_first_of("\">"))), is_quoted});

@@ -38,8 +38,8 @@ struct Include {
   bool is_quoted;
 };
 
-/// Returns the includes, apart from those that only the device's compiler reaches.
-std::vector<Include> includes_in(std::string_view text);
+/// Returns the includes, and unless `is_for_device`, leaves out those that only the device's compiler reaches.
+std::vector<Include> includes_in(std::string_view text, bool is_for_device = false);
 
 /// Returns the macro that guards a header against a second reading, or nothing.
 std::string guard_of(std::string_view text);

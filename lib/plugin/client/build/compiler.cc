@@ -32,11 +32,12 @@ ToolOutcome run_tool(const Arguments& command, size_t most_bytes) {
   return {.succeeded = status == 0, .messages = std::move(text)};
 }
 
-Compiler::Compiler(Path host_api) : host_api_(std::move(host_api)), program_(arguments_in("CXX")) {
+Compiler::Compiler(Path kit, const Arguments& last_flags) : kit_(std::move(kit)), program_(arguments_in("CXX")) {
   if (program_.empty()) program_ = {"g++"};
   flags_ = {"-std=c++17",        "-O0", "-g",       "-fPIC", "-w", "-fvisibility=hidden", "-fno-strict-aliasing",
             "-ffp-contract=off", "-I",  stand_ins()};
   std::ranges::move(arguments_in("CXXFLAGS"), std::back_inserter(flags_));
+  std::ranges::copy(last_flags, std::back_inserter(flags_));
 }
 
 ToolOutcome Compiler::run(const Arguments& arguments, const Paths& first_folders) const {

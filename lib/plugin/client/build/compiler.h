@@ -22,14 +22,14 @@ ToolOutcome run_tool(const Arguments& command, size_t most_bytes);
 /// Runs `$CXX`, or g++, with the flags that a plugin needs and then `$CXXFLAGS`. Any thread may use it.
 class Compiler {
  public:
-  /// `host_api` is the folder of tilecalc's stand-in headers and its runtime.
-  explicit Compiler(Path host_api);
+  /// `kit` is the folder of tilecalc's stand-in headers and their runtime. `last_flags` win over `$CXXFLAGS`.
+  explicit Compiler(Path kit, const Arguments& last_flags = {});
 
   /// Headers are looked for in `first_folders`, then among the stand-ins, and then where the arguments say.
   ToolOutcome run(const Arguments& arguments, const Paths& first_folders = {}) const;
 
-  const Path& host_api() const { return host_api_; }
-  Path stand_ins() const { return host_api_ / "include"; }
+  const Path& kit() const { return kit_; }
+  Path stand_ins() const { return kit_ / "include"; }
 
   /// Returns the command and the compiler's version, which together identify its output in the cache.
   std::string identity() const;
@@ -38,7 +38,7 @@ class Compiler {
   const Paths& own_folders() const;
 
  private:
-  Path host_api_;
+  Path kit_;
   Arguments program_;
   Arguments flags_;
   mutable std::mutex mutex_;

@@ -12,13 +12,15 @@ namespace {
 
 constexpr size_t kMostCandidates = 8;
 
-bool may_define(std::string_view text, const SymbolName& name) {
+/// A source that is named like a header which the user has read may spell the class by a typedef of that header's.
+bool may_define(std::string_view text, const SymbolName& name, bool has_known_header) {
   std::string_view last = name.parts.back();
   drop_prefix(last, "~");
   const auto is_there = [&](const std::string& part) { return has_word(text, part); };
   if (!has_word(text, last)) return false;
   // The outermost namespaces may come from `using namespace`, and the innermost scope is spelt out either way.
-  if (name.parts.size() > 1 && !is_there(name.parts[name.parts.size() - 2])) return false;
+  const bool has_scope = name.parts.size() < 2 || is_there(name.parts[name.parts.size() - 2]);
+  if (!has_scope && !has_known_header) return false;
   if (name.is_variable) return true;
   return name.is_function ? defines_function(text, last)
                           : text.find(std::string(last) + "::") != std::string_view::npos;
@@ -41,9 +43,11 @@ DefinitionFinder::Candidates DefinitionFinder::find(const SymbolName& name, cons
   Candidates candidates;
   std::multimap<std::tuple<bool, bool, int64_t, bool, int64_t>, Path> ranked;
   const auto own_operator = operator_folder_of(user.source);
+  std::set<Path> header_names;
+  for (const Path& header : user.files_read) header_names.insert(header.stem());
   for (SourceTree* tree : trees_.seen_from(user.source)) {
     for (const Path& source : tree->host_sources()) {
-      if (!may_define(cached_text_of(source), name)) continue;
+      if (!may_define(cached_text_of(source), name, header_names.contains(source.stem()))) continue;
       if (is_stub(source, *tree)) {
         candidates.has_stub = true;
         continue;

@@ -15,14 +15,15 @@ std::string json_constant(std::string_view name, const json::Value& value) {
 
 }  // namespace
 
-std::string facts_source(const std::vector<Alternative>& alternatives, const Paths& files) {
+std::string facts_source(const std::vector<Alternative>& alternatives, const Paths& files, const json::Value& kernel) {
   json::Array list;
   for (const Alternative& other : alternatives) {
     list.emplace_back(json::Object{{"op", other.op},
                                    {"folder", printable(other.path.filename().string())},
                                    {"socs", json::array_of(other.soc_names())}});
   }
-  return json_constant("kLeftOut", list) + json_constant("kCubeOperators", json::array_of(cube_operators_in(files))) +
+  return json_constant("kLeftOut", list) + json_constant("kKernel", kernel) +
+         json_constant("kCubeOperators", json::array_of(cube_operators_in(files))) +
          "namespace tilecalc_host { bool EndOwnSources(); static bool ended = EndOwnSources(); }\n";
 }
 

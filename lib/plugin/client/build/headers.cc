@@ -36,6 +36,21 @@ Paths library_headers_for(std::string_view name, SourceTree& tree) {
   return paths;
 }
 
+/// CANN installs each `op_kernel` folder under the name of the folder above it, and all of those side by side. So a
+/// kernel finds another's header as "../NAME/HEADER".
+Paths installed_kernel_headers_for(std::string_view name, SourceTree& tree) {
+  if (!name.starts_with("../")) return {};
+  while (name.starts_with("../")) name.remove_prefix(3);
+  Paths paths = tree.headers_named(Path(name).filename());
+  std::erase_if(paths, [&](const Path& path) {
+    constexpr std::string_view kFolder = "/op_kernel";
+    std::string installed = path;
+    const size_t at = installed.rfind(fmt::format("{}/", kFolder));
+    return at == std::string::npos || !installed.erase(at, kFolder.size()).ends_with(fmt::format("/{}", name));
+  });
+  return paths;
+}
+
 }  // namespace
 
 class HeaderFinder::Walk {
@@ -124,7 +139,7 @@ class HeaderFinder::Walk {
 
   std::optional<Path> search(const std::string& name, const Path& includer, const std::vector<SourceTree*>& trees) {
     std::multimap<std::tuple<bool, bool, size_t, int64_t, int64_t>, Path> ranked;
-    for (const auto look : {ending_in, library_headers_for}) {
+    for (const auto look : {ending_in, library_headers_for, installed_kernel_headers_for}) {
       for (size_t tree = 0; tree < trees.size(); ++tree) {
         for (const Path& path : look(name, *trees[tree])) {
           const bool is_with = trees[tree] != &trees_.repository;
@@ -166,7 +181,7 @@ FoundHeaders HeaderFinder::find_for(const Path& source, const HeaderFolders& fol
 const std::vector<Include>& HeaderFinder::includes_of(const Path& file) {
   const std::scoped_lock lock(mutex_);
   const auto [known, is_new] = includes_.try_emplace(file.native());
-  if (is_new) known->second = includes_in(text_of(file));
+  if (is_new) known->second = includes_in(text_of(file), compiler_.kit().filename() == "kernel_api");
   return known->second;
 }
 

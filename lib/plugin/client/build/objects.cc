@@ -137,8 +137,7 @@ Object ObjectCache::compile(const Recipe& recipe, const std::function<void()>& b
   for (const std::string& name : files_in_rule(entry / "rule")) {
     if (!name.starts_with('/') && !is_file(name)) {
       object.missing_headers[name] = found.ambiguous[name];
-    } else if (const Path file = full_path(name);
-               !lies_in(file, cache_folder()) && !lies_in(file, compiler_.host_api())) {
+    } else if (const Path file = full_path(name); !lies_in(file, cache_folder()) && !lies_in(file, compiler_.kit())) {
       object.files_read.push_back(file);
     }
   }

@@ -35,7 +35,7 @@ std::set<Path> files_under(const Path& folder) {
 // The contents count and not the times, so that a cache which CI restores beside a new installation still fits.
 std::string key_of(const Compiler& compiler, const Arguments& definitions) {
   std::string facts = compiler.identity() + join(definitions, "\n");
-  for (const Path& file : files_under(compiler.host_api())) facts += file.string() + read_bytes(file);
+  for (const Path& file : files_under(compiler.kit())) facts += file.string() + read_bytes(file);
   return fingerprint(facts);
 }
 
@@ -75,7 +75,7 @@ bool is_intact(const Path& folder) {
 
 void make(const Path& folder, const Compiler& compiler, const Arguments& definitions, Threads& threads) {
   const Prepared set = prepared_in(folder);
-  const Path sources = compiler.host_api() / "runtime";
+  const Path sources = compiler.kit() / "runtime";
   std::string whole_runtime;
   for (const Path& file : files_under(sources)) {
     if (file.extension() == ".cc") whole_runtime += fmt::format("#include \"{}\"\n", file.filename().string());

@@ -65,9 +65,9 @@ std::optional<Path> operator_folder_of(const Path& file) {
 }
 
 std::string operator_named_after(const Path& folder) {
-  const std::string snake_case = folder.filename();
+  const std::string folder_name = folder.filename();
   std::string name;
-  for (const std::string_view word : split(snake_case, "_")) {
+  for (const std::string_view word : split(folder_name, "_")) {
     if (!word.empty()) name += static_cast<char>(std::toupper(word.front())) + std::string(word.substr(1));
   }
   return name;

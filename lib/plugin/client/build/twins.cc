@@ -21,7 +21,8 @@ std::string twins_header(const Paths& headers) {
          at = find_word(code, "BEGIN_TILING_DATA_DEF", at + 1)) {
       const std::string declaration = code.substr(at, find_word(code, "END_TILING_DATA_DEF", at) - at);
       structs += declaration + "};\n";
-      exports += fmt::format("using AscendC::tiling::{};\n", join(calls_in(declaration, "BEGIN_TILING_DATA_DEF"), ""));
+      exports += fmt::format("using AscendC::tiling::{0};\n#define TILECALC_HAS_TWIN_{0}\n",
+                             join(calls_in(declaration, "BEGIN_TILING_DATA_DEF"), ""));
     }
   }
   std::string text = "#pragma once\n#include \"tilecalc/core.h\"\n";

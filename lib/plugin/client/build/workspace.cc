@@ -76,6 +76,7 @@ Workspace::Workspace(Sources own, const SourceOptions& options, const BuildListe
 
 std::string Workspace::key() const {
   std::string key = fmt::format("{} {}\n{}\n", prepared_.key, options_.coverage, join(options_.definitions, "\n"));
+  key += options_.kernel;
   for (const Path& file : own_.files) key += file.string() + '\n';
   for (const std::string& folder : options_.include_folders) key += "-I" + full_path(folder).string();
   for (const SourceTree& tree : trees_.with) key += "--with" + tree.root().string();
@@ -111,7 +112,7 @@ void Workspace::add_folders(const Path& source, bool is_own, const CmakeFacts& f
 Recipe Workspace::recipe_for(const Path& source) {
   Recipe recipe{.source = source, .flags = {}, .folders = {}, .trees = {}};
   const bool is_own = std::ranges::count(own_.files, source) > 0;
-  const bool is_shipped = lies_in(source, compiler_.host_api().parent_path()) && !is_own;
+  const bool is_shipped = lies_in(source, compiler_.kit().parent_path()) && !is_own;
   if (is_own || is_shipped) recipe.folders.first = first_folders_;
   for (const SourceTree* tree : trees_.seen_from(source)) {
     if (!is_shipped || tree != &trees_.repository) recipe.trees.push_back(tree->root());

@@ -70,7 +70,7 @@ endforeach()
 if(TILECALC_TESTS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS
     runtime/*.cc ${PROJECT_SOURCE_DIR}/examples/*.cpp ${PROJECT_SOURCE_DIR}/test/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/tests/ut/")
+  list(FILTER sources EXCLUDE REGEX "/tests/ut/|/op_kernel/")
   add_library(plugin_sources OBJECT ${sources})
   set_target_properties(plugin_sources PROPERTIES CXX_STANDARD 17)
   target_include_directories(plugin_sources PRIVATE include ${staged}/include)

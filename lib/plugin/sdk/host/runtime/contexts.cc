@@ -97,6 +97,20 @@ fe::PlatFormInfos* TilingContext::GetPlatformInfo() const { return tilecalc_host
 
 int32_t TilingContext::GetDeterministic() const { return Runtime::Get().settings.deterministic; }
 
+ge::graphStatus TilingContext::SetNeedAtomic(bool needed) {
+  uint32_t& uses = Runtime::Get().extension->uses;
+  uses = needed ? uses | TILECALC_USES_INITIAL_VALUES : uses & ~TILECALC_USES_INITIAL_VALUES;
+  return ge::GRAPH_SUCCESS;
+}
+
+bool TilingContext::NeedAtomic() const { return (Runtime::Get().extension->uses & TILECALC_USES_INITIAL_VALUES) != 0; }
+int32_t TilingContext::GetTilingCond() const { return Runtime::Get().tiling_condition; }
+
+ge::graphStatus TilingContext::SetTilingCond(int32_t condition) {
+  Runtime::Get().tiling_condition = condition;
+  return ge::GRAPH_SUCCESS;
+}
+
 const void* TilingContext::GetCompileInfo() const {
   const Runtime& runtime = Runtime::Get();
   if (runtime.compile_info) runtime.NoteUse(TILECALC_USES_COMPILE_INFO);

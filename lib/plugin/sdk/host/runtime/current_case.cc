@@ -28,6 +28,7 @@ void Runtime::Begin(TilecalcCall& new_call) {
   workspaces = {};
   workspace_count = 0;
   local_memory_size = 0;
+  tiling_condition = 0;
   claims.clear();
 }
 

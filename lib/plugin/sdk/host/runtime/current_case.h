@@ -60,6 +60,7 @@ struct Runtime {
   std::array<size_t, kMostWorkspaces> workspaces{};
   size_t workspace_count = 0;
   uint32_t local_memory_size = 0;
+  int32_t tiling_condition = 0;
   std::vector<Claim> claims;
   std::vector<bool> are_outputs_fetched;  // by `InferShape`
   uint64_t packed_key = 0;

@@ -19,9 +19,17 @@ std::string DescribeRange(const std::pair<uint64_t, uint64_t>& range) {
   return Json(std::vector{Json(range.first), Json(range.second)});
 }
 
+// The bits are written, so that no digit is lost.
+std::string DescribeInitialValue(const ops::ScalarVar& scalar) {
+  int64_t bits = 0;
+  std::memcpy(&bits, &scalar.value, sizeof bits);
+  return Json(bits);
+}
+
 std::string DescribeKeyParameter(const KeyParameter& parameter) {
   return JsonObject({{"name", Json(parameter.name)},
                      {"bits", Json(parameter.bits)},
+                     {"is_type", Json(parameter.is_type)},
                      {"ranges", parameter.is_listed ? JsonList(parameter.ranges, DescribeRange) : "null"}});
 }
 
@@ -40,6 +48,7 @@ const char* Describer::DescribePlugin() {
                   {"key_lists", JsonList(Registry::Get().key_lists, DescribeKeys)},
                   {"takes_settings", Json(true)},
                   {"left_out", kLeftOut},
+                  {"kernel", kKernel},
                   {"cube_operators", kCubeOperators}});
   return kDescription.c_str();
 }
@@ -64,7 +73,10 @@ std::string Describer::DescribeOperator(Implementation& op) {
 
 std::string Describer::DescribeDefinition(const ops::OpDef& definition) {
   const auto describe_config = [](const auto& config) {
-    return JsonObject({{"soc", Json(config.first)}, {"ports", DescribePorts(config.second)}});
+    return JsonObject({{"soc", Json(config.first)},
+                       {"ports", DescribePorts(config.second)},
+                       {"kernel_file", Json(config.second.kernel_file_)},
+                       {"kernel_entry", Json(config.second.kernel_entry_)}});
   };
   return JsonObject({{"ports", DescribePorts(definition)},
                      {"attributes", JsonList(definition.attributes_, DescribeAttribute)},
@@ -85,7 +97,9 @@ std::string Describer::DescribePort(const ops::OpParamDef& port) {
                      {"formats", Json(port.formats_)},
                      {"needs_values", Json(port.needs_values_)},
                      {"type_from", Json(port.type_from_)},
-                     {"format_from", Json(port.format_from_)}});
+                     {"format_from", Json(port.format_from_)},
+                     {"is_shaped_by_kernel", Json(port.is_shaped_by_kernel_)},
+                     {"initial_values", JsonList(port.initial_values_, DescribeInitialValue)}});
 }
 
 std::string Describer::DescribeAttribute(const ops::OpAttrDef& attribute) {

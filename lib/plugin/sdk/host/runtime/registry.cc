@@ -75,6 +75,16 @@ OpParamDef& OpParamDef::FormatList(const std::vector<ge::Format>& formats) {
   return *this;
 }
 
+OpParamDef& OpParamDef::OutputShapeDependOnCompute() {
+  is_shaped_by_kernel_ = true;
+  return *this;
+}
+
+OpParamDef& OpParamDef::InitValue(const std::vector<ScalarVar>& values) {
+  initial_values_ = values;
+  return *this;
+}
+
 OpParamDef& OpParamDef::ValueDepend(Option option, DependScope /*scope*/) {
   needs_values_ = option != IGNORE;
   return *this;
@@ -110,6 +120,12 @@ OpAttrDef& OpAttrDef::ListListInt(const std::vector<std::vector<int64_t>>& value
 
 OpAICoreDef& OpAICoreDef::SetTiling(Callback<gert::TilingContext> function) {
   tile_ = function;
+  return *this;
+}
+
+OpAICoreConfig& OpAICoreConfig::ExtendCfgInfo(const char* key, const char* value) {
+  if (std::strcmp(key, "opFile.value") == 0) kernel_file_ = value;
+  if (std::strcmp(key, "opInterface.value") == 0) kernel_entry_ = value;
   return *this;
 }
 

@@ -76,6 +76,7 @@ bool EndOwnSources();
 
 // `tilecalc build` defines these in a generated source file. Each is a JSON list.
 extern const char* const kLeftOut;        // the socs whose code it left out
+extern const char* const kKernel;         // where the kernels are, and what they are compiled with
 extern const char* const kCubeOperators;  // the operators that count their blocks in cube cores
 
 }  // namespace tilecalc_host

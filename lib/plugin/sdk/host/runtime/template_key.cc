@@ -19,7 +19,8 @@ std::optional<uint64_t> CodeOf(const KeyParameter& parameter, uint64_t value) {
 
 }  // namespace
 
-KeyParameter::KeyParameter(const char* parameter_name, uint64_t width) : name(parameter_name), bits(width) {}
+KeyParameter::KeyParameter(const char* parameter_name, uint64_t width, bool names_type)
+    : name(parameter_name), bits(width), is_type(names_type) {}
 
 KeyParameter::KeyParameter(const char* parameter_name, uint64_t width, std::initializer_list<KeyValue> listing)
     : name(parameter_name), bits(width), is_listed(true) {

@@ -141,7 +141,10 @@ class TilingContext : public ExtendedKernelContext {
   ge::graphStatus SetScheduleMode(uint32_t mode);
   ge::graphStatus SetLocalMemorySize(uint32_t size);
   ge::graphStatus SetDynUBufSize(uint32_t size) { return SetLocalMemorySize(size); }
-  ge::graphStatus SetNeedAtomic(bool /*needed*/) { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus SetNeedAtomic(bool needed);
+  bool NeedAtomic() const;
+  ge::graphStatus SetTilingCond(int32_t condition);
+  int32_t GetTilingCond() const;
   ge::graphStatus SetAicpuBlockDim(uint32_t /*blocks*/) { return ge::GRAPH_SUCCESS; }
   uint64_t GetTilingKey() const;
   uint32_t GetBlockDim() const;

@@ -25,6 +25,9 @@ int32_t AlogCheckDebugLevel(uint32_t module, int32_t level);
 int32_t AlogRecord(uint32_t module, uint32_t kind, int32_t level, const char* format, ...);
 }
 
+/// Unit tests call this. The level follows the command here.
+inline int32_t dlog_setlevel(int32_t /*module*/, int32_t /*level*/, int32_t /*has_events*/) { return 0; }
+
 // CANN's error reports repeat what has been logged.
 #define REPORT_INNER_ERR_MSG(...) ((void)0)
 #define REPORT_PREDEFINED_ERR_MSG(...) ((void)0)

@@ -56,7 +56,9 @@ enum class ScalarType { INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64, UINT64
 
 struct ScalarVar {
   template <class Number>
-  ScalarVar(ScalarType /*type*/, Number /*value*/) {}
+  ScalarVar(ScalarType /*type*/, Number number) : value(static_cast<double>(number)) {}
+
+  double value;
 };
 
 /// Defines one input or output of an operator.
@@ -74,6 +76,13 @@ class OpParamDef {
 
   OpParamDef& ValueDepend(Option option, DependScope scope = DependScope::ALL);
   OpParamDef& Follow(const char* name, FollowType what = FollowType::ALL);
+  OpParamDef& OutputShapeDependOnCompute();
+
+  // A list has a value for each of the port's types.
+  OpParamDef& InitValue(uint64_t value) { return InitValue(ScalarVar(ScalarType::UINT64, value)); }
+  OpParamDef& InitValue(const ScalarVar& value) { return InitValue(std::vector{value}); }
+  OpParamDef& InitValue(std::initializer_list<ScalarVar> values) { return InitValue(std::vector(values)); }
+  OpParamDef& InitValue(const std::vector<ScalarVar>& values);
 
   TILECALC_IGNORED(OpParamDef, UnknownShapeFormat(const std::vector<ge::Format>&))
   TILECALC_IGNORED(OpParamDef, DataTypeForBinQuery(const std::vector<ge::DataType>&))
@@ -82,15 +91,10 @@ class OpParamDef {
   TILECALC_IGNORED(OpParamDef, IgnoreContiguous())
   TILECALC_IGNORED(OpParamDef, Scalar())
   TILECALC_IGNORED(OpParamDef, ScalarList())
-  TILECALC_IGNORED(OpParamDef, OutputShapeDependOnCompute())
   TILECALC_IGNORED(OpParamDef, To(ge::DataType))
   TILECALC_IGNORED(OpParamDef, To(const char*))
   TILECALC_IGNORED(OpParamDef, Version(uint32_t))
   TILECALC_IGNORED(OpParamDef, Comment(const char*))
-  TILECALC_IGNORED(OpParamDef, InitValue(uint64_t))
-  TILECALC_IGNORED(OpParamDef, InitValue(const ScalarVar&))
-  TILECALC_IGNORED(OpParamDef, InitValue(std::initializer_list<ScalarVar>))
-  TILECALC_IGNORED(OpParamDef, InitValue(const std::vector<ScalarVar>&))
 
  private:
   friend tilecalc_host::Describer;
@@ -103,6 +107,8 @@ class OpParamDef {
   bool needs_values_ = false;
   std::string type_from_;
   std::string format_from_;
+  bool is_shaped_by_kernel_ = false;
+  std::vector<ScalarVar> initial_values_;
 };
 
 class OpAttrDef {
@@ -160,13 +166,20 @@ class OpAICoreConfig : public tilecalc_host::Ports {
   OpAICoreConfig() = default;
   OpAICoreConfig(const char* /*soc*/) {}
 
-  TILECALC_IGNORED(OpAICoreConfig, ExtendCfgInfo(const char*, const char*))
+  OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value);
+
   TILECALC_IGNORED(OpAICoreConfig, DynamicCompileStaticFlag(bool))
   TILECALC_IGNORED(OpAICoreConfig, DynamicFormatFlag(bool))
   TILECALC_IGNORED(OpAICoreConfig, DynamicRankSupportFlag(bool))
   TILECALC_IGNORED(OpAICoreConfig, DynamicShapeSupportFlag(bool))
   TILECALC_IGNORED(OpAICoreConfig, NeedCheckSupportFlag(bool))
   TILECALC_IGNORED(OpAICoreConfig, PrecisionReduceFlag(bool))
+
+ private:
+  friend tilecalc_host::Describer;
+
+  std::string kernel_file_;
+  std::string kernel_entry_;
 };
 
 class OpAICoreDef {

@@ -17,13 +17,14 @@ struct KeyValue {
 
 struct KeyParameter {
   /// Declares a parameter whose value is stored in the key as it is.
-  KeyParameter(const char* parameter_name, uint64_t width);
+  KeyParameter(const char* parameter_name, uint64_t width, bool names_type = false);
 
   /// Declares a parameter that is stored as its value's position in `listing`, after an ASCENDC_TPL_UI_ constant.
   KeyParameter(const char* parameter_name, uint64_t width, std::initializer_list<KeyValue> listing);
 
   const char* name;
   uint64_t bits;
+  bool is_type = false;  // the kernel takes it as a type
   bool is_listed = false;
   std::vector<std::pair<uint64_t, uint64_t>> ranges;  // inclusive; a single value is a range of one
 };
@@ -48,7 +49,7 @@ class KeyList {
 #define ASCENDC_TPL_SEL(...)
 
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) ::tilecalc_host::KeyParameter(#name, 8)
-#define ASCENDC_TPL_DATATYPE_DECL(name, ...) ::tilecalc_host::KeyParameter(#name, 8)
+#define ASCENDC_TPL_DATATYPE_DECL(name, ...) ::tilecalc_host::KeyParameter(#name, 8, true)
 #define ASCENDC_TPL_FORMAT_DECL(name, ...) ::tilecalc_host::KeyParameter(#name, 8)
 #define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) ::tilecalc_host::KeyParameter(#name, 8)
 #define ASCENDC_TPL_BOOL_DECL(name, ...) ::tilecalc_host::KeyParameter(#name, 1)

@@ -59,6 +59,17 @@ class StructBytes {
   unsigned char* external_ = nullptr;  // replaces `own_` after `MoveTo`
 };
 
+/// A field's offset. Some tilings subtract the `sizeof` of their class from UB, so that must be what it is in CANN: 216
+/// bytes, 32 more for each field, and for a nested class its own size and 24.
+template <size_t kBytes>
+struct FieldOffset {
+  FieldOffset(size_t given) : offset(given) {}
+  operator size_t() const { return offset; }
+
+  size_t offset;
+  char padding[kBytes - sizeof(size_t)] = {};
+};
+
 template <class T>
 constexpr char KindOf() {
   if (std::is_same_v<T, bool>) return 'b';
@@ -90,6 +101,7 @@ class TilingDef {
   void SetDataPtr(void* target) { tilecalc_bytes.MoveTo(target); }
 
   tilecalc_host::StructBytes tilecalc_bytes;
+  char tilecalc_padding[136] = {};  // see `FieldOffset`
 
  protected:
   TilingDef(const char* name, const tilecalc_host::StructEntry& entry) : tilecalc_bytes(name, entry) {}
@@ -104,7 +116,8 @@ class TilingDef {
     explicit Class(void* tilecalc_target) : Class() { SetDataPtr(tilecalc_target); }
 
 #define TILING_DATA_FIELD_DEF(Type, field)                                                                            \
-  size_t tilecalc_at_##field = tilecalc_bytes.AddScalar(#field, ::tilecalc_host::KindOf<Type>(), sizeof(Type));       \
+  ::tilecalc_host::FieldOffset<32> tilecalc_at_##field =                                                              \
+      tilecalc_bytes.AddScalar(#field, ::tilecalc_host::KindOf<Type>(), sizeof(Type));                                \
   void set_##field(Type tilecalc_value) { tilecalc_bytes.Write(tilecalc_at_##field, &tilecalc_value, sizeof(Type)); } \
   Type get_##field() const {                                                                                          \
     Type tilecalc_value;                                                                                              \
@@ -113,7 +126,7 @@ class TilingDef {
   }
 
 #define TILING_DATA_FIELD_DEF_ARR(Type, length, field)                                          \
-  size_t tilecalc_at_##field =                                                                  \
+  ::tilecalc_host::FieldOffset<32> tilecalc_at_##field =                                        \
       tilecalc_bytes.AddArray(#field, ::tilecalc_host::KindOf<Type>(), sizeof(Type), (length)); \
   void set_##field(const Type* tilecalc_items) {                                                \
     tilecalc_bytes.Write(tilecalc_at_##field, tilecalc_items, sizeof(Type) * (length));         \
@@ -122,7 +135,7 @@ class TilingDef {
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Class, field) \
   Class field;                                     \
-  size_t tilecalc_at_##field = tilecalc_bytes.AddStruct(#field, this->field.tilecalc_bytes);
+  ::tilecalc_host::FieldOffset<24> tilecalc_at_##field = tilecalc_bytes.AddStruct(#field, this->field.tilecalc_bytes);
 
 #define END_TILING_DATA_DEF \
   }                         \

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
@@ -45,6 +47,8 @@ class Encoder {
   }
 
   void write(std::string_view text) { write(std::span(text)); }
+  void write(const std::string& text) { write(std::string_view(text)); }
+  void write(double value) { write(std::bit_cast<uint64_t>(value)); }
   void write(const char* text) { write(std::string_view(text)); }
 
   template <class T>
@@ -113,6 +117,14 @@ class Decoder {
     read(letters);
     text = {letters.data(), letters.size()};
   }
+
+  void read(std::string& text) {
+    std::string_view letters;
+    read(letters);
+    text = letters;
+  }
+
+  void read(double& value) { value = std::bit_cast<double>(take(1).front()); }
 
   void read(const char*& text) {
     std::span<const char> letters;

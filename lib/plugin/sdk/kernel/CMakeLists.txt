@@ -1,0 +1,41 @@
+# What a user's kernel is compiled against. It is laid out in the build folder as it is when installed.
+set(staged ${PROJECT_BINARY_DIR}/share/tilecalc/kernel_api)
+
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h *.cc)
+foreach(file IN LISTS files)
+  configure_file(${file} ${staged}/${file} COPYONLY)
+endforeach()
+configure_file(${PROJECT_SOURCE_DIR}/lib/sim/interface.h ${staged}/include/tilecalc/interface.h COPYONLY)
+
+set(text "// Stands for CANN's header of this name.\n#include \"tilecalc/core.h\"\n")
+set(paths kernel_operator.h kernel_operator_intf.h kernel_basic_intf.h kernel_vec_intf.h kernel_common.h kernel_tensor.h
+  kernel_tpipe.h kernel_type.h kernel_log.h kernel_macros.h kernel_operator_list_tensor_intf.h
+  impl/dav_c220/kernel_operator_reg_others_impl.h ascendc/host_api/tiling/template_argument.h tiling/template_argument.h
+  lib/matmul_intf.h lib/sigmoid/kernel_operator_sigmoid_intf.h graph/c_types.h)
+foreach(function acos acosh asin asinh atan atanh axpy ceil clamp cos cosh erf erfc exp floor frac lgamma log power round
+    sign sin sinh tan tanh trunc xor)
+  list(APPEND paths lib/math/kernel_operator_${function}_intf.h lib/math/${function}.h adv_api/math/${function}.h)
+endforeach()
+foreach(path activation/gelu activation/sigmoid activation/silu activation/softmax activation/swish pad/broadcast
+    reduce/reduce reduce/sum reduce/mean index/arithprogression normalization/layernorm normalization/rmsnorm)
+  list(APPEND paths lib/${path}.h adv_api/${path}.h)
+endforeach()
+foreach(path IN LISTS paths)
+  file(CONFIGURE OUTPUT ${staged}/include/${path} CONTENT "${text}")
+endforeach()
+file(CONFIGURE OUTPUT ${staged}/include/kernel_tiling/kernel_tiling.h
+  CONTENT "${text}// The library's tiling structs come from a tree of --with.\n")
+
+# Nothing links this. It puts the headers, the hooks and the kernels of the examples and tests under the warnings and
+# clang-tidy.
+if(TILECALC_TESTS)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+    runtime/*.cc ${PROJECT_SOURCE_DIR}/examples/*.cpp ${PROJECT_SOURCE_DIR}/test/*.cpp)
+  list(FILTER sources INCLUDE REGEX "/runtime/|/op_kernel/")
+  add_library(kernel_sources OBJECT ${sources})
+  set_target_properties(kernel_sources PROPERTIES CXX_STANDARD 17)
+  target_include_directories(kernel_sources PRIVATE include ${staged}/include)
+  target_compile_definitions(kernel_sources PRIVATE TILING_KEY_VAR=0 DTYPE_X=float)
+  target_compile_options(kernel_sources PRIVATE -O0 -fno-sanitize=all -Wall -Wextra -Wshadow
+    $<$<BOOL:${TILECALC_WERROR}>:-Werror>)
+endif()

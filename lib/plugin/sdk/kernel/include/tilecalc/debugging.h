@@ -1,0 +1,68 @@
+#ifndef TILECALC_KERNEL_DEBUGGING_H_
+#define TILECALC_KERNEL_DEBUGGING_H_
+
+// Printing and assertions.
+
+#include "tilecalc/tensors.h"
+
+namespace tilecalc_kernel {
+
+void PrintFormatted(const char* format, ...);
+
+/// A short float is printed with %f.
+template <class T>
+auto Printable(T value) {
+  if constexpr (std::is_class_v<T>) {
+    return static_cast<double>(value);
+  } else {
+    return value;
+  }
+}
+
+/// The values are read behind the engine's back, so that looking at a tensor orders nothing and races with nothing.
+template <class T>
+TILECALC_UNWATCHED void Dump(uint64_t address, uint32_t label, uint32_t count) {
+  PrintFormatted("DumpTensor %u:", label);
+  for (uint32_t index = 0; index < count; ++index) {
+    const T value = ValueOf<const T*>(address)[index];
+    PrintFormatted(" %g", static_cast<double>(value));
+  }
+  PrintFormatted("\n");
+}
+
+}  // namespace tilecalc_kernel
+
+namespace AscendC {
+
+template <class... Values>
+void printf(const char* format, Values... values) {
+  tk::PrintFormatted(format, tk::Printable(values)...);
+}
+
+template <class... Values>
+void PRINTF(const char* format, Values... values) {
+  AscendC::printf(format, values...);
+}
+
+template <template <class> class Tensor, class T>
+void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count) {
+  tk::Dump<T>(tk::At(tensor).address, label, count);
+}
+
+inline void Trap() { tk::Issue(tk::Halt{true, "calls Trap"}); }
+
+}  // namespace AscendC
+
+#define ascendc_assert(condition, ...) \
+  static_cast<void>((condition) ||     \
+                    ::tilecalc_kernel::Issue(::tilecalc_kernel::Halt{true, "fails the assertion " #condition}))
+
+#ifndef assert
+#define assert(...) ascendc_assert(__VA_ARGS__)
+#endif
+
+// A device's build drops these two, and kernels have such assertions that do not even compile.
+#define ASSERT(...)
+#define ASCENDC_ASSERT(...)
+
+#endif

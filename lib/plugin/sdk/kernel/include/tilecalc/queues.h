@@ -1,0 +1,235 @@
+#ifndef TILECALC_KERNEL_QUEUES_H_
+#define TILECALC_KERNEL_QUEUES_H_
+
+// `TPipe` and what it gives out. Their state is in the engine, and each object here holds only its number.
+
+#include "tilecalc/order.h"
+
+namespace AscendC {
+
+/// It changes only the code that the device's compiler makes.
+struct TQueConfig {
+  bool nd2nz = false;
+  bool nz2nd = false;
+  bool scmBlockGroup = false;
+  uint32_t bufferLen = 0;
+  uint32_t bufferNumber = 0;
+  uint32_t consumerSize = 0;
+  TPosition consumer[8] = {};
+  bool enableStaticEvtId = false;
+  bool enableLoopQueue = false;
+};
+
+template <TPosition kSource, TPosition kTarget, int32_t kDepth, auto kConfig = 0>
+class TQueBind {
+ public:
+  static constexpr TPosition tilecalc_position = kSource == TPosition::GM ? kTarget : kSource;
+  static constexpr int32_t tilecalc_depth = kDepth;
+
+  template <class T>
+  LocalTensor<T> AllocTensor() {
+    return Step<T>(tk::QueueStep::kAllocate, {});
+  }
+
+  template <class T>
+  void AllocTensor(LocalTensor<T>& tensor) {
+    tensor = AllocTensor<T>();
+  }
+
+  template <class T>
+  bool EnQue(const LocalTensor<T>& tensor) {
+    return EnQue<kSource, kTarget, T>(tensor);
+  }
+
+  template <TPosition kFrom, TPosition kTo, class T>
+  bool EnQue(const LocalTensor<T>& tensor) {
+    Step<T, kFrom, kTo>(tk::QueueStep::kEnqueue, tensor.tilecalc_buffer);
+    return true;
+  }
+
+  template <class T>
+  LocalTensor<T> DeQue() {
+    return Step<T>(tk::QueueStep::kDequeue, {});
+  }
+
+  template <TPosition kFrom, TPosition kTo, class T>
+  LocalTensor<T> DeQue() {
+    return DeQue<T>();
+  }
+
+  template <class T>
+  void DeQue(LocalTensor<T>& tensor) {
+    Step<T>(tk::QueueStep::kDequeue, tensor.tilecalc_buffer);
+  }
+
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& tensor) {
+    Step<T>(tk::QueueStep::kFree, tensor.tilecalc_buffer);
+  }
+
+  void FreeAllEvent() { Ask(tk::QueueStep::kFreeEvents); }
+  int32_t GetTensorCountInQue() { return Ask(tk::QueueStep::kCountQueued); }
+  bool HasTensorInQue() { return GetTensorCountInQue() > 0; }
+  bool VacantInQue() { return GetTensorCountInQue() < kDepth; }
+  bool HasIdleBuffer() { return Ask(tk::QueueStep::kCountIdle) > 0; }
+
+  int32_t tilecalc_number = 0;
+
+ protected:
+  // A queue from global memory orders MTE2 and V, one to it V and MTE3, and one within UB the two copies.
+  template <class T, TPosition kFrom = kSource, TPosition kTo = kTarget>
+  TILECALC_UNWATCHED LocalTensor<T> Step(tk::QueueStep::Step step, tk::LocalBuffer buffer) {
+    tk::Issue(tk::QueueStep{step, tilecalc_number, kTo == TPosition::GM ? tk::Pipe::kV : tk::Pipe::kMte2,
+                            kFrom == TPosition::GM ? tk::Pipe::kV : tk::Pipe::kMte3, &buffer});
+    return LocalTensor<T>(buffer);
+  }
+
+ private:
+  int32_t Ask(tk::QueueStep::Step step) { return tk::Issue(tk::QueueStep{step, tilecalc_number, {}, {}, nullptr}); }
+};
+
+template <TPosition kPosition, int32_t kDepth, auto kConfig = 0>
+class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
+                             kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth, kConfig> {};
+
+/// Its methods of a queue order nothing.
+template <TPosition kPosition = TPosition::LCM>
+class TBuf : public TQueBind<kPosition, kPosition, 0> {
+ public:
+  template <class T>
+  LocalTensor<T> Get() {
+    return this->template Step<T>(tk::QueueStep::kGet, {});
+  }
+
+  template <class T>
+  LocalTensor<T> Get(uint32_t size) {
+    return GetWithOffset<T>(size, 0);
+  }
+
+  template <class T>
+  LocalTensor<T> GetWithOffset(uint32_t size, uint32_t byte_offset) {
+    LocalTensor<T> tensor(Get<uint8_t>()[byte_offset].tilecalc_buffer);
+    tensor.SetSize(size);
+    return tensor;
+  }
+
+  template <class T>
+  LocalTensor<T> AllocTensor() {
+    return Get<T>();
+  }
+
+  template <class T>
+  LocalTensor<T> DeQue() {
+    return Get<T>();
+  }
+
+  template <class T>
+  void EnQue(const LocalTensor<T>& /*tensor*/) {}
+
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& /*tensor*/) {}
+};
+
+}  // namespace AscendC
+
+namespace tilecalc_kernel {
+
+/// What `TPipe` and `TBufPool` share.
+class BufferSource {
+ public:
+  template <class Queue>
+  bool InitBuffer(Queue& queue, Whole count, Whole bytes) {
+    if (!IsInUb(Queue::tilecalc_position)) Refuse("a cube core's memory");
+    queue.tilecalc_number = Issue(Reserve{tilecalc_owner, tilecalc_number, count, bytes, Queue::tilecalc_depth});
+    return true;
+  }
+
+  template <AscendC::TPosition kPosition>
+  bool InitBuffer(AscendC::TBuf<kPosition>& buffer, Whole bytes) {
+    return InitBuffer(buffer, 1, bytes);
+  }
+
+  bool InitBufPool(BufferSource& pool, Whole bytes, const BufferSource& shared = BufferSource(0)) {
+    pool.tilecalc_number = Issue(Reserve{tilecalc_owner, tilecalc_number, 1, bytes, 0, true, shared.tilecalc_number});
+    return true;
+  }
+
+  void Reset() { Issue(PoolStep{PoolStep::kReset, tilecalc_number}); }
+
+  int32_t tilecalc_number;
+  const void* tilecalc_owner = nullptr;
+
+ protected:
+  explicit BufferSource(int32_t number) : tilecalc_number(number) {}
+};
+
+}  // namespace tilecalc_kernel
+
+namespace AscendC {
+
+template <TPosition kPosition, uint32_t kMostBuffers = 4>
+class TBufPool : public tk::BufferSource {
+ public:
+  TBufPool() : BufferSource(-1) {}
+};
+
+class TPipe : public tk::BufferSource {
+ public:
+  TPipe() : BufferSource(0) {
+    tilecalc_owner = this;
+    tk::Issue(tk::PoolStep{tk::PoolStep::kCreate});
+  }
+  TPipe(const TPipe& /*other*/) : BufferSource(0), is_destroyed_(true) {}
+  TPipe& operator=(const TPipe&) = default;
+  ~TPipe() {
+    if (!is_destroyed_) Destroy();
+  }
+
+  void Init() { Reset(); }
+
+  void Destroy() {
+    is_destroyed_ = true;
+    tk::Issue(tk::PoolStep{tk::PoolStep::kDestroy});
+  }
+
+  template <HardEvent kEvent>
+  TEventID AllocEventID() {
+    return tk::IssueEvent(tk::Event::kAllocate, kEvent);
+  }
+
+  template <HardEvent kEvent>
+  void ReleaseEventID(TEventID id) {
+    tk::IssueEvent(tk::Event::kRelease, kEvent, id);
+  }
+
+  template <HardEvent kEvent>
+  TEventID FetchEventID() {
+    return FetchEventID(kEvent);
+  }
+
+  TEventID FetchEventID(HardEvent event) { return tk::IssueEvent(tk::Event::kFetch, event); }
+
+  /// A `TPipe` that stands for the running core's own.
+  explicit TPipe(std::nullptr_t) : BufferSource(0), is_destroyed_(true) {}
+
+ private:
+  bool is_destroyed_ = false;
+};
+
+template <class T, TPosition kPosition>
+bool PopStackBuffer(LocalTensor<T>& tensor) {
+  tk::Issue(tk::QueueStep{tk::QueueStep::kPopStack, 0, {}, {}, &tensor.tilecalc_buffer});
+  return true;
+}
+
+}  // namespace AscendC
+
+inline AscendC::TPipe tilecalc_pipe(nullptr);
+
+inline AscendC::TPipe* GetTPipePtr() { return &tilecalc_pipe; }
+
+namespace AscendC {
+using ::GetTPipePtr;
+}  // namespace AscendC
+
+#endif

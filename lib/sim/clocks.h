@@ -1,0 +1,121 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "lib/sim/interface.h"
+#include "lib/sim/sites.h"
+
+// Instructions run in program order here, but on a device the pipes of a core run at once, and so do the cores. Vector
+// clocks say which instructions are sure to have ended before another starts.
+namespace tilecalc::sim {
+
+inline constexpr size_t kPipes = 4;
+
+constexpr size_t index_of(Pipe pipe) { return static_cast<size_t>(pipe); }
+
+inline std::string_view to_text(Pipe pipe) {
+  constexpr std::array<std::string_view, kPipes> kNames = {"S", "V", "MTE2", "MTE3"};
+  return kNames.at(index_of(pipe));
+}
+
+/// For each pipe of a core, how many of its instructions have ended.
+using Clock = std::array<uint32_t, kPipes>;
+
+/// A clock for each core. Those beyond its end are zero.
+using CoreClocks = std::vector<Clock>;
+
+inline void catch_up(Clock& clock, const Clock& other) {
+  for (size_t pipe = 0; pipe < kPipes; ++pipe) clock[pipe] = std::max(clock[pipe], other[pipe]);
+}
+
+inline void catch_up(CoreClocks& clocks, const CoreClocks& others) {
+  clocks.resize(std::max(clocks.size(), others.size()));
+  for (size_t core = 0; core < others.size(); ++core) catch_up(clocks[core], others[core]);
+}
+
+enum class Touch : uint8_t { kNone, kRead, kWrite, kAtomic };
+
+/// One instruction's use of some bytes.
+struct Access {
+  uint32_t time = 0;  // the instruction's number in its pipe
+  Site site = 0;
+  uint32_t core = 0;
+  Pipe pipe = Pipe::kS;
+  Touch touch = Touch::kNone;
+
+  bool exists() const { return touch != Touch::kNone; }
+  bool operator==(const Access&) const = default;
+};
+
+/// What each pipe of one core has waited for.
+class Clocks {
+ public:
+  /// Starts an instruction, and returns its time. Scalar accesses share a time until something has waited for them.
+  uint32_t issue(Pipe pipe) {
+    if (pipe == Pipe::kS) return issued_[0] + 1;
+    inherit(pipe);
+    return ++issued_[index_of(pipe)];
+  }
+
+  /// Returns what has ended once the pipe has done all that it has been given.
+  Clock release(Pipe pipe) {
+    if (pipe == Pipe::kS) ++issued_[0];
+    inherit(pipe);
+    Clock clock = known_[index_of(pipe)];
+    clock[index_of(pipe)] = issued_[index_of(pipe)];
+    return clock;
+  }
+
+  void acquire(Pipe pipe, const Clock& clock) { catch_up(known_[index_of(pipe)], clock); }
+
+  void order(Pipe earlier, Pipe later) { acquire(later, release(earlier)); }
+
+  /// Has a pipe wait for one earlier access of this core, and for none that came after that.
+  void order(const Access& earlier, Pipe later) {
+    Clock clock = release(earlier.pipe);
+    clock[index_of(earlier.pipe)] = earlier.time;
+    acquire(later, clock);
+  }
+
+  void order_all() {
+    ++issued_[0];
+    known_.fill(issued_);
+  }
+
+  /// Like `release`, with what this core knows of the others. `core` is its number.
+  CoreClocks release_to_cores(Pipe pipe, size_t core) {
+    CoreClocks clocks = others_;
+    clocks.resize(std::max(clocks.size(), core + 1));
+    catch_up(clocks[core], release(pipe));
+    return clocks;
+  }
+
+  /// The scalar pipe does the waiting for other cores, so this holds for all that follows.
+  void acquire_from_cores(const CoreClocks& clocks, size_t core) {
+    catch_up(others_, clocks);
+    if (core < clocks.size()) acquire(Pipe::kS, clocks[core]);
+  }
+
+  /// Returns true if `earlier` is sure to have ended before `now` starts, or if it is the same instruction.
+  bool precedes(const Access& earlier, const Access& now) const {
+    const size_t pipe = index_of(earlier.pipe);
+    if (earlier.core != now.core) return earlier.core < others_.size() && earlier.time <= others_[earlier.core][pipe];
+    if (earlier.pipe == now.pipe && (now.pipe == Pipe::kS || earlier.time == now.time)) return true;
+    return earlier.time <= known_[index_of(now.pipe)][pipe];
+  }
+
+ private:
+  // The scalar pipe issues every instruction, so what it has waited for precedes them all. Its own accesses do not.
+  void inherit(Pipe pipe) { catch_up(known_[index_of(pipe)], known_[0]); }
+
+  Clock issued_{};
+  std::array<Clock, kPipes> known_{};
+  CoreClocks others_;
+};
+
+}  // namespace tilecalc::sim

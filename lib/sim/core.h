@@ -1,0 +1,200 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "lib/sim/buffers.h"
+#include "lib/sim/run.h"
+
+namespace tilecalc::sim {
+
+/// An operand that is known to lie in UB.
+struct Local : Operand {
+  int64_t offset = 0;
+  std::byte* data = nullptr;
+  std::string_view role{};  // such as "dst", as CANN's manual calls it
+
+  /// The bytes of these elements, counted from the operand's start.
+  Range bytes_of(Range elements) const {
+    const int64_t begin = elements.begin * bits / 8;
+    return {.begin = begin, .size = ceil_div(elements.end() * bits, 8) - begin};
+  }
+};
+
+/// An address in or near a tensor of global memory.
+struct Global {
+  GlobalTensor* tensor;
+  int64_t offset;
+
+  std::byte* data() const { return tensor->data + offset; }
+  Global shifted(int64_t bytes) const { return {.tensor = tensor, .offset = offset + bytes}; }
+};
+
+/// What earlier instructions leave behind for later ones.
+struct Registers {
+  bool is_counter_mode = false;
+  std::array<uint64_t, 2> mask = {UINT64_MAX, UINT64_MAX};
+  AtomicMode atomic{.fold = Fold::kNone, .type = Type::kFloat32};
+  std::optional<Scalar> dequant_scale{};
+  std::optional<Scalar> padding{};
+  std::array<uint64_t, 2> compared{};
+  Scalar sum{};
+  Scalar extreme{};
+  int64_t extreme_index = 0;
+  std::array<uint16_t, 4> merged{};
+
+  void reset_mask() {
+    is_counter_mode = false;
+    mask = {UINT64_MAX, UINT64_MAX};
+  }
+};
+
+/// One block of a launch, on a vector core. An instruction starts with `begin`, and then declares each of its accesses
+/// before it makes any. These methods make all the checks that instructions share.
+class Core {
+ public:
+  /// `pause` lets the other cores run, and returns when it is this one's turn again.
+  Core(Run& shared, uint32_t block, std::function<void()> pause);
+
+  // The instruction at hand.
+
+  void enter(Site site) { now_.site = site; }
+  void begin(std::string_view name, Pipe pipe);
+  std::string_view name() const { return name_; }
+  Origin origin() const { return {.site = now_.site, .core = now_.core}; }
+  uint32_t block() const { return now_.core; }
+  bool is_dry() const { return run.launch.is_dry; }
+
+  /// Ends a dry run, which is then made again with values.
+  void need_values() const {
+    if (is_dry()) throw NeedsValues();
+  }
+
+  template <class... Args>
+  void report(Hazard hazard, Severity severity, fmt::format_string<const Args&...> format, const Args&... args) const {
+    run.findings.add(hazard, severity, origin(), {}, [&] { return fmt::format(format, args...); });
+  }
+
+  /// Reports a failure after which a device would not go on either.
+  template <class... Args>
+  [[noreturn]] void stop(Hazard hazard, fmt::format_string<const Args&...> format, const Args&... args) const {
+    report(hazard, Severity::kFailure, format, args...);
+    throw Stopped();
+  }
+
+  /// Throws an error, because the kernel needs something that the engine lacks.
+  [[noreturn]] void refuse(std::string_view what) const;
+
+  /// Returns what a field of so many bits keeps of a parameter, and warns if that differs.
+  int64_t narrowed(int64_t value, int bits, std::string_view parameter) const {
+    return value >= 0 && value < (int64_t{1} << bits) ? value : wrapped(value, bits, parameter);
+  }
+
+  void require_range(int64_t value, int64_t least, int64_t most, std::string_view parameter) const;
+
+  // UB. Ranges count bytes from the operand's start.
+
+  Local local(const Operand& operand, std::string_view role, int64_t alignment = kBlockBytes) const;
+  bool is_local(uint64_t address) const;
+  void read(const Local& operand, Range bytes);
+  void write(const Local& operand, Range bytes);
+
+  /// Marks bytes of UB as holding nothing that the kernel may rely on.
+  void spoil(Range bytes_of_ub);
+
+  /// Declares a load or a store by the kernel's own scalar code.
+  void load(const Local& place, int64_t bytes);
+  void store(const Local& place, int64_t bytes);
+
+  std::string name_of(const UbBuffer& buffer) const;
+
+  // Global memory.
+
+  Global global(uint64_t address, std::string_view role) const;
+  void read(Global place, int64_t bytes);
+
+  /// `values` are the bytes that will be written, or null if they are not known.
+  void write(Global place, int64_t bytes, const std::byte* values, Touch touch = Touch::kWrite);
+
+  // Waiting.
+
+  Flag& flag(Pipe from, Pipe to, int64_t id) { return flags_[index_of(from)][index_of(to)].at(id); }
+
+  void release_event_ids();
+
+  /// Stops with a deadlock if a pipe still waits for a flag. Only `Pipe::kAll` looks at every pipe.
+  void require_unstalled(Pipe pipe);
+
+  /// Lets other cores run until the condition holds. `what` continues "the core waits for ".
+  void wait_until(std::function<bool()> condition, std::function<std::string()> what);
+
+  /// Lets the other cores have a turn.
+  void pause();
+
+  bool can_go_on() const { return !condition_ || condition_(); }
+  std::string awaited() const { return describe_wait_(); }
+
+  Run& run;
+  Clocks clocks;
+  Registers registers;
+  Buffers buffers;
+  int64_t early_waits = 0;                                  // waits whose flag has not been set yet
+  std::map<int64_t, std::pair<int64_t, int64_t>> meetings;  // how often it has set each flag, and waited for it
+
+ private:
+  int64_t wrapped(int64_t value, int bits, std::string_view parameter) const;
+
+  /// Returns the bytes of UB whose history is to be kept.
+  Range checked(const Local& operand, Range bytes, Touch touch);
+  Range checked(Global place, int64_t bytes, Touch touch);
+
+  void fill_undefined(std::byte* data, int64_t bytes, const std::function<std::string()>& what);
+  void watch_for_polling(Global place);
+  void check_cache_lines(const GlobalTensor& tensor, Range bytes);
+  bool is_in_cache_of_other(const GlobalTensor& tensor, int64_t offset, const Access& write) const;
+
+  /// Checks the instruction at hand against a history, and adds it. `on_race` gets each earlier access that races.
+  template <class OnRace>
+  void record(History& history, Touch touch, OnRace on_race);
+  void report_race(const Access& earlier, Touch touch, bool is_same_value, const std::function<std::string()>& what);
+
+  Access now_;
+  std::string_view name_;
+  Shadow ub_shadow_;
+  int64_t ub_in_use_ = 0;  // how much of UB must be kept while other cores run
+  std::array<std::array<std::array<Flag, kEventIds>, kPipes>, kPipes> flags_{};
+
+  std::function<void()> pause_;
+  std::function<bool()> condition_;
+  std::function<std::string()> describe_wait_;
+
+  std::set<std::pair<Site, const std::byte*>> recent_reads_;
+  int64_t repeated_reads_ = 0;
+};
+
+inline std::string_view verb_for(Touch touch) { return touch == Touch::kRead ? "reads" : "writes"; }
+
+template <class OnRace>
+void Core::record(History& history, Touch touch, OnRace on_race) {
+  now_.touch = touch;
+  const auto races = [&](const Access& earlier) { return earlier.exists() && !clocks.precedes(earlier, now_); };
+  if (races(history.write)) on_race(history.write);
+  for (const Access& earlier : history.reads) {
+    if (earlier.touch != touch && races(earlier)) on_race(earlier);
+  }
+  if (touch == Touch::kWrite) {
+    history = {.write = now_, .is_defined = true};
+    return;
+  }
+  // The access takes the place of one that it makes redundant, and otherwise of the last.
+  const auto is_redundant = [&](const Access& earlier) {
+    return !earlier.exists() || (earlier.touch == touch && earlier.core == now_.core && earlier.pipe == now_.pipe);
+  };
+  *std::find_if(history.reads.begin(), history.reads.end() - 1, is_redundant) = now_;
+  history.is_defined = history.is_defined || touch == Touch::kAtomic;
+}
+
+}  // namespace tilecalc::sim

@@ -1,0 +1,180 @@
+// The arithmetic of the elementwise instructions. The library's functions are the C library's here, so they are at
+// least as exact as a device's polynomials, and not equal to them in every bit.
+
+#include "lib/sim/instructions/functions.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace tilecalc::sim {
+namespace {
+
+using Kind = FunctionFacts::Kind;
+
+/// `Formula` takes the left value, the right one and the target's, or the first one or two of those.
+template <class Value, class Formula>
+void loop(std::span<Value> results, const Value* left, const Value* right, [[maybe_unused]] float scalar) {
+  for (size_t index = 0; index < results.size(); ++index) {
+    if constexpr (std::is_invocable_v<Formula, Value>) {
+      results[index] = Formula()(left[index]);
+    } else if constexpr (std::is_invocable_v<Formula, Value, Value>) {
+      results[index] = Formula()(left[index], right[index]);
+    } else if constexpr (std::is_invocable_v<Formula, Value, Value, Value>) {
+      results[index] = Formula()(left[index], right[index], results[index]);
+    } else {
+      results[index] = Formula()(left[index], right[index], results[index], scalar);
+    }
+  }
+}
+
+template <class Formula>
+constexpr FunctionFacts real(Function function, Formula /*formula*/, Kind kind = Kind::kPlain) {
+  return {.function = function, .types = kFloats, .on_floats = loop<float, Formula>, .kind = kind};
+}
+
+template <class Formula>
+constexpr FunctionFacts library(Function function, Formula formula) {
+  return real(function, formula, Kind::kTakesScratch);
+}
+
+template <class Formula>
+constexpr FunctionFacts whole(Function function, Types types, Formula /*formula*/, Kind kind = Kind::kPlain) {
+  return {
+      .function = function, .types = types, .on_floats = nullptr, .on_integers = loop<int64_t, Formula>, .kind = kind};
+}
+
+template <class Formula>
+constexpr FunctionFacts mixed(Function function, Types integers, Formula /*formula*/) {
+  return {.function = function,
+          .types = kFloats | integers,
+          .on_floats = loop<float, Formula>,
+          .on_integers = loop<int64_t, Formula>};
+}
+
+template <class Value>
+Value relu(Value x) {
+  return folded(Fold::kMax, x, Value());
+}
+
+float sigmoid(float x) { return 1 / (1 + std::exp(-x)); }
+
+/// CANN's `Gelu` is the approximation by tanh.
+float gelu(float x) { return x * sigmoid(std::sqrt(8 / std::numbers::pi_v<float>) * (x + (0.044715F * x * x * x))); }
+
+int64_t shifted_right(int64_t x, int64_t bits) { return x >> std::clamp<int64_t>(bits, 0, 63); }
+
+int64_t whole_power(int64_t base, int64_t exponent) {
+  if (exponent < 0 && std::abs(base) != 1) return 0;
+  uint64_t result = 1;
+  auto factor = static_cast<uint64_t>(base);
+  for (int64_t rest = std::abs(exponent); rest > 0; rest /= 2, factor *= factor) result *= rest % 2 != 0 ? factor : 1;
+  return static_cast<int64_t>(result);
+}
+
+constexpr FunctionFacts power() {
+  FunctionFacts facts = library(Function::kPower, [](float x, float y) { return std::pow(x, y); });
+  const auto formula = [](int64_t x, int64_t y) { return whole_power(x, y); };
+  facts.types = kFloats | Types{Type::kInt32};
+  facts.on_integers = loop<int64_t, decltype(formula)>;
+  return facts;
+}
+
+using enum Function;
+
+constexpr auto kFunctions = std::to_array<FunctionFacts>({
+    mixed(kAdd, kSignedIntegers, [](auto x, auto y) { return x + y; }),
+    mixed(kSub, kSignedIntegers, [](auto x, auto y) { return x - y; }),
+    mixed(kMul, kSignedIntegers, [](auto x, auto y) { return x * y; }),
+    real(kDiv, [](float x, float y) { return x / y; }),
+    mixed(kMax, kSignedIntegers, [](auto x, auto y) { return folded(Fold::kMax, x, y); }),
+    mixed(kMin, kSignedIntegers, [](auto x, auto y) { return folded(Fold::kMin, x, y); }),
+    whole(kAnd, kShortIntegers, [](int64_t x, int64_t y) { return x & y; }),
+    whole(kOr, kShortIntegers, [](int64_t x, int64_t y) { return x | y; }),
+    whole(kNot, kShortIntegers, [](int64_t x) { return ~x; }),
+    whole(kShiftLeft, kIntegers, [](int64_t x, int64_t bits) { return x << std::clamp<int64_t>(bits, 0, 32); }),
+    whole(kShiftRight, kIntegers, [](int64_t x, int64_t bits) { return shifted_right(x, bits); }),
+    whole(kShiftRightRounded, kIntegers,
+          [](int64_t x, int64_t bits) {
+            return shifted_right(x, bits) + (bits > 0 ? shifted_right(x, bits - 1) & 1 : 0);
+          }),
+    real(kAbs, [](float x) { return std::abs(x); }),
+    mixed(kRelu, {Type::kInt32}, [](auto x) { return relu(x); }),
+    real(kLeakyRelu, [](float x, float slope) { return x < 0 ? x * slope : x; }),
+    real(kExp, [](float x) { return std::exp(x); }),
+    real(kLn, [](float x) { return std::log(x); }),
+    real(kSqrt, [](float x) { return std::sqrt(x); }),
+    real(kRsqrt, [](float x) { return 1 / std::sqrt(x); }),
+    real(kReciprocal, [](float x) { return 1 / x; }),
+    mixed(kAddRelu, {Type::kInt16}, [](auto x, auto y) { return relu(x + y); }),
+    mixed(kSubRelu, {Type::kInt16}, [](auto x, auto y) { return relu(x - y); }),
+    mixed(kAddReluCast, {Type::kInt16}, [](auto x, auto y) { return relu(x + y); }),
+    mixed(kSubReluCast, {Type::kInt16}, [](auto x, auto y) { return relu(x - y); }),
+    real(kMulCast, [](float x, float y) { return x * y; }),
+    real(
+        kAxpy, [](float x, float y, float target) { return (x * y) + target; }, Kind::kReadsTarget),
+    real(
+        kMulAddDst, [](float x, float y, float target) { return (x * y) + target; }, Kind::kReadsTarget),
+    real(
+        kFusedMulAdd, [](float x, float y, float target) { return (x * target) + y; }, Kind::kReadsTarget),
+    real(
+        kMulAddRelu, [](float x, float y, float target) { return relu((x * target) + y); }, Kind::kReadsTarget),
+
+    library(kSin, [](float x) { return std::sin(x); }),
+    library(kCos, [](float x) { return std::cos(x); }),
+    library(kTan, [](float x) { return std::tan(x); }),
+    library(kAsin, [](float x) { return std::asin(x); }),
+    library(kAcos, [](float x) { return std::acos(x); }),
+    library(kAtan, [](float x) { return std::atan(x); }),
+    library(kSinh, [](float x) { return std::sinh(x); }),
+    library(kCosh, [](float x) { return std::cosh(x); }),
+    library(kTanh, [](float x) { return std::tanh(x); }),
+    library(kAsinh, [](float x) { return std::asinh(x); }),
+    library(kAcosh, [](float x) { return std::acosh(x); }),
+    library(kAtanh, [](float x) { return std::atanh(x); }),
+    library(kErf, [](float x) { return std::erf(x); }),
+    library(kErfc, [](float x) { return std::erfc(x); }),
+    library(kLgamma, [](float x) { return std::lgamma(x); }),
+    real(kLog, [](float x) { return std::log(x); }),
+    real(
+        kLog2, [](float x) { return std::log2(x); }, Kind::kTakesScratchForHalf),
+    real(kLog10, [](float x) { return std::log10(x); }),
+    power(),
+    library(kFmod, [](float x, float y) { return std::fmod(x, y); }),
+    whole(
+        kXor, kShortIntegers, [](int64_t x, int64_t y) { return x ^ y; }, Kind::kTakesScratch),
+    library(kSign, [](float x) { return x == 0 || std::isnan(x) ? 0.0F : std::copysign(1.0F, x); }),
+    real(
+        kFloor, [](float x) { return std::floor(x); }, Kind::kTakesScratchForHalf),
+    real(
+        kCeil, [](float x) { return std::ceil(x); }, Kind::kTakesScratchForHalf),
+    real(
+        kRound, [](float x) { return std::nearbyint(x); }, Kind::kTakesScratchForHalf),
+    real(
+        kTrunc, [](float x) { return std::trunc(x); }, Kind::kTakesScratchForHalf),
+    real(
+        kFrac, [](float x) { return x - std::trunc(x); }, Kind::kTakesScratchForHalf),
+    real(kClampMax, [](float x, float limit) { return x > limit ? limit : x; }),
+    real(kClampMin, [](float x, float limit) { return x < limit ? limit : x; }),
+    library(kSigmoid, [](float x) { return sigmoid(x); }),
+    real(kSilu, [](float x) { return x * sigmoid(x); }),
+    real(kSwish, [](float x, float beta) { return x * sigmoid(beta * x); }),
+    library(kGelu, [](float x) { return gelu(x); }),
+    library(kFasterGelu, [](float x) { return x * sigmoid(1.702F * x); }),
+    real(
+        kReGlu, [](float x, float gate) { return x * relu(gate); }, Kind::kTakesScratchForHalf),
+    real(
+        kSwiGlu, [](float x, float gate, float /*target*/, float beta) { return x * gate * sigmoid(beta * gate); },
+        Kind::kTakesScratchForHalf),
+    library(kGeGlu, [](float x, float gate) { return x * gelu(gate); }),
+});
+
+static_assert(kFunctions.back().function == kGeGlu &&
+              std::ranges::is_sorted(kFunctions, {}, &FunctionFacts::function) &&
+              kFunctions.size() == static_cast<size_t>(kGeGlu) + 1);
+
+}  // namespace
+
+const FunctionFacts& facts_of(Function function) { return kFunctions.at(static_cast<size_t>(function)); }
+
+}  // namespace tilecalc::sim

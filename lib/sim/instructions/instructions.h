@@ -1,0 +1,81 @@
+#pragma once
+
+#include "lib/sim/core.h"
+
+// Each function makes an instruction's checks, and then, unless the run is dry, does its work.
+namespace tilecalc::sim {
+
+/// Returns the table that a kernel calls.
+const Handler* instruction_table();
+
+/// Makes the next instruction end the run with `kernel_timeout`, or stops that. A signal handler may call it.
+void set_time_is_up(bool is_up);
+
+/// Makes the checks that are due when a block has returned.
+void finish_block(Core& core);
+
+// scalar.cc
+int64_t execute(Core& core, const Query& query);
+void execute(Core& core, const ScalarAccess& access);
+void execute(Core& core, const Setting& setting);
+void execute(Core& core, const AtomicMode& mode);
+void execute(Core& core, const Print& print);
+void execute(Core& core, const Halt& halt);
+
+// order.cc
+int64_t execute(Core& core, const Event& event);
+void execute(Core& core, const Barrier& barrier);
+void execute(Core& core, const Meeting& meeting);
+void execute(Core& core, const Flush& flush);
+
+/// Returns the lowest id of an event that nobody holds, and gives it to `owner`.
+int64_t take_event_id(Core& core, Pipe from, Pipe to, Flag::Owner owner);
+
+// queues.cc
+void execute(Core& core, const PoolStep& step);
+int64_t execute(Core& core, const Reserve& reserve);
+int64_t execute(Core& core, const QueueStep& step);
+
+/// Keeps the core's present buffers for `explain`, if no other core has reserved more in this stage.
+void end_stage(Core& core);
+
+// copies.cc
+void execute(Core& core, const Copy& copy);
+void execute(Core& core, const FillGlobal& fill);
+
+// elementwise.cc
+void execute(Core& core, const Elementwise& call);
+
+// conversion.cc
+void execute(Core& core, const Conversion& call);
+
+// selection.cc
+void execute(Core& core, const Comparison& call);
+void execute(Core& core, const CompareRegister& call);
+void execute(Core& core, const Selection& call);
+int64_t execute(Core& core, const Compaction& call);
+
+// reduction.cc
+void execute(Core& core, const Reduction& call);
+
+// rearrangement.cc
+void execute(Core& core, const Move& call);
+void execute(Core& core, const Progression& call);
+void execute(Core& core, const Spread& call);
+void execute(Core& core, const Gathering& call);
+void execute(Core& core, const BlockTranspose& call);
+
+// sorting.cc
+void execute(Core& core, const Sorting& call);
+void execute(Core& core, const Merging& call);
+void execute(Core& core, const Extraction& call);
+
+// matrices.cc
+void execute(Core& core, const MatrixReduction& call);
+void execute(Core& core, const Broadcasting& call);
+void execute(Core& core, const RunningSum& call);
+void execute(Core& core, const Softmax& call);
+void execute(Core& core, const Normalisation& call);
+void execute(Core& core, const ByteSelection& call);
+
+}  // namespace tilecalc::sim

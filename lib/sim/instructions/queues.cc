@@ -1,0 +1,242 @@
+// `TPipe`, `TBufPool`, `TQue` and `TBuf`.
+
+#include <algorithm>
+
+#include "lib/base/numbers.h"
+#include "lib/sim/instructions/instructions.h"
+
+namespace tilecalc::sim {
+namespace {
+
+constexpr int64_t kMostBuffers = 64;
+constexpr size_t kMostStagesKept = 8;
+
+using State = UbBuffer::State;
+
+std::span<UbBuffer> buffers_of(Core& core, const Queue& queue) {
+  return std::span(core.buffers.all).subspan(queue.first_buffer, queue.count);
+}
+
+void set_event(Core& core, UbBuffer& buffer, Pipe from, Pipe to) {
+  buffer.event = {from, to, take_event_id(core, from, to, Flag::Owner::kQueue), core.clocks.release(from)};
+}
+
+void wait_for_event(Core& core, UbBuffer& buffer) {
+  if (const std::optional<QueueEvent> event = std::exchange(buffer.event, std::nullopt)) {
+    core.clocks.acquire(event->to, event->clock);
+    core.flag(event->from, event->to, event->id).owner = Flag::Owner::kNone;
+  }
+}
+
+void wait_for_free_buffers(Core& core, const Queue& queue) {
+  for (UbBuffer& buffer : buffers_of(core, queue)) {
+    if (buffer.state == State::kFree) wait_for_event(core, buffer);
+  }
+}
+
+void empty(Core& core, Pool& pool) {
+  for (const int32_t position : pool.queues) {
+    const Queue& queue = core.buffers.queues[position];
+    wait_for_free_buffers(core, queue);
+  }
+  pool = {.bytes = pool.bytes};
+}
+
+Pool& pool_numbered(Core& core, int32_t number) {
+  if (number < 0 || number >= std::ssize(core.buffers.pools)) {
+    core.stop(Hazard::kQueueMisuse, "{} is called on a TBufPool that InitBufPool has not given any memory",
+              core.name());
+  }
+  return core.buffers.pools[number];
+}
+
+void check_room(Core& core, const Reserve& reserve, const Pool& pool, int64_t each) {
+  const Launch& launch = core.run.launch;
+  const auto site_name = [&] { return core.run.sites.name_at(core.origin().site); };
+  const int64_t room = reserve.pool == 0 ? launch.ub_offered : pool.bytes.size;
+  if (pool.used <= room || each == 0) return;
+  const int64_t end = pool.bytes.begin + pool.used;
+  if (reserve.pool != 0 && end <= launch.ub_offered) {
+    return core.report(Hazard::kBufferOverrun, Severity::kWarning,
+                       "with {}, the buffers take {} bytes of a TBufPool of {}", site_name(), pool.used, room);
+  }
+  core.report(Hazard::kUbOverflow, end > launch.ub_size ? Severity::kFailure : Severity::kWarning,
+              "with {} x {} bytes for {}, the buffers take {} bytes of UB, and tiling is offered {}", reserve.count,
+              each, site_name(), end, launch.ub_offered);
+}
+
+void give(Core& core, const UbBuffer& buffer, LocalBuffer& given) {
+  given = {.address =
+               reinterpret_cast<uintptr_t>(core.run.space.first()) + std::min<uint64_t>(buffer.bytes.begin, UINT32_MAX),
+           .number = static_cast<int32_t>(&buffer - core.buffers.all.data()) + 1,
+           .bytes = static_cast<uint32_t>(buffer.bytes.size)};
+}
+
+void allocate(Core& core, Queue& queue, const QueueStep& step) {
+  for (int32_t tried = 0; tried < queue.count; ++tried) {
+    UbBuffer& buffer = buffers_of(core, queue)[std::exchange(queue.next, (queue.next + 1) % queue.count)];
+    if (buffer.state != State::kFree) continue;
+    buffer.state = State::kHeld;
+    wait_for_event(core, buffer);
+    return give(core, buffer, *step.buffer);
+  }
+  core.stop(Hazard::kQueueMisuse, "AllocTensor would wait for ever: none of the {} of {} has been freed",
+            count_of(queue.count, "buffer"), core.name_of(buffers_of(core, queue).front()));
+}
+
+UbBuffer& own_buffer(Core& core, const Queue& queue, const QueueStep& step) {
+  const int32_t number = step.buffer->number;
+  UbBuffer* buffer = number > 0 && number <= std::ssize(core.buffers.all) ? &core.buffers.all[number - 1] : nullptr;
+  const std::string name =
+      buffer != nullptr && buffer->queue == step.queue ? "" : core.name_of(buffers_of(core, queue).front());
+  if (!name.empty() || buffer == nullptr) {
+    core.stop(Hazard::kQueueMisuse, "{} on {} is given a tensor of {}", core.name(), name,
+              buffer != nullptr ? core.name_of(*buffer) : "no buffer");
+  }
+  if (buffer->state == State::kFree) {
+    core.stop(Hazard::kQueueMisuse, "{} is given a tensor of {} that has been freed", core.name(),
+              core.name_of(*buffer));
+  }
+  return *buffer;
+}
+
+void enqueue(Core& core, Queue& queue, const QueueStep& step) {
+  UbBuffer& buffer = own_buffer(core, queue, step);
+  if (queue.depth > 0 && std::ssize(queue.queued) >= queue.depth) {
+    core.stop(Hazard::kQueueMisuse, "EnQue overwrites an entry: {} has the depth {}, and is full", core.name_of(buffer),
+              queue.depth);
+  }
+  if (queue.depth > 0) queue.queued.push_back(step.buffer->number);
+  buffer.state = State::kQueued;
+  set_event(core, buffer, step.producer, step.consumer);
+}
+
+void dequeue(Core& core, Queue& queue, const QueueStep& step) {
+  if (queue.depth > 0 ? queue.queued.empty() : own_buffer(core, queue, step).state != State::kQueued) {
+    core.stop(Hazard::kQueueMisuse, "DeQue finds {} empty", core.name_of(buffers_of(core, queue).front()));
+  }
+  UbBuffer& buffer = queue.depth > 0 ? core.buffers.all[queue.queued.front() - 1] : own_buffer(core, queue, step);
+  if (queue.depth > 0) queue.queued.erase(queue.queued.begin());
+  buffer.state = State::kHeld;
+  wait_for_event(core, buffer);
+  give(core, buffer, *step.buffer);
+}
+
+}  // namespace
+
+void end_stage(Core& core) {
+  Buffers& buffers = core.buffers;
+  if (buffers.stage.empty()) return;
+  const auto total = [](const auto& stage) {
+    int64_t bytes = 0;
+    for (const auto& [site, reservation] : stage) bytes += reservation.bytes * reservation.copies;
+    return bytes;
+  };
+  auto& stages = core.run.stages;
+  const size_t number = std::min(buffers.stage_number++, kMostStagesKept - 1);
+  stages.resize(std::max(stages.size(), number + 1));
+  if (stages[number].empty() || total(buffers.stage) > total(stages[number])) stages[number] = buffers.stage;
+  buffers.stage.clear();
+}
+
+void execute(Core& core, const PoolStep& step) {
+  Buffers& buffers = core.buffers;
+  core.begin(step.step == PoolStep::kReset ? "Reset" : "TPipe", Pipe::kS);
+  if (step.pool != 0) return empty(core, pool_numbered(core, step.pool));
+  if (step.step == PoolStep::kCreate && buffers.live_pipes > 0) {
+    // Shipped kernels keep an idle one, which does no harm.
+    if (buffers.giving_pipe != nullptr) {
+      core.stop(Hazard::kQueueMisuse,
+                "a second TPipe is made before the first is destroyed, and both give out the same UB");
+    }
+    core.report(Hazard::kQueueMisuse, Severity::kWarning,
+                "a second TPipe is made before the first is destroyed, and only one may give out buffers");
+  }
+  if (step.step == PoolStep::kCreate) ++buffers.live_pipes;
+  if (step.step == PoolStep::kDestroy) --buffers.live_pipes;
+  buffers.giving_pipe = nullptr;
+  if (step.step == PoolStep::kDestroy) return execute(core, Barrier{Pipe::kAll});
+  for (Pool& pool : buffers.pools) empty(core, pool);
+  end_stage(core);
+  core.release_event_ids();
+  core.registers.reset_mask();
+  core.registers.atomic.fold = Fold::kNone;
+}
+
+int64_t execute(Core& core, const Reserve& reserve) {
+  Buffers& buffers = core.buffers;
+  core.begin(reserve.is_pool ? "InitBufPool" : "InitBuffer", Pipe::kS);
+  if (reserve.pipe != nullptr) {
+    const void* const earlier = std::exchange(buffers.giving_pipe, reserve.pipe);
+    if (earlier != nullptr && earlier != reserve.pipe)
+      core.stop(Hazard::kQueueMisuse, "two TPipes give out the same UB");
+  }
+  core.require_range(core.narrowed(reserve.count, 8, "num"), 1, kMostBuffers, "num");
+  const int64_t count = reserve.count % 256;
+  const int64_t each = align_up(core.narrowed(reserve.bytes, 32, "len"), kBlockBytes);
+  Pool& pool = pool_numbered(core, reserve.pool);
+  int64_t begin = pool.bytes.begin + pool.used;
+  if (reserve.shared_with != 0) {
+    begin = pool_numbered(core, reserve.shared_with).bytes.begin;
+  } else {
+    pool.used += count * each;
+    check_room(core, reserve, pool, each);
+    if (reserve.pool == 0)
+      buffers.stage.emplace_back(core.origin().site, Reservation{.name = {}, .bytes = each, .copies = count});
+  }
+  if (reserve.is_pool) {
+    buffers.pools.push_back({.bytes = {begin, each}});
+    return std::ssize(buffers.pools) - 1;
+  }
+  pool.buffer_count += count;
+  if (pool.buffer_count > kMostBuffers) {
+    core.stop(Hazard::kQueueMisuse, "InitBuffer makes {} buffers in all, and a TPipe holds {}", pool.buffer_count,
+              kMostBuffers);
+  }
+  pool.queues.push_back(static_cast<int32_t>(buffers.queues.size()));
+  buffers.queues.push_back({.first_buffer = static_cast<int32_t>(buffers.all.size()),
+                            .count = static_cast<int32_t>(count),
+                            .depth = reserve.depth});
+  const auto number = static_cast<int32_t>(buffers.queues.size());
+  for (int64_t copy = 0; copy < count; ++copy) {
+    buffers.all.push_back({.bytes = {begin + (copy * each), each}, .site = core.origin().site, .queue = number});
+  }
+  return number;
+}
+
+int64_t execute(Core& core, const QueueStep& step) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"AllocTensor", "EnQue", "DeQue", "FreeTensor", "FreeAllEvent", "Get",
+                                       "HasTensorInQue", "HasIdleBuffer", "PopStackBuffer"});
+  core.begin(kNames.at(step.step), Pipe::kS);
+  if (step.step == QueueStep::kPopStack) {
+    const int64_t top = core.buffers.pools.front().used;
+    *step.buffer = {.address = reinterpret_cast<uintptr_t>(core.run.space.first()) + top,
+                    .bytes = static_cast<uint32_t>(std::max<int64_t>(core.run.launch.ub_offered - top, 0))};
+    return 0;
+  }
+  if (step.queue <= 0 || step.queue > std::ssize(core.buffers.queues)) {
+    // Kernels take tensors from a `TBuf` that only other branches have given memory, and never use them.
+    if (step.step == QueueStep::kGet || step.step == QueueStep::kFreeEvents) return 0;
+    core.stop(Hazard::kQueueMisuse, "{} is called on a queue that InitBuffer has not given any memory", core.name());
+  }
+  Queue& queue = core.buffers.queues[step.queue - 1];
+  switch (step.step) {
+    case QueueStep::kAllocate: allocate(core, queue, step); break;
+    case QueueStep::kEnqueue: enqueue(core, queue, step); break;
+    case QueueStep::kDequeue: dequeue(core, queue, step); break;
+    case QueueStep::kFree: {
+      UbBuffer& buffer = own_buffer(core, queue, step);
+      buffer.state = State::kFree;
+      set_event(core, buffer, step.consumer, step.producer);
+      break;
+    }
+    case QueueStep::kFreeEvents: wait_for_free_buffers(core, queue); break;
+    case QueueStep::kGet: give(core, buffers_of(core, queue).front(), *step.buffer); break;
+    case QueueStep::kCountQueued: return std::ssize(queue.queued);
+    default: return std::ranges::count(buffers_of(core, queue), State::kFree, &UbBuffer::state);
+  }
+  return 0;
+}
+
+}  // namespace tilecalc::sim

@@ -1,0 +1,76 @@
+// What the scalar unit does by itself: questions, settings, and single loads and stores.
+
+#include <bit>
+
+#include "lib/base/numbers.h"
+#include "lib/sim/instructions/instructions.h"
+#include "lib/sim/instructions/lanes.h"
+
+namespace tilecalc::sim {
+namespace {
+
+constexpr size_t kMostPrinted = 64 * kKiB;
+
+}  // namespace
+
+int64_t execute(Core& core, const Query& query) {
+  const GlobalTensor& workspace = core.run.memory.workspace();
+  switch (query.what) {
+    case Query::kBlockIndex: return core.block();
+    case Query::kBlockCount: return core.run.launch.block_dim;
+    case Query::kWorkspace: return reinterpret_cast<intptr_t>(workspace.data + workspace.origin);
+    case Query::kSystemWorkspace: return reinterpret_cast<intptr_t>(workspace.data);
+    case Query::kNextTurn: core.pause(); return 0;
+    default: core.need_values();
+  }
+  // Reading a register of the vector unit waits for that unit.
+  core.clocks.order(Pipe::kV, Pipe::kS);
+  const Registers& registers = core.registers;
+  if (query.what == Query::kMerged) return std::bit_cast<int64_t>(registers.merged);
+  if (query.what == Query::kExtremeIndex) return registers.extreme_index;
+  return std::bit_cast<int64_t>(query.what == Query::kSum ? registers.sum : registers.extreme);
+}
+
+void execute(Core& core, const ScalarAccess& access) {
+  core.begin(access.name, Pipe::kS);
+  if (access.buffer != 0 || core.is_local(access.address)) {
+    const Local place = core.local({.address = access.address, .buffer = access.buffer, .bits = 8}, "element", 1);
+    return access.is_store ? core.store(place, access.bytes) : core.load(place, access.bytes);
+  }
+  const Global place = core.global(access.address, "element");
+  if (access.is_store) return core.write(place, access.bytes, static_cast<const std::byte*>(access.value));
+  core.read(place, access.bytes);
+  if (place.tensor->role != Role::kConstant) core.need_values();
+}
+
+void execute(Core& core, const Setting& setting) {
+  Registers& registers = core.registers;
+  switch (setting.what) {
+    case Setting::kCounterMode: registers.is_counter_mode = setting.low != 0; break;
+    case Setting::kMaskBits: registers.mask = {setting.low, setting.high}; break;
+    case Setting::kMaskLength: registers.mask = leading_bits(std::min(setting.low, setting.high)); break;
+    case Setting::kDequantScale: registers.dequant_scale = Scalar{setting.low}; break;
+    case Setting::kPadding: registers.padding = Scalar{setting.low}; break;
+  }
+}
+
+void execute(Core& core, const AtomicMode& mode) {
+  core.begin("atomic copy", Pipe::kS);
+  if (mode.fold != Fold::kNone)
+    require_type(core, mode.type, kFloats | kSignedIntegers | Types{Type::kBfloat16, Type::kInt8});
+  core.registers.atomic = mode;
+}
+
+void execute(Core& core, const Print& print) {
+  std::string& printed = core.run.printed;
+  if (printed.size() >= kMostPrinted) return;
+  printed += print.text;
+  if (printed.size() >= kMostPrinted) printed += "\n(the rest of what the kernel prints is left out)\n";
+}
+
+void execute(Core& core, const Halt& halt) {
+  if (halt.is_fault) core.stop(Hazard::kKernelCrash, "the kernel {}", printable(halt.text));
+  core.refuse(halt.text);
+}
+
+}  // namespace tilecalc::sim

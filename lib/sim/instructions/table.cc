@@ -1,0 +1,39 @@
+#include <csignal>
+
+#include "lib/sim/instructions/instructions.h"
+#include "lib/sim/scheduler.h"
+
+namespace tilecalc::sim {
+namespace {
+
+volatile std::sig_atomic_t time_is_up = 0;
+
+template <class Instruction>
+int64_t handle(const void* given) {
+  const auto& instruction = *static_cast<const Instruction*>(given);
+  Core& core = *running_core();
+  core.enter(core.run.sites.of_frame(__builtin_frame_address(0)));
+  if (time_is_up != 0) core.stop(Hazard::kKernelTimeout, "the kernel {}", timeout_text(core.run.launch));
+  if constexpr (std::is_void_v<decltype(execute(core, instruction))>) {
+    execute(core, instruction);
+    return 0;
+  } else {
+    return execute(core, instruction);
+  }
+}
+
+template <class... Kinds>
+constexpr std::array<Handler, sizeof...(Kinds)> table_of(KindList<Kinds...> /*kinds*/) {
+  return {handle<Kinds>...};
+}
+
+}  // namespace
+
+const Handler* instruction_table() {
+  static constexpr auto kTable = table_of(InstructionKinds());
+  return kTable.data();
+}
+
+void set_time_is_up(bool is_up) { time_is_up = is_up ? 1 : 0; }
+
+}  // namespace tilecalc::sim

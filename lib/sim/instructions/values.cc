@@ -1,0 +1,99 @@
+#include "lib/sim/instructions/values.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lib/model/convert.h"
+
+namespace tilecalc::sim {
+namespace {
+
+constexpr auto kTypeNames = std::to_array<std::string_view>(
+    {"float", "half", "bfloat16_t", "double", "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t",
+     "uint32_t", "uint64_t", "bool", "int4b_t", "a type that is no number"});
+
+unsigned nibble_shift(size_t index) { return index % 2 * 4; }
+
+template <class Value>
+void widen_integers(Type type, const std::byte* first, std::span<Value> values) {
+  if (type != Type::kInt4) {
+    visit_standard_type(dtype_of(type), [&]<class T>(T /*zero*/) {
+      const auto* elements = reinterpret_cast<const T*>(first);
+      std::transform(elements, elements + values.size(), values.begin(),
+                     [](T each) { return static_cast<Value>(each); });
+    });
+    return;
+  }
+  for (size_t index = 0; index < values.size(); ++index) {
+    const int nibble = std::to_integer<int>(first[index / 2] >> nibble_shift(index)) & 0xF;
+    values[index] = static_cast<Value>((nibble ^ 8) - 8);
+  }
+}
+
+}  // namespace
+
+std::string_view to_text(Type type) { return kTypeNames.at(static_cast<size_t>(type)); }
+
+void require_type(const Core& core, Type type, Types types) {
+  if (types.has(type)) return;
+  Names names;
+  for (size_t index = 0; index < kTypeNames.size(); ++index) {
+    if (types.has(static_cast<Type>(index))) names.push_back(kTypeNames[index]);
+  }
+  core.stop(Hazard::kUnsupportedType, "this chip has no {} for {}, but only for {}", core.name(), type,
+            join(names, ", "));
+}
+
+void widen(Type type, const std::byte* first, std::span<float> values) {
+  is_float(type) ? read_floats({dtype_of(type), first}, values) : widen_integers(type, first, values);
+}
+
+void widen(Type type, const std::byte* first, std::span<int64_t> values) { widen_integers(type, first, values); }
+
+void narrow(std::span<const float> values, Type type, std::byte* first) {
+  if (is_float(type)) return write_floats(values, {dtype_of(type), first});
+  std::vector<int64_t> integers(values.size());
+  const auto limits = limits_of(type);
+  std::ranges::transform(values, integers.begin(),
+                         [&](float value) { return saturated(std::nearbyint(value), limits); });
+  narrow(integers, type, first);
+}
+
+void narrow(std::span<const int64_t> values, Type type, std::byte* first) {
+  if (type != Type::kInt4) {
+    visit_standard_type(dtype_of(type), [&]<class T>(T /*zero*/) {
+      std::ranges::transform(values, reinterpret_cast<T*>(first), [](int64_t each) { return static_cast<T>(each); });
+    });
+    return;
+  }
+  for (size_t index = 0; index < values.size(); ++index) {
+    const unsigned shift = nibble_shift(index);
+    first[index / 2] =
+        (first[index / 2] & ~(std::byte{0xF} << shift)) | (static_cast<std::byte>(values[index] & 0xF) << shift);
+  }
+}
+
+std::pair<int64_t, int64_t> limits_of(Type type) {
+  if (type == Type::kInt4) return {-8, 7};
+  if (type == Type::kInt64 || type == Type::kUint64) return {type == Type::kInt64 ? INT64_MIN : 0, INT64_MAX};
+  return {static_cast<int64_t>(lowest_finite(dtype_of(type))), static_cast<int64_t>(highest_finite(dtype_of(type)))};
+}
+
+int64_t saturated(double value, std::pair<int64_t, int64_t> limits) {
+  if (std::isnan(value)) return 0;
+  if (value <= static_cast<double>(limits.first)) return limits.first;
+  return value >= static_cast<double>(limits.second) ? limits.second : static_cast<int64_t>(value);
+}
+
+float fold_pairwise(Fold fold, std::span<float> values, Type type) {
+  for (size_t count = values.size(); count > 1; count = (count + 1) / 2) {
+    for (size_t pair = 0; pair < count / 2; ++pair) {
+      const float value = folded(fold, values[2 * pair], values[(2 * pair) + 1]);
+      values[pair] = type == Type::kFloat32 ? value : static_cast<float>(rounded_to(dtype_of(type), value));
+    }
+    if (count % 2 != 0) values[count / 2] = values[count - 1];
+  }
+  return values.empty() ? 0 : values.front();
+}
+
+}  // namespace tilecalc::sim

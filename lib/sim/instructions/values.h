@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+
+#include "lib/model/dtype.h"
+#include "lib/sim/core.h"
+
+// The engine computes floats as float32 and integers as int64, and rounds or wraps each result to its type.
+namespace tilecalc::sim {
+
+/// A set of types.
+class Types {
+ public:
+  constexpr Types(std::initializer_list<Type> types) {
+    for (const Type type : types) bits_ |= 1U << static_cast<unsigned>(type);
+  }
+
+  constexpr bool has(Type type) const { return ((bits_ >> static_cast<unsigned>(type)) & 1U) != 0; }
+
+  constexpr Types operator|(Types other) const {
+    other.bits_ |= bits_;
+    return other;
+  }
+
+ private:
+  uint32_t bits_ = 0;
+};
+
+inline constexpr Types kFloats = {Type::kFloat16, Type::kFloat32};
+inline constexpr Types kSignedIntegers = {Type::kInt16, Type::kInt32};
+inline constexpr Types kShortIntegers = {Type::kInt16, Type::kUint16};
+inline constexpr Types kIntegers = kShortIntegers | Types{Type::kInt32, Type::kUint32};
+inline constexpr Types kBytes = {Type::kInt8, Type::kUint8};
+inline constexpr Types kWords = kFloats | kIntegers | Types{Type::kBfloat16};
+
+/// Gives the name that a kernel uses, such as "half".
+std::string_view to_text(Type type);
+
+/// Stops with `unsupported_type` unless the set has the type.
+void require_type(const Core& core, Type type, Types types);
+
+/// The type must be one that `Dtype` has.
+constexpr Dtype dtype_of(Type type) { return static_cast<Dtype>(type); }
+static_assert(dtype_of(Type::kBool) == Dtype::kBool);
+
+constexpr bool is_float(Type type) { return type <= Type::kBfloat16; }
+
+// `first` is the first element. Int4 has two in a byte, the first in the low half.
+void widen(Type type, const std::byte* first, std::span<float> values);
+void widen(Type type, const std::byte* first, std::span<int64_t> values);
+
+/// A float goes to the nearest value, ties to even. In an integer type it saturates, and NaN gives 0.
+void narrow(std::span<const float> values, Type type, std::byte* first);
+void narrow(std::span<const int64_t> values, Type type, std::byte* first);
+
+/// The least and the greatest value of an integer type, as far as int64 has them.
+std::pair<int64_t, int64_t> limits_of(Type type);
+
+/// Converts a whole number to an integer within the limits.
+int64_t saturated(double value, std::pair<int64_t, int64_t> limits);
+
+template <class Value>
+Value value_at(Type type, const void* element) {
+  Value value{};
+  widen(type, static_cast<const std::byte*>(element), std::span(&value, 1));
+  return value;
+}
+
+inline Scalar scalar_of(float value, Type type) {
+  Scalar scalar;
+  narrow(std::span(&value, 1), type, reinterpret_cast<std::byte*>(&scalar.bytes));
+  return scalar;
+}
+
+/// Folds two values. A maximum or a minimum passes NaN on.
+template <class Value>
+Value folded(Fold fold, Value left, Value right) {
+  if (fold == Fold::kProduct) return left * right;
+  if (fold != Fold::kMax && fold != Fold::kMin) return left + right;
+  const bool keeps_left = fold == Fold::kMax ? left >= right : left <= right;
+  return keeps_left || left != left ? left : right;  // NOLINT(misc-redundant-expression): it tests for NaN
+}
+
+/// Folds neighbours, and then the results, until one is left. Each step is rounded to the type. It spoils the values.
+float fold_pairwise(Fold fold, std::span<float> values, Type type);
+
+}  // namespace tilecalc::sim

@@ -1,0 +1,79 @@
+"""The cost of a user's kernel: compiling it, running it with every check, and sweeping it dry."""
+
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from measure import (
+    Target,
+    fastest_in_turn,
+    milliseconds,
+    print_header,
+    print_row,
+    process_timer,
+    reported_timer,
+    seconds_of,
+)
+
+AFFINE = Path(__file__).parents[2] / "examples" / "plugins" / "affine"
+ELEMENTS = 1 << 24
+POINTS = 2000
+LONGEST_DRY = 100_000
+
+
+def compile_seconds(tilecalc: Path) -> float:
+    """A second type costs one more compilation, and nothing else that a cache holds."""
+    with tempfile.TemporaryDirectory() as cache:
+
+        def run(dtype: str) -> None:
+            command = [str(tilecalc), "run", "Affine", f"x=8:{dtype}", "--plugin", str(AFFINE)]
+            subprocess.run(command, env={**os.environ, "XDG_CACHE_HOME": cache}, stdout=subprocess.DEVNULL, check=True)
+
+        run("fp32")
+        return seconds_of(lambda: run("fp16"))
+
+
+def memory_kib(tilecalc: Path, elements: int) -> int:
+    """The peak of tilecalc and its workers together, sampled. A page that they share counts once."""
+    command = [str(tilecalc), "run", "Affine", f"x={elements}", "--plugin", str(AFFINE), "--repeat", "20"]
+
+    def of_tree(process: str) -> int:
+        try:
+            lines = Path(f"/proc/{process}/smaps_rollup").read_text().splitlines()
+            children = Path(f"/proc/{process}/task/{process}/children").read_text().split()
+        except OSError:
+            return 0
+        return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) + sum(map(of_tree, children))
+
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        peak = 0
+        while process.poll() is None:
+            peak = max(peak, of_tree(str(process.pid)))
+    return peak
+
+
+def compare_kernels(build: Path, rounds: int) -> list[Target]:
+    """Affine is set beside the built-in Power with the exponent 1, which computes the same. Each has one thread."""
+    tilecalc = build / "tilecalc"
+    timed = ["--no-verify", "--threads", "1", "--repeat", "3", "--get", "run.seconds"]
+    targets = [Target("seconds to compile a kernel", compile_seconds(tilecalc), 2, at_least=False)]
+    print_header("elementwise kernel", "user's, ms", "built-in, ms")
+    for dtype in ("float32", "float16"):
+        tensor = f"x={ELEMENTS}:{dtype}"
+        own, built_in = fastest_in_turn(
+            [
+                reported_timer([tilecalc, "run", "Affine", tensor, "--plugin", AFFINE, *timed]),
+                reported_timer([tilecalc, "run", "Power", tensor, "power=1", "scale=2", "shift=1", *timed]),
+            ],
+            rounds,
+        )
+        print_row([dtype, milliseconds(own), milliseconds(built_in)])
+        targets.append(Target(f"a user's {dtype} kernel / the built-in", own / built_in, 10, at_least=False))
+
+    axis = f"N=1..{LONGEST_DRY}:{LONGEST_DRY // POINTS}"
+    sweep = process_timer([tilecalc, "sweep", "Affine", "x=N", "--vary", axis, "--plugin", AFFINE, "--run", "--dry"])
+    targets.append(Target("points a second of a dry sweep", POINTS / fastest_in_turn([sweep], rounds)[0], 1000))
+    growth = memory_kib(tilecalc, ELEMENTS) - memory_kib(tilecalc, 1)
+    targets.append(Target("memory of a kernel's run / its tensors'", growth * 1024 / (8 * ELEMENTS), 3, at_least=False))
+    return targets

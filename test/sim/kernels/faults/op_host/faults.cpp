@@ -1,0 +1,4 @@
+#include "../../probe_host.h"
+
+using Faults = ProbeDef;
+OP_ADD(Faults);

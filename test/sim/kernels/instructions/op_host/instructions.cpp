@@ -1,0 +1,4 @@
+#include "../../probe_host.h"
+
+using Instructions = ProbeDef;
+OP_ADD(Instructions);
