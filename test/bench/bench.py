@@ -19,7 +19,10 @@ def main() -> None:
         "--workloads", type=Path, default=Path(__file__).with_name("workloads.jsonl"), help="named cases, one a line"
     )
     parser.add_argument(
-        "--only", default="", metavar="REGEX", help="only these workloads, or the parts 'growth', 'tiling' and 'kernels'"
+        "--only",
+        default="",
+        metavar="REGEX",
+        help="only these workloads, or the parts 'growth', 'tiling' and 'kernels'",
     )
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--rounds", type=int, default=5)

@@ -3,6 +3,11 @@
 A request and an answer are each a line of JSON, and then the values of the arrays that the line lists.
 """
 
+# The user's Python may be as old as 3.8, whose zip has no `strict`.
+# ruff: noqa: B905
+
+from __future__ import annotations
+
 import json
 import runpy
 import sys
@@ -43,13 +48,17 @@ def by_name(result: Any, names: list[str]) -> dict[str, Any]:
     if isinstance(result, dict):
         unknown = [str(name) for name in result if name not in names]
         if unknown or not result:
-            raise Refusal(f"the function returns {', '.join(unknown) or 'nothing'}, and the outputs are {', '.join(names)}")
+            raise Refusal(
+                f"the function returns {', '.join(unknown) or 'nothing'}, and the outputs are {', '.join(names)}"
+            )
         return result
     if result is None:
         raise Refusal("the function returns nothing")
     values = result if isinstance(result, tuple) else (result,)
     if len(values) != len(names):
-        raise Refusal(f"the function returns {len(values)} of the outputs {', '.join(names)}; a dict may leave some out")
+        raise Refusal(
+            f"the function returns {len(values)} of the outputs {', '.join(names)}; a dict may leave some out"
+        )
     return dict(zip(names, values))
 
 
@@ -67,7 +76,9 @@ def answers_for(request: dict[str, Any], arguments: dict[str, Any]) -> list[Any]
             continue
         array = numpy.asarray(value)
         if [extent for extent in array.shape if extent != 1] != [extent for extent in output["shape"] if extent != 1]:
-            raise Refusal(f"the function gives {output['name']} the shape {list(array.shape)}, and it has {output['shape']}")
+            raise Refusal(
+                f"the function gives {output['name']} the shape {list(array.shape)}, and it has {output['shape']}"
+            )
         answers.append(numpy.ascontiguousarray(array, output["dtype"]))
     return answers
 
