@@ -239,6 +239,14 @@ TEST_CASE("the kernel is the one that the definition or a flag names, and follow
                       "run.outputs.y.values") == "[4]\n");
 }
 
+TEST_CASE("a kernel is built for high performance, unless a flag asks for high precision") {
+  const Project box;
+  box.write_host("", "", kOneToOne);
+  box.write_kernel(fmt::format("#if HIGH_PERFORMANCE == 1\n{}\n#else\n{}\n#endif", storing("1"), storing("2")));
+  CHECK(box.get("x=1:int32", "run.outputs.y.values") == "[1]\n");
+  CHECK(box.get("x=1:int32 -D HIGH_PRECISION=1", "run.outputs.y.values") == "[2]\n");
+}
+
 TEST_CASE("a kernel that does not compile stops a run, and nothing else") {
   const Project box;
   box.write_host("", "", kOneToOne);

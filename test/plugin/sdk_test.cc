@@ -112,7 +112,7 @@ TEST_CASE("tensors reach a plugin in the places and types that its definition gi
   CHECK(box.says("with sweep Open x=1 k=K --vary K=2,3 --get tiling_key") == "2\n3\n");
 }
 
-TEST_CASE("a plugin's operator is one like any other in each command but run") {
+TEST_CASE("an operator without a kernel is one like any other in each command but run") {
   const PluginBox box("ports.cpp");
   CHECK_THAT(box.says("with ops"), has_text("Round") && has_text("Lists"));
   CHECK(box.run_with(R"sh(for op in Kept Moved Lists; do eval "$(with ops $op | sed -n 's/^Example: //p')"; done)sh")
@@ -133,7 +133,7 @@ TEST_CASE("a plugin's operator is one like any other in each command but run") {
   for (const char* command : {"run Lists scale=1", "sweep Lists scale=N --vary N=1..2 --run"}) {
     const Outcome outcome = box.run_with(fmt::format("with {}", command));
     CHECK(outcome.code == 2);
-    CHECK_THAT(outcome.err, has_text("no kernel"));
+    CHECK_THAT(outcome.err, has_text("no op_kernel folder"));
   }
 }
 

@@ -42,6 +42,30 @@ void transpose(const BlockTranspose& call, int64_t size, const std::byte* from, 
   }
 }
 
+/// Without a source, each lane gets the scalar.
+void move_lanes(const Core& core, const Lanes& lanes, const Local& target, const Local& source, Scalar scalar) {
+  if (source.is_given()) lanes.read(source);
+  lanes.write(target);
+  if (core.is_dry()) return;
+  BatchBytes elements;
+  if (!source.is_given())
+    repeat_element(&scalar, target.bits / 8, std::min(lanes.count(), kBatchLanes), elements.data());
+  lanes.for_each_batch(target, {&source}, [&](Range batch) {
+    if (source.is_given()) lanes.load_bytes(source, batch, elements.data());
+    lanes.store_bytes(elements.data(), batch, target);
+  });
+}
+
+/// One repeat as an operand of its own, whose blocks keep their stride past the eighth.
+Local long_repeat(Local operand, int64_t number) {
+  const int64_t start = number * operand.repeat_stride * kBlockBytes;
+  operand.address += start;
+  operand.offset += start;
+  operand.data += start;
+  operand.repeat_stride = kBlocksOfRepeat * operand.block_stride;
+  return operand;
+}
+
 }  // namespace
 
 void execute(Core& core, const Move& call) {
@@ -52,16 +76,12 @@ void execute(Core& core, const Move& call) {
   const int stride_bits = call.source.is_given() ? 12 : 8;
   const Local target = lanes.operand(call.target, "dst", stride_bits);
   const Local source = call.source.is_given() ? lanes.operand(call.source, "src", stride_bits) : Local();
-  if (source.is_given()) lanes.read(source);
-  lanes.write(target);
-  if (core.is_dry()) return;
-  BatchBytes elements;
-  if (!source.is_given())
-    repeat_element(&call.scalar, target.bits / 8, std::min(lanes.count(), kBatchLanes), elements.data());
-  lanes.for_each_batch(target, {&source}, [&](Range batch) {
-    if (source.is_given()) lanes.load_bytes(source, batch, elements.data());
-    lanes.store_bytes(elements.data(), batch, target);
-  });
+  if (!source.is_given() || !core.registers.is_counter_mode)
+    return move_lanes(core, lanes, target, source, call.scalar);
+  // Unlike other instructions, Copy keeps its repeats in counter mode, and the count is that of each.
+  const int64_t repeats = core.narrowed(call.extent.repeats, 8, "repeatTime");
+  for (int64_t number = 0; number < repeats; ++number)
+    move_lanes(core, lanes, long_repeat(target, number), long_repeat(source, number), {});
 }
 
 void execute(Core& core, const Progression& call) {

@@ -17,11 +17,11 @@ namespace fs = std::filesystem;
 /// The engine finds a call's line through the frame pointers and the line table, and sees loads and stores through the
 /// hooks of ThreadSanitizer. A device's compiler has no exceptions, and is more lenient than g++.
 Compiler kernel_compiler() {
-  return Compiler(
-      full_path(installed_path("share/tilecalc/kernel_api")),
-      {"-g1", "-fno-omit-frame-pointer", "-fno-inline", "-fno-optimize-sibling-calls", "-fno-sanitize=all",
-       "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-fno-exceptions",
-       "-fasynchronous-unwind-tables", "-fno-threadsafe-statics", "-fpermissive", "-Wno-narrowing", "-fwrapv"});
+  return Compiler(full_path(installed_path("share/tilecalc/kernel_api")),
+                  {"-g1", "-fno-omit-frame-pointer", "-fno-inline", "-fno-optimize-sibling-calls", "-fno-sanitize=all",
+                   "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
+                   "--param=tsan-distinguish-volatile=1", "-fno-exceptions", "-fasynchronous-unwind-tables",
+                   "-fno-threadsafe-statics", "-fpermissive", "-Wno-narrowing", "-fwrapv"});
 }
 
 /// Returns the names that the compiler has not found.

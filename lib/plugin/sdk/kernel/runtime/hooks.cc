@@ -13,21 +13,23 @@ extern "C" {
 namespace tilecalc_kernel {
 namespace {
 
-// A core that keeps loading one of the kernel's own variables may be waiting for another core to change it.
-constexpr uint32_t kMostRepeats = 4096;
-uintptr_t last_address = 0;
-uint32_t repeats = 0;
-
 [[gnu::always_inline]] TILECALC_UNWATCHED inline void Watch(const void* pointer, uint64_t bytes, bool is_store) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
-  if (address - tilecalc_engine.first_address >= tilecalc_engine.address_count) {
-    repeats = address == last_address && !is_store ? repeats + 1 : 0;
-    last_address = address;
-    if (repeats == kMostRepeats) Issue(Query{Query::kNextTurn});
-    repeats %= kMostRepeats;
-    return;
-  }
+  if (address - tilecalc_engine.first_address >= tilecalc_engine.address_count) return;
   Issue(ScalarAccess{is_store ? "a store" : "a load", address, 0, static_cast<int32_t>(bytes), is_store, nullptr});
+}
+
+/// A core that keeps loading volatile variables may be waiting for another core to change one.
+[[gnu::always_inline]] TILECALC_UNWATCHED inline void WatchVolatile(const void* pointer, uint64_t bytes,
+                                                                    bool is_store) {
+  constexpr uint32_t kMostLoads = 4096;
+  static uint32_t loads = 0;
+  loads = is_store ? 0 : loads + 1;
+  if (loads == kMostLoads) {
+    loads = 0;
+    Issue(Query{Query::kNextTurn});
+  }
+  Watch(pointer, bytes, is_store);
 }
 
 }  // namespace
@@ -44,19 +46,19 @@ void PrintFormatted(const char* format, ...) {
 }  // namespace tilecalc_kernel
 
 #define TILECALC_HOOK extern "C" TILECALC_UNWATCHED void
-#define TILECALC_HOOKS(kind, bytes)                                                                          \
-  TILECALC_HOOK __tsan_##kind##read##bytes(void* pointer) { tilecalc_kernel::Watch(pointer, bytes, false); } \
-  TILECALC_HOOK __tsan_##kind##write##bytes(void* pointer) { tilecalc_kernel::Watch(pointer, bytes, true); }
+#define TILECALC_HOOKS(kind, bytes, watch)                                                                   \
+  TILECALC_HOOK __tsan_##kind##read##bytes(void* pointer) { tilecalc_kernel::watch(pointer, bytes, false); } \
+  TILECALC_HOOK __tsan_##kind##write##bytes(void* pointer) { tilecalc_kernel::watch(pointer, bytes, true); }
+#define TILECALC_HOOKS_OF_SIZE(bytes)      \
+  TILECALC_HOOKS(, bytes, Watch)           \
+  TILECALC_HOOKS(unaligned_, bytes, Watch) \
+  TILECALC_HOOKS(volatile_, bytes, WatchVolatile)
 
-TILECALC_HOOKS(, 1)
-TILECALC_HOOKS(, 2)
-TILECALC_HOOKS(, 4)
-TILECALC_HOOKS(, 8)
-TILECALC_HOOKS(, 16)
-TILECALC_HOOKS(unaligned_, 2)
-TILECALC_HOOKS(unaligned_, 4)
-TILECALC_HOOKS(unaligned_, 8)
-TILECALC_HOOKS(unaligned_, 16)
+TILECALC_HOOKS_OF_SIZE(1)
+TILECALC_HOOKS_OF_SIZE(2)
+TILECALC_HOOKS_OF_SIZE(4)
+TILECALC_HOOKS_OF_SIZE(8)
+TILECALC_HOOKS_OF_SIZE(16)
 
 TILECALC_HOOK __tsan_read_range(void* pointer, long bytes) { tilecalc_kernel::Watch(pointer, bytes, false); }
 TILECALC_HOOK __tsan_write_range(void* pointer, long bytes) { tilecalc_kernel::Watch(pointer, bytes, true); }

@@ -103,14 +103,35 @@ void TryGatherMask(Bench& bench, int round) {
   bench.Compare("GatherMask");
 }
 
+/// In counter mode, each of Copy's repeats has the whole count.
+template <class T>
+void TryCountedCopy(Bench& bench) {
+  Prepare<T>(bench);
+  bench.Upload();
+  const int count = bench.Between(1, 3 * kLanes<T>);
+  const int repeats = bench.Between(1, 4);
+  const Strides to{bench.Between(1, 2), bench.Between(0, 24)};
+  const Strides from{bench.Between(0, 2), bench.Between(0, 24)};
+  SetMaskCount();
+  SetVectorMask<T, MaskMode::COUNTER>(count);
+  Copy<T, false>(bench.Tensor<T>(0), bench.Tensor<T>(1), MASK_PLACEHOLDER, repeats,
+                 {to.block, from.block, to.repeat, from.repeat});
+  SetMaskNorm();
+  for (int number = 0; number < repeats; ++number) {
+    for (int lane = 0; lane < count; ++lane)
+      bench.Model<T>(0)[to.Element<T>(number, lane)] = bench.Model<T>(1)[from.Element<T>(number, lane)];
+  }
+  bench.Compare("Copy in counter mode");
+}
+
 template <class T>
 void TryFills(Bench& bench, int round) {
   Prepare<T>(bench);
   for (int at = 0; at < 700; ++at) bench.Model<uint32_t>(3)[at] = bench.Between(0, 900) * sizeof(T);
   bench.Upload();
   const int kind = round % 4;
-  Reach reach = bench.AnyReach(kLanes<T>, kind == 1 ? Reach::kLeading : Reach::kCount,
-                               kind >= 2 ? Reach::kBits : Reach::kCounter);
+  const Reach::Form last_forms[] = {Reach::kCounter, Reach::kCoreBits, Reach::kBits, Reach::kBits};
+  Reach reach = bench.AnyReach(kLanes<T>, kind == 1 ? Reach::kLeading : Reach::kCount, last_forms[kind]);
   Strides to = bench.AnyStrides<T>(reach, 1);
   if (kind == 3) to.block = 1;
   const Strides from = bench.AnyStrides<T>(reach);
@@ -291,6 +312,7 @@ void TryMovement(Bench& bench, GM_ADDR shared) {
       TryCompare<T>(bench, round);
       TryGatherMask<T>(bench, round);
       TryFills<T>(bench, round);
+      TryCountedCopy<T>(bench);
       TryBlocks<T>(bench, round);
     }
     if constexpr (!std::is_integral_v<T>) {
