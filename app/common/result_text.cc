@@ -103,8 +103,9 @@ void add_run(Sheet& sheet, const RunReport& run) {
     for (const std::string_view line : lines_of(trace->printed)) sheet.add("printed", printable(line));
   }
   for (const OutputReport& output : run.outputs) {
-    if (output.type.shape.elements() > 0)
+    if (output.type.shape.elements() > 0) {
       add_output(sheet, output, run.retiling.empty() ? "golden values" : "tiling of " + run.retiling);
+    }
   }
   add_tolerated(sheet, run);
   for (const std::string& failure : run.failures) sheet.add(Style::kBad, "failure", failure);

@@ -28,8 +28,9 @@ void add_source_flags(Flags& flags, SourceOptions& options) {
       .repeatable();
   flags.value("--kernel", "FILE", "The source with the kernel's entry, if it is not the usual one in op_kernel",
               [&](Text text) {
-                if (std::error_code ignored; !std::filesystem::is_regular_file(text, ignored))
+                if (std::error_code ignored; !std::filesystem::is_regular_file(text, ignored)) {
                   fail("there is no such file");
+                }
                 options.kernel = text;
               });
 }

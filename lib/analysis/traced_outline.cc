@@ -20,8 +20,9 @@ Stages stages_of(const KernelTrace& trace) {
   for (const std::vector<Reservation>& reservations : trace.stages) {
     Stage stage{.name = trace.stages.size() == 1 ? "main" : kNames.at(std::min(stages.size(), kNames.size() - 1)),
                 .buffers = {}};
-    for (const auto& [name, bytes, copies] : reservations)
+    for (const auto& [name, bytes, copies] : reservations) {
       stage.buffers.push_back({.name = name, .bytes = bytes, .copies = copies});
+    }
     stages.push_back(std::move(stage));
   }
   return stages;

@@ -107,8 +107,9 @@ void Core::load(const Local& place, int64_t bytes) {
 
 void Core::store(const Local& place, int64_t bytes) {
   write(place, {.size = bytes});
-  if (is_dry())
+  if (is_dry()) {
     ub_shadow_.update({place.offset, bytes}, [](Range /*part*/, History& history) { history.is_kernels_own = true; });
+  }
 }
 
 }  // namespace tilecalc::sim

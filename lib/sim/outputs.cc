@@ -28,7 +28,7 @@ std::optional<std::vector<int64_t>> computed_shape(Run& run, const LaunchTensor&
   std::array<int64_t, kShapeWords> words{};
   std::memcpy(words.data(), shapes.data + (*output.shape_slot * sizeof words), sizeof words);
   const int64_t rank = words[0] & INT32_MAX;  // the next bit says that the extents have 64 bits
-  const std::vector<int64_t> shape(words.begin() + 1, words.begin() + 1 + std::min(rank, kShapeWords - 1));
+  std::vector<int64_t> shape(words.begin() + 1, words.begin() + 1 + std::min(rank, kShapeWords - 1));
   int64_t bytes = output.element_bytes;
   for (const int64_t extent : shape) bytes = extent < 0 ? INT64_MAX : saturating_multiply(bytes, extent);
   if (rank < kShapeWords && bytes <= output.bytes) return shape;
@@ -82,7 +82,7 @@ std::vector<WrittenRun> writers_of(Run& run, const GlobalTensor& tensor, std::ve
     const auto [position, is_new] = positions.try_emplace(writer.site, places.size());
     if (is_new) places.push_back(run.sites.place_of(writer.site));
     WrittenRun* last = writers.empty() ? nullptr : &writers.back();
-    if (last != nullptr && last->offset + last->bytes == part.begin && last->core == writer.core &&
+    if (last != nullptr && last->offset + last->bytes == part.begin && std::cmp_equal(last->core, writer.core) &&
         last->place == position->second) {
       last->bytes += part.size;
     } else {

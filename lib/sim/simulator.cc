@@ -17,8 +17,9 @@ std::vector<std::vector<Reservation>> named_stages(const Run& run) {
   std::vector<std::vector<Reservation>> stages;
   for (const auto& stage : run.stages) {
     stages.emplace_back();
-    for (const auto& [site, reservation] : stage)
+    for (const auto& [site, reservation] : stage) {
       stages.back().emplace_back(reservation).name = run.sites.name_at(site);
+    }
   }
   return stages;
 }
@@ -100,7 +101,7 @@ void Simulator::find_uninitialised(Job& job, Outcome& outcome) {
       outcome.problems, [](const RunProblem& problem) { return problem.severity != Severity::kFailure; });
   outcome.problems.insert(after_failures,
                           {.hazard = Hazard::kUninitialised,
-                           .message = fmt::format("{}, which nothing has written, and {} depends on what lies there",
+                           .message = fmt::format("{}, which hold no defined value, and {} depends on what lies there",
                                                   culprit.what, effect->text),
                            .place = sites_.place_of(culprit.origin.site),
                            .core = culprit.origin.core,

@@ -26,8 +26,9 @@ struct Function {
 
 Function function_of(const std::string& reference, std::string_view op) {
   const size_t colon = reference.rfind(':');
-  if (colon == std::string::npos || extension_of(reference) == ".py")
+  if (colon == std::string::npos || extension_of(reference) == ".py") {
     return {.file = reference, .name = snake_case(op)};
+  }
   return {.file = reference.substr(0, colon), .name = reference.substr(colon + 1)};
 }
 
@@ -58,17 +59,20 @@ json::Value request_json(const Function& function, const Case& request, const Re
   json::Array outputs;
   for (size_t index = 0; index < signature.inputs.size(); ++index) {
     const TensorParameter& parameter = signature.inputs[index];
-    if (others.find(parameter.name) == nullptr)
+    if (others.find(parameter.name) == nullptr) {
       others.add(parameter.name, parameter.position ? json::Value(json::Array()) : json::Value());
-    if (request.inputs[index])
+    }
+    if (request.inputs[index]) {
       inputs.push_back(array_json(parameter, request.input(index), memory.inputs[index], true));
+    }
   }
   for (size_t index = 0; index < signature.attributes.size(); ++index) {
     others.add(signature.attributes[index].name, attribute_json(request.attribute_value(index)));
   }
   for (size_t index = 0; index < signature.outputs.size(); ++index) {
-    if (result.outputs[index].written)
+    if (result.outputs[index].written) {
       outputs.push_back(array_json(signature.outputs[index], result.outputs[index].type, memory.outputs[index], false));
+    }
   }
   return json::Object{{"file", function.file},
                       {"function", function.name},
@@ -105,6 +109,7 @@ class Server {
       if (threads.must_stop()) throw Interrupted();
       pollfd watched{.fd = socket_.number(), .events = POLLIN, .revents = 0};
       if (poll(&watched, 1, kSliceMilliseconds) <= 0) continue;
+      // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the threads take turns with the one process
       const ssize_t count = recv(socket_.number(), bytes.data(), bytes.size(), 0);
       if (count <= 0) report_end();
       bytes = bytes.subspan(count);
@@ -113,8 +118,9 @@ class Server {
 
   std::string receive_line(const Threads& threads) {
     std::string line;
-    for (std::byte letter{}; receive({&letter, 1}, threads), letter != std::byte{'\n'};)
+    for (std::byte letter{}; receive({&letter, 1}, threads), letter != std::byte{'\n'};) {
       line += static_cast<char>(letter);
+    }
     return line;
   }
 

@@ -33,8 +33,9 @@ std::vector<Retiling> other_tilings(const Case& request, const Result& result) {
                                                                  platform.vector_cores, platform.cube_cores),
                    .result = tile(changed)};
     const auto is_same = [&](const Retiling& known) { return have_one_plan(known.result, other.result); };
-    if (other.result.plan && !have_one_plan(other.result, result) && std::ranges::none_of(others, is_same))
+    if (other.result.plan && !have_one_plan(other.result, result) && std::ranges::none_of(others, is_same)) {
       others.push_back(std::move(other));
+    }
   }
   return others;
 }

@@ -187,16 +187,18 @@ void add_retiled_outputs(const Case& request, const Result& result, const RunOpt
     }
     if (differs) return;
   }
-  if (report.retiling.empty())
+  if (report.retiling.empty()) {
     report.assumed.emplace_back(
         "no other count of cores or size of UB gives another tiling that runs, so nothing is compared");
+  }
 }
 
 void add_reference(const Case& request, const Result& result, const RunOptions& options, Threads& threads,
                    RunReport& report, Judge& judge) {
   const std::string& reference = reference_of(request, options);
-  if (reference.empty() || reference == kRetile)
+  if (reference.empty() || reference == kRetile) {
     judge.reference = request.op->reference(request, report.memory.inputs, threads);
+  }
   judge.has_general_tolerance = request.op->runs_source || !reference.empty();
   if (reference.empty()) return;
   judge.multiply_adds = 0;
@@ -215,8 +217,9 @@ void note_generated_integers(const Case& request, RunReport& report) {
     if (!given || given->has_values() || given->range) continue;
     const Dtype dtype = request.input(index).dtype;
     const std::string_view name = request.op->signature.inputs[index].name;
-    if ((dtype == Dtype::kInt32 || dtype == Dtype::kInt64) && std::ranges::count(names, name) == 0)
+    if ((dtype == Dtype::kInt32 || dtype == Dtype::kInt64) && std::ranges::count(names, name) == 0) {
       names.push_back(name);
+    }
   }
   if (names.empty()) return;
   report.assumed.push_back(

@@ -24,8 +24,9 @@ void Tally::add(const PointSummary& summary, int64_t weight) {
   for (const Hazard hazard : hazards_in(summary.hazards)) {
     enter(warnings_, WarningKind(hazard, summary.choice.strategy));
   }
-  for (const LineProblem& problem : summary.line_problems)
+  for (const LineProblem& problem : summary.line_problems) {
     enter(problem.fails ? failing_lines_ : warning_lines_, problem.kind);
+  }
   if (summary.run == RunState::kFailed && std::ranges::none_of(summary.line_problems, &LineProblem::fails)) {
     enter(failed_runs_, summary.choice.strategy);
   }

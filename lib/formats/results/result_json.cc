@@ -98,8 +98,9 @@ json::Value run_json(const RunReport& run) {
     object.add("printed", list_of(lines_of(trace->printed), printable));
   }
   json::Value& outputs = object.add("outputs", json::Object());
-  for (const OutputReport& output : run.outputs)
+  for (const OutputReport& output : run.outputs) {
     add_tensor(outputs, {.name = output.name, .help = {}, .position = output.position}, output_json(output));
+  }
   return object;
 }
 

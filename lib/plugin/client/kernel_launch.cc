@@ -62,9 +62,10 @@ class LaunchWriter {
     const size_t index = slot.first + position;
     const auto& given = call_.request.inputs[index];
     if (!given) return std::nullopt;
-    if (given->strides)
+    if (given->strides) {
       throw NotRun(fmt::format("{} is a view, and a kernel is given only whole tensors", slot.port->name),
                    "having a view");
+    }
     return prepared_.inputs[index] =
                add_tensor(name_of(slot, position), sim::Role::kInput, call_.binding.inputs[index]);
   }

@@ -91,17 +91,17 @@ std::string macros_for(const KernelCall& call) {
   }
   for (const Slot& slot : call.slots.outputs) {
     const bool is_in_place = index_of(call.slots.variant.ports.inputs, slot.port->name).has_value();
-    if (slot.count > 0)
+    if (slot.count > 0) {
       text += port_macros(slot.port->name + (is_in_place ? "_ref" : ""), call.result.outputs[slot.first].type);
+    }
   }
   return text;
 }
 
 std::string entry_source(const KernelCall& call, const Structs& structs, const KernelEntry& entry) {
   std::vector<std::string> arguments;
-  for (size_t count = prepare_launch(call).launch.arguments.size() + 2; arguments.size() < count;) {
-    arguments.push_back(fmt::format("arguments[{}]", arguments.size()));
-  }
+  const size_t count = prepare_launch(call).launch.arguments.size() + 2;  // the workspace and the tiling follow
+  while (arguments.size() < count) arguments.push_back(fmt::format("arguments[{}]", arguments.size()));
   // A kernel that names its own struct gets none, since that may have the name of the host's class.
   return fmt::format(
       "{}{}{}#include \"{}\"\n"

@@ -1,6 +1,7 @@
 #include "lib/plugin/client/kernels.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "lib/base/numbers.h"
 #include "lib/model/convert.h"
@@ -137,11 +138,13 @@ std::optional<Execution> Kernels::launch(const KernelCall& call, GlobalMemory* m
   if (memory != nullptr) hand_over(prepared, *memory, *tensors_);
   sim::Outcome outcome = kernel.connection->exchange(launch, threads);
   if (outcome.end == sim::Outcome::End::kNeedsValues) return std::nullopt;
-  if (outcome.end == sim::Outcome::End::kRefused)
+  if (outcome.end == sim::Outcome::End::kRefused) {
     throw NotRun(outcome.refusal, "since the kernel needs what tilecalc lacks");
+  }
   for (size_t index = 0; memory != nullptr && index < prepared.outputs.size(); ++index) {
-    if (const auto position = prepared.outputs[index])
+    if (const auto position = prepared.outputs[index]) {
       tensors_->read(launch.tensors[*position].file_offset, memory->outputs[index].bytes());
+    }
   }
   return execution_of(std::move(outcome), prepared, kernel.source);
 }

@@ -335,17 +335,16 @@ void PluginOperator::require_kernel() const { plugin_->kernels.require_sources(n
 std::optional<Execution> PluginOperator::launch(const Case& request, const Result& result, GlobalMemory* memory,
                                                 Threads& threads) const {
   if (const PluginOperator& op = for_chip_of(request); &op != this) return op.launch(request, result, memory, threads);
-  KernelCall call{.op = description_,
-                  .request = request,
-                  .result = result,
-                  .plan = result.plan.value(),
-                  .slots = slots_for(request)};
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a case that was tiled is run
+  const Plan& plan = result.plan.value();
+  KernelCall call{.op = description_, .request = request, .result = result, .plan = plan, .slots = slots_for(request)};
   bind(request, call.slots, call.binding);
   return plugin_->kernels.launch(call, memory, threads);
 }
 
 Execution PluginOperator::execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
                                   ListTiles /*list_tiles*/) const {
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a dry run may give up
   return launch(request, result, &memory, threads).value();
 }
 

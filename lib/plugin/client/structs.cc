@@ -132,8 +132,9 @@ std::vector<const StructDescription*> Structs::registered_classes(std::string_vi
   const auto add = [&](const auto& is_wanted) {
     for (const Label& label : description_.labels) {
       const StructDescription* listed = &description_.structs[label.struct_index];
-      if (is_wanted(label.text) && !listed->is_plain && std::ranges::count(classes, listed) == 0)
+      if (is_wanted(label.text) && !listed->is_plain && std::ranges::count(classes, listed) == 0) {
         classes.push_back(listed);
+      }
     }
   };
   add([&](std::string_view text) { return text == fmt::format("{}_{}", op, key); });

@@ -47,8 +47,9 @@ Rows joined(Rows rows) {
 }
 
 void repeat_element(const void* element, int64_t size, std::byte* first, int64_t bytes) {
-  for (int64_t offset = 0; offset < bytes; ++offset)
+  for (int64_t offset = 0; offset < bytes; ++offset) {
     first[offset] = static_cast<const std::byte*>(element)[offset % size];
+  }
 }
 
 Global global_operand(const Core& core, const Operand& operand, std::string_view role) {
@@ -98,8 +99,9 @@ void fold_into(std::byte* target, const std::byte* source, int64_t bytes, Atomic
   std::vector<Value> updates(results.size());
   widen(mode.type, target, results);
   widen(mode.type, source, updates);
-  for (size_t index = 0; index < results.size(); ++index)
+  for (size_t index = 0; index < results.size(); ++index) {
     results[index] = folded(mode.fold, results[index], updates[index]);
+  }
   narrow(results, mode.type, target);
 }
 

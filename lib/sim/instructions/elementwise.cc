@@ -16,8 +16,9 @@ struct Operands {
 /// `And` and `Or` take any type with a count, and work on it as if it had 16 bits.
 Elementwise as_the_device_sees(Core& core, Elementwise call) {
   const bool is_logical = call.function == Function::kAnd || call.function == Function::kOr;
-  if (!is_logical || call.extent.form != Extent::kCount || Types{Type::kInt16, Type::kUint16}.has(call.target.type))
+  if (!is_logical || call.extent.form != Extent::kCount || Types{Type::kInt16, Type::kUint16}.has(call.target.type)) {
     return call;
+  }
   if (call.target.bits != 16) {
     core.report(Hazard::kTruncated, Severity::kNote,
                 "{} counts 16 bits as an element, so a count of {} covers {} elements of {}", call.name,
@@ -100,8 +101,9 @@ void execute(Core& core, const Elementwise& given) {
   lanes.write(target);
   if (core.is_dry()) return;
   // A result of another type saturates, as it does when it comes from a float.
-  if (is_float(source.type) || target.type != source.type)
+  if (is_float(source.type) || target.type != source.type) {
     return compute(call, lanes, operands, source.type, facts.on_floats);
+  }
   compute(call, lanes, operands, source.type, facts.on_integers);
 }
 

@@ -44,7 +44,7 @@ void execute(Core& core, const Copy& copy);
 void execute(Core& core, const FillGlobal& fill);
 
 // elementwise.cc
-void execute(Core& core, const Elementwise& call);
+void execute(Core& core, const Elementwise& given);
 
 // conversion.cc
 void execute(Core& core, const Conversion& call);

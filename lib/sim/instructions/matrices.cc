@@ -39,15 +39,17 @@ class LocalMatrix {
   std::vector<float> read() const {
     declare_read();
     std::vector<float> values(core_.is_dry() ? 0 : shape_.rows * shape_.columns);
-    for (int64_t row = 0; row < shape_.rows && !values.empty(); ++row)
+    for (int64_t row = 0; row < shape_.rows && !values.empty(); ++row) {
       widen(local_.type, at(row, 0), row_of(values, row));
+    }
     return values;
   }
 
   void write(std::vector<float> values) const {
     declare_write();
-    for (int64_t row = 0; row < shape_.rows && !values.empty(); ++row)
+    for (int64_t row = 0; row < shape_.rows && !values.empty(); ++row) {
       narrow(row_of(values, row), local_.type, at(row, 0));
+    }
   }
 
   std::span<float> row_of(std::vector<float>& values, int64_t row) const {
@@ -129,8 +131,9 @@ void execute(Core& core, const Broadcasting& call) {
   const LocalMatrix source(core, call.source, "src", from);
   const LocalMatrix target(core, call.target, "dst", to);
   source.declare_read();
-  if (from.columns < to.columns && from.rows > 1)
+  if (from.columns < to.columns && from.rows > 1) {
     use_scratch(core, call.scratch, kBlockBytes, {source.footprint(), target.footprint()});
+  }
   target.declare_write();
   if (core.is_dry()) return;
   const int64_t size = call.source.bits / 8;
@@ -150,8 +153,9 @@ void execute(Core& core, const RunningSum& call) {
   const LocalMatrix target(core, call.target, "dst", call.shape);
   std::vector<float> values = source.read();
   for (int64_t index = 0; index < std::ssize(values); ++index) {
-    if (call.is_along_rows ? index % columns > 0 : index >= columns)
+    if (call.is_along_rows ? index % columns > 0 : index >= columns) {
       values[index] += values[index - (call.is_along_rows ? 1 : columns)];
+    }
   }
   if (call.is_along_rows) use_scratch(core, call.scratch, source.bytes(), {source.footprint(), target.footprint()});
   target.write(values);
@@ -199,8 +203,9 @@ void execute(Core& core, const Normalisation& call) {
     for (const float value : row) squares.push_back((value - mean) * (value - mean));
     const float deviation = std::sqrt(variances.emplace_back(fold_of(Fold::kMean, squares)) +
                                       value_at<float>(call.source.type, &call.epsilon));
-    for (size_t column = 0; column < row.size(); ++column)
+    for (size_t column = 0; column < row.size(); ++column) {
       row[column] = ((row[column] - mean) / deviation * scale[column]) + shift[column];
+    }
   }
   use_scratch(core, call.scratch, kBlockBytes, {source.footprint(), target.footprint()});
   target.write(values);

@@ -91,8 +91,9 @@ int64_t execute(Core& core, const Event& event) {
                                                       "FetchEventID"};
   if (event.from == Pipe::kOfCube || event.to == Pipe::kOfCube) return 0;  // a vector core passes these by
   core.begin(kNames.at(event.step), Pipe::kS);
-  if (event.from == Pipe::kAll || event.to == Pipe::kAll)
+  if (event.from == Pipe::kAll || event.to == Pipe::kAll) {
     core.stop(Hazard::kBadArgument, "an event cannot have PIPE_ALL");
+  }
   if (event.step == Event::kAllocate || event.step == Event::kFetch) {
     return take_event_id(core, event.from, event.to,
                          event.step == Event::kFetch ? Flag::Owner::kNone : Flag::Owner::kKernel);
@@ -123,8 +124,9 @@ void execute(Core& core, const Meeting& meeting) {
   core.begin(meeting.step == Meeting::kSet ? "CrossCoreSetFlag" : "CrossCoreWaitFlag", Pipe::kS);
   core.require_range(meeting.number, 0, kCrossCoreFlags - 1, "flagId");
   if (meeting.step == Meeting::kWait) return await(core, meeting.number, blocks);
-  if (index_of(meeting.pipe) >= kPipes)
+  if (index_of(meeting.pipe) >= kPipes) {
     core.stop(Hazard::kBadArgument, "a vector core sets a flag from S, V, MTE2 or MTE3");
+  }
   arrive(core, meeting.number, meeting.pipe);
 }
 

@@ -168,8 +168,9 @@ int64_t execute(Core& core, const Reserve& reserve) {
   core.begin(reserve.is_pool ? "InitBufPool" : "InitBuffer", Pipe::kS);
   if (reserve.pipe != nullptr) {
     const void* const earlier = std::exchange(buffers.giving_pipe, reserve.pipe);
-    if (earlier != nullptr && earlier != reserve.pipe)
+    if (earlier != nullptr && earlier != reserve.pipe) {
       core.stop(Hazard::kQueueMisuse, "two TPipes give out the same UB");
+    }
   }
   core.require_range(core.narrowed(reserve.count, 8, "num"), 1, kMostBuffers, "num");
   const int64_t count = reserve.count % 256;
@@ -181,8 +182,9 @@ int64_t execute(Core& core, const Reserve& reserve) {
   } else {
     pool.used += count * each;
     check_room(core, reserve, pool, each);
-    if (reserve.pool == 0)
+    if (reserve.pool == 0) {
       buffers.stage.emplace_back(core.origin().site, Reservation{.name = {}, .bytes = each, .copies = count});
+    }
   }
   if (reserve.is_pool) {
     buffers.pools.push_back({.bytes = {begin, each}});

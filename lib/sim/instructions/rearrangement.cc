@@ -48,8 +48,9 @@ void move_lanes(const Core& core, const Lanes& lanes, const Local& target, const
   lanes.write(target);
   if (core.is_dry()) return;
   BatchBytes elements;
-  if (!source.is_given())
+  if (!source.is_given()) {
     repeat_element(&scalar, target.bits / 8, std::min(lanes.count(), kBatchLanes), elements.data());
+  }
   lanes.for_each_batch(target, {&source}, [&](Range batch) {
     if (source.is_given()) lanes.load_bytes(source, batch, elements.data());
     lanes.store_bytes(elements.data(), batch, target);
@@ -76,12 +77,14 @@ void execute(Core& core, const Move& call) {
   const int stride_bits = call.source.is_given() ? 12 : 8;
   const Local target = lanes.operand(call.target, "dst", stride_bits);
   const Local source = call.source.is_given() ? lanes.operand(call.source, "src", stride_bits) : Local();
-  if (!source.is_given() || !core.registers.is_counter_mode)
+  if (!source.is_given() || !core.registers.is_counter_mode) {
     return move_lanes(core, lanes, target, source, call.scalar);
+  }
   // Unlike other instructions, Copy keeps its repeats in counter mode, and the count is that of each.
   const int64_t repeats = core.narrowed(call.extent.repeats, 8, "repeatTime");
-  for (int64_t number = 0; number < repeats; ++number)
+  for (int64_t number = 0; number < repeats; ++number) {
     move_lanes(core, lanes, long_repeat(target, number), long_repeat(source, number), {});
+  }
 }
 
 void execute(Core& core, const Progression& call) {
@@ -96,8 +99,9 @@ void execute(Core& core, const Progression& call) {
     const auto first = value_at<Value>(target.type, &call.first);
     const auto step = value_at<Value>(target.type, &call.step);
     lanes.for_each_batch(target, {}, [&](Range batch) {
-      for (int64_t index = 0; index < batch.size; ++index)
+      for (int64_t index = 0; index < batch.size; ++index) {
         values[index] = first + (static_cast<Value>(batch.begin + index) * step);
+      }
       lanes.store(std::span(values).first(batch.size), batch, target);
     });
   };
@@ -161,8 +165,9 @@ void execute(Core& core, const Gathering& call) {
   for (int64_t repeat = 0; repeat < lanes.repeats(); ++repeat) {
     const Range batch = lanes.repeat(repeat);
     lanes.for_each_active(batch, [&](Range run) {
-      for (int64_t lane = run.begin; lane < run.end(); ++lane)
+      for (int64_t lane = run.begin; lane < run.end(); ++lane) {
         std::memcpy(&elements.at((lane - batch.begin) * size), source.data + *place++, size);
+      }
     });
     lanes.store_bytes(elements.data(), batch, target);
   }
@@ -178,8 +183,9 @@ void execute(Core& core, const BlockTranspose& call) {
   const int64_t source_stride = core.narrowed(call.sources[0].repeat_stride, 16, "srcRepStride") * kBlockBytes;
   // A list of addresses holds only their offsets in UB.
   const auto local = [&](Operand operand, std::string_view role) {
-    if (operand.buffer == 0)
+    if (operand.buffer == 0) {
       operand.address = reinterpret_cast<uintptr_t>(core.run.space.first()) + static_cast<uint32_t>(operand.address);
+    }
     return core.local(operand, role);
   };
   const auto half_of = [&](bool is_high) { return size == 1 ? Range{is_high ? 16 : 0, 16} : Range{0, kBlockBytes}; };
@@ -191,18 +197,20 @@ void execute(Core& core, const BlockTranspose& call) {
       const Local source = local(call.sources[block], "srcList");
       const Range half = half_of(call.from_high_half);
       core.read(source, half.shifted(steps * source_stride));
-      if (!core.is_dry())
+      if (!core.is_dry()) {
         std::memcpy(&from.at((block * kBlockBytes) + half.begin), source.data + (steps * source_stride) + half.begin,
                     half.size);
+      }
     }
     if (!core.is_dry()) transpose(call, size, from.data(), to.data());
     for (int64_t block = 0; block < kTransposedBlocks; ++block) {
       const Local target = local(call.targets[block], "dstList");
       const Range half = half_of(call.to_high_half);
       core.write(target, half.shifted(steps * target_stride));
-      if (!core.is_dry())
+      if (!core.is_dry()) {
         std::memcpy(target.data + (steps * target_stride) + half.begin, &to.at((block * kBlockBytes) + half.begin),
                     half.size);
+      }
     }
   }
 }

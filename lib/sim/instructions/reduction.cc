@@ -39,8 +39,9 @@ void reduce_groups(const Core& core, Fold fold, const Lanes& lanes, const Local&
     for (int64_t index = 0; index < lanes.of_repeat() / group; ++index) {
       Partial& partial = partials.at(index);
       if (partial.lane < 0) continue;
-      if (fold == Fold::kSum && !core.is_dry())
+      if (fold == Fold::kSum && !core.is_dry()) {
         partial.value = fold_pairwise(fold, std::span(values).subspan(index * group, group), source.type);
+      }
       take(number, index, partial);
     }
   }
@@ -95,8 +96,9 @@ void reduce_all(Core& core, const Reduction& call, const Lanes& lanes, const Loc
   if (call.fold == Fold::kSum && !adds_in_order) result.value = fold_pairwise(Fold::kSum, sums, source.type);
   if (adds_in_order) {
     result.value = 0;
-    for (const float sum : sums)
+    for (const float sum : sums) {
       result.value = static_cast<float>(rounded_to(dtype_of(source.type), result.value + sum));
+    }
     core.registers.sum = scalar_of(result.value, source.type);
   } else {
     const Local work = core.local(call.work, "sharedTmpBuffer", size);

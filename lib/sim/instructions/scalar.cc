@@ -56,8 +56,9 @@ void execute(Core& core, const Setting& setting) {
 
 void execute(Core& core, const AtomicMode& mode) {
   core.begin("atomic copy", Pipe::kS);
-  if (mode.fold != Fold::kNone)
+  if (mode.fold != Fold::kNone) {
     require_type(core, mode.type, kFloats | kSignedIntegers | Types{Type::kBfloat16, Type::kInt8});
+  }
   core.registers.atomic = mode;
 }
 

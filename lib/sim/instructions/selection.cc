@@ -42,8 +42,9 @@ void compare(const Comparison& call, const Lanes& lanes, const Local& left, cons
     if (right.is_given()) lanes.load(right, repeat, rights);
     for (int64_t first = 0; first < repeat.size; first += 8) {
       unsigned byte = 0;
-      for (unsigned bit = 0; bit < 8; ++bit)
+      for (unsigned bit = 0; bit < 8; ++bit) {
         byte |= unsigned{holds(call.relation, lefts[first + bit], rights[first + bit])} << bit;
+      }
       *bits++ = static_cast<std::byte>(byte);
     }
   }
@@ -94,6 +95,10 @@ bool is_kept_by_pattern(int64_t pattern, int64_t lane) {
   return pattern == 7 || lane % 4 == pattern - 3;
 }
 
+bool needs_scratch(const Selection& call) {
+  return call.mode == 1 ? call.has_scalar : call.mode == 2 && call.bits.is_given();
+}
+
 }  // namespace
 
 void execute(Core& core, const Comparison& call) {
@@ -142,7 +147,7 @@ void execute(Core& core, const Selection& call) {
   const Local target = lanes.operand(call.target, "dst");
   const Local chosen = lanes.operand(call.chosen, "src0");
   const Local otherwise = call.otherwise.is_given() ? lanes.operand(call.otherwise, "src1") : Local();
-  if (call.mode == 1 ? call.has_scalar : call.mode == 2 && call.bits.is_given()) use_hidden_scratch(core);
+  if (needs_scratch(call)) use_hidden_scratch(core);
   const std::byte* bits = selecting_bits(core, call, lanes);
   lanes.read(chosen);
   if (otherwise.is_given()) lanes.read(otherwise);
@@ -197,8 +202,9 @@ int64_t execute(Core& core, const Compaction& call) {
       core.read(source, block);
       for (int64_t lane = first; lane < first + (block.size / size); ++lane) {
         if (!(bits.is_given() ? bit_at(bits.data + (repeat * bits_stride), lane)
-                              : is_kept_by_pattern(call.pattern, lane)))
+                              : is_kept_by_pattern(call.pattern, lane))) {
           continue;
+        }
         const std::byte* element = source.data + block.begin + ((lane - first) * size);
         kept.insert(kept.end(), element, element + size);
       }

@@ -77,8 +77,9 @@ std::string active_code(std::string_view code, const std::vector<std::string>& d
   const Compiler compiler = kernel_compiler();
   std::string text;
   for (const std::string_view line : split(code, "\n")) {
-    if (!trim(line).starts_with('#') || !(has_word(line, "include") || has_word(line, "error")))
+    if (!trim(line).starts_with('#') || !(has_word(line, "include") || has_word(line, "error"))) {
       text += fmt::format("{}\n", line);
+    }
   }
   const CacheEntry entry("kernel-entry",
                          fmt::format("{}\n{}\n{}", version_of(compiler.stand_ins() / "tilecalc/language.h"),
@@ -135,8 +136,9 @@ std::optional<Path> find_kernel_source(const std::vector<std::string>& folders, 
   Paths all;
   for (const std::string& folder : folders) std::ranges::move(sources_in(folder), std::back_inserter(all));
   if (const auto exact = std::ranges::find(all, name, [](const Path& path) { return path.stem().string(); });
-      exact != all.end())
+      exact != all.end()) {
     return *exact;
+  }
   Paths alike = all;
   std::erase_if(alike, [&](const Path& path) { return fold_name(path.stem().string()) != fold_name(name); });
   if (alike.size() == 1) return alike.front();
@@ -179,8 +181,9 @@ Path build_kernel(const Path& source, const std::string& generated, const Source
   for (const std::string& definition : options.definitions) recipe.flags.push_back("-D" + definition);
   for (const std::string& folder : options.include_folders) recipe.folders.given.push_back(full_path(folder));
   for (const SourceTree* tree : trees.seen_from(source)) recipe.trees.push_back(tree->root());
-  if (const auto folder = operator_folder_of(source))
+  if (const auto folder = operator_folder_of(source)) {
     recipe.folders.likely.insert(recipe.folders.likely.end(), {*folder / "op_kernel", *folder});
+  }
 
   const auto text_of_paths = [](const Paths& paths) {
     return join(paths, "\n", [](const Path& path) { return path.string(); });

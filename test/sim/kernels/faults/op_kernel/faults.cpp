@@ -18,6 +18,8 @@ void Order() {
   WaitFlag<kEvent>(EVENT_ID7);
 }
 
+void Flush(const GlobalTensor<float>& place) { DataCacheCleanAndInvalid<float, CacheLine::SINGLE_CACHE_LINE>(place); }
+
 struct Trials {
   Trials(GM_ADDR input, GM_ADDR output, GM_ADDR shared, bool is_faulty) : bad(is_faulty) {
     x.SetGlobalBuffer(reinterpret_cast<float*>(input) + (core * kCount));
@@ -34,10 +36,6 @@ struct Trials {
   void Store(const LocalTensor<float>& values) const {
     PipeBarrier<PIPE_ALL>();
     DataCopy(y, values, kCount);
-  }
-
-  void Flush(const GlobalTensor<float>& place) const {
-    DataCacheCleanAndInvalid<float, CacheLine::SINGLE_CACHE_LINE>(place);
   }
 
   bool bad;
@@ -205,7 +203,7 @@ constexpr Trial kTrials[] = {
      }},
     {"unflushed", [](Trials& t, int) {
        if (t.core == 0) t.workspace.SetValue(0, 1);  // @other:unflushed
-       if (!t.bad) t.Flush(t.workspace);
+       if (!t.bad) Flush(t.workspace);
        SyncAll();
        if (t.core == 1) DataCopy(t.b, t.workspace, 8);  // @unflushed
      }},
@@ -235,10 +233,10 @@ constexpr Trial kTrials[] = {
            DataCopy(t.workspace[turn * kCount], t.a, kCount);
            Order<HardEvent::MTE3_S>();
            flag.SetValue(0, t.bad ? 6 : 7);
-           t.Flush(flag);
+           Flush(flag);
            continue;
          }
-         while (flag.GetValue(0) != 7) t.Flush(flag);  // @polling
+         while (flag.GetValue(0) != 7) Flush(flag);  // @polling
          DataCopy(t.b, t.workspace[turn * kCount], kCount);
        }
      }},

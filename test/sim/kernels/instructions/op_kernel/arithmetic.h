@@ -19,7 +19,10 @@ T Stored(double value) {
 }
 
 template <class T>
-constexpr double kTolerance = std::is_integral_v<T> ? 0 : (sizeof(T) == 2 ? 0x1p-10 : 0x1p-17);
+constexpr double kFloatTolerance = sizeof(T) == 2 ? 0x1p-10 : 0x1p-17;
+
+template <class T>
+constexpr double kTolerance = std::is_integral_v<T> ? 0 : kFloatTolerance<T>;
 
 enum class Second : uint8_t { kNone, kScalar, kTensor };
 
@@ -47,9 +50,10 @@ void TryElementwise(Bench& bench, const char* name, double least, double most, C
     const UnaryRepeatParams unary(to.block, left.block, to.repeat, left.repeat);
     if constexpr (kSecond == Second::kNone) call(unary);
     if constexpr (kSecond == Second::kScalar) call(unary, scalar);
-    if constexpr (kSecond == Second::kTensor)
+    if constexpr (kSecond == Second::kTensor) {
       call(BinaryRepeatParams(to.block, left.block, right.block, to.repeat, left.repeat, right.repeat),
            bench.Tensor<U>(2));
+    }
     reach.ForEach([&](int number, int lane) {
       T& target = bench.Model<T>(0)[to.Element<T>(number, lane)];
       const U second = kSecond == Second::kTensor ? bench.Model<U>(2)[right.Element<U>(number, lane)] : scalar;
@@ -129,16 +133,17 @@ inline long double Chosen(long double value, long double low, long double high, 
   return is_even ? low : high;
 }
 
+/// The distance between neighbours of a float type.
+template <class T>
+long double SpacingAt(long double value) {
+  if (std::is_same_v<T, half>) return std::ldexp(1.0L, ::max(std::ilogb(value), -14) - 10);
+  return std::ldexp(1.0L, ::max(std::ilogb(value), -126) - (sizeof(T) == 2 ? 7 : 23));
+}
+
 template <class T, class U>
 T Converted(U given, RoundMode mode) {
   const long double value = std::is_integral_v<U> ? static_cast<long double>(given) : static_cast<float>(given);
-  long double step = 1;
-  if constexpr (!std::is_integral_v<T> && !std::is_same_v<T, U>) {
-    const int fraction_bits = std::is_same_v<T, half>
-                                  ? 10
-                                  : (sizeof(T) == 2 ? 7 : 23);  // NOLINT(readability-avoid-nested-conditional-operator)
-    step = std::ldexp(1.0L, ::max(std::ilogb(value), std::is_same_v<T, half> ? -14 : -126) - fraction_bits);
-  }
+  const long double step = std::is_integral_v<T> || std::is_same_v<T, U> ? 1 : SpacingAt<T>(value);
   const long double steps = std::floor(value / step);
   const long double result = Chosen(value, steps * step, (steps + 1) * step, std::fmod(steps, 2.0L) == 0, mode);
   if constexpr (std::is_integral_v<T>) {
@@ -228,8 +233,9 @@ void TryLibrary(Bench& bench, const char* name, double least, double most, Call 
   bench.Upload();
   const int count = bench.Between(1, 500);
   call(bench.Tensor<T>(0), bench.Tensor<T>(1), bench.Tensor<T>(2), bench.Tensor<uint8_t>(kRegions), count);
-  for (int index = 0; index < count; ++index)
+  for (int index = 0; index < count; ++index) {
     bench.Model<T>(0)[index] = Stored<T>(formula(bench.Model<T>(1)[index], bench.Model<T>(2)[index], 0));
+  }
   bench.Compare<T>(name, kTolerance<T>);
 }
 

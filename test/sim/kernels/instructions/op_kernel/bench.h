@@ -134,8 +134,9 @@ class Bench {
     for (size_t index = 0; tolerance > 0 && index < kRegionBytes / sizeof(T); ++index) {
       T& actual = reinterpret_cast<T*>(seen_)[index];
       const double wanted = Model<T>(0)[index];
-      if (std::isfinite(wanted) && std::abs(actual - wanted) <= tolerance * (std::abs(wanted) + 0.1))
+      if (std::isfinite(wanted) && std::abs(actual - wanted) <= tolerance * (std::abs(wanted) + 0.1)) {
         actual = Model<T>(0)[index];
+      }
     }
     ++trials;
     if (std::memcmp(seen_, model_, size_) != 0) AscendC::printf("%s differs in trial %d\n", name, trials);
@@ -145,8 +146,8 @@ class Bench {
 
  private:
   void* Ub() const {
-    return reinterpret_cast<void*>(Tensor<uint8_t>(0).GetPhyAddr());
-  }  // NOLINT(performance-no-int-to-ptr)
+    return reinterpret_cast<void*>(Tensor<uint8_t>(0).GetPhyAddr());  // NOLINT(performance-no-int-to-ptr)
+  }
 
   uint64_t state_;
   bool is_faulty_;

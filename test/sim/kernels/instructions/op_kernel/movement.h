@@ -26,12 +26,14 @@ void TryCompare(Bench& bench, int round) {
   const bool has_scalar = round >= 6;
   const LocalTensor<uint8_t> to = bench.Tensor<uint8_t>(0);
   const int count = reach.repeats * kLanes<T>;
-  if (reach.form == Reach::kCount)
+  if (reach.form == Reach::kCount) {
     has_scalar ? Compares(to, bench.Tensor<T>(1), 1, mode, count)
                : Compare(to, bench.Tensor<T>(1), bench.Tensor<T>(2), mode, count);
+  }
   reach.Issue([&](auto /*sets*/, const auto& mask) {
-    if (has_scalar)
+    if (has_scalar) {
       return CompareScalar(to, bench.Tensor<T>(1), 1, mode, mask, reach.repeats, {1, left.block, 8, left.repeat});
+    }
     Compare(to, bench.Tensor<T>(1), bench.Tensor<T>(2), mode, mask, reach.repeats,
             {1, left.block, right.block, 8, left.repeat, right.repeat});
   });
@@ -57,8 +59,9 @@ void TrySelect(Bench& bench, int round) {
   const BinaryRepeatParams params(to.block, left.block, right.block, to.repeat, left.repeat, right.repeat);
   const auto mode = static_cast<SELMODE>(reach.form == Reach::kCoreBits ? 0 : round % 3);
   const auto call = [&](const auto&... rest) {
-    if (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE)
+    if (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE) {
       return Select(bench.Tensor<T>(0), bench.Tensor<uint8_t>(3), bench.Tensor<T>(1), 42, mode, rest...);
+    }
     Select(bench.Tensor<T>(0), bench.Tensor<uint8_t>(3), bench.Tensor<T>(1), bench.Tensor<T>(2), mode, rest...);
   };
   if (reach.form == Reach::kCount) call(reach.count);
@@ -90,8 +93,9 @@ void TryGatherMask(Bench& bench, int round) {
   const GatherMaskParams params(from.block, bench.Between(1, 4), from.repeat, bench.Between(0, 3));
   uint64_t kept = 0;
   if (round < 7) GatherMask(bench.Tensor<T>(0), bench.Tensor<T>(1), round + 1, has_count, count, params, kept);
-  if (round >= 7)
+  if (round >= 7) {
     GatherMask(bench.Tensor<T>(0), bench.Tensor<T>(1), bench.Tensor<uint32_t>(3), has_count, count, params, kept);
+  }
   uint64_t next = 0;
   for (int at = 0; at < params.repeatTimes * count; ++at) {
     const int lane = at % count;
@@ -118,8 +122,9 @@ void TryCountedCopy(Bench& bench) {
                  {to.block, from.block, to.repeat, from.repeat});
   SetMaskNorm();
   for (int number = 0; number < repeats; ++number) {
-    for (int lane = 0; lane < count; ++lane)
+    for (int lane = 0; lane < count; ++lane) {
       bench.Model<T>(0)[to.Element<T>(number, lane)] = bench.Model<T>(1)[from.Element<T>(number, lane)];
+    }
   }
   bench.Compare("Copy in counter mode");
 }
@@ -138,16 +143,19 @@ void TryFills(Bench& bench, int round) {
   const LocalTensor<T> target = bench.Tensor<T>(0);
   if (reach.form == Reach::kCount && kind == 0) Duplicate(target, 5, reach.count);
   if (reach.form == Reach::kCount && kind == 2) CreateVecIndex(target, 5, reach.count);
-  if (reach.form == Reach::kCount && kind == 3)
+  if (reach.form == Reach::kCount && kind == 3) {
     Gather(target, bench.Tensor<T>(1), bench.Tensor<uint32_t>(3), 5 * sizeof(T), reach.count);
+  }
   reach.Issue([&](auto sets, const auto& mask) {
     constexpr bool kSets = decltype(sets)::value;
     if (kind == 0) Duplicate<T, kSets>(target, 5, mask, reach.repeats, to.block, to.repeat);
-    if (kind == 1)
+    if (kind == 1) {
       Copy<T, kSets>(target, bench.Tensor<T>(1), mask, reach.repeats, {to.block, from.block, to.repeat, from.repeat});
+    }
     if (kind == 2) CreateVecIndex(target, 5, mask, reach.repeats, to.block, to.repeat);
-    if (kind == 3)
+    if (kind == 3) {
       Gather(target, bench.Tensor<T>(1), bench.Tensor<uint32_t>(3), 5 * sizeof(T), mask, reach.repeats, to.repeat);
+    }
   });
   reach.ForEach([&](int number, int lane) {
     const int at = (number * kLanes<T>)+lane;
@@ -171,8 +179,9 @@ void TryBlocks(Bench& bench, int round) {
   const Strides to{bench.Between(1, 2), bench.Between(0, 20)};
   const int repeats = bench.Between(1, 5);
   if (round % 2 == 0) Brcb(bench.Tensor<T>(0), bench.Tensor<T>(1), repeats, {to.block, to.repeat});
-  if (round % 2 == 1)
+  if (round % 2 == 1) {
     Gatherb(bench.Tensor<T>(0), bench.Tensor<T>(1), bench.Tensor<uint32_t>(3), repeats, {to.block, to.repeat});
+  }
   for (int at = 0; at < repeats * kLanes<T>; ++at) {
     const int source =
         round % 2 == 0 ? at / kOfBlock : (bench.Model<uint32_t>(3)[at / kOfBlock] / sizeof(T)) + (at % kOfBlock);
@@ -239,8 +248,9 @@ void TrySort(Bench& bench, int round) {
   const T* values = bench.Model<T>(1);
   for (int at = 0; at < kCount; ++at) {
     int rank = 0;
-    for (int other = 0; other < kCount; ++other)
+    for (int other = 0; other < kCount; ++other) {
       rank += values[other] > values[at] || (values[other] == values[at] && other < at) ? 1 : 0;
+    }
     bench.Model<T>(0)[rank] = values[at];
     bench.Model<uint32_t>(3)[rank] = at;
   }

@@ -36,6 +36,16 @@ struct Reduced {
 template <class T>
 using IndexOf = std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>;
 
+template <class T>
+void Expect(Bench& bench, const Reduced<T>& result, ReduceOrder order, int at) {
+  if (order == ReduceOrder::ORDER_ONLY_VALUE) bench.Model<T>(0)[at] = result.value;
+  if (order == ReduceOrder::ORDER_ONLY_INDEX) bench.Model<uint32_t>(0)[at] = result.index;
+  if (order > ReduceOrder::ORDER_INDEX_VALUE) return;
+  const int value_at = order == ReduceOrder::ORDER_VALUE_INDEX ? 0 : 1;
+  bench.Model<T>(0)[(2 * at) + value_at] = result.value;
+  bench.Model<IndexOf<T>>(0)[(2 * at) + 1 - value_at] = result.index;
+}
+
 template <class T, ReduceType kType, int kGroup>
 void TryParts(Bench& bench) {
   for (int round = 0; round < kRounds; ++round) {
@@ -51,21 +61,16 @@ void TryParts(Bench& bench) {
       const LocalTensor<T> to = bench.Tensor<T>(0);
       const LocalTensor<T> source = bench.Tensor<T>(1);
       if (kGroup == 2) return PairReduceSum<T, kSets>(to, source, reach.repeats, mask, stride, from.block, from.repeat);
-      if (kGroup < kLanes<T>)
+      if (kGroup < kLanes<T>) {
         return ReduceDataBlock<kType, T, T, kSets>(to, source, mask, reach.repeats, stride, from.block, from.repeat);
+      }
       ReduceRepeat<kType, T, T, kSets>(to, source, mask, reach.repeats, stride, from.block, from.repeat, order);
     });
     constexpr int kGroups = kLanes<T> / kGroup;
     for (int part = 0; part < reach.repeats * kGroups; ++part) {
       const Reduced<T> result(bench.Model<T>(1), from, reach, part / kGroups, part % kGroups * kGroup, kGroup, kType);
       const int at = (part / kGroups * stride * kGroups) + (part % kGroups);
-      if (result.index < 0) continue;
-      if (order == ReduceOrder::ORDER_ONLY_VALUE) bench.Model<T>(0)[at] = result.value;
-      if (order == ReduceOrder::ORDER_ONLY_INDEX) bench.Model<uint32_t>(0)[at] = result.index;
-      if (order > ReduceOrder::ORDER_INDEX_VALUE) continue;
-      const int value_at = order == ReduceOrder::ORDER_VALUE_INDEX ? 0 : 1;
-      bench.Model<T>(0)[(2 * at) + value_at] = result.value;
-      bench.Model<IndexOf<T>>(0)[(2 * at) + 1 - value_at] = result.index;
+      if (result.index >= 0) Expect(bench, result, order, at);
     }
     bench.Compare("a reduction of parts");
   }
@@ -99,14 +104,16 @@ void TryWhole(Bench& bench) {
       sums[number] = part.value;
       in_order += part.value;
       if (kType == ReduceType::SUM ||
-          (number > 0 && !(kType == ReduceType::MAX ? part.value > result : part.value < result)))
+          (number > 0 && !(kType == ReduceType::MAX ? part.value > result : part.value < result))) {
         continue;
+      }
       result = part.value;
       bench.Model<IndexOf<T>>(0)[3] = from.Element<T>(number, part.index);
     }
     if (kType == ReduceType::SUM) result = reach.form == Reach::kCount ? in_order : TreeSum(sums, reach.repeats);
-    if (kType == ReduceType::SUM && reach.form == Reach::kCount)
+    if (kType == ReduceType::SUM && reach.form == Reach::kCount) {
       bench.Model<T>(0)[2] = GetAccVal<T>() == result ? result : T(-1);
+    }
     bench.Compare("a whole reduction");
   }
 }
@@ -152,8 +159,9 @@ struct Sheet {
   /// Compares a result of so many rows and columns.
   template <class Value>
   void Expect(const char* name, uint32_t height, uint32_t width, Value value) const {
-    for (uint32_t at = 0; at < height * width; ++at)
+    for (uint32_t at = 0; at < height * width; ++at) {
       bench.Model<float>(0)[(at / width * pitch) + (at % width)] = value(at / width, at % width);
+    }
     bench.Compare<float>(name, 0x1p-16);
     bench.Upload();
   }

@@ -101,8 +101,8 @@ class LocalTensor {
   }
 
   T& operator()(uint32_t index) const {
-    return *reinterpret_cast<T*>(GetPhyAddr(index));
-  }  // NOLINT(performance-no-int-to-ptr)
+    return *reinterpret_cast<T*>(GetPhyAddr(index));  // NOLINT(performance-no-int-to-ptr)
+  }
 
   TILECALC_UNWATCHED LocalTensor operator[](uint32_t offset) const {
     return LocalTensor({GetPhyAddr(offset), tilecalc_buffer.number,
@@ -141,8 +141,8 @@ class GlobalTensor {
   TILECALC_UNWATCHED uint64_t tilecalc_address(uint64_t offset = 0) const { return address_ + tk::BytesOf<T>(offset); }
 
   T* GetPhyAddr(uint64_t offset = 0) const {
-    return reinterpret_cast<T*>(tilecalc_address(offset));
-  }  // NOLINT(performance-no-int-to-ptr)
+    return reinterpret_cast<T*>(tilecalc_address(offset));  // NOLINT(performance-no-int-to-ptr)
+  }
   T GetValue(uint64_t index) const { return tk::Load<T>(tilecalc_address(index), 0); }
   void SetValue(uint64_t index, T value) const { tk::Store(tilecalc_address(index), 0, value); }
   T& operator()(uint64_t index) const { return *GetPhyAddr(index); }
