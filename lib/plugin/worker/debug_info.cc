@@ -107,6 +107,7 @@ std::optional<SourceLine> DebugInfo::line_at(uintptr_t address) const {
 }
 
 std::string DebugInfo::place_of_crash(std::span<void* const> frames) const {
+  constexpr size_t kInterruptedFrame = 2;  // after those of the handler and of the system's trampoline
   for (size_t depth = kInterruptedFrame; depth < frames.size(); ++depth) {
     // The outer frames hold return addresses, which may be on the line after the call. One byte back is in the call.
     const auto line = line_at(reinterpret_cast<uintptr_t>(frames[depth]) - (depth > kInterruptedFrame ? 1 : 0));

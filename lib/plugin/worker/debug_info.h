@@ -15,9 +15,6 @@ struct Dwarf;
 
 namespace tilecalc::worker {
 
-/// In a signal handler's backtrace, this frame follows those of the handler and of the system's trampoline.
-inline constexpr size_t kInterruptedFrame = 2;
-
 /// A function or an object in the plugin's symbol table.
 struct Symbol {
   std::string_view name;  // mangled, and followed by a NUL

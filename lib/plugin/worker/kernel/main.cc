@@ -8,6 +8,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
@@ -41,15 +42,17 @@ void answer(const sim::Outcome& outcome) {
 void give_up(int signal) {
   std::array<void*, 64> frames{};
   const size_t count = backtrace(frames.data(), frames.size());
-  std::vector<uintptr_t> calls;
-  const auto interrupted = reinterpret_cast<uintptr_t>(frames[kInterruptedFrame]);
+  // The interrupted frame follows the system's trampoline, at a depth that a sanitizer's `backtrace` changes.
+  const std::span<void*> found = std::span(frames).first(count);
+  const auto trampoline = std::ranges::find(found, __builtin_return_address(0));
+  const std::span<void*> outer(trampoline == found.end() ? trampoline : trampoline + 1, found.end());
   if (signal == SIGVTALRM) {
     sim::set_time_is_up(true);
+    const uintptr_t interrupted = outer.empty() ? library.first : reinterpret_cast<uintptr_t>(outer.front());
     if (interrupted < library.first || interrupted >= library.end) return;  // the engine is amid an instruction
   }
-  for (size_t depth = kInterruptedFrame; depth < count; ++depth) {
-    calls.push_back(reinterpret_cast<uintptr_t>(frames.at(depth)) + (depth == kInterruptedFrame ? 1 : 0));
-  }
+  std::vector<uintptr_t> calls;
+  for (void* frame : outer) calls.push_back(reinterpret_cast<uintptr_t>(frame) + (calls.empty() ? 1 : 0));
   answer(signal == SIGVTALRM ? simulator->give_up(Hazard::kKernelTimeout, timeout_text(*launch), calls)
                              : simulator->give_up(Hazard::kKernelCrash, exit_text(signal), calls));
   std::_Exit(EXIT_SUCCESS);
