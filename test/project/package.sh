@@ -17,6 +17,7 @@ diff --recursive deb/usr tar
 tar/bin/tilecalc run tar/share/tilecalc/examples/round.json --get run.passed
 tar/bin/tilecalc build tar/share/tilecalc/examples/plugins/row_sum -o row_sum.so
 tar/bin/tilecalc tile RowSum x=8x1024 --plugin row_sum.so --get tiling_data.rows | grep -x 8
+tar/bin/tilecalc run Affine x=1000 --plugin tar/share/tilecalc/examples/plugins/affine --get run.passed | grep -x true
 
 "$tests/emulated.sh" tar/bin/tilecalc
 [[ $(uname -m) == x86_64 ]] || exit 0
