@@ -21,6 +21,7 @@ class AddressSpace {
 
   /// A multiple of 2^32, so that the low half of an address in UB is its offset.
   std::byte* first() const { return first_; }
+  uint64_t address_of(int64_t offset) const { return reinterpret_cast<uintptr_t>(first_) + offset; }
   int64_t offset_of(uint64_t address) const {
     return static_cast<int64_t>(address - reinterpret_cast<uintptr_t>(first_));
   }

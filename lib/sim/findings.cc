@@ -27,8 +27,6 @@ RunProblem* Findings::count(Hazard hazard, Severity severity, Origin origin, Ori
   return nullptr;
 }
 
-bool Findings::has(Hazard hazard) const { return std::ranges::count(problems_, hazard, &RunProblem::hazard) > 0; }
-
 std::vector<RunProblem> Findings::sorted() const {
   std::vector<RunProblem> problems = problems_;
   std::ranges::stable_sort(problems, std::greater(), &RunProblem::severity);

@@ -25,8 +25,6 @@ class Findings {
     if (RunProblem* problem = count(hazard, severity, origin, other)) problem->message = describe();
   }
 
-  bool has(Hazard hazard) const;
-
   /// Returns the failures, the warnings and the notes, each in the order of their first occurrence.
   std::vector<RunProblem> sorted() const;
 

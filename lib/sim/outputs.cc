@@ -5,6 +5,7 @@
 
 #include "lib/base/numbers.h"
 #include "lib/base/system/process.h"
+#include "lib/tiling/split.h"
 
 namespace tilecalc::sim {
 namespace {
@@ -116,12 +117,12 @@ std::optional<Difference> first_difference(const Run& run, const Outcome& outcom
     const LaunchTensor& output = run.launch.tensors[index];
     const GlobalTensor& tensor = run.memory.tensors()[index];
     const int64_t bytes = output.role == Role::kInput ? 0 : bytes_in_use(output, outcome.tensors[index]);
-    for (int64_t begin = 0; begin < bytes && !found; begin += kMiB) {
-      const Range piece = Range{.begin = begin, .size = kMiB}.within({.size = bytes});
-      read_at(file, output.file_offset + begin, std::span(earlier).first(piece.size));
+    for (const Range piece : pieces_of({.size = bytes}, kMiB)) {
+      if (found) return found;
+      read_at(file, output.file_offset + piece.begin, std::span(earlier).first(piece.size));
       tensor.shadow.visit(piece, [&](Range part, const History& history) {
         const std::byte* first = tensor.data + part.begin;
-        const std::byte* theirs = earlier.data() + (part.begin - begin);
+        const std::byte* theirs = earlier.data() + (part.begin - piece.begin);
         if (found || !history.is_defined || std::memcmp(first, theirs, part.size) == 0) return;
         found = {.tensor = index,
                  .offset = std::mismatch(first, first + part.size, theirs).first - tensor.data,

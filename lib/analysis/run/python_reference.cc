@@ -1,6 +1,5 @@
 #include "lib/analysis/run/python_reference.h"
 
-#include <poll.h>
 #include <sys/socket.h>
 
 #include <mutex>
@@ -104,11 +103,8 @@ class Server {
   }
 
   void receive(std::span<std::byte> bytes, const Threads& threads) {
-    constexpr int kSliceMilliseconds = 50;
     while (!bytes.empty()) {
-      if (threads.must_stop()) throw Interrupted();
-      pollfd watched{.fd = socket_.number(), .events = POLLIN, .revents = 0};
-      if (poll(&watched, 1, kSliceMilliseconds) <= 0) continue;
+      wait_for_input(socket_, threads);
       // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the threads take turns with the one process
       const ssize_t count = recv(socket_.number(), bytes.data(), bytes.size(), 0);
       if (count <= 0) report_end();

@@ -1,7 +1,10 @@
 #include "lib/base/system/process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,6 +18,7 @@
 #include <system_error>
 
 #include "lib/base/error.h"
+#include "lib/base/system/threads.h"
 #include "lib/base/text.h"
 
 namespace tilecalc {
@@ -83,6 +87,14 @@ std::pair<Descriptor, Descriptor> socket_pair(std::string_view action) {
   return {Descriptor(ends[0], action), Descriptor(ends[1], action)};
 }
 
+void wait_for_input(const Descriptor& socket, const Threads& threads) {
+  constexpr int kSliceMilliseconds = 50;
+  pollfd watched{.fd = socket.number(), .events = POLLIN, .revents = 0};
+  do {
+    if (threads.must_stop()) throw Interrupted();
+  } while (poll(&watched, 1, kSliceMilliseconds) <= 0);
+}
+
 void read_at(int file, int64_t offset, std::span<std::byte> bytes) {
   for (ssize_t count = 0; !bytes.empty(); bytes = bytes.subspan(count), offset += count) {
     count = pread(file, bytes.data(), bytes.size(), offset);
@@ -95,6 +107,14 @@ void write_at(int file, int64_t offset, std::span<const std::byte> bytes) {
     count = pwrite(file, bytes.data(), bytes.size(), offset);
     if (count <= 0) fail_system_call("write shared memory");
   }
+}
+
+void become_worker() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGINT, SIG_IGN);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
 }
 
 Process::Process(std::vector<std::string> command, const std::vector<Handover>& handovers,

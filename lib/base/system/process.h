@@ -12,6 +12,8 @@
 
 namespace tilecalc {
 
+class Threads;
+
 /// Returns an environment variable's value, which is empty if the variable is not set.
 std::string_view environment(const char* name);
 
@@ -36,9 +38,15 @@ class Descriptor {
 /// Returns two connected sockets. `action` is for `fail_system_call`.
 std::pair<Descriptor, Descriptor> socket_pair(std::string_view action);
 
+/// Waits until a socket can be read or has been closed. It throws `Interrupted` if the threads must stop.
+void wait_for_input(const Descriptor& socket, const Threads& threads);
+
 /// These move all the bytes, at an offset of an open file, or throw an error.
 void read_at(int file, int64_t offset, std::span<std::byte> bytes);
 void write_at(int file, int64_t offset, std::span<const std::byte> bytes);
+
+/// Makes this process end with its parent, leave Ctrl-C to it, print only to standard error, and dump no core.
+void become_worker();
 
 /// A child process, started directly and not through `sh`. The destructor kills it unless `wait` was called.
 class Process {

@@ -1,6 +1,5 @@
 #include "lib/plugin/client/kernel_connection.h"
 
-#include <poll.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -41,17 +40,13 @@ KernelConnection::~KernelConnection() = default;
 
 // The worker keeps the time limit itself, since it alone knows how much of the time the machine has given it.
 sim::Outcome KernelConnection::exchange(const sim::Launch& launch, const Threads& threads) {
-  constexpr int kSliceMilliseconds = 50;
   // The worker is kept only if it has answered, and will go on.
   std::unique_ptr<Worker> worker = std::move(worker_);
   if (!worker) worker = std::make_unique<Worker>(library_, tensors_.descriptor(), socket_pair("connect to a kernel"));
   protocol::Encoder encoder;
   encoder.write(launch);
   const bool is_sent = protocol::send_packet(worker->socket.number(), encoder.units());
-  for (pollfd watched{.fd = worker->socket.number(), .events = POLLIN, .revents = 0};
-       is_sent && poll(&watched, 1, kSliceMilliseconds) <= 0;) {
-    if (threads.must_stop()) throw Interrupted();
-  }
+  if (is_sent) wait_for_input(worker->socket, threads);
   sim::Outcome outcome;
   std::vector<uint64_t> packet;
   if (is_sent && protocol::receive_packet(worker->socket.number(), packet)) {

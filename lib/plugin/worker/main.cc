@@ -33,12 +33,8 @@ void limit_memory() {
 }
 
 void prepare_process() {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  std::signal(SIGINT, SIG_IGN);  // tilecalc decides what Ctrl-C means
-  dup2(STDERR_FILENO, STDOUT_FILENO);
+  become_worker();
   std::setvbuf(stdout, nullptr, _IONBF, 0);
-  const rlimit no_core{};
-  setrlimit(RLIMIT_CORE, &no_core);
   limit_memory();
 }
 

@@ -4,6 +4,7 @@
 
 #include "lib/sim/instructions/instructions.h"
 #include "lib/sim/instructions/lanes.h"
+#include "lib/tiling/split.h"
 
 namespace tilecalc::sim {
 namespace {
@@ -44,12 +45,6 @@ Rows rows_of(const Core& core, const Copy& copy, bool is_to_ub, bool is_from_ub)
 Rows joined(Rows rows) {
   const bool abut = rows.source_gap == 0 && rows.target_gap == 0 && rows.length % kBlockBytes == 0;
   return abut ? Rows{.count = 1, .length = rows.count * rows.length} : rows;
-}
-
-void repeat_element(const void* element, int64_t size, std::byte* first, int64_t bytes) {
-  for (int64_t offset = 0; offset < bytes; ++offset) {
-    first[offset] = static_cast<const std::byte*>(element)[offset % size];
-  }
 }
 
 Global global_operand(const Core& core, const Operand& operand, std::string_view role) {
@@ -171,8 +166,8 @@ void execute(Core& core, const FillGlobal& fill) {
     constexpr int64_t kPiece = 65536;
     std::vector<std::byte> values(std::min(kPiece, fill.count * size));
     if (!core.is_dry()) repeat_element(&fill.value.bytes, size, values.data(), std::ssize(values));
-    for (int64_t done = 0; done < fill.count * size; done += kPiece) {
-      store_row(core, target.shifted(done), values.data(), std::min(kPiece, (fill.count * size) - done));
+    for (const Range piece : pieces_of({.size = fill.count * size}, kPiece)) {
+      store_row(core, target.shifted(piece.begin), values.data(), piece.size);
     }
   }
   if (fill.ends_with_barrier) core.clocks.order(Pipe::kMte3, Pipe::kMte3);

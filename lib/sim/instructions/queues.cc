@@ -66,8 +66,7 @@ void check_room(Core& core, const Reserve& reserve, const Pool& pool, int64_t ea
 }
 
 void give(Core& core, const UbBuffer& buffer, LocalBuffer& given) {
-  given = {.address =
-               reinterpret_cast<uintptr_t>(core.run.space.first()) + std::min<uint64_t>(buffer.bytes.begin, UINT32_MAX),
+  given = {.address = core.run.space.address_of(std::min<uint64_t>(buffer.bytes.begin, UINT32_MAX)),
            .number = static_cast<int32_t>(&buffer - core.buffers.all.data()) + 1,
            .bytes = static_cast<uint32_t>(buffer.bytes.size)};
 }
@@ -87,11 +86,9 @@ void allocate(Core& core, Queue& queue, const QueueStep& step) {
 UbBuffer& own_buffer(Core& core, const Queue& queue, const QueueStep& step) {
   const int32_t number = step.buffer->number;
   UbBuffer* buffer = number > 0 && number <= std::ssize(core.buffers.all) ? &core.buffers.all[number - 1] : nullptr;
-  const std::string name =
-      buffer != nullptr && buffer->queue == step.queue ? "" : core.name_of(buffers_of(core, queue).front());
-  if (!name.empty() || buffer == nullptr) {
-    core.stop(Hazard::kQueueMisuse, "{} on {} is given a tensor of {}", core.name(), name,
-              buffer != nullptr ? core.name_of(*buffer) : "no buffer");
+  if (buffer == nullptr || buffer->queue != step.queue) {
+    core.stop(Hazard::kQueueMisuse, "{} on {} is given a tensor of {}", core.name(),
+              core.name_of(buffers_of(core, queue).front()), buffer != nullptr ? core.name_of(*buffer) : "no buffer");
   }
   if (buffer->state == State::kFree) {
     core.stop(Hazard::kQueueMisuse, "{} is given a tensor of {} that has been freed", core.name(),
@@ -213,7 +210,7 @@ int64_t execute(Core& core, const QueueStep& step) {
   core.begin(kNames.at(step.step), Pipe::kS);
   if (step.step == QueueStep::kPopStack) {
     const int64_t top = core.buffers.pools.front().used;
-    *step.buffer = {.address = reinterpret_cast<uintptr_t>(core.run.space.first()) + top,
+    *step.buffer = {.address = core.run.space.address_of(top),
                     .bytes = static_cast<uint32_t>(std::max<int64_t>(core.run.launch.ub_offered - top, 0))};
     return 0;
   }

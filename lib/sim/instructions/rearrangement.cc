@@ -12,12 +12,6 @@ constexpr int64_t kTransposedBlocks = 16;
 
 using BatchBytes = std::array<std::byte, kBatchLanes * sizeof(uint32_t)>;
 
-void repeat_element(const void* element, int64_t size, int64_t count, std::byte* first) {
-  for (int64_t index = 0; index < count; ++index) {
-    size == 2 ? std::memcpy(first + (index * 2), element, 2) : std::memcpy(first + (index * 4), element, 4);
-  }
-}
-
 /// Declares reads at scattered offsets, with one call for each run of neighbours.
 void read_scattered(Core& core, const Local& source, std::vector<int64_t> offsets, int64_t size) {
   std::ranges::sort(offsets);
@@ -49,7 +43,8 @@ void move_lanes(const Core& core, const Lanes& lanes, const Local& target, const
   if (core.is_dry()) return;
   BatchBytes elements;
   if (!source.is_given()) {
-    repeat_element(&scalar, target.bits / 8, std::min(lanes.count(), kBatchLanes), elements.data());
+    const int64_t size = target.bits / 8;
+    repeat_element(&scalar, size, elements.data(), std::min(lanes.count(), kBatchLanes) * size);
   }
   lanes.for_each_batch(target, {&source}, [&](Range batch) {
     if (source.is_given()) lanes.load_bytes(source, batch, elements.data());
@@ -123,8 +118,8 @@ void execute(Core& core, const Spread& call) {
   std::array<std::byte, kRepeatBytes> elements{};
   for (int64_t repeat = 0; repeat < lanes.repeats(); ++repeat) {
     for (int64_t block = 0; block < kBlocksOfRepeat; ++block) {
-      repeat_element(source.data + (((repeat * kBlocksOfRepeat) + block) * size), size, of_block,
-                     &elements.at(block * kBlockBytes));
+      repeat_element(source.data + (((repeat * kBlocksOfRepeat) + block) * size), size,
+                     &elements.at(block * kBlockBytes), kBlockBytes);
     }
     lanes.store_bytes(elements.data(), lanes.repeat(repeat), target);
   }
@@ -184,7 +179,7 @@ void execute(Core& core, const BlockTranspose& call) {
   // A list of addresses holds only their offsets in UB.
   const auto local = [&](Operand operand, std::string_view role) {
     if (operand.buffer == 0) {
-      operand.address = reinterpret_cast<uintptr_t>(core.run.space.first()) + static_cast<uint32_t>(operand.address);
+      operand.address = core.run.space.address_of(static_cast<uint32_t>(operand.address));
     }
     return core.local(operand, role);
   };

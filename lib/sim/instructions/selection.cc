@@ -81,9 +81,7 @@ const std::byte* selecting_bits(Core& core, const Selection& call, const Lanes& 
   if (!given.is_given() && call.mode == 0) return compare_register(core);
   if (!given.is_given()) {
     core.need_values();
-    given = {.address = reinterpret_cast<uintptr_t>(core.run.space.first()) +
-                        static_cast<uint32_t>(core.registers.compared[0]),
-             .bits = 8};
+    given = {.address = core.run.space.address_of(static_cast<uint32_t>(core.registers.compared[0])), .bits = 8};
   }
   const Local bits = core.local(given, "selMask");
   core.read(bits, {.size = ceil_div(call.mode == 0 ? std::min(lanes.count(), lanes.of_repeat()) : lanes.count(), 8)});

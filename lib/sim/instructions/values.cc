@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "lib/model/convert.h"
 
@@ -71,6 +72,12 @@ void narrow(std::span<const int64_t> values, Type type, std::byte* first) {
     first[index / 2] =
         (first[index / 2] & ~(std::byte{0xF} << shift)) | (static_cast<std::byte>(values[index] & 0xF) << shift);
   }
+}
+
+void repeat_element(const void* element, int64_t size, std::byte* first, int64_t bytes) {
+  if (bytes <= 0) return;
+  std::memcpy(first, element, std::min(size, bytes));
+  for (int64_t done = size; done < bytes; done *= 2) std::memcpy(first + done, first, std::min(done, bytes - done));
 }
 
 std::pair<int64_t, int64_t> limits_of(Type type) {

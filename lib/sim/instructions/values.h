@@ -56,6 +56,9 @@ void widen(Type type, const std::byte* first, std::span<int64_t> values);
 void narrow(std::span<const float> values, Type type, std::byte* first);
 void narrow(std::span<const int64_t> values, Type type, std::byte* first);
 
+/// Fills so many bytes with copies of an element of `size` bytes.
+void repeat_element(const void* element, int64_t size, std::byte* first, int64_t bytes);
+
 /// The least and the greatest value of an integer type, as far as int64 has them.
 std::pair<int64_t, int64_t> limits_of(Type type);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "lib/base/numbers.h"
+#include "lib/base/system/folders.h"
 #include "lib/base/system/process.h"
 #include "lib/formats/cases/shorthand.h"
 
@@ -32,7 +33,10 @@ ToolOutcome run_tool(const Arguments& command, size_t most_bytes) {
   return {.succeeded = status == 0, .messages = std::move(text)};
 }
 
-Compiler::Compiler(Path kit, const Arguments& last_flags) : kit_(std::move(kit)), program_(arguments_in("CXX")) {
+Compiler::Compiler(Side side, const Arguments& last_flags)
+    : side_(side),
+      kit_(full_path(installed_path(side == Side::kDevice ? "share/tilecalc/kernel_api" : "share/tilecalc/host_api"))),
+      program_(arguments_in("CXX")) {
   if (program_.empty()) program_ = {"g++"};
   flags_ = {"-std=c++17",        "-O0", "-g",       "-fPIC", "-w", "-fvisibility=hidden", "-fno-strict-aliasing",
             "-ffp-contract=off", "-I",  stand_ins()};

@@ -22,12 +22,17 @@ ToolOutcome run_tool(const Arguments& command, size_t most_bytes);
 /// Runs `$CXX`, or g++, with the flags that a plugin needs and then `$CXXFLAGS`. Any thread may use it.
 class Compiler {
  public:
-  /// `kit` is the folder of tilecalc's stand-in headers and their runtime. `last_flags` win over `$CXXFLAGS`.
-  explicit Compiler(Path kit, const Arguments& last_flags = {});
+  enum class Side : uint8_t { kHost, kDevice };
+
+  /// `last_flags` win over `$CXXFLAGS`.
+  explicit Compiler(Side side, const Arguments& last_flags = {});
 
   /// Headers are looked for in `first_folders`, then among the stand-ins, and then where the arguments say.
   ToolOutcome run(const Arguments& arguments, const Paths& first_folders = {}) const;
 
+  bool is_for_device() const { return side_ == Side::kDevice; }
+
+  /// The folder of tilecalc's stand-in headers for this side, and of their runtime.
   const Path& kit() const { return kit_; }
   Path stand_ins() const { return kit_ / "include"; }
 
@@ -38,6 +43,7 @@ class Compiler {
   const Paths& own_folders() const;
 
  private:
+  Side side_;
   Path kit_;
   Arguments program_;
   Arguments flags_;

@@ -181,7 +181,7 @@ FoundHeaders HeaderFinder::find_for(const Path& source, const HeaderFolders& fol
 const std::vector<Include>& HeaderFinder::includes_of(const Path& file) {
   const std::scoped_lock lock(mutex_);
   const auto [known, is_new] = includes_.try_emplace(file.native());
-  if (is_new) known->second = includes_in(text_of(file), compiler_.kit().filename() == "kernel_api");
+  if (is_new) known->second = includes_in(text_of(file), compiler_.is_for_device());
   return known->second;
 }
 

@@ -4,7 +4,6 @@
 #include <fstream>
 #include <map>
 
-#include "lib/base/system/folders.h"
 #include "lib/plugin/client/build/cache.h"
 #include "lib/plugin/client/build/code.h"
 #include "lib/plugin/client/build/objects.h"
@@ -17,7 +16,7 @@ namespace fs = std::filesystem;
 /// The engine finds a call's line through the frame pointers and the line table, and sees loads and stores through the
 /// hooks of ThreadSanitizer. A device's compiler has no exceptions, and is more lenient than g++.
 Compiler kernel_compiler() {
-  return Compiler(full_path(installed_path("share/tilecalc/kernel_api")),
+  return Compiler(Compiler::Side::kDevice,
                   {"-g1", "-fno-omit-frame-pointer", "-fno-inline", "-fno-optimize-sibling-calls", "-fno-sanitize=all",
                    "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
                    "--param=tsan-distinguish-volatile=1", "-fno-exceptions", "-fasynchronous-unwind-tables",

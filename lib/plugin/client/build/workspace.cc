@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "lib/base/system/folders.h"
 #include "lib/plugin/client/build/cache.h"
 #include "lib/plugin/client/build/hints.h"
 
@@ -65,7 +64,7 @@ Workspace::Workspace(Sources own, const SourceOptions& options, const BuildListe
       threads_(threads),
       first_folders_(std::move(first_folders)),
       trees_(own_.folders.empty() ? own_.files.front().parent_path() : own_.folders.front(), options.with),
-      compiler_(full_path(installed_path("share/tilecalc/host_api"))),
+      compiler_(Compiler::Side::kHost),
       prepared_(prepare(compiler_, options.definitions, threads)),
       objects_(compiler_, prepared_, trees_) {
   prune_cache();

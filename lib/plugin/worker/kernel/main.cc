@@ -3,8 +3,6 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -59,12 +57,7 @@ void give_up(int signal) {
 }
 
 void prepare_process() {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  std::signal(SIGINT, SIG_IGN);  // tilecalc decides what Ctrl-C means
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  const rlimit no_core{};
-  setrlimit(RLIMIT_CORE, &no_core);
-
+  become_worker();
   void* frame = nullptr;
   backtrace(&frame, 1);                              // the first call loads a library, which the handler must not do
   static std::array<std::byte, 8 * kMiB> own_stack;  // the kernel may have overflowed its own
@@ -103,7 +96,7 @@ void serve(const char* path) {
 
   sim::AddressSpace space;
   *engine = {.table = sim::instruction_table(),
-             .first_address = reinterpret_cast<uintptr_t>(space.first()),
+             .first_address = space.address_of(0),
              .address_count = sim::AddressSpace::kAddresses};
   const DebugInfo debug_info(path, engine);
   sim::Sites sites(library.first, library.end, [&](uintptr_t address) { return debug_info.line_at(address); });
