@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lib/sim/interface.h"
+#include "lib/sim/interface/operands.h"
 #include "lib/sim/sites.h"
 
 // Instructions run in program order here, but on a device the pipes of a core run at once, and so do the cores. Vector

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "lib/sim/buffers.h"
+#include "lib/sim/interface/common.h"
 #include "lib/sim/run.h"
 
 namespace tilecalc::sim {
@@ -67,6 +68,7 @@ class Core {
   Origin origin() const { return {.site = now_.site, .core = now_.core}; }
   uint32_t block() const { return now_.core; }
   bool is_dry() const { return run.launch.is_dry; }
+  bool is_950() const { return run.launch.architecture == Architecture::k950; }
 
   /// Ends a dry run, which is then made again with values.
   void need_values() const {

@@ -42,7 +42,11 @@ struct Argument {
   TILECALC_MESSAGE(is_list, tensors)
 };
 
+/// The values are those of `__NPU_ARCH__`.
+enum class Architecture : uint16_t { k910B = 2201, k950 = 3510 };
+
 struct Launch {
+  Architecture architecture = Architecture::k910B;
   int64_t block_dim = 1;
   int64_t cores = 1;
   int64_t ub_size = 0;
@@ -57,8 +61,8 @@ struct Launch {
   std::string tiling_data{};
   std::vector<LaunchTensor> tensors{};
   std::vector<Argument> arguments{};
-  TILECALC_MESSAGE(block_dim, cores, ub_size, ub_offered, workspace_size, system_workspace, key, starts_together,
-                   has_auto_sync, is_dry, time_limit, tiling_data, tensors, arguments)
+  TILECALC_MESSAGE(architecture, block_dim, cores, ub_size, ub_offered, workspace_size, system_workspace, key,
+                   starts_together, has_auto_sync, is_dry, time_limit, tiling_data, tensors, arguments)
 };
 
 inline std::string timeout_text(const Launch& launch) {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "lib/sim/instructions/values.h"
+#include "lib/sim/interface/vector.h"
 
 namespace tilecalc::sim {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/sim/core.h"
+#include "lib/sim/interface/engine.h"
 
 // Each function makes an instruction's checks, and then, unless the run is dry, does its work.
 namespace tilecalc::sim {

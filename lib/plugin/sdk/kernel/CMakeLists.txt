@@ -5,7 +5,11 @@ file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *
 foreach(file IN LISTS files)
   configure_file(${file} ${staged}/${file} COPYONLY)
 endforeach()
-configure_file(${PROJECT_SOURCE_DIR}/lib/sim/interface.h ${staged}/include/tilecalc/interface.h COPYONLY)
+file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/sim/interface/*.h)
+file(MAKE_DIRECTORY ${staged}/include/tilecalc/interface)
+foreach(file IN LISTS files)
+  configure_file(${file} ${staged}/include/tilecalc/interface COPYONLY)
+endforeach()
 
 set(text "// Stands for CANN's header of this name.\n#include \"tilecalc/core.h\"\n")
 set(paths kernel_operator.h kernel_operator_intf.h kernel_basic_intf.h kernel_vec_intf.h kernel_common.h kernel_tensor.h

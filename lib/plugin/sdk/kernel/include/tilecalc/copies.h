@@ -3,7 +3,7 @@
 
 // Copies between global memory and UB, and within UB.
 
-#include "tilecalc/tensors.h"
+#include "tensors.h"
 
 namespace AscendC {
 

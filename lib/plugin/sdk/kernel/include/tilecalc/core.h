@@ -2,21 +2,24 @@
 #define TILECALC_KERNEL_CORE_H_
 
 // All of Ascend C that tilecalc provides. It is precompiled, and stands for `kernel_operator.h` and its parts.
+//
+// These headers include each other by their bare names, since a program with its own `main` also sees the host's, some
+// of which have the same names.
 
-#include "tilecalc/copies.h"
-#include "tilecalc/debugging.h"
-#include "tilecalc/elementwise.h"
-#include "tilecalc/entry.h"
-#include "tilecalc/library.h"
-#include "tilecalc/lists.h"
-#include "tilecalc/matrices.h"
-#include "tilecalc/operators.h"
-#include "tilecalc/order.h"
-#include "tilecalc/queues.h"
-#include "tilecalc/rearrangement.h"
-#include "tilecalc/reductions.h"
-#include "tilecalc/scalars.h"
-#include "tilecalc/selection.h"
-#include "tilecalc/sorting.h"
+#include "copies.h"
+#include "debugging.h"
+#include "elementwise.h"
+#include "entry.h"
+#include "library.h"
+#include "lists.h"
+#include "matrices.h"
+#include "operators.h"
+#include "order.h"
+#include "queues.h"
+#include "rearrangement.h"
+#include "reductions.h"
+#include "scalars.h"
+#include "selection.h"
+#include "sorting.h"
 
 #endif

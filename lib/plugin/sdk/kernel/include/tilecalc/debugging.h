@@ -3,7 +3,7 @@
 
 // Printing and assertions.
 
-#include "tilecalc/tensors.h"
+#include "tensors.h"
 
 namespace tilecalc_kernel {
 

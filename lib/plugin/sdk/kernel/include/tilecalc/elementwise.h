@@ -3,7 +3,7 @@
 
 // The basic API's elementwise instructions. Each takes a count, or a mask with repeats and strides.
 
-#include "tilecalc/repeats.h"
+#include "repeats.h"
 
 // Kernels take the addresses of these, so the types of a count, a mask and the repeats are left to deduction.
 #define TILECALC_UNARY(Name, function)                                                                         \

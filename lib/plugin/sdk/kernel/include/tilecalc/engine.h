@@ -3,8 +3,8 @@
 
 // Turns what a kernel passes into the engine's instructions. Nothing in these headers checks or computes.
 
-#include "tilecalc/interface.h"
-#include "tilecalc/language.h"
+#include "language.h"
+#include "tilecalc/interface/engine.h"
 
 /// Marks a function whose own loads and stores must not reach the hooks.
 #define TILECALC_UNWATCHED __attribute__((no_sanitize("thread")))

@@ -4,7 +4,7 @@
 // The macros with which an entry takes its tiling, and states its type. The generated source that includes the kernel
 // defines `TILING_KEY_VAR`, the macros of the ports, and the tiling structs of the host's `BEGIN_TILING_DATA_DEF`.
 
-#include "tilecalc/engine.h"
+#include "engine.h"
 
 #define DT_FLOAT 0
 #define DT_FLOAT16 1

@@ -4,7 +4,7 @@
 // The high-level library's elementwise functions. After its operands, each takes a `sharedTmpBuffer`, a count, both or
 // neither. Without a count, it works on the whole source.
 
-#include "tilecalc/tensors.h"
+#include "tensors.h"
 
 namespace tilecalc_kernel {
 

@@ -3,7 +3,7 @@
 
 // Reads the words that a dynamic input or output points to.
 
-#include "tilecalc/tensors.h"
+#include "tensors.h"
 
 namespace AscendC {
 

@@ -4,7 +4,7 @@
 // The high-level library's calls on matrices. Each has a form with a `sharedTmpBuffer`, and most have one without.
 // Of a call's tiling struct, only the shape is read.
 
-#include "tilecalc/tensors.h"
+#include "tensors.h"
 
 namespace AscendC {
 

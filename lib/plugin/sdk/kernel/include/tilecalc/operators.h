@@ -3,8 +3,8 @@
 
 // `dst = src0 + src1` and its kin, which work on whole tensors.
 
-#include "tilecalc/elementwise.h"
-#include "tilecalc/selection.h"
+#include "elementwise.h"
+#include "selection.h"
 
 // The call is made when the result is assigned to `dst`.
 #define TILECALC_OPERATOR(symbol, ...)                                           \

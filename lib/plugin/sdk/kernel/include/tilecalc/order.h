@@ -3,7 +3,7 @@
 
 // Synchronisation within a core, and between cores.
 
-#include "tilecalc/tensors.h"
+#include "tensors.h"
 
 // clang-format off
 #define TILECALC_EVENTS(EVENT)                                                                                     \

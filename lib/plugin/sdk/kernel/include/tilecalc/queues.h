@@ -3,7 +3,7 @@
 
 // `TPipe` and what it gives out. Their state is in the engine, and each object here holds only its number.
 
-#include "tilecalc/order.h"
+#include "order.h"
 
 namespace AscendC {
 

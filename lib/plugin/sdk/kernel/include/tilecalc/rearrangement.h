@@ -3,7 +3,7 @@
 
 // Instructions that fill, gather or transpose elements in UB.
 
-#include "tilecalc/repeats.h"
+#include "repeats.h"
 
 namespace AscendC {
 

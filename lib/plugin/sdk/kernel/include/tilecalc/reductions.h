@@ -3,7 +3,7 @@
 
 // The basic API's reductions, under their present names and their older ones.
 
-#include "tilecalc/repeats.h"
+#include "repeats.h"
 
 namespace AscendC {
 

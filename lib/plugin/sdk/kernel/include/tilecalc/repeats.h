@@ -3,7 +3,7 @@
 
 // Masks and strides, which the vector instructions share.
 
-#include "tilecalc/tensors.h"
+#include "tensors.h"
 
 namespace AscendC {
 

@@ -3,7 +3,7 @@
 
 // What a kernel computes on single numbers, and asks about its launch.
 
-#include "tilecalc/elementwise.h"
+#include "elementwise.h"
 
 namespace AscendC {
 

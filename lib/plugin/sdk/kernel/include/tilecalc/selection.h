@@ -3,7 +3,7 @@
 
 // Comparisons, and the instructions that follow their bits.
 
-#include "tilecalc/repeats.h"
+#include "repeats.h"
 
 #define TILECALC_COMPARE_SCALAR(Name)                                                                            \
   template <class T, class U, class Number>                                                                      \

@@ -1,7 +1,7 @@
 #ifndef TILECALC_KERNEL_SORTING_H_
 #define TILECALC_KERNEL_SORTING_H_
 
-#include "tilecalc/tensors.h"
+#include "tensors.h"
 
 namespace AscendC {
 

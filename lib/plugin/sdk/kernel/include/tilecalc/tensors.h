@@ -1,7 +1,7 @@
 #ifndef TILECALC_KERNEL_TENSORS_H_
 #define TILECALC_KERNEL_TENSORS_H_
 
-#include "tilecalc/engine.h"
+#include "engine.h"
 
 namespace AscendC {
 

@@ -1,0 +1,124 @@
+#ifndef TILECALC_KERNEL_INTERFACE_COMMON_H_
+#define TILECALC_KERNEL_INTERFACE_COMMON_H_
+
+// The instructions that both kinds of core have.
+
+#include "operands.h"
+
+namespace tilecalc::sim {
+
+// The scalar unit.
+
+struct Query {
+  enum What : uint8_t {
+    kBlockIndex,
+    kBlockCount,
+    kWorkspace,
+    kSystemWorkspace,
+    kSum,
+    kExtreme,
+    kExtremeIndex,
+    kMerged,
+    kNextTurn
+  };
+  What what;
+};
+
+/// Comes just before the kernel loads or stores the bytes itself.
+struct ScalarAccess {
+  const char* name;
+  uint64_t address;
+  int32_t buffer;
+  int32_t bytes;
+  bool is_store;
+  const void* value;  // of a store, if it is known
+};
+
+struct Setting {
+  enum What : uint8_t { kCounterMode, kMaskBits, kMaskLength, kDequantScale, kPadding };
+  What what;
+  uint64_t low = 0;  // a length counts elements, of which a repeat has `high`
+  uint64_t high = 0;
+};
+
+struct AtomicMode {
+  Fold fold;
+  Type type;
+};
+
+struct Print {
+  const char* text;
+};
+
+/// Ends the run: as a fault of the kernel, or because it needs what the engine lacks.
+struct Halt {
+  bool is_fault;
+  const char* text;
+};
+
+// Order.
+
+struct Event {
+  enum Step : uint8_t { kSet, kWait, kAllocate, kRelease, kFetch };
+  Step step;
+  Pipe from;
+  Pipe to;
+  int64_t id = 0;
+};
+
+struct Barrier {
+  Pipe pipe;
+};
+
+struct Meeting {
+  enum Step : uint8_t { kSyncAll, kSet, kWait };
+  Step step;
+  Pipe pipe;
+  int64_t number;  // the flag; or the cores that take part in a `SyncAll`, where 0 means all
+};
+
+struct Flush {
+  uint64_t address;
+  bool is_whole_cache;
+};
+
+// Buffers. A pool or a queue is known by a number from 1, which the engine gives it. `TPipe` is pool 0.
+
+struct PoolStep {
+  enum Step : uint8_t { kCreate, kDestroy, kReset };
+  Step step;
+  int32_t pool = 0;
+};
+
+/// Gives the number of the new queue or pool. A `TBuf` is a queue of one buffer.
+struct Reserve {
+  const void* pipe;  // tells one `TPipe` from another, or is null
+  int32_t pool;
+  int64_t count;
+  int64_t bytes;
+  int32_t depth = 0;
+  bool is_pool = false;
+  int32_t shared_with = 0;  // a pool whose memory the new one takes too
+};
+
+struct LocalBuffer {
+  uint64_t address = 0;
+  int32_t number = 0;
+  uint32_t bytes = 0;
+};
+
+struct QueueStep {
+  enum Step : uint8_t { kAllocate, kEnqueue, kDequeue, kFree, kFreeEvents, kGet, kCountQueued, kCountIdle, kPopStack };
+  Step step;
+  int32_t queue;
+  Pipe producer;
+  Pipe consumer;
+  LocalBuffer* buffer;  // given or taken
+};
+
+using CommonKinds = KindList<Query, ScalarAccess, Setting, AtomicMode, Print, Halt, Event, Barrier, Meeting, Flush,
+                             PoolStep, Reserve, QueueStep>;
+
+}  // namespace tilecalc::sim
+
+#endif
