@@ -6,7 +6,8 @@ add_executable(tilecalc_tests ${sources})
 precompile_common_headers(tilecalc_tests [["test/support/catch.h"]])
 set_source_files_properties(support/main.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(base/simd_test.cc PROPERTIES COMPILE_DEFINITIONS TILECALC_ARITHMETIC)
-target_link_libraries(tilecalc_tests PRIVATE Eigen3::Eigen tilecalc_fuzz_targets tilecalc_product Catch2::Catch2)
+target_link_libraries(tilecalc_tests PRIVATE Eigen3::Eigen tilecalc_fuzz_targets tilecalc_product tilecalc_sim
+  Catch2::Catch2)
 # One source alone knows these paths, so that ccache can share the others between clones.
 find_program(TILECALC_SCHEMA_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin DOC "A Python that has jsonschema and NumPy")
 set_property(SOURCE support/sandbox.cc PROPERTY COMPILE_DEFINITIONS TILECALC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <set>
 
@@ -7,9 +8,23 @@
 namespace tilecalc::plugin {
 namespace {
 
-/// A type that C++ lacks is passed as an integer of its size.
-std::string kernel_type_of(Dtype dtype) {
+constexpr auto kTypesOf950 = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"hifloat8", "hifloat8_t"},
+    {"float8_e4m3fn", "fp8_e4m3fn_t"},
+    {"float8_e5m2", "fp8_e5m2_t"},
+    {"float8_e8m0", "fp8_e8m0_t"},
+    {"float4_e2m1", "fp4x2_e2m1_t"},
+    {"float4_e1m2", "fp4x2_e1m2_t"},
+    {"complex32", "complex32"},
+    {"complex64", "complex64"},
+});
+
+/// A type that the chip lacks is passed as an integer of its size.
+std::string kernel_type_of(Dtype dtype, Soc soc) {
   const std::string_view name = to_text(dtype);
+  for (const auto& [given, type] : kTypesOf950) {
+    if (soc == Soc::kAscend950 && name == given) return std::string(type);
+  }
   if (dtype == Dtype::kFloat32) return "float";
   if (dtype == Dtype::kFloat16) return "half";
   if (dtype == Dtype::kFloat64) return "double";
@@ -19,11 +34,11 @@ std::string kernel_type_of(Dtype dtype) {
   return fmt::format("uint{}_t", std::clamp<int64_t>(element_bits(dtype), 8, 64));
 }
 
-std::string port_macros(std::string name, const TensorType& type) {
+std::string port_macros(std::string name, const TensorType& type, Soc soc) {
   std::ranges::transform(name, name.begin(),
                          [](unsigned char letter) { return std::isalnum(letter) != 0 ? std::toupper(letter) : '_'; });
   return fmt::format("#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n#define FORMAT_{0} {3}\n", name,
-                     kernel_type_of(type.dtype), cann_number(type.dtype), cann_number(type.format));
+                     kernel_type_of(type.dtype, soc), cann_number(type.dtype), cann_number(type.format));
 }
 
 std::string scalar_type_of(const Field& field) {
@@ -75,7 +90,7 @@ std::string template_arguments(const KernelCall& call, const Structs& structs) {
           fmt::format("the key {} has no kernel: its {} is {}", call.plan.key, argument.name, argument.meaning),
           "having a key without a kernel");
     }
-    arguments.push_back(dtype ? kernel_type_of(*dtype) : std::to_string(argument.value));
+    arguments.push_back(dtype ? kernel_type_of(*dtype, call.request.platform.soc) : std::to_string(argument.value));
   }
   return fmt::format("<{}>", join(arguments, ", "));
 }
@@ -83,16 +98,17 @@ std::string template_arguments(const KernelCall& call, const Structs& structs) {
 }  // namespace
 
 std::string macros_for(const KernelCall& call) {
+  const Soc soc = call.request.platform.soc;
   std::string text = fmt::format("#define TILING_KEY_VAR {}UL\n", call.plan.key);
   // This is the mode that CANN builds an operator in, unless its configuration names the other.
   text += "#if !defined(HIGH_PERFORMANCE) && !defined(HIGH_PRECISION)\n#define HIGH_PERFORMANCE 1\n#endif\n";
   for (const Slot& slot : call.slots.inputs) {
-    if (slot.count > 0) text += port_macros(slot.port->name, call.binding.inputs[slot.first]);
+    if (slot.count > 0) text += port_macros(slot.port->name, call.binding.inputs[slot.first], soc);
   }
   for (const Slot& slot : call.slots.outputs) {
     const bool is_in_place = index_of(call.slots.variant.ports.inputs, slot.port->name).has_value();
     if (slot.count > 0) {
-      text += port_macros(slot.port->name + (is_in_place ? "_ref" : ""), call.result.outputs[slot.first].type);
+      text += port_macros(slot.port->name + (is_in_place ? "_ref" : ""), call.result.outputs[slot.first].type, soc);
     }
   }
   return text;

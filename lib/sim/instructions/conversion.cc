@@ -104,6 +104,10 @@ float converted_integer(int64_t value, const Conversion& call, float scale) {
 
 }  // namespace
 
+int64_t execute(Core& /*core*/, const NumberConversion& call) {
+  return static_cast<int64_t>(scalar_of(value_at<float>(call.source, &call.value), call.target).bytes);
+}
+
 void execute(Core& core, const Conversion& call) {
   core.begin("Cast", Pipe::kV);
   check_pair(core, call.source.type, call.target.type, call.rounding);

@@ -48,6 +48,7 @@ void execute(Core& core, const FillGlobal& fill);
 void execute(Core& core, const Elementwise& given);
 
 // conversion.cc
+int64_t execute(Core& core, const NumberConversion& call);
 void execute(Core& core, const Conversion& call);
 
 // selection.cc

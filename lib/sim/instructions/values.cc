@@ -9,11 +9,61 @@
 namespace tilecalc::sim {
 namespace {
 
-constexpr auto kTypeNames = std::to_array<std::string_view>(
-    {"float", "half", "bfloat16_t", "double", "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t",
-     "uint32_t", "uint64_t", "bool", "int4b_t", "a type that is no number"});
+constexpr auto kTypeNames = std::to_array<std::string_view>({"float",
+                                                             "half",
+                                                             "bfloat16_t",
+                                                             "double",
+                                                             "int8_t",
+                                                             "int16_t",
+                                                             "int32_t",
+                                                             "int64_t",
+                                                             "uint8_t",
+                                                             "uint16_t",
+                                                             "uint32_t",
+                                                             "uint64_t",
+                                                             "bool",
+                                                             "int4b_t",
+                                                             "hifloat8_t",
+                                                             "fp8_e4m3fn_t",
+                                                             "fp8_e5m2_t",
+                                                             "fp8_e8m0_t",
+                                                             "fp4x2_e2m1_t",
+                                                             "fp4x2_e1m2_t",
+                                                             "complex32",
+                                                             "complex64",
+                                                             "a type that is no number"});
 
 unsigned nibble_shift(size_t index) { return index % 2 * 4; }
+
+uint8_t nibble_at(const std::byte* first, size_t index) {
+  return std::to_integer<uint8_t>(first[index / 2] >> nibble_shift(index)) & 0xFU;
+}
+
+void set_nibble(std::byte* first, size_t index, int64_t value) {
+  const unsigned shift = nibble_shift(index);
+  first[index / 2] = (first[index / 2] & ~(std::byte{0xF} << shift)) | (static_cast<std::byte>(value & 0xF) << shift);
+}
+
+void widen_small_floats(Type type, const std::byte* first, std::span<float> values) {
+  const bool is_half_byte = bits_of(type) == 4;
+  for (size_t index = 0; index < values.size(); ++index) {
+    values[index] =
+        small_float_value(type, is_half_byte ? nibble_at(first, index) : std::to_integer<uint8_t>(first[index]));
+  }
+}
+
+void narrow_small_floats(std::span<const float> values, Type type, std::byte* first) {
+  const bool is_half_byte = bits_of(type) == 4;
+  const Rounding rounding = type == Type::kHifloat8 ? Rounding::kNearestAway : Rounding::kNearestEven;
+  for (size_t index = 0; index < values.size(); ++index) {
+    const uint8_t bits = small_float_bits(type, values[index], rounding);
+    if (is_half_byte) {
+      set_nibble(first, index, bits);
+    } else {
+      first[index] = std::byte{bits};
+    }
+  }
+}
 
 template <class Value>
 void widen_integers(Type type, const std::byte* first, std::span<Value> values) {
@@ -26,14 +76,20 @@ void widen_integers(Type type, const std::byte* first, std::span<Value> values) 
     return;
   }
   for (size_t index = 0; index < values.size(); ++index) {
-    const int nibble = std::to_integer<int>(first[index / 2] >> nibble_shift(index)) & 0xF;
-    values[index] = static_cast<Value>((nibble ^ 8) - 8);
+    values[index] = static_cast<Value>((nibble_at(first, index) ^ 8) - 8);
   }
 }
 
 }  // namespace
 
 std::string_view to_text(Type type) { return kTypeNames.at(static_cast<size_t>(type)); }
+
+int64_t bits_of(Type type) {
+  constexpr auto kBits =
+      std::to_array<int8_t>({32, 16, 16, 64, 8, 16, 32, 64, 8, 16, 32, 64, 8, 4, 8, 8, 8, 8, 4, 4, 32, 64, 0});
+  static_assert(kBits.size() == kTypeNames.size());
+  return kBits.at(static_cast<size_t>(type));
+}
 
 void require_type(const Core& core, Type type, Types types) {
   if (types.has(type)) return;
@@ -46,12 +102,14 @@ void require_type(const Core& core, Type type, Types types) {
 }
 
 void widen(Type type, const std::byte* first, std::span<float> values) {
+  if (is_small_float(type)) return widen_small_floats(type, first, values);
   is_float(type) ? read_floats({dtype_of(type), first}, values) : widen_integers(type, first, values);
 }
 
 void widen(Type type, const std::byte* first, std::span<int64_t> values) { widen_integers(type, first, values); }
 
 void narrow(std::span<const float> values, Type type, std::byte* first) {
+  if (is_small_float(type)) return narrow_small_floats(values, type, first);
   if (is_float(type)) return write_floats(values, {dtype_of(type), first});
   std::vector<int64_t> integers(values.size());
   const auto limits = limits_of(type);
@@ -67,11 +125,7 @@ void narrow(std::span<const int64_t> values, Type type, std::byte* first) {
     });
     return;
   }
-  for (size_t index = 0; index < values.size(); ++index) {
-    const unsigned shift = nibble_shift(index);
-    first[index / 2] =
-        (first[index / 2] & ~(std::byte{0xF} << shift)) | (static_cast<std::byte>(values[index] & 0xF) << shift);
-  }
+  for (size_t index = 0; index < values.size(); ++index) set_nibble(first, index, values[index]);
 }
 
 void repeat_element(const void* element, int64_t size, std::byte* first, int64_t bytes) {

@@ -7,6 +7,7 @@
 
 #include "lib/model/dtype.h"
 #include "lib/sim/core.h"
+#include "lib/sim/instructions/small_floats.h"
 
 // The engine computes floats as float32 and integers as int64, and rounds or wraps each result to its type.
 namespace tilecalc::sim {
@@ -46,13 +47,18 @@ void require_type(const Core& core, Type type, Types types);
 constexpr Dtype dtype_of(Type type) { return static_cast<Dtype>(type); }
 static_assert(dtype_of(Type::kBool) == Dtype::kBool);
 
-constexpr bool is_float(Type type) { return type <= Type::kBfloat16; }
+constexpr bool is_float(Type type) { return type <= Type::kBfloat16 || is_small_float(type); }
 
-// `first` is the first element. Int4 has two in a byte, the first in the low half.
+/// The bits of an element of a number type.
+int64_t bits_of(Type type);
+
+// `first` is the first element. A type of 4 bits has two in a byte, the first in the low half. A complex type has no
+// such values: its parts do.
 void widen(Type type, const std::byte* first, std::span<float> values);
 void widen(Type type, const std::byte* first, std::span<int64_t> values);
 
-/// A float goes to the nearest value, ties to even. In an integer type it saturates, and NaN gives 0.
+/// A float goes to the nearest value, ties to even, or away from zero in `hifloat8_t`. In an integer type it saturates,
+/// and NaN gives 0.
 void narrow(std::span<const float> values, Type type, std::byte* first);
 void narrow(std::span<const int64_t> values, Type type, std::byte* first);
 

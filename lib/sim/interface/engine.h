@@ -8,6 +8,7 @@
 #include "common.h"
 #include "copies.h"
 #include "library.h"
+#include "numbers.h"
 #include "vector.h"
 
 namespace tilecalc::sim {
@@ -15,7 +16,7 @@ namespace tilecalc::sim {
 /// A cube core passes these by.
 using KindsOfVectorCore = decltype(CopyKinds() + VectorKinds() + LibraryKinds());
 
-using InstructionKinds = decltype(CommonKinds() + KindsOfVectorCore());
+using InstructionKinds = decltype(CommonKinds() + NumberKinds() + KindsOfVectorCore());
 
 using Handler = int64_t (*)(const void* instruction);
 

@@ -25,6 +25,14 @@ enum class Type : uint8_t {
   kUint64,
   kBool,
   kInt4,
+  kHifloat8,
+  kFloat8E4m3,
+  kFloat8E5m2,
+  kFloat8E8m0,
+  kFloat4E2m1,
+  kFloat4E1m2,
+  kComplex32,
+  kComplex64,
   kOther,
 };
 
@@ -61,6 +69,8 @@ struct Scratch {
   Operand tensor{};
   int64_t bytes = 0;
 };
+
+enum class Rounding : uint8_t { kNone, kNearestEven, kDown, kUp, kNearestAway, kToZero, kOdd };
 
 enum class Fold : uint8_t { kNone, kSum, kMax, kMin, kMean, kProduct };
 

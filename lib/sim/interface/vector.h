@@ -48,8 +48,6 @@ struct Progression {
   Scalar step;
 };
 
-enum class Rounding : uint8_t { kNone, kNearestEven, kDown, kUp, kNearestAway, kToZero, kOdd };
-
 struct Conversion {
   Operand target;
   Operand source;

@@ -4,6 +4,7 @@
 // Turns what a kernel passes into the engine's instructions. Nothing in these headers checks or computes.
 
 #include "language.h"
+#include "number_types.h"
 #include "tilecalc/interface/engine.h"
 
 /// Marks a function whose own loads and stores must not reach the hooks.
@@ -23,13 +24,17 @@ TILECALC_UNWATCHED int64_t Issue(const Instruction& instruction) {
 
 /// In the order of `Type`.
 using KnownTypes = KindList<float, half, bfloat16_t, double, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t,
-                            uint32_t, uint64_t, bool, int4b_t>;
+                            uint32_t, uint64_t, bool, int4b_t, Hifloat8, Float8E4m3, Float8E5m2, Float8E8m0, Float4E2m1,
+                            Float4E1m2, Complex<half>, Complex<float>>;
 
 template <class T>
 inline constexpr Type kTypeOf = static_cast<Type>(KnownTypes::position_of<std::remove_cv_t<T>>());
 
+template <>
+inline constexpr Type kTypeOf<Int4Pair> = Type::kInt4;
+
 template <class T>
-inline constexpr int32_t kBitsOf = std::is_same_v<T, int4b_t> ? 4 : 8 * sizeof(T);
+inline constexpr int32_t kBitsOf = kIsHalfByte<T> ? 4 : 8 * sizeof(T);
 
 template <class T>
 using IfNumber = std::enable_if_t<std::is_convertible_v<T, double>, int>;
@@ -47,6 +52,14 @@ T ValueOf(int64_t bytes) {
   T value;
   __builtin_memcpy(static_cast<void*>(&value), &bytes, sizeof(T));
   return value;
+}
+
+inline uint8_t SmallFloatBits(Type type, float value) {
+  return Issue(NumberConversion{type, Type::kFloat32, ScalarOf<float>(value)});
+}
+
+inline float SmallFloatValue(Type type, uint8_t bits) {
+  return ValueOf<float>(Issue(NumberConversion{Type::kFloat32, type, {bits}}));
 }
 
 /// A whole number of any type, as a count or a stride. Braces would refuse to narrow an unsigned one to int64.

@@ -49,7 +49,7 @@ TILECALC_UNWATCHED void Store(uint64_t address, int32_t buffer, T value) {
 
 template <class T>
 constexpr uint64_t BytesOf(uint64_t elements) {
-  return std::is_same_v<T, int4b_t> ? elements / 2 : elements * sizeof(T);
+  return kIsHalfByte<T> ? elements / 2 : elements * sizeof(T);
 }
 
 /// What an operator on two tensors returns.
