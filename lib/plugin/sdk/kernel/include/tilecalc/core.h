@@ -6,6 +6,7 @@
 // These headers include each other by their bare names, since a program with its own `main` also sees the host's, some
 // of which have the same names.
 
+#include "allocator.h"
 #include "copies.h"
 #include "debugging.h"
 #include "elementwise.h"

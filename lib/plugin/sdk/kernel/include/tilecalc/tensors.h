@@ -2,6 +2,7 @@
 #define TILECALC_KERNEL_TENSORS_H_
 
 #include "engine.h"
+#include "shapes.h"
 
 namespace AscendC {
 
@@ -27,7 +28,6 @@ enum class TPosition : int32_t {
 };
 using QuePosition = TPosition;
 
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode { READ = 1, WRITE, RW };
 
@@ -69,7 +69,7 @@ constexpr bool IsInUb(AscendC::TPosition position) {
 namespace AscendC {
 
 template <class T>
-class LocalTensor {
+class LocalTensor : public tk::Described {
  public:
   using PrimType = T;
 
@@ -128,7 +128,7 @@ class LocalTensor {
 };
 
 template <class T>
-class GlobalTensor {
+class GlobalTensor : public tk::Described {
  public:
   using PrimType = T;
 
