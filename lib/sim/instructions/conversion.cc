@@ -55,22 +55,6 @@ void check_pair(const Core& core, Type source, Type target, Rounding rounding) {
             kNames.at(static_cast<size_t>(rounding)), pair->modes == Modes::kOnlyNone ? "NONE" : "RINT");
 }
 
-/// Rounds to a whole number.
-template <class Real>
-Real rounded(Real value, Rounding rounding) {
-  switch (rounding) {
-    case Rounding::kDown: return std::floor(value);
-    case Rounding::kUp: return std::ceil(value);
-    case Rounding::kNearestAway: return std::round(value);
-    case Rounding::kToZero: return std::trunc(value);
-    case Rounding::kOdd: {
-      const Real down = std::floor(value);
-      return down == value || std::fmod(down, Real{2}) != 0 ? down : down + 1;
-    }
-    default: return std::nearbyint(value);
-  }
-}
-
 /// Returns a value that the type holds. A `long double` holds any int64.
 float rounded_to_type(long double value, Type type, Rounding rounding) {
   if (!std::isfinite(value) || value == 0) return static_cast<float>(value);

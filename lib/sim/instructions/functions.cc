@@ -62,6 +62,21 @@ float sigmoid(float x) { return 1 / (1 + std::exp(-x)); }
 /// CANN's `Gelu` is the approximation by tanh.
 float gelu(float x) { return x * sigmoid(std::sqrt(8 / std::numbers::pi_v<float>) * (x + (0.044715F * x * x * x))); }
 
+/// `FasterGeluV2` takes a clipped parabola for erf.
+float parabolic_gelu(float x) {
+  const float distance = std::min(std::abs(0.7071F * x), 1.769F) - 1.769F;
+  return x * (std::copysign(0.5F - (0.1444F * distance * distance), x) + 0.5F);
+}
+
+/// Reflects a negative value, steps up to where the asymptotic series is exact enough, and sums that.
+double digamma(double x) {
+  if (x < 0 && x == std::floor(x)) return NAN;
+  if (x < 0) return digamma(1 - x) - (std::numbers::pi / std::tan(std::numbers::pi * (x - std::floor(x))));
+  if (x < 10) return digamma(x + 1) - (1 / x);
+  const double square = 1 / (x * x);
+  return std::log(x) - (0.5 / x) - (square * ((1.0 / 12) - (square * ((1.0 / 120) - (square / 252)))));
+}
+
 int64_t shifted_right(int64_t x, int64_t bits) { return x >> std::clamp<int64_t>(bits, 0, 63); }
 
 int64_t whole_power(int64_t base, int64_t exponent) {
@@ -156,6 +171,9 @@ constexpr auto kFunctions = std::to_array<FunctionFacts>({
         kFrac, [](float x) { return x - std::trunc(x); }, Kind::kTakesScratchForHalf),
     real(kClampMax, [](float x, float limit) { return x > limit ? limit : x; }),
     real(kClampMin, [](float x, float limit) { return x < limit ? limit : x; }),
+    library(kHypot, [](float x, float y) { return std::hypot(x, y); }),
+    library(kDigamma, [](float x) { return static_cast<float>(digamma(x)); }),
+    library(kFasterGeluV2, [](float x) { return parabolic_gelu(x); }),
     library(kSigmoid, [](float x) { return sigmoid(x); }),
     real(kSilu, [](float x) { return x * sigmoid(x); }),
     real(kSwish, [](float x, float beta) { return x * sigmoid(beta * x); }),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <initializer_list>
 #include <span>
@@ -67,6 +68,22 @@ void repeat_element(const void* element, int64_t size, std::byte* first, int64_t
 
 /// The least and the greatest value of an integer type, as far as int64 has them.
 std::pair<int64_t, int64_t> limits_of(Type type);
+
+/// Rounds to a whole number.
+template <class Real>
+Real rounded(Real value, Rounding rounding) {
+  switch (rounding) {
+    case Rounding::kDown: return std::floor(value);
+    case Rounding::kUp: return std::ceil(value);
+    case Rounding::kNearestAway: return std::round(value);
+    case Rounding::kToZero: return std::trunc(value);
+    case Rounding::kOdd: {
+      const Real down = std::floor(value);
+      return down == value || std::fmod(down, Real{2}) != 0 ? down : down + 1;
+    }
+    default: return std::nearbyint(value);
+  }
+}
 
 /// Converts a whole number to an integer within the limits.
 int64_t saturated(double value, std::pair<int64_t, int64_t> limits);

@@ -15,7 +15,7 @@ enum class Function : uint8_t {
   // The library.
   kSin, kCos, kTan, kAsin, kAcos, kAtan, kSinh, kCosh, kTanh, kAsinh, kAcosh, kAtanh, kErf, kErfc, kLgamma,
   kLog, kLog2, kLog10, kPower, kFmod, kXor, kSign, kFloor, kCeil, kRound, kTrunc, kFrac, kClampMax, kClampMin,
-  kSigmoid, kSilu, kSwish, kGelu, kFasterGelu, kReGlu, kSwiGlu, kGeGlu,
+  kHypot, kDigamma, kFasterGeluV2, kSigmoid, kSilu, kSwish, kGelu, kFasterGelu, kReGlu, kSwiGlu, kGeGlu,
 };
 // clang-format on
 
