@@ -72,12 +72,38 @@ void execute(Core& core, const Sorting& call);
 void execute(Core& core, const Merging& call);
 void execute(Core& core, const Extraction& call);
 
-// matrices.cc
-void execute(Core& core, const MatrixReduction& call);
-void execute(Core& core, const Broadcasting& call);
-void execute(Core& core, const RunningSum& call);
-void execute(Core& core, const Softmax& call);
-void execute(Core& core, const Normalisation& call);
-void execute(Core& core, const ByteSelection& call);
+// library/matrices.cc
+void execute(Core& core, const MatrixReduction& given);
+void execute(Core& core, const XorSum& given);
+void execute(Core& core, const RunningSum& given);
+void execute(Core& core, const ByteSelection& given);
+void execute(Core& core, const Dropping& given);
+
+// library/formulas.cc
+void execute(Core& core, const Formula& given);
+void execute(Core& core, const Philox& given);
+
+// library/softmax.cc
+void execute(Core& core, const Softmax& given);
+void execute(Core& core, const SoftmaxGradient& given);
+int64_t execute(Core& core, const SoftmaxAdjustment& given);
+
+// library/normalisation.cc
+void execute(Core& core, const Normalisation& given);
+void execute(Core& core, const NormalisationGradient& given);
+void execute(Core& core, const ParameterGradient& given);
+void execute(Core& core, const WelfordStep& given);
+void execute(Core& core, const WelfordMerge& given);
+
+// library/quantisation.cc
+void execute(Core& core, const Quantisation& given);
+
+// library/ranking.cc
+void execute(Core& core, const Ranking& given);
+
+// library/layouts.cc
+void execute(Core& core, const Broadcasting& given);
+void execute(Core& core, const Padding& given);
+void execute(Core& core, const Reordering& given);
 
 }  // namespace tilecalc::sim

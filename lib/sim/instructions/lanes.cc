@@ -119,7 +119,7 @@ void Lanes::store_bytes(const std::byte* elements, Range lanes, const Local& ope
 // A call takes as much scratch memory as it is offered, up to a multiple of its operands. Only what it is sure to take
 // counts here.
 void use_scratch(Core& core, const Scratch& scratch, int64_t bytes,
-                 std::initializer_list<std::pair<const Local*, int64_t>> operands) {
+                 const std::vector<std::pair<const Local*, int64_t>>& operands) {
   if (bytes <= 0) return;
   const int64_t top = core.buffers.pools.front().used;
   Range taken = Range{top, bytes}.within({.size = core.run.launch.ub_offered});

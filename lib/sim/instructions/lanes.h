@@ -3,6 +3,7 @@
 #include <array>
 #include <initializer_list>
 #include <span>
+#include <vector>
 
 #include "lib/sim/instructions/values.h"
 
@@ -126,6 +127,6 @@ std::array<uint64_t, 2> leading_bits(uint64_t count);
 
 /// Declares that a library call overwrites its scratch memory, and warns if that overlaps the operands' bytes.
 void use_scratch(Core& core, const Scratch& scratch, int64_t bytes,
-                 std::initializer_list<std::pair<const Local*, int64_t>> operands);
+                 const std::vector<std::pair<const Local*, int64_t>>& operands);
 
 }  // namespace tilecalc::sim

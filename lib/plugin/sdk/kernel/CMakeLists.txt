@@ -21,7 +21,13 @@ foreach(function acos acosh asin asinh atan atanh axpy ceil clamp cos cosh erf e
   list(APPEND paths lib/math/kernel_operator_${function}_intf.h lib/math/${function}.h adv_api/math/${function}.h)
 endforeach()
 foreach(path activation/gelu activation/sigmoid activation/silu activation/softmax activation/swish pad/broadcast
-    reduce/reduce reduce/sum reduce/mean index/arithprogression normalization/layernorm normalization/rmsnorm)
+    activation/logsoftmax activation/simplesoftmax activation/softmaxflash activation/softmaxflashv2
+    activation/softmaxflashv3 activation/softmaxgrad activation/geglu activation/reglu activation/swiglu pad/pad
+    reduce/reduce reduce/sum reduce/mean index/arithprogression normalization/layernorm normalization/rmsnorm
+    normalization/batchnorm normalization/deepnorm normalization/groupnorm normalization/layernormgrad
+    normalization/layernormgradbeta normalization/normalize normalization/welfordfinalize filter/dropout
+    quantization/ascend_quant quantization/ascend_dequant quantization/ascend_antiquant select/selectwithbytesmask
+    sort/sort sort/topk transpose/confusion_transpose transpose/transdata)
   list(APPEND paths lib/${path}.h adv_api/${path}.h)
 endforeach()
 foreach(path IN LISTS paths)

@@ -4,7 +4,7 @@
 // The high-level library's elementwise functions. After its operands, each takes a `sharedTmpBuffer`, a count, both or
 // neither. Without a count, it works on the whole source.
 
-#include "tensors.h"
+#include "library_options.h"
 
 namespace tilecalc_kernel {
 
@@ -30,20 +30,23 @@ inline void CallLibrary(const char* name, Function function, const Operand& targ
 
 }  // namespace tilecalc_kernel
 
-// The flags after the type choose between ways to compute, and allow the source to be spoilt.
-#define TILECALC_LIBRARY_UNARY(Name, function)                                                                      \
-  template <class T, bool kFirstFlag = false, bool kSecondFlag = false, class... Rest, tk::IfTrailing<Rest...> = 0> \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Rest... rest) {                                   \
-    tk::CallLibrary(#Name, tk::Function::function, tk::At(dst), tk::At(src), {}, {}, src.GetSize(),                 \
-                    tk::Trailing(rest...));                                                                         \
+// The options after the type allow the source to be spoilt, and choose between ways to compute.
+#define TILECALC_LIBRARY_UNARY_WITH(Name, function, option)                                         \
+  template <class T, bool kFlag = false, option, class... Rest, tk::IfTrailing<Rest...> = 0>        \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Rest... rest) {                   \
+    tk::CallLibrary(#Name, tk::Function::function, tk::At(dst), tk::At(src), {}, {}, src.GetSize(), \
+                    tk::Trailing(rest...));                                                         \
   }
 
-#define TILECALC_LIBRARY_BINARY(Name, function)                                                                 \
-  template <class T, bool kReusesSource = false, class... Rest, tk::IfTrailing<Rest...> = 0>                    \
+#define TILECALC_LIBRARY_BINARY_WITH(Name, function, option)                                                    \
+  template <class T, bool kFlag = false, option, class... Rest, tk::IfTrailing<Rest...> = 0>                    \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Rest... rest) {  \
     tk::CallLibrary(#Name, tk::Function::function, tk::At(dst), tk::At(src0), tk::At(src1), {}, src0.GetSize(), \
                     tk::Trailing(rest...));                                                                     \
   }
+
+#define TILECALC_LIBRARY_UNARY(Name, function) TILECALC_LIBRARY_UNARY_WITH(Name, function, bool kSecondFlag = false)
+#define TILECALC_LIBRARY_BINARY(Name, function) TILECALC_LIBRARY_BINARY_WITH(Name, function, bool kSecondFlag = false)
 
 #define TILECALC_LIBRARY_CLAMP(Name, function)                                                                       \
   template <class T, bool kReusesSource = false, class Number>                                                       \
@@ -58,19 +61,34 @@ inline void CallLibrary(const char* name, Function function, const Operand& targ
 
 namespace AscendC {
 
-TILECALC_LIBRARY_UNARY(Sin, kSin)
-TILECALC_LIBRARY_UNARY(Cos, kCos)
+TILECALC_ALGORITHMS(Erf, defaultErfConfig, PADE_APPROXIMATION, SUBSECTION_POLYNOMIAL_APPROXIMATION)
+TILECALC_ALGORITHMS(Tanh, DEFAULT_TANH_CONFIG, INTRINSIC, SUBSECTION_COMPENSATION)
+TILECALC_ALGORITHMS(Power, defaultPowerConfig, INTRINSIC, DOUBLE_FLOAT_TECH)
+
+inline constexpr uint32_t FMOD_ITERATION_NUM_MAX = 11;
+
+enum class FmodAlgo { NORMAL, ITERATION_COMPENSATION };
+
+struct FmodConfig {
+  FmodAlgo algo = FmodAlgo::NORMAL;
+  uint32_t iterationNum = FMOD_ITERATION_NUM_MAX;
+};
+
+inline constexpr FmodConfig DEFAULT_FMOD_CONFIG = {};
+
+TILECALC_LIBRARY_UNARY_WITH(Sin, kSin, const SinConfig& kConfig = defaultSinConfig)
+TILECALC_LIBRARY_UNARY_WITH(Cos, kCos, const CosConfig& kConfig = defaultCosConfig)
 TILECALC_LIBRARY_UNARY(Tan, kTan)
 TILECALC_LIBRARY_UNARY(Asin, kAsin)
 TILECALC_LIBRARY_UNARY(Acos, kAcos)
 TILECALC_LIBRARY_UNARY(Atan, kAtan)
 TILECALC_LIBRARY_UNARY(Sinh, kSinh)
 TILECALC_LIBRARY_UNARY(Cosh, kCosh)
-TILECALC_LIBRARY_UNARY(Tanh, kTanh)
+TILECALC_LIBRARY_UNARY_WITH(Tanh, kTanh, const TanhConfig& kConfig = DEFAULT_TANH_CONFIG)
 TILECALC_LIBRARY_UNARY(Asinh, kAsinh)
 TILECALC_LIBRARY_UNARY(Acosh, kAcosh)
 TILECALC_LIBRARY_UNARY(Atanh, kAtanh)
-TILECALC_LIBRARY_UNARY(Erf, kErf)
+TILECALC_LIBRARY_UNARY_WITH(Erf, kErf, const ErfConfig& kConfig = defaultErfConfig)
 TILECALC_LIBRARY_UNARY(Erfc, kErfc)
 TILECALC_LIBRARY_UNARY(Lgamma, kLgamma)
 TILECALC_LIBRARY_UNARY(Digamma, kDigamma)
@@ -89,8 +107,8 @@ TILECALC_LIBRARY_UNARY(Gelu, kGelu)
 TILECALC_LIBRARY_UNARY(FasterGelu, kFasterGelu)
 TILECALC_LIBRARY_UNARY(FasterGeluV2, kFasterGeluV2)
 
-TILECALC_LIBRARY_BINARY(Power, kPower)
-TILECALC_LIBRARY_BINARY(Fmod, kFmod)
+TILECALC_LIBRARY_BINARY_WITH(Power, kPower, const PowerConfig& kConfig = defaultPowerConfig)
+TILECALC_LIBRARY_BINARY_WITH(Fmod, kFmod, const FmodConfig& kConfig = DEFAULT_FMOD_CONFIG)
 TILECALC_LIBRARY_BINARY(Xor, kXor)
 TILECALC_LIBRARY_BINARY(ReGlu, kReGlu)
 TILECALC_LIBRARY_BINARY(GeGLU, kGeGlu)
@@ -98,13 +116,15 @@ TILECALC_LIBRARY_BINARY(GeGLU, kGeGlu)
 TILECALC_LIBRARY_CLAMP(ClampMax, kClampMax)
 TILECALC_LIBRARY_CLAMP(ClampMin, kClampMin)
 
-template <class T, bool kReusesSource = false, class Number, class... Rest, tk::IfNumber<Number> = 0>
+template <class T, bool kReusesSource = false, const PowerConfig& kConfig = defaultPowerConfig, class Number,
+          class... Rest, tk::IfNumber<Number> = 0>
 void Power(const LocalTensor<T>& dst, const LocalTensor<T>& base, Number exponent, Rest... rest) {
   tk::CallLibrary("Power", tk::Function::kPower, tk::At(dst), tk::At(base), {}, tk::ScalarOf<T>(exponent),
                   base.GetSize(), tk::Trailing(rest...));
 }
 
-template <class T, bool kReusesSource = false, class Number, class... Rest, tk::IfNumber<Number> = 0>
+template <class T, bool kReusesSource = false, const PowerConfig& kConfig = defaultPowerConfig, class Number,
+          class... Rest, tk::IfNumber<Number> = 0>
 void Power(const LocalTensor<T>& dst, Number base, const LocalTensor<T>& exponent, Rest... rest) {
   tk::CallLibrary("Power", tk::Function::kPower, tk::At(dst), {}, tk::At(exponent), tk::ScalarOf<T>(base),
                   exponent.GetSize(), tk::Trailing(rest...));

@@ -1,0 +1,4 @@
+#include "../../probe_host.h"
+
+using Library = ProbeDef;
+OP_ADD(Library);
