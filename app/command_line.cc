@@ -71,6 +71,11 @@ constexpr auto kCommands = std::to_array<Command>({
      build_command,
      {"op_host -o my_op.so", "norm/rms_norm --with ../opbase --soc Ascend950"},
      false},
+    {"launch",
+     "Build and run a program that launches kernels itself, with every check",
+     launch_command,
+     {"add.asc", "matmul.asc -p 950 --json -- 512 512"},
+     false},
     {"ops", "List the operators, or describe one", ops_command, {"Round", "--plugin my_op.so"}},
     {"platforms",
      "List the built-in parts, or give one's figures",
@@ -104,10 +109,7 @@ void add_plugin_flags(Flags& flags, PluginOptions& options, Context& context) {
     return options;
   };
   add_source_flags(flags, context.sources);
-  flags.toggle("--no-auto-sync", "Say that the kernel is built without the compiler's automatic synchronisation",
-               [&] { options.has_auto_sync = false; });
-  flags.value("--timeout", "SECONDS", "The longest that one call into a plugin may take; default 10",
-              [&](Flags::Text text) { options.timeout = read_timeout(text); });
+  add_kernel_flags(flags, options.has_auto_sync, options.timeout);
   flags
       .unprefixed_value("--plugin", "PATH",
                         "Add the operators of a source folder, or of a file that build made; repeatable",

@@ -48,6 +48,7 @@ Action shell_command(Flags& flags, Context& context);
 Action import_command(Flags& flags, Context& context);
 Action decode_command(Flags& flags, Context& context);
 Action build_command(Flags& flags, Context& context);
+Action launch_command(Flags& flags, Context& context);
 Action ops_command(Flags& flags, Context& context);
 Action platforms_command(Flags& flags, Context& context);
 Action completion_command(Flags& flags, Context& context);

@@ -44,6 +44,14 @@ std::vector<Flag> add_platform_flags(Flags& flags, Context& context, CaseOptions
               .repeatable()};
 }
 
+void add_policy_flags(Flags& flags, WarningPolicy& policy) {
+  flags.toggle("--strict", "Make warnings failures", policy.strict);
+  flags
+      .value("--allow", "CODE,...", "Let these warning codes fail neither --strict nor a run",
+             [&](Text text) { read_hazards(text, policy.allowed); })
+      .repeatable();
+}
+
 void add_case_flags(Flags& flags, Text cases_help, Context& context, CaseOptions& options,
                     const std::vector<AxisText>* axes) {
   const auto read_keys = [&, axes](Text text) {
@@ -70,11 +78,7 @@ void add_case_flags(Flags& flags, Text cases_help, Context& context, CaseOptions
   flags.value("--get", "KEY,...", "Print these values of each result, tab-separated", read_keys)
       .repeatable()
       .excludes("--json");
-  flags.toggle("--strict", "Make warnings failures", context.policy.strict);
-  flags
-      .value("--allow", "CODE,...", "Let these warning codes fail neither --strict nor a run",
-             [&](Text text) { read_hazards(text, context.policy.allowed); })
-      .repeatable();
+  add_policy_flags(flags, context.policy);
   flags.value("--shard", "I/N", "Take only every N-th case or point, from the I-th",
               [&](Text text) { options.shard = read_shard(text); });
   add_threads_flag(flags, options.threads);

@@ -32,6 +32,9 @@ Flag add_platform_flag(Flags& flags, Flags::Text help, Context& context, CaseOpt
 /// Declares `--platform` and `--set`, and returns both.
 std::vector<Flag> add_platform_flags(Flags& flags, Context& context, CaseOptions& options);
 
+/// Declares `--strict` and `--allow`.
+void add_policy_flags(Flags& flags, WarningPolicy& policy);
+
 /// Declares the cases, the platform flags, `--json`, `--get`, `--strict`, `--allow`, `--shard` and `--threads`. If
 /// `axes` is not null, `--get` accepts their names too, so the flag that fills them must be declared first.
 void add_case_flags(Flags& flags, Flags::Text cases_help, Context& context, CaseOptions& options,

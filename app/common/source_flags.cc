@@ -35,6 +35,13 @@ void add_source_flags(Flags& flags, SourceOptions& options) {
               });
 }
 
+void add_kernel_flags(Flags& flags, bool& has_auto_sync, std::chrono::duration<double>& timeout) {
+  flags.toggle("--no-auto-sync", "Say that the kernel is built without the compiler's automatic synchronisation",
+               [&] { has_auto_sync = false; });
+  flags.value("--timeout", "SECONDS", "The longest that one call into a plugin may take; default 10",
+              [&](Flags::Text text) { timeout = read_timeout(text); });
+}
+
 BuildListener build_listener(Console& console) {
   return {.remark = [&](std::string_view text) { console.complain(text); },
           .messages = [&](std::string_view text) { console.note(text); },

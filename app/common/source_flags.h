@@ -1,11 +1,16 @@
 #pragma once
 
+#include <chrono>
+
 #include "app/common/command.h"
 
 namespace tilecalc::app {
 
 /// Declares `--with`, `-I` and `-D`. The trees of `$TILECALC_WITH` come after those of the flag.
 void add_source_flags(Flags& flags, SourceOptions& options);
+
+/// Declares `--no-auto-sync` and `--timeout`.
+void add_kernel_flags(Flags& flags, bool& has_auto_sync, std::chrono::duration<double>& timeout);
 
 /// Sends all that a build says to standard error.
 BuildListener build_listener(Console& console);

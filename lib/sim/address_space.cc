@@ -37,7 +37,7 @@ void AddressSpace::map_file(Range addresses, int file, int64_t offset, bool is_s
 }
 
 void AddressSpace::unmap_global_memory() {
-  map(first_ + kUbAddresses, kAddresses - kUbAddresses, PROT_NONE, kUnbacked);
+  map(first_ + kLocalAddresses, kAddresses - kLocalAddresses, PROT_NONE, kUnbacked);
 }
 
 }  // namespace tilecalc::sim

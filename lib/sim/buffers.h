@@ -25,9 +25,10 @@ struct QueueEvent {
 struct UbBuffer {
   enum class State : uint8_t { kFree, kHeld, kQueued };
 
-  Range bytes;
-  Site site;  // of its `InitBuffer`
+  Range bytes;  // counted as `AddressSpace` does, so that those of two memories never overlap
+  Site site;    // of its `InitBuffer`
   int32_t queue;
+  MemoryKind memory;
   State state = State::kFree;
   std::optional<QueueEvent> event{};
 };
@@ -59,9 +60,13 @@ struct Flag {
 };
 
 struct Buffers {
+  Buffers() {
+    for (int kind = 0; kind < kMemoryKinds; ++kind) pools[kind].bytes.begin = base_of(static_cast<MemoryKind>(kind));
+  }
+
   std::vector<UbBuffer> all{};
   std::vector<Queue> queues{};
-  std::vector<Pool> pools = std::vector<Pool>(1);  // the first is the `TPipe`
+  std::vector<Pool> pools = std::vector<Pool>(kMemoryKinds);  // the first are the `TPipe`'s, one for each memory
   int32_t live_pipes = 0;
   const void* giving_pipe = nullptr;  // the one that has given out the present buffers
   size_t stage_number = 0;

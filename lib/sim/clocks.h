@@ -14,12 +14,12 @@
 // clocks say which instructions are sure to have ended before another starts.
 namespace tilecalc::sim {
 
-inline constexpr size_t kPipes = 4;
+inline constexpr size_t kPipes = 7;
 
 constexpr size_t index_of(Pipe pipe) { return static_cast<size_t>(pipe); }
 
 inline std::string_view to_text(Pipe pipe) {
-  constexpr std::array<std::string_view, kPipes> kNames = {"S", "V", "MTE2", "MTE3"};
+  constexpr std::array<std::string_view, kPipes> kNames = {"S", "V", "MTE2", "MTE3", "MTE1", "M", "FIX"};
   return kNames.at(index_of(pipe));
 }
 

@@ -10,8 +10,10 @@ namespace {
 constexpr int kFirstFill = 0xFF;
 constexpr int kSecondFill = 0x5A;
 
-/// The compiler's automatic synchronisation orders V against V, and S against the other pipes.
+/// The compiler's automatic synchronisation orders V against V, and S against the other pipes. It does nothing on a
+/// cube core.
 bool is_ordered_by_compiler(Pipe first, Pipe second) {
+  if (std::max(first, second) > Pipe::kMte3) return false;
   return first == Pipe::kS || second == Pipe::kS || (first == Pipe::kV && second == Pipe::kV);
 }
 
@@ -22,8 +24,14 @@ std::string remedy_for(Pipe earlier, Pipe later) {
 
 }  // namespace
 
-Core::Core(Run& shared, uint32_t block, std::function<void()> pause)
-    : run(shared), now_{.core = block}, ub_shadow_(shared.shadow_memory), pause_(std::move(pause)) {}
+Core::Core(Run& shared, uint32_t number, BlockMemories& memories, std::function<void()> pause)
+    : run(shared),
+      now_{.core = number},
+      is_cube_(shared.is_cube(number)),
+      memories_(memories),
+      ub_(memories.of(MemoryKind::kUb, slot())),
+      flags_(shared.shadow_memory),
+      pause_(std::move(pause)) {}
 
 void Core::begin(std::string_view name, Pipe pipe) {
   require_unstalled(pipe);
@@ -63,7 +71,7 @@ void Core::fill_undefined(std::byte* data, int64_t bytes, const std::function<st
 
 void Core::report_race(const Access& earlier, Touch touch, bool is_same_value,
                        const std::function<std::string()>& what) {
-  const Origin other{.site = earlier.site, .core = earlier.core};
+  const Origin other = run.origin_of(earlier);
   const auto describe = [&](std::string_view who, std::string_view ending) {
     return fmt::format("{} {} {}, which {} {} at {}{}", name_, verb_for(touch), what(), who, verb_for(earlier.touch),
                        run.sites.place_of(earlier.site), ending);
@@ -73,10 +81,10 @@ void Core::report_race(const Access& earlier, Touch touch, bool is_same_value,
   if (earlier.core != now_.core) {
     run.has_read_in_race = run.has_read_in_race || touch == Touch::kRead;
     return run.findings.add(Hazard::kCoreRace, severity, origin(), other, [&] {
-      return describe(fmt::format("core {}", earlier.core), fmt::format(", and nothing orders the two{}", excuse));
+      return describe(run.name_of_core(earlier.core), fmt::format(", and nothing orders the two{}", excuse));
     });
   }
-  if (run.launch.has_auto_sync && is_ordered_by_compiler(earlier.pipe, now_.pipe)) {
+  if (run.launch.has_auto_sync && !is_cube_ && is_ordered_by_compiler(earlier.pipe, now_.pipe)) {
     clocks.order(earlier, now_.pipe);
     return run.findings.add(Hazard::kNeedsAutoSync, Severity::kNote, origin(), other, [&] {
       return describe(fmt::format("pipe {}", earlier.pipe),
@@ -90,24 +98,19 @@ void Core::report_race(const Access& earlier, Touch touch, bool is_same_value,
 }
 
 void Core::release_event_ids() {
-  for (auto& from : flags_) {
-    for (auto& to : from) {
-      for (Flag& each : to) each.owner = Flag::Owner::kNone;
-    }
+  for (auto& [pipes, flags] : flags_) {
+    for (Flag& each : flags) each.owner = Flag::Owner::kNone;
   }
 }
 
 void Core::require_unstalled(Pipe pipe) {
   if (early_waits == 0) return;
-  for (size_t from = 0; from < kPipes; ++from) {
-    for (size_t to = 0; to < kPipes; ++to) {
-      const auto& flags = flags_[from][to];
-      const auto* const awaited = std::ranges::find(flags, true, &Flag::is_awaited);
-      if (awaited == flags.end() || (pipe != Pipe::kAll && index_of(pipe) != to)) continue;
-      enter(awaited->site);
-      stop(Hazard::kDeadlock, "WaitFlag waits for the event {}_{} with id {}, which no SetFlag has set",
-           static_cast<Pipe>(from), static_cast<Pipe>(to), awaited - flags.begin());
-    }
+  for (const auto& [pipes, flags] : flags_) {
+    const auto* const awaited = std::ranges::find(flags, true, &Flag::is_awaited);
+    if (awaited == flags.end() || (pipe != Pipe::kAll && pipe != pipes.second)) continue;
+    enter(awaited->site);
+    stop(Hazard::kDeadlock, "WaitFlag waits for the event {}_{} with id {}, which no SetFlag has set", pipes.first,
+         pipes.second, awaited - flags.begin());
   }
 }
 
@@ -118,10 +121,6 @@ void Core::wait_until(std::function<bool()> condition, std::function<std::string
   condition_ = nullptr;
 }
 
-void Core::pause() {
-  const std::vector<std::byte> ub(run.space.first(), run.space.first() + ub_in_use_);
-  pause_();
-  std::ranges::copy(ub, run.space.first());
-}
+void Core::pause() { pause_(); }
 
 }  // namespace tilecalc::sim

@@ -8,15 +8,17 @@
 
 #include "lib/sim/buffers.h"
 #include "lib/sim/interface/common.h"
+#include "lib/sim/local_memory.h"
 #include "lib/sim/run.h"
 
 namespace tilecalc::sim {
 
-/// An operand that is known to lie in UB.
+/// An operand that is known to lie in a memory of a core.
 struct Local : Operand {
-  int64_t offset = 0;
+  int64_t offset = 0;  // among the engine's addresses, and so from the start of UB
   std::byte* data = nullptr;
   std::string_view role{};  // such as "dst", as CANN's manual calls it
+  LocalMemory* memory = nullptr;
 
   /// The bytes of these elements, counted from the operand's start.
   Range bytes_of(Range elements) const {
@@ -53,20 +55,30 @@ struct Registers {
   }
 };
 
-/// One block of a launch, on a vector core. An instruction starts with `begin`, and then declares each of its accesses
+/// One vector core or cube core of a launch. An instruction starts with `begin`, and then declares each of its accesses
 /// before it makes any. These methods make all the checks that instructions share.
 class Core {
  public:
   /// `pause` lets the other cores run, and returns when it is this one's turn again.
-  Core(Run& shared, uint32_t block, std::function<void()> pause);
+  Core(Run& shared, uint32_t number, BlockMemories& memories, std::function<void()> pause);
+
+  /// See `Run` for the order.
+  uint32_t number() const { return now_.core; }
+  int64_t block() const { return number() / run.block_size(); }
+  int32_t slot() const { return static_cast<int32_t>(number() % run.block_size()); }
+  bool is_cube() const { return is_cube_; }
+
+  /// A core passes by the events and barriers of the pipes that it lacks.
+  bool has_pipe(Pipe pipe) const { return is_cube_ ? pipe != Pipe::kV : pipe <= Pipe::kMte3 || pipe == Pipe::kAll; }
+
+  LocalMemory& ub() const { return ub_; }
 
   // The instruction at hand.
 
   void enter(Site site) { now_.site = site; }
   void begin(std::string_view name, Pipe pipe);
   std::string_view name() const { return name_; }
-  Origin origin() const { return {.site = now_.site, .core = now_.core}; }
-  uint32_t block() const { return now_.core; }
+  Origin origin() const { return run.origin_of(now_); }
   bool is_dry() const { return run.launch.is_dry; }
   bool is_950() const { return run.launch.architecture == Architecture::k950; }
 
@@ -97,15 +109,22 @@ class Core {
 
   void require_range(int64_t value, int64_t least, int64_t most, std::string_view parameter) const;
 
-  // UB. Ranges count bytes from the operand's start.
+  // The memories of the block. Ranges count bytes from the operand's start.
 
+  /// Takes an operand that must lie in this core's UB.
   Local local(const Operand& operand, std::string_view role, int64_t alignment = kBlockBytes) const;
-  bool is_local(uint64_t address) const;
+
+  /// The same for any memory. UB is that of the core in `ub_slot`, and by default this one's.
+  Local local_in(MemoryKind kind, const Operand& operand, std::string_view role, int64_t alignment,
+                 std::optional<int32_t> ub_slot = std::nullopt) const;
+
+  bool is_local(uint64_t address) const { return run.space.memory_at(address).has_value(); }
   void read(const Local& operand, Range bytes);
   void write(const Local& operand, Range bytes);
 
   /// Marks bytes of UB as holding nothing that the kernel may rely on.
   void spoil(Range bytes_of_ub);
+  static void spoil(const Local& operand, Range bytes);
 
   /// Declares a load or a store by the kernel's own scalar code.
   void load(const Local& place, int64_t bytes);
@@ -123,7 +142,10 @@ class Core {
 
   // Waiting.
 
-  Flag& flag(Pipe from, Pipe to, int64_t id) { return flags_[index_of(from)][index_of(to)].at(id); }
+  using Flags = std::pmr::map<std::pair<Pipe, Pipe>, std::array<Flag, kEventIds>>;
+
+  Flag& flag(Pipe from, Pipe to, int64_t id) { return flags_[{from, to}].at(id); }
+  const Flags& flags() const { return flags_; }
 
   void release_event_ids();
 
@@ -137,19 +159,22 @@ class Core {
   void pause();
 
   bool can_go_on() const { return !condition_ || condition_(); }
+  bool is_answered() const { return condition_ && condition_(); }
   std::string awaited() const { return describe_wait_(); }
 
   Run& run;
   Clocks clocks;
   Registers registers;
   Buffers buffers;
-  int64_t early_waits = 0;                                  // waits whose flag has not been set yet
-  std::map<int64_t, std::pair<int64_t, int64_t>> meetings;  // how often it has set each flag, and waited for it
+  int64_t early_waits = 0;  // waits whose flag has not been set yet
+
+  /// How often it has signalled on each channel, which is a flag in one mode, or a kind of `SyncAll`.
+  std::map<int64_t, int64_t> sent;
 
  private:
   int64_t wrapped(int64_t value, int bits, std::string_view parameter) const;
 
-  /// Returns the bytes of UB whose history is to be kept.
+  /// Returns the bytes whose history is to be kept.
   Range checked(const Local& operand, Range bytes, Touch touch);
   Range checked(Global place, int64_t bytes, Touch touch);
 
@@ -165,9 +190,10 @@ class Core {
 
   Access now_;
   std::string_view name_;
-  Shadow ub_shadow_;
-  int64_t ub_in_use_ = 0;  // how much of UB must be kept while other cores run
-  std::array<std::array<std::array<Flag, kEventIds>, kPipes>, kPipes> flags_{};
+  bool is_cube_;
+  BlockMemories& memories_;
+  LocalMemory& ub_;
+  Flags flags_;
 
   std::function<void()> pause_;
   std::function<bool()> condition_;

@@ -12,6 +12,7 @@ namespace tilecalc::sim {
 struct Origin {
   Site site = 0;
   std::optional<int64_t> core{};
+  bool is_cube_beside_vectors = false;  // its number alone would not tell it from a vector core
 };
 
 /// The problems of one run. Those of one hazard and severity on one line count as one.
@@ -22,7 +23,9 @@ class Findings {
   /// `describe` gives the message, and is called only for the first occurrence.
   template <class Describe>
   void add(Hazard hazard, Severity severity, Origin origin, Origin other, Describe describe) {
-    if (RunProblem* problem = count(hazard, severity, origin, other)) problem->message = describe();
+    if (RunProblem* problem = count(hazard, severity, origin, other)) {
+      problem->message = (origin.is_cube_beside_vectors ? "on the cube core, " : "") + std::string(describe());
+    }
   }
 
   /// Returns the failures, the warnings and the notes, each in the order of their first occurrence.

@@ -27,8 +27,9 @@ uintptr_t line_of(const GlobalTensor& tensor, int64_t offset) {
 }
 
 bool is_read_only(const GlobalTensor& tensor, const Habits& habits) {
-  return (tensor.role == Role::kInput || tensor.role == Role::kConstant) &&
-         !habits.written_inputs.contains(tensor.number);
+  const bool is_given = tensor.role == Role::kInput || tensor.role == Role::kConstant ||
+                        (tensor.role == Role::kAllocation && tensor.starts_defined);
+  return is_given && !habits.written_inputs.contains(tensor.number);
 }
 
 }  // namespace
@@ -106,9 +107,9 @@ void Core::read(Global place, int64_t bytes) {
       report_race(earlier, Touch::kRead, false, [&] { return bytes_text(tensor, part); });
     });
     if (!is_in_cache_of_other(tensor, part.begin, writer) || !clocks.precedes(writer, now_)) return;
-    run.findings.add(Hazard::kCoreRace, Severity::kFailure, origin(), {.site = writer.site, .core = writer.core}, [&] {
-      return fmt::format("{} reads {}, which core {} has stored at {} and not flushed with DataCacheCleanAndInvalid",
-                         name_, bytes_text(tensor, part), writer.core, run.sites.place_of(writer.site));
+    run.findings.add(Hazard::kCoreRace, Severity::kFailure, origin(), run.origin_of(writer), [&] {
+      return fmt::format("{} reads {}, which {} has stored at {} and not flushed with DataCacheCleanAndInvalid", name_,
+                         bytes_text(tensor, part), run.name_of_core(writer.core), run.sites.place_of(writer.site));
     });
   });
 }
@@ -154,14 +155,13 @@ void Core::check_cache_lines(const GlobalTensor& tensor, Range bytes) {
       const Access& other = history.write;
       if (!other.exists() || other.core == now_.core || (other.pipe != Pipe::kS && now_.pipe != Pipe::kS)) return;
       if (clocks.precedes(other, now_) && !is_in_cache_of_other(tensor, part.begin, other)) return;
-      run.findings.add(Hazard::kSharedLine, Severity::kFailure, origin(), {.site = other.site, .core = other.core},
-                       [&] {
-                         return fmt::format(
-                             "{} writes {}, and core {} writes bytes {} to {} at {}; a scalar store writes back its "
-                             "whole line of {} bytes",
-                             name_, bytes_text(tensor, bytes), other.core, part.begin - tensor.origin,
-                             part.end() - 1 - tensor.origin, run.sites.place_of(other.site), kCacheLine);
-                       });
+      run.findings.add(Hazard::kSharedLine, Severity::kFailure, origin(), run.origin_of(other), [&] {
+        return fmt::format(
+            "{} writes {}, and {} writes bytes {} to {} at {}; a scalar store writes back its "
+            "whole line of {} bytes",
+            name_, bytes_text(tensor, bytes), run.name_of_core(other.core), part.begin - tensor.origin,
+            part.end() - 1 - tensor.origin, run.sites.place_of(other.site), kCacheLine);
+      });
     });
   }
 }

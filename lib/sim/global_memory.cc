@@ -36,8 +36,8 @@ std::vector<uint64_t> list_header(const Argument& list, const Launch& launch) {
 
 }  // namespace
 
-GlobalMemory::GlobalMemory(const Launch& launch, AddressSpace& space, int file, bool keeps_outputs,
-                           std::pmr::memory_resource* shadow_memory)
+GlobalMemory::GlobalMemory(const Launch& launch, Allocations& allocations, AddressSpace& space, int file,
+                           bool keeps_outputs, std::pmr::memory_resource* shadow_memory)
     : space_(space), workspace_(launch.tensors.size()) {
   const auto add = [&](std::string name, Role role, int64_t bytes) -> GlobalTensor& {
     return tensors_.emplace_back(GlobalTensor{.name = std::move(name),
@@ -59,7 +59,7 @@ GlobalMemory::GlobalMemory(const Launch& launch, AddressSpace& space, int file, 
     add("a list of tensors", Role::kConstant,
         (list_header(argument, launch).size() + argument.tensors.size()) * sizeof(uint64_t));
   }
-  lay_out();
+  lay_out(allocations.empty() ? AddressSpace::kAddresses : Allocation::kFirstAddress);
   for (GlobalTensor& tensor : tensors_) map(tensor, launch, file, keeps_outputs);
 
   std::memcpy(tiling.data, launch.tiling_data.data(), launch.tiling_data.size());
@@ -77,17 +77,34 @@ GlobalMemory::GlobalMemory(const Launch& launch, AddressSpace& space, int file, 
   }
   pass(workspace.data + workspace.origin);
   pass(tiling.data);
+  for (auto& [end, allocation] : allocations) add_allocation(allocation, file, shadow_memory);
+}
+
+void GlobalMemory::add_allocation(Allocation& allocation, int file, std::pmr::memory_resource* shadow_memory) {
+  GlobalTensor& tensor = tensors_.emplace_back(GlobalTensor{.name = allocation.name,
+                                                            .role = Role::kAllocation,
+                                                            .bytes = allocation.bytes,
+                                                            .shadow = Shadow(shadow_memory),
+                                                            .number = tensors_.size(),
+                                                            .addresses = allocation.addresses,
+                                                            .data = space_.first() + allocation.first,
+                                                            .allocation = &allocation});
+  allocation.contents.visit({.size = tensor.bytes}, [&](Range part, const History& known) {
+    tensor.starts_defined = tensor.starts_defined && known.is_defined;
+    tensor.shadow.update(part, [&](Range /*part*/, History& history) { history = known; });
+  });
+  space_.map_file({allocation.first, mapped_bytes(tensor)}, file, allocation.file_offset(), false);
 }
 
 // An offset that has wrapped in 32 bits points forwards, so most of a tensor's spare addresses follow it.
-void GlobalMemory::lay_out() {
-  int64_t spare = AddressSpace::kAddresses - AddressSpace::kUbAddresses;
+void GlobalMemory::lay_out(int64_t end) {
+  int64_t spare = end - AddressSpace::kLocalAddresses;
   for (const GlobalTensor& tensor : tensors_) {
     spare = tensor.bytes < 0 || tensor.bytes > spare ? -1 : spare - mapped_bytes(tensor);
   }
   const int64_t gap = align_down(spare / std::ssize(tensors_), 8 * kFileAlignment);
-  if (gap <= 0) fail("the tensors and the workspace need more than {}", size_text(AddressSpace::kAddresses));
-  int64_t next = AddressSpace::kUbAddresses;
+  if (gap <= 0) fail("the tensors and the workspace need more than {}", size_text(end - AddressSpace::kLocalAddresses));
+  int64_t next = AddressSpace::kLocalAddresses;
   for (GlobalTensor& tensor : tensors_) {
     tensor.addresses = {.begin = next, .size = gap + mapped_bytes(tensor)};
     tensor.data = space_.first() + next + (gap / 4);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lib/model/execution.h"
+#include "lib/sim/interface/operands.h"
 
 // What the engine is asked to run, and what it answers. Both cross from one process to another.
 namespace tilecalc::sim {
@@ -13,14 +14,17 @@ namespace tilecalc::sim {
 /// How far past a tensor's end an access may go before it is a failure, and so how much memory must lie there.
 inline constexpr int64_t kSlackBytes = 512;
 
+inline constexpr int64_t kMostBlocks = 65535;
+
 /// A tensor's offset in the shared file is a multiple of this, which is the largest size of a page.
 inline constexpr int64_t kFileAlignment = 65536;
 
 /// An output whose shape the kernel computes has this many 64-bit words for it, of which the first is its rank.
 inline constexpr int64_t kShapeWords = 9;
 
-/// `kShapes` is the tensor to which a kernel writes the shapes that it computes. The engine makes the last two itself.
-enum class Role : uint8_t { kInput, kOutput, kShapes, kWorkspace, kConstant };
+/// `kShapes` is the tensor to which a kernel writes the shapes that it computes. `kAllocation` is what a program has
+/// allocated. The engine makes the last two itself.
+enum class Role : uint8_t { kInput, kOutput, kShapes, kAllocation, kWorkspace, kConstant };
 
 struct LaunchTensor {
   std::string name;
@@ -48,9 +52,18 @@ enum class Architecture : uint16_t { k910B = 2201, k950 = 3510 };
 struct Launch {
   Architecture architecture = Architecture::k910B;
   int64_t block_dim = 1;
-  int64_t cores = 1;
+  int32_t block_cubes = 0;  // the cores of a block, unless the kernel declares its type
+  int32_t block_vectors = 1;
+  int64_t cube_cores = 0;
+  int64_t vector_cores = 1;
   int64_t ub_size = 0;
   int64_t ub_offered = 0;
+  int64_t l1_size = 0;
+  int64_t l1_offered = 0;
+  int64_t l0a_size = 0;
+  int64_t l0b_size = 0;
+  int64_t l0c_size = 0;
+  int64_t bt_size = 0;
   int64_t workspace_size = 0;
   int64_t system_workspace = 0;
   uint64_t key = 0;
@@ -61,9 +74,16 @@ struct Launch {
   std::string tiling_data{};
   std::vector<LaunchTensor> tensors{};
   std::vector<Argument> arguments{};
-  TILECALC_MESSAGE(architecture, block_dim, cores, ub_size, ub_offered, workspace_size, system_workspace, key,
+  TILECALC_MESSAGE(architecture, block_dim, block_cubes, block_vectors, cube_cores, vector_cores, ub_size, ub_offered,
+                   l1_size, l1_offered, l0a_size, l0b_size, l0c_size, bt_size, workspace_size, system_workspace, key,
                    starts_together, has_auto_sync, is_dry, time_limit, tiling_data, tensors, arguments)
 };
+
+/// A run gets the time of `--timeout` once more for each 16 MiB of its tensors.
+inline double time_limit_for(int64_t bytes, double timeout) {
+  const int64_t grants = 1 + (bytes >> 24);
+  return timeout * static_cast<double>(grants);
+}
 
 inline std::string timeout_text(const Launch& launch) {
   return fmt::format("is still running after {:.3g} s; see --timeout", launch.time_limit);
@@ -81,12 +101,13 @@ struct Outcome {
   std::string refusal{};
   bool ends_process = false;  // the kernel has crashed or hung in it
   double seconds = 0;
+  int64_t cores = 0;
   std::vector<RunProblem> problems{};
   std::vector<SourceLine> places{};  // those that `writers` refer to
   std::string printed{};
   std::vector<std::vector<Reservation>> stages{};  // a `TPipe` starts a new one when it is made or reset
   std::vector<TensorTrace> tensors{};              // those of the launch, and then the workspace
-  TILECALC_MESSAGE(end, refusal, ends_process, seconds, problems, places, printed, stages, tensors)
+  TILECALC_MESSAGE(end, refusal, ends_process, seconds, cores, problems, places, printed, stages, tensors)
 };
 
 }  // namespace tilecalc::sim

@@ -1,4 +1,4 @@
-// The checks of a core's accesses to its UB.
+// The checks of a core's accesses to the memories of its block.
 
 #include "lib/sim/core.h"
 
@@ -9,73 +9,83 @@ std::string bytes_text(Range bytes, std::string_view whose) {
   return fmt::format("bytes {} to {} of {}", bytes.begin, bytes.end() - 1, whose);
 }
 
-/// Counts the bytes from the start of the operand's buffer, if it has one.
-std::string describe(const Core& core, const Local& operand, Range bytes_of_ub) {
-  if (operand.buffer == 0) return bytes_text(bytes_of_ub, "UB");
+/// Counts the bytes from the start of the operand's buffer, if it has one. `bytes` count as `Local::offset` does.
+std::string describe(const Core& core, const Local& operand, Range bytes) {
+  if (operand.buffer == 0) return bytes_text(bytes.shifted(-base_of(operand.memory->kind)), operand.memory->facts.name);
   const UbBuffer& buffer = core.buffers.all[operand.buffer - 1];
-  return bytes_text(bytes_of_ub.shifted(-buffer.bytes.begin), core.name_of(buffer));
+  return bytes_text(bytes.shifted(-buffer.bytes.begin), core.name_of(buffer));
 }
 
 }  // namespace
 
 std::string Core::name_of(const UbBuffer& buffer) const { return run.sites.name_at(buffer.site); }
 
-bool Core::is_local(uint64_t address) const {
-  const int64_t offset = run.space.offset_of(address);
-  return -AddressSpace::kUbAddresses < offset && offset < AddressSpace::kUbAddresses;
+Local Core::local(const Operand& operand, std::string_view role, int64_t alignment) const {
+  return local_in(MemoryKind::kUb, operand, role, alignment);
 }
 
-Local Core::local(const Operand& operand, std::string_view role, int64_t alignment) const {
-  if (!is_local(operand.address) || operand.buffer < 0 || operand.buffer > std::ssize(buffers.all)) {
-    stop(Hazard::kBadArgument, "{}'s {} is not in UB: the tensor has not been taken from a buffer", name_, role);
+Local Core::local_in(MemoryKind kind, const Operand& operand, std::string_view role, int64_t alignment,
+                     std::optional<int32_t> ub_slot) const {
+  LocalMemory& memory = kind == MemoryKind::kUb && !ub_slot ? ub_ : memories_.of(kind, ub_slot.value_or(0));
+  const std::optional<MemoryKind> found = run.space.memory_at(operand.address);
+  if (!found || operand.buffer < 0 || operand.buffer > std::ssize(buffers.all)) {
+    stop(Hazard::kBadArgument, "{}'s {} is not in {}: the tensor has not been taken from a buffer", name_, role,
+         memory.facts.name);
+  }
+  if (found != kind) {
+    stop(Hazard::kBadArgument, "{}'s {} is in {}, and must be in {}", name_, role, facts_of(*found, run.launch).name,
+         memory.facts.name);
   }
   const int64_t offset = run.space.offset_of(operand.address);
   if (offset % alignment != 0) {
-    const int64_t start = operand.buffer > 0 ? buffers.all[operand.buffer - 1].bytes.begin : 0;
+    const int64_t start = operand.buffer > 0 ? buffers.all[operand.buffer - 1].bytes.begin : base_of(kind);
     stop(Hazard::kMisaligned, "{}'s {} starts at byte {} of {}, which is no multiple of {}", name_, role,
-         offset - start, operand.buffer > 0 ? name_of(buffers.all[operand.buffer - 1]) : "UB", alignment);
+         offset - start, operand.buffer > 0 ? name_of(buffers.all[operand.buffer - 1]) : std::string(memory.facts.name),
+         alignment);
   }
-  return {operand, offset, run.space.first() + offset, role};
+  return {operand, offset, memory.at(offset), role, &memory};
 }
 
 Range Core::checked(const Local& operand, Range bytes, Touch touch) {
-  const Range in_ub = bytes.shifted(operand.offset);
-  const Launch& launch = run.launch;
+  const Range wanted = bytes.shifted(operand.offset);
   const UbBuffer* own = operand.buffer > 0 ? &buffers.all[operand.buffer - 1] : nullptr;
-  const bool is_overrun = own != nullptr && own->bytes.within(in_ub).size < in_ub.size;
+  const bool is_overrun = own != nullptr && own->bytes.within(wanted).size < wanted.size;
   if (is_overrun) {
-    const UbBuffer* other = touch == Touch::kWrite ? buffers.holder_of(in_ub, own) : nullptr;
+    const UbBuffer* other = touch == Touch::kWrite ? buffers.holder_of(wanted, own) : nullptr;
     const Severity severity = other != nullptr ? Severity::kFailure : Severity::kWarning;
     run.findings.add(Hazard::kBufferOverrun, severity, origin(), {.site = own->site}, [&] {
-      return fmt::format("{} {} {}, which has {} bytes{}", name_, verb_for(touch), describe(*this, operand, in_ub),
+      return fmt::format("{} {} {}, which has {} bytes{}", name_, verb_for(touch), describe(*this, operand, wanted),
                          own->bytes.size, other != nullptr ? ", and so overwrites " + name_of(*other) : "");
     });
   }
-  const bool is_outside = in_ub.begin < 0 || in_ub.end() > launch.ub_size;
+  LocalMemory& memory = *operand.memory;
+  const MemoryFacts& facts = memory.facts;
+  const Range inside = wanted.shifted(-base_of(memory.kind));
+  const bool is_outside = inside.begin < 0 || inside.end() > facts.size;
   // A buffer that passes the end has been reported where it was reserved.
-  if ((is_outside || in_ub.end() > launch.ub_offered) && (own == nullptr || is_overrun)) {
-    report(Hazard::kUbOverflow, is_outside ? Severity::kFailure : Severity::kWarning,
-           "{} {} {}, of which tiling is offered {} bytes", name_, verb_for(touch), bytes_text(in_ub, "UB"),
-           launch.ub_offered);
+  if ((is_outside || inside.end() > facts.offered) && (own == nullptr || is_overrun)) {
+    report(facts.overflow, is_outside ? Severity::kFailure : Severity::kWarning,
+           "{} {} {}, of which tiling is offered {} bytes", name_, verb_for(touch), bytes_text(inside, facts.name),
+           facts.offered);
   }
   if (is_outside) throw Stopped();
-  if (!is_dry() || now_.pipe == Pipe::kS) ub_in_use_ = std::max(ub_in_use_, in_ub.end());
+  if (!is_dry() || now_.pipe == Pipe::kS) memory.in_use = std::max(memory.in_use, inside.end());
   // What a read takes from a neighbour is padding, whose races do no harm.
-  return is_overrun && touch == Touch::kRead && own->bytes.within(in_ub).size > 0 ? own->bytes.within(in_ub) : in_ub;
+  return is_overrun && touch == Touch::kRead && own->bytes.within(wanted).size > 0 ? own->bytes.within(wanted) : wanted;
 }
 
 void Core::read(const Local& operand, Range bytes) {
   if (bytes.size <= 0) return;
   const auto fill = [&](Range part) {
-    fill_undefined(run.space.first() + part.begin, part.size, [&] { return describe(*this, operand, part); });
+    fill_undefined(operand.memory->at(part.begin), part.size, [&] { return describe(*this, operand, part); });
   };
   const Range kept = checked(operand, bytes, Touch::kRead);
   if (kept.size < bytes.size) {
-    ub_shadow_.visit(bytes.shifted(operand.offset), [&](Range part, const History& history) {
+    operand.memory->shadow.visit(bytes.shifted(operand.offset), [&](Range part, const History& history) {
       if (!history.is_defined) fill(part);
     });
   }
-  ub_shadow_.update(kept, [&](Range part, History& history) {
+  operand.memory->shadow.update(kept, [&](Range part, History& history) {
     if (!history.is_defined) fill(part);
     record(history, Touch::kRead, [&](const Access& earlier) {
       report_race(earlier, Touch::kRead, false, [&] { return describe(*this, operand, part); });
@@ -85,7 +95,7 @@ void Core::read(const Local& operand, Range bytes) {
 
 void Core::write(const Local& operand, Range bytes) {
   if (bytes.size <= 0) return;
-  ub_shadow_.update(checked(operand, bytes, Touch::kWrite), [&](Range part, History& history) {
+  operand.memory->shadow.update(checked(operand, bytes, Touch::kWrite), [&](Range part, History& history) {
     record(history, Touch::kWrite, [&](const Access& earlier) {
       report_race(earlier, Touch::kWrite, false, [&] { return describe(*this, operand, part); });
     });
@@ -94,13 +104,19 @@ void Core::write(const Local& operand, Range bytes) {
 
 void Core::spoil(Range bytes_of_ub) {
   if (bytes_of_ub.size <= 0) return;
-  ub_shadow_.update(bytes_of_ub, [](Range /*part*/, History& history) { history.is_defined = false; });
+  ub_.shadow.update(bytes_of_ub, [](Range /*part*/, History& history) { history.is_defined = false; });
+}
+
+void Core::spoil(const Local& operand, Range bytes) {
+  if (bytes.size <= 0) return;
+  operand.memory->shadow.update(bytes.shifted(operand.offset),
+                                [](Range /*part*/, History& history) { history.is_defined = false; });
 }
 
 void Core::load(const Local& place, int64_t bytes) {
   read(place, {.size = bytes});
   if (!is_dry()) return;
-  ub_shadow_.visit({place.offset, bytes}, [&](Range /*part*/, const History& history) {
+  place.memory->shadow.visit({place.offset, bytes}, [&](Range /*part*/, const History& history) {
     if (!history.is_defined || !history.is_kernels_own) need_values();
   });
 }
@@ -108,7 +124,8 @@ void Core::load(const Local& place, int64_t bytes) {
 void Core::store(const Local& place, int64_t bytes) {
   write(place, {.size = bytes});
   if (is_dry()) {
-    ub_shadow_.update({place.offset, bytes}, [](Range /*part*/, History& history) { history.is_kernels_own = true; });
+    place.memory->shadow.update({place.offset, bytes},
+                                [](Range /*part*/, History& history) { history.is_kernels_own = true; });
   }
 }
 

@@ -18,9 +18,7 @@ const Access& writer_of(const History& history) {
   return atomic != history.reads.end() ? *atomic : history.write;
 }
 
-Origin origin_of(const Access& access) {
-  return access.exists() ? Origin{.site = access.site, .core = access.core} : Origin();
-}
+Origin origin_of(const Run& run, const Access& access) { return access.exists() ? run.origin_of(access) : Origin(); }
 
 std::optional<std::vector<int64_t>> computed_shape(Run& run, const LaunchTensor& output) {
   if (!output.shape_slot) return std::nullopt;
@@ -66,7 +64,8 @@ void report_gaps(Run& run, const GlobalTensor& tensor, const LaunchTensor& outpu
   // The attributes often switch an optional output off.
   const bool is_left_out = output.is_optional && missing == bytes && !has_moved_nothing;
   run.findings.add(
-      Hazard::kUnwrittenOutput, is_left_out ? Severity::kWarning : Severity::kFailure, origin_of(neighbour), {}, [&] {
+      Hazard::kUnwrittenOutput, is_left_out ? Severity::kWarning : Severity::kFailure, origin_of(run, neighbour), {},
+      [&] {
         return fmt::format(
             "{} of the {} elements of {} are never written, from element {} on{}", ceil_div(missing, element_bytes),
             bytes / element_bytes, tensor.name, *first_gap / element_bytes,
@@ -82,20 +81,59 @@ std::vector<WrittenRun> writers_of(Run& run, const GlobalTensor& tensor, std::ve
     if (!writer.exists() || writers.size() > kMostWriters) return;
     const auto [position, is_new] = positions.try_emplace(writer.site, places.size());
     if (is_new) places.push_back(run.sites.place_of(writer.site));
+    const int64_t core = run.index_of_core(writer.core);
     WrittenRun* last = writers.empty() ? nullptr : &writers.back();
-    if (last != nullptr && last->offset + last->bytes == part.begin && std::cmp_equal(last->core, writer.core) &&
+    if (last != nullptr && last->offset + last->bytes == part.begin && last->core == core &&
         last->place == position->second) {
       last->bytes += part.size;
     } else {
-      writers.push_back({.offset = part.begin, .bytes = part.size, .core = writer.core, .place = position->second});
+      writers.push_back({.offset = part.begin, .bytes = part.size, .core = core, .place = position->second});
     }
   });
   return writers.size() > kMostWriters ? std::vector<WrittenRun>() : writers;
 }
 
+/// Copies what the run has written into the allocation's second place in the file.
+void keep_writes(const GlobalTensor& tensor, int file) {
+  std::vector<Range>& written = tensor.allocation->written;
+  written.clear();
+  tensor.shadow.visit({.size = tensor.bytes}, [&](Range part, const History& history) {
+    if (!writer_of(history).exists()) return;
+    if (written.empty() || written.back().end() != part.begin) written.push_back({.begin = part.begin});
+    written.back().size += part.size;
+  });
+  for (const Range part : written) {
+    write_at(file, tensor.allocation->written_offset() + part.begin,
+             {tensor.data + part.begin, static_cast<size_t>(part.size)});
+  }
+}
+
+/// Compares these bytes of a tensor with those that the file has from `file_offset` on.
+std::optional<Difference> first_difference(const Run& run, const GlobalTensor& tensor, Range bytes, int file,
+                                           int64_t file_offset) {
+  std::optional<Difference> found;
+  std::vector<std::byte> earlier(std::min(kMiB, bytes.size));
+  for (const Range piece : pieces_of(bytes, kMiB)) {
+    if (found) break;
+    read_at(file, file_offset + piece.begin, std::span(earlier).first(piece.size));
+    tensor.shadow.visit(piece, [&](Range part, const History& history) {
+      const std::byte* first = tensor.data + part.begin;
+      const std::byte* theirs = earlier.data() + (part.begin - piece.begin);
+      if (found || !history.is_defined || std::memcmp(first, theirs, part.size) == 0) return;
+      found = {.tensor = tensor.number,
+               .offset = std::mismatch(first, first + part.size, theirs).first - tensor.data,
+               .writer = origin_of(run, writer_of(history))};
+    });
+  }
+  return found;
+}
+
 }  // namespace
 
-void describe_tensors(Run& run, bool has_finished, Outcome& outcome) {
+void describe_tensors(Run& run, bool has_finished, int file, Outcome& outcome) {
+  for (const GlobalTensor& tensor : run.memory.tensors()) {
+    if (tensor.allocation != nullptr) keep_writes(tensor, file);
+  }
   for (const GlobalTensor& tensor : run.memory.tensors()) {
     if (tensor.role == Role::kConstant) break;
     TensorTrace& described = outcome.tensors.emplace_back(
@@ -110,27 +148,25 @@ void describe_tensors(Run& run, bool has_finished, Outcome& outcome) {
   }
 }
 
-std::optional<Difference> first_difference(const Run& run, const Outcome& outcome, int file) {
-  std::optional<Difference> found;
-  std::vector<std::byte> earlier(kMiB);
+std::vector<Difference> first_differences(const Run& run, const Outcome& outcome, int file) {
   for (size_t index = 0; index < run.launch.tensors.size(); ++index) {
     const LaunchTensor& output = run.launch.tensors[index];
-    const GlobalTensor& tensor = run.memory.tensors()[index];
-    const int64_t bytes = output.role == Role::kInput ? 0 : bytes_in_use(output, outcome.tensors[index]);
-    for (const Range piece : pieces_of({.size = bytes}, kMiB)) {
-      if (found) return found;
-      read_at(file, output.file_offset + piece.begin, std::span(earlier).first(piece.size));
-      tensor.shadow.visit(piece, [&](Range part, const History& history) {
-        const std::byte* first = tensor.data + part.begin;
-        const std::byte* theirs = earlier.data() + (part.begin - piece.begin);
-        if (found || !history.is_defined || std::memcmp(first, theirs, part.size) == 0) return;
-        found = {.tensor = index,
-                 .offset = std::mismatch(first, first + part.size, theirs).first - tensor.data,
-                 .writer = origin_of(writer_of(history))};
-      });
+    const Range bytes{.size = output.role == Role::kInput ? 0 : bytes_in_use(output, outcome.tensors[index])};
+    if (const auto found = first_difference(run, run.memory.tensors()[index], bytes, file, output.file_offset)) {
+      return {*found};
     }
   }
-  return found;
+  std::vector<Difference> differences;
+  for (const GlobalTensor& tensor : run.memory.tensors()) {
+    if (tensor.allocation == nullptr) continue;
+    for (const Range bytes : tensor.allocation->written) {
+      const auto found = first_difference(run, tensor, bytes, file, tensor.allocation->written_offset());
+      if (!found) continue;
+      differences.push_back(*found);
+      break;
+    }
+  }
+  return differences;
 }
 
 }  // namespace tilecalc::sim

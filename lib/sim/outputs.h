@@ -8,7 +8,8 @@
 namespace tilecalc::sim {
 
 /// Describes the tensors of a run, and if it has reached its end, reports the output bytes that it has not written.
-void describe_tensors(Run& run, bool has_finished, Outcome& outcome);
+/// What it has written to a program's allocations goes into the file.
+void describe_tensors(Run& run, bool has_finished, int file, Outcome& outcome);
 
 struct Difference {
   size_t tensor;
@@ -16,7 +17,8 @@ struct Difference {
   Origin writer;
 };
 
-/// Returns the first byte that a run has written to an output, and that differs from what the file holds.
-std::optional<Difference> first_difference(const Run& run, const Outcome& outcome, int file);
+/// Returns the first byte that a run has written to an output, and that differs from what the file holds. For a
+/// program, it returns the first of each allocation.
+std::vector<Difference> first_differences(const Run& run, const Outcome& outcome, int file);
 
 }  // namespace tilecalc::sim

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <deque>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "lib/sim/findings.h"
 #include "lib/sim/global_memory.h"
+#include "lib/sim/interface/common.h"
 
 namespace tilecalc::sim {
 
@@ -21,6 +24,7 @@ struct NeedsValues {};  // a dry run has read a value that it has not computed
 struct Habits {
   std::set<size_t> written_inputs;  // the reads of the other inputs need no record
   std::set<Site> polling_sites;     // reads that wait for another core, and so do not race with it
+  std::optional<TypeDeclaration> type;
 };
 
 /// What sets the runs of one launch apart.
@@ -41,13 +45,39 @@ struct UndefinedRead {
 /// The cores that have reached one barrier, or set one flag, for the same time.
 struct Round {
   int64_t arrived = 0;
-  int64_t left = 0;
   CoreClocks clocks{};
 };
 
-/// What the cores of one run share.
+/// A cross-core flag that all of its senders have set.
+struct Signal {
+  std::shared_ptr<const CoreClocks> clocks;
+  bool is_from_other_blocks;
+};
+
+/// What the cores of one run share. They are numbered block by block, and in each the vector cores come first.
 struct Run {
+  int32_t block_size() const { return mix.cubes + mix.vectors; }
+  bool is_cube(uint32_t core) const { return std::cmp_greater_equal(core % block_size(), mix.vectors); }
+
+  /// Returns what `GetBlockIdx` gives on a core, by which users know it.
+  int64_t index_of_core(uint32_t core) const {
+    const int64_t block = core / block_size();
+    return is_cube(core) ? block : (block * mix.vectors) + (core % block_size());
+  }
+
+  std::string name_of_core(uint32_t core) const {
+    if (block_size() == 1) return fmt::format("core {}", core);
+    return fmt::format("{} core {}", is_cube(core) ? "cube" : "vector", index_of_core(core));
+  }
+
+  Origin origin_of(const Access& access) const {
+    return {.site = access.site,
+            .core = index_of_core(access.core),
+            .is_cube_beside_vectors = mix.vectors > 0 && is_cube(access.core)};
+  }
+
   const Launch& launch;
+  CoreMix mix;
   Variation variation;
   Habits& habits;
   AddressSpace& space;
@@ -63,8 +93,10 @@ struct Run {
   std::set<std::pair<uintptr_t, uint32_t>> dirty_lines{};
   bool has_scalar_stores = false;
 
-  std::map<std::pair<int64_t, int64_t>, Round> rounds{};  // by the flag, and by how often it was set before
-  std::map<uint32_t, CoreClocks> last_writes{};           // by core. It is kept only for a kernel that polls
+  /// The key is the first sender, the channel (see `Core::sent`), and how often each sender had used that before.
+  std::map<std::tuple<uint32_t, int64_t, int64_t>, Round> rounds{};
+  std::map<std::pair<uint32_t, int64_t>, std::deque<Signal>> signals{};  // by the receiver and the flag
+  std::map<uint32_t, CoreClocks> last_writes{};  // by core. It is kept only for a kernel that polls
 
   std::vector<std::vector<std::pair<Site, Reservation>>> stages{};
   std::string printed{};

@@ -35,14 +35,17 @@ bool Simulator::run_once(Job& job, Variation variation, bool keeps_outputs) {
   while (true) {
     run_.reset();
     job.before_run();
-    run_ = std::make_unique<Run>(Run{.launch = job.launch,
-                                     .variation = variation,
-                                     .habits = job.habits,
-                                     .space = space_,
-                                     .sites = sites_,
-                                     .shadow_memory = &shadow_memory_,
-                                     .memory = {job.launch, space_, job.file, keeps_outputs, &shadow_memory_},
-                                     .findings = Findings(sites_)});
+    const CoreMix presumed{.cubes = job.launch.block_cubes, .vectors = job.launch.block_vectors};
+    run_ =
+        std::make_unique<Run>(Run{.launch = job.launch,
+                                  .mix = job.habits.type ? job.habits.type->mix : presumed,
+                                  .variation = variation,
+                                  .habits = job.habits,
+                                  .space = space_,
+                                  .sites = sites_,
+                                  .shadow_memory = &shadow_memory_,
+                                  .memory = {job.launch, allocations, space_, job.file, keeps_outputs, &shadow_memory_},
+                                  .findings = Findings(sites_)});
     try {
       run_blocks(*run_, *stacks_, [&](Core& core) { kernel_(core, run_->memory.arguments()); });
       return true;
@@ -62,51 +65,66 @@ Outcome Simulator::run_that_counts(Job& job) {
     has_finished = run_once(job, {}, true);
   }
   Outcome outcome{.end = has_finished ? Outcome::End::kFinished : Outcome::End::kStopped,
+                  .cores = job.launch.block_dim * run_->block_size(),
                   .printed = run_->printed,
                   .stages = named_stages(*run_)};
-  describe_tensors(*run_, has_finished, outcome);
+  describe_tensors(*run_, has_finished, job.file, outcome);
   outcome.problems = run_->findings.sorted();
   return outcome;
 }
 
-void Simulator::find_uninitialised(Job& job, Outcome& outcome) {
-  struct Effect {
-    std::string text;
-    Origin origin;
-  };
-  const auto effect_of = [&](Variation variation) -> std::optional<Effect> {
-    if (!run_once(job, variation, false)) return Effect{"whether the kernel reaches its end", {}};
-    const auto difference = first_difference(*run_, outcome, job.file);
-    if (!difference) return std::nullopt;
-    const LaunchTensor& output = job.launch.tensors[difference->tensor];
-    return Effect{fmt::format("element {} of {}, which is stored at {},", difference->offset / output.element_bytes,
-                              output.name, sites_.place_of(difference->writer.site)),
-                  difference->writer};
-  };
-  const std::map<Site, UndefinedRead> reads = run_->undefined_reads;
-  std::optional<Effect> effect = reads.empty() ? std::nullopt : effect_of({.fill = Variation::Fill::kSecond});
-  if (!effect) return;
+std::vector<Simulator::Effect> Simulator::effects_of(Job& job, Variation variation, const Outcome& outcome) {
+  if (!run_once(job, variation, false)) return {{.text = "whether the kernel reaches its end"}};
+  std::vector<Effect> effects;
+  for (const auto& [number, offset, writer] : first_differences(*run_, outcome, job.file)) {
+    const GlobalTensor& tensor = run_->memory.tensors()[number];
+    const std::string part = tensor.allocation != nullptr
+                                 ? fmt::format("byte {}", offset)
+                                 : fmt::format("element {}", offset / job.launch.tensors[number].element_bytes);
+    effects.push_back(
+        {.text = fmt::format("{} of {}, which is stored at {},", part, tensor.name, sites_.place_of(writer.site)),
+         .origin = writer,
+         .allocation = tensor.allocation,
+         .offset = offset});
+  }
+  return effects;
+}
 
-  UndefinedRead culprit{.origin = effect->origin, .what = "the kernel reads memory"};
-  size_t tried = 0;
-  for (const auto& [site, read] : reads) {
-    if (++tried > kMostSuspects) break;
-    auto own = reads.size() == 1 ? effect : effect_of({.fill = Variation::Fill::kSecondAtSite, .site = site});
-    if (!own) continue;
-    culprit = read;
-    effect = std::move(own);
-    break;
+void Simulator::report_uninitialised(const UndefinedRead& culprit, const Effect& effect, Outcome& outcome) {
+  RunProblem problem{.hazard = Hazard::kUninitialised,
+                     .message = fmt::format("{}, which hold no defined value, and {} depends on what lies there",
+                                            culprit.what, effect.text),
+                     .place = sites_.place_of(culprit.origin.site),
+                     .core = culprit.origin.core,
+                     .other_place = sites_.place_of(effect.origin.site),
+                     .other_core = effect.origin.core};
+  if (effect.allocation != nullptr) {
+    effect.allocation->doubt = {effect.offset, std::move(problem)};
+    return;
   }
   const auto after_failures = std::ranges::find_if(
-      outcome.problems, [](const RunProblem& problem) { return problem.severity != Severity::kFailure; });
-  outcome.problems.insert(after_failures,
-                          {.hazard = Hazard::kUninitialised,
-                           .message = fmt::format("{}, which hold no defined value, and {} depends on what lies there",
-                                                  culprit.what, effect->text),
-                           .place = sites_.place_of(culprit.origin.site),
-                           .core = culprit.origin.core,
-                           .other_place = sites_.place_of(effect->origin.site),
-                           .other_core = effect->origin.core});
+      outcome.problems, [](const RunProblem& each) { return each.severity != Severity::kFailure; });
+  outcome.problems.insert(after_failures, std::move(problem));
+}
+
+void Simulator::find_uninitialised(Job& job, Outcome& outcome) {
+  const std::map<Site, UndefinedRead> reads = run_->undefined_reads;
+  if (reads.empty()) return;
+  std::vector<Effect> unexplained = effects_of(job, {.fill = Variation::Fill::kSecond}, outcome);
+  size_t tried = 0;
+  for (const auto& [site, read] : reads) {
+    if (unexplained.empty() || ++tried > kMostSuspects) break;
+    const std::vector<Effect> effects =
+        reads.size() == 1 ? unexplained
+                          : effects_of(job, {.fill = Variation::Fill::kSecondAtSite, .site = site}, outcome);
+    for (const Effect& effect : effects) {
+      const auto is_same = [&](const Effect& other) { return other.allocation == effect.allocation; };
+      if (std::erase_if(unexplained, is_same) > 0) report_uninitialised(read, effect, outcome);
+    }
+  }
+  for (const Effect& effect : unexplained) {
+    report_uninitialised({.origin = effect.origin, .what = "the kernel reads memory"}, effect, outcome);
+  }
 }
 
 Outcome Simulator::launch(const Launch& launch, int file, const std::function<void()>& before_run) {
@@ -128,7 +146,11 @@ Outcome Simulator::launch(const Launch& launch, int file, const std::function<vo
 
 Outcome Simulator::give_up(Hazard hazard, const std::string& message, std::span<const uintptr_t> calls) {
   Outcome outcome{.end = Outcome::End::kStopped, .ends_process = true};
-  if (!run_) fail("the engine has failed outside any run: it {}", message);
+  if (!run_) {
+    outcome.problems = {
+        {.hazard = hazard, .message = "the program " + message, .place = sites_.place_of(sites_.of_calls(calls))}};
+    return outcome;
+  }
   Origin origin = running_core() != nullptr ? running_core()->origin() : Origin();
   if (const Site site = sites_.of_calls(calls); site != 0) origin.site = site;
   const bool is_from_fill = run_->variation.fill != Variation::Fill::kFirst;

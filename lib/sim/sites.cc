@@ -6,21 +6,29 @@
 namespace tilecalc::sim {
 namespace {
 
-std::string first_argument_at(const SourceLine& place) {
+std::string name_given_at(const SourceLine& place) {
   std::ifstream file(place.file);
   std::string line;
   for (int64_t number = 0; number < place.line && std::getline(file, line);) ++number;
-  const size_t start = line.find('(', line.find("InitBuf"));
-  if (start == std::string::npos) return {};
-  std::string_view name = trim(std::string_view(line).substr(start + 1, line.find(',', start) - start - 1));
+  const std::string_view text = line;
+  std::string_view name;
+  if (const size_t start = text.find('(', std::min(text.find("InitBuf"), text.find("aclrtMalloc")));
+      start != std::string::npos) {
+    name = trim(text.substr(start + 1, text.find(',', start) - start - 1));
+    if (const size_t address = name.find('&'); address != std::string::npos) {
+      name = name.substr(address + 1, name.find(')', address) - address - 1);
+    }
+  } else if (const size_t equals = text.find('='); equals < text.find("GmAlloc")) {
+    name = trim(text.substr(0, equals));
+    name.remove_prefix(name.find_last_of(" *") + 1);
+  }
   drop_prefix(name, "this->");
   return printable(name);
 }
 
 }  // namespace
 
-Sites::Sites(uintptr_t first, uintptr_t end, LineFinder find_line)
-    : first_(first), end_(end), find_line_(std::move(find_line)) {
+Sites::Sites(std::array<Code, 2> code, LineFinder find_line) : code_(code), find_line_(std::move(find_line)) {
   number_of({});
 }
 
@@ -36,7 +44,7 @@ Site Sites::of_frame(const void* frame) {
   for (uintptr_t& call : calls) {
     const auto* words = static_cast<const void* const*>(frame);
     const auto address = reinterpret_cast<uintptr_t>(words[1]);
-    if (address < first_ || address >= end_) break;
+    if (!is_in_kernel(address)) break;
     call = address;
     frame = words[0];
   }
@@ -47,7 +55,7 @@ Site Sites::of_calls(std::span<const uintptr_t> addresses) {
   Calls calls{};
   size_t count = 0;
   for (const uintptr_t address : addresses) {
-    if (first_ <= address && address < end_ && count < calls.size()) calls.at(count++) = address;
+    if (is_in_kernel(address) && count < calls.size()) calls.at(count++) = address;
   }
   return number_of(calls);
 }
@@ -70,7 +78,7 @@ const SourceLine& Sites::place_of(Site site) {
 const std::string& Sites::name_at(Site site) {
   std::optional<std::string>& name = known_.at(site).name;
   if (name) return *name;
-  const std::string argument = first_argument_at(place_of(site));
+  const std::string argument = name_given_at(place_of(site));
   return name.emplace(argument.empty() ? to_text(place_of(site)) : argument);
 }
 

@@ -22,8 +22,18 @@ class Sites {
   /// Gives the line of an address of code, unless that is in tilecalc's headers or the system's.
   using LineFinder = std::function<std::optional<SourceLine>(uintptr_t address)>;
 
-  /// The kernel's code lies from `first` to `end`, and keeps frame pointers.
-  Sites(uintptr_t first, uintptr_t end, LineFinder find_line);
+  /// The addresses of the kernel's code for one side. It keeps frame pointers.
+  struct Code {
+    uintptr_t first = 0;
+    uintptr_t end = 0;
+  };
+
+  Sites(std::array<Code, 2> code, LineFinder find_line);
+
+  bool is_in_kernel(uintptr_t address) const {
+    return (code_[0].first <= address && address < code_[0].end) ||
+           (code_[1].first <= address && address < code_[1].end);
+  }
 
   /// `frame` is that of a function which the kernel has called.
   Site of_frame(const void* frame);
@@ -33,7 +43,7 @@ class Sites {
 
   const SourceLine& place_of(Site site);
 
-  /// Returns the first argument of the call on the site's line, which is what a kernel calls a buffer.
+  /// Returns what the site's line calls the buffer or the memory that it reserves.
   const std::string& name_at(Site site);
 
  private:
@@ -51,8 +61,7 @@ class Sites {
 
   Site number_of(const Calls& calls);
 
-  uintptr_t first_;
-  uintptr_t end_;
+  std::array<Code, 2> code_;
   LineFinder find_line_;
   std::unordered_map<Calls, Site, Hash> numbers_;
   std::vector<Known> known_;

@@ -50,8 +50,8 @@ std::vector<std::string> wrong_among(const Includes& includes) {
   for (const auto& [file, header] : includes) {
     const fs::path from = fs::path(file).parent_path();
     const fs::path to = fs::path(header).parent_path();
-    const bool may_know_plugins =
-        file.starts_with("lib/plugin/") || file.starts_with("app/build/") || file == "app/command_line.cc";
+    const bool may_know_plugins = file.starts_with("lib/plugin/") || file.starts_with("app/build/") ||
+                                  file.starts_with("app/launch/") || file == "app/command_line.cc";
     // An operator's own folders are one unit.
     const bool is_mutual = from != to && !file.starts_with("ops/") && used_folders[to].contains(from);
     const bool leaves_sdk = file.starts_with("lib/plugin/sdk/") && !header.starts_with("lib/plugin/sdk/");

@@ -201,12 +201,8 @@ TEST_CASE("a wrong result names the store of its first wrong element") {
 
 TEST_CASE("what the engine lacks is refused by name") {
   const Sandbox sandbox;
-  const Outcome cube = sandbox.run(fmt::format("tilecalc run Faults x=128 trial=cube{}", kPlugin));
-  CHECK(cube.code == 2);
-  CHECK_THAT(cube.err,
-             Catch::Contains(fmt::format("faults.cpp:{}: the kernel needs a cube core's memory", line_marked("cube"))));
-  CHECK_THAT(sandbox.run(fmt::format("tilecalc run Faults x=128 trial=none -p 950{}", kPlugin)).err,
-             Catch::Contains("runs only on Ascend910B and Ascend910_93"));
+  CHECK_THAT(sandbox.run(fmt::format("tilecalc run Faults x=128 trial=none -p 310P3{}", kPlugin)).err,
+             Catch::Contains("runs only on Ascend910B, Ascend910_93 and Ascend950"));
 }
 
 }  // namespace tilecalc::test

@@ -86,10 +86,14 @@ Comparison compare_output(size_t index, const Judge& judge, const RunOptions& op
   return compare(tensor, judge.golden(index), expected, selection, options.criterion, threads);
 }
 
+bool fails(const RunProblem& problem, const WarningPolicy& policy) {
+  return problem.severity >= (policy.strict ? Severity::kWarning : Severity::kFailure) &&
+         !policy.allows(problem.hazard);
+}
+
 void give_verdict(RunReport& report, const RunOptions& options) {
-  const Severity least_failing = options.policy.strict ? Severity::kWarning : Severity::kFailure;
   for (const RunProblem& problem : report.execution.problems) {
-    if (problem.severity < least_failing || options.policy.allows(problem.hazard)) {
+    if (!fails(problem, options.policy)) {
       report.tolerated.push_back(problem);
     } else {
       report.failures.push_back(to_text(problem));

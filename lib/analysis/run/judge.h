@@ -28,6 +28,8 @@ struct Judge {
 Comparison compare_output(size_t index, const Judge& judge, const RunOptions& options, const RunReport& report,
                           Threads& threads);
 
+bool fails(const RunProblem& problem, const WarningPolicy& policy);
+
 /// Fills in the verdict of a report from its `execution` and its `outputs`.
 void give_verdict(RunReport& report, const RunOptions& options);
 

@@ -109,7 +109,7 @@ void apply(const FigureSettings& settings, CoreKind kind, Platform& platform) {
 }
 
 /// Returns the part that supplies the platform figures that a profile does not set.
-Platform starting_point(const Profile& profile, const Operator& op, std::vector<std::string>& assumed) {
+Platform starting_point(const Profile& profile, const PlatformUser& op, std::vector<std::string>& assumed) {
   if (profile.base != nullptr) return *profile.base;
   const bool is_whole = std::ranges::all_of(profile.settings.figures, &std::optional<int64_t>::has_value);
   if (profile.soc && !has_parts(*profile.soc)) {
@@ -221,7 +221,7 @@ Profile find_profile(const std::string& text, const std::string& origin) {
   }
 }
 
-Platform resolve_platform(const Profile* profile, const FigureSettings& overrides, const Operator& op,
+Platform resolve_platform(const Profile* profile, const FigureSettings& overrides, const PlatformUser& op,
                           std::vector<std::string>& assumed) {
   Platform platform;
   if (profile == nullptr) {

@@ -41,8 +41,18 @@ Profile read_profile(const json::Node& object);
 /// Reads a part's or family's name, inline JSON, or the path of a JSON or .ini file relative to the file `origin`.
 Profile find_profile(const std::string& text, const std::string& origin = {});
 
+/// What a platform is wanted for: an operator, or a program that launches kernels.
+struct PlatformUser {
+  PlatformUser(const Operator& op) : name(op.name), home_part(op.home_part), kind(op.kind) {}
+  PlatformUser(std::string_view own_name, std::string_view part) : name(own_name), home_part(part) {}
+
+  std::string_view name;
+  std::string_view home_part;
+  CoreKind kind = CoreKind::kVector;
+};
+
 /// Builds the platform for `op`. `profile` is null if the case names none. `overrides` come from the command line.
-Platform resolve_platform(const Profile* profile, const FigureSettings& overrides, const Operator& op,
+Platform resolve_platform(const Profile* profile, const FigureSettings& overrides, const PlatformUser& op,
                           std::vector<std::string>& assumed);
 
 /// Returns the part of the same name if the platform differs from it only in platform figures, or else nullptr.

@@ -26,15 +26,6 @@ void add_origin(json::Value& object, const SourceLine& place, std::optional<int6
   if (core) object.add("core", *core);
 }
 
-json::Value problem_json(const RunProblem& problem) {
-  json::Value object = json::Object{
-      {"code", to_text(problem.hazard)}, {"message", problem.message}, {"severity", to_text(problem.severity)}};
-  add_origin(object, problem.place, problem.core);
-  if (problem.count) object.add("count", *problem.count);
-  if (!problem.other_place.file.empty()) add_origin(object.add("other", {}), problem.other_place, problem.other_core);
-  return object;
-}
-
 json::Value figures_json(const Platform& platform) {
   json::Value figures = platform_json(platform);
   figures.add("ub_offered", platform.ub_offered());
@@ -162,6 +153,15 @@ json::Value result_json(const Case& request, const Result& result, const RunRepo
   if (!assumed.empty()) object.add("assumed", std::move(assumed));
   object.add("warnings", list_of(result.warnings, warning_json));
   if (run != nullptr) object.add("run", run_json(*run));
+  return object;
+}
+
+json::Value problem_json(const RunProblem& problem) {
+  json::Value object = json::Object{
+      {"code", to_text(problem.hazard)}, {"message", problem.message}, {"severity", to_text(problem.severity)}};
+  add_origin(object, problem.place, problem.core);
+  if (problem.count) object.add("count", *problem.count);
+  if (!problem.other_place.file.empty()) add_origin(object.add("other", {}), problem.other_place, problem.other_core);
   return object;
 }
 

@@ -13,6 +13,8 @@ namespace tilecalc {
 json::Value result_json(const Case& request, const Result& result, const RunReport* run = nullptr,
                         const json::Value* profile = nullptr);
 
+json::Value problem_json(const RunProblem& problem);
+
 /// Builds the row that is printed in place of a case that could not be read.
 json::Value error_json(int64_t line, std::string_view reason);
 

@@ -135,6 +135,10 @@ struct TilecalcExtension {
 /// A plugin exports one of these as `tilecalc_extend`. The worker calls it once, before any case.
 typedef void TilecalcExtend(struct TilecalcExtension*);  // NOLINT(modernize-use-using): this header is C
 
+/// A program that launches kernels exports one of these as `tilecalc_stand_by`. It has no cases, and of the call it
+/// uses only the platform and the log.
+typedef void TilecalcStandBy(struct TilecalcCall*);  // NOLINT(modernize-use-using): this header is C
+
 /// A plugin that counts the lines which it runs exports one of these as `tilecalc_write_counts`. A process that ends
 /// without `exit` calls it first.
 typedef void TilecalcWriteCounts(void);  // NOLINT(modernize-use-using): this header is C

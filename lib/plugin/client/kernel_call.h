@@ -26,6 +26,9 @@ std::string macros_for(const KernelCall& call);
 /// Returns the source that includes the kernel, after the macros and the tiling structs, and calls its entry.
 std::string entry_source(const KernelCall& call, const Structs& structs, const KernelEntry& entry);
 
+/// Returns a launch that has only the figures of the chip. It throws `NotRun` for one that the engine lacks.
+sim::Launch launch_on(const Platform& platform);
+
 /// A launch, with the places of the case's tensors in it.
 struct PreparedLaunch {
   sim::Launch launch;

@@ -23,9 +23,13 @@ void TensorFileInMemory::read(int64_t offset, std::span<std::byte> bytes) const 
   read_at(file_.number(), offset, bytes);
 }
 
+std::vector<std::string> worker_command(const DeviceLibraries& libraries) {
+  return {installed_path("libexec/tilecalc/tilecalc-kernel-worker"), libraries.vector, libraries.cube};
+}
+
 struct KernelConnection::Worker {
-  Worker(const std::string& library, const Descriptor& tensors, std::pair<Descriptor, Descriptor> sockets)
-      : process({installed_path("libexec/tilecalc/tilecalc-kernel-worker"), library},
+  Worker(const DeviceLibraries& libraries, const Descriptor& tensors, std::pair<Descriptor, Descriptor> sockets)
+      : process(worker_command(libraries),
                 {{&sockets.second, protocol::kSocketDescriptor}, {&tensors, protocol::kSharedDescriptor}}),
         socket(std::move(sockets.first)) {}
 
@@ -33,8 +37,8 @@ struct KernelConnection::Worker {
   Descriptor socket;
 };
 
-KernelConnection::KernelConnection(std::string library, const TensorFileInMemory& tensors)
-    : library_(std::move(library)), tensors_(tensors) {}
+KernelConnection::KernelConnection(DeviceLibraries libraries, const TensorFileInMemory& tensors)
+    : libraries_(std::move(libraries)), tensors_(tensors) {}
 
 KernelConnection::~KernelConnection() = default;
 
@@ -42,7 +46,7 @@ KernelConnection::~KernelConnection() = default;
 sim::Outcome KernelConnection::exchange(const sim::Launch& launch, const Threads& threads) {
   // The worker is kept only if it has answered, and will go on.
   std::unique_ptr<Worker> worker = std::move(worker_);
-  if (!worker) worker = std::make_unique<Worker>(library_, tensors_.descriptor(), socket_pair("connect to a kernel"));
+  if (!worker) worker = std::make_unique<Worker>(libraries_, tensors_.descriptor(), socket_pair("connect to a kernel"));
   protocol::Encoder encoder;
   encoder.write(launch);
   const bool is_sent = protocol::send_packet(worker->socket.number(), encoder.units());

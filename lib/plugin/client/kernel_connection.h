@@ -6,7 +6,7 @@
 
 #include "lib/base/system/process.h"
 #include "lib/base/system/threads.h"
-#include "lib/sim/launch.h"
+#include "lib/plugin/client/build/device.h"
 
 namespace tilecalc::plugin {
 
@@ -26,10 +26,12 @@ class TensorFileInMemory {
   Descriptor file_;
 };
 
+std::vector<std::string> worker_command(const DeviceLibraries& libraries);
+
 /// The connection to the worker that holds one compiled kernel. After a crash it starts a new worker.
 class KernelConnection {
  public:
-  KernelConnection(std::string library, const TensorFileInMemory& tensors);
+  KernelConnection(DeviceLibraries libraries, const TensorFileInMemory& tensors);
   ~KernelConnection();
 
   sim::Outcome exchange(const sim::Launch& launch, const Threads& threads);
@@ -37,7 +39,7 @@ class KernelConnection {
  private:
   struct Worker;
 
-  std::string library_;
+  DeviceLibraries libraries_;
   const TensorFileInMemory& tensors_;
   std::unique_ptr<Worker> worker_;
 };

@@ -6,11 +6,9 @@
 namespace tilecalc::plugin {
 namespace {
 
-constexpr int64_t kMostBlocks = 65535;
-
 class LaunchWriter {
  public:
-  explicit LaunchWriter(const KernelCall& call) : call_(call) {
+  explicit LaunchWriter(const KernelCall& call) : call_(call), prepared_{.launch = launch_on(call.request.platform)} {
     prepared_.inputs.resize(call.request.inputs.size());
     prepared_.outputs.resize(call.request.outputs.size());
     prepared_.initial_values.resize(call.request.outputs.size());
@@ -113,30 +111,41 @@ class LaunchWriter {
 
 }  // namespace
 
-PreparedLaunch prepare_launch(const KernelCall& call) {
-  const Platform& platform = call.request.platform;
-  const Plan& plan = call.plan;
-  if (platform.soc != Soc::kAscend910B && platform.soc != Soc::kAscend91093) {
+sim::Launch launch_on(const Platform& platform) {
+  constexpr std::string_view kOtherChip = "being for a chip whose kernels tilecalc cannot run";
+  if (platform.soc != Soc::kAscend910B && platform.soc != Soc::kAscend91093 && platform.soc != Soc::kAscend950) {
     throw NotRun(
-        fmt::format("a user's kernel runs only on Ascend910B and Ascend910_93, and the case is for {}", platform.soc),
-        "being for a chip whose kernels tilecalc cannot run");
+        fmt::format("a user's kernel runs only on Ascend910B, Ascend910_93 and Ascend950, and the case is for {}",
+                    platform.soc),
+        kOtherChip);
   }
   if (platform.block_size != kCannBlockSize || platform.vector_cores == 0) {
-    throw NotRun("a user's kernel needs vector cores, and blocks of 32 bytes",
-                 "being for a chip whose kernels tilecalc cannot run");
+    throw NotRun("a user's kernel needs vector cores, and blocks of 32 bytes", kOtherChip);
   }
-  if (plan.block_dim > kMostBlocks) {
-    throw NotRun(fmt::format("block_dim is {}, and a launch takes at most {}", plan.block_dim, kMostBlocks),
+  return {.architecture = platform.soc == Soc::kAscend950 ? sim::Architecture::k950 : sim::Architecture::k910B,
+          .cube_cores = platform.cube_cores,
+          .vector_cores = platform.vector_cores,
+          .ub_size = platform.ub_size,
+          .ub_offered = platform.ub_offered(),
+          .l1_size = platform.l1_size,
+          .l1_offered = platform.l1_offered(),
+          .l0a_size = platform.l0a_size,
+          .l0b_size = platform.l0b_size,
+          .l0c_size = platform.l0c_size,
+          .bt_size = platform.bt_size,
+          .system_workspace = platform.system_workspace()};
+}
+
+PreparedLaunch prepare_launch(const KernelCall& call) {
+  const Plan& plan = call.plan;
+  if (plan.block_dim > sim::kMostBlocks) {
+    throw NotRun(fmt::format("block_dim is {}, and a launch takes at most {}", plan.block_dim, sim::kMostBlocks),
                  "having too many blocks");
   }
   PreparedLaunch prepared = LaunchWriter(call).write();
   sim::Launch& launch = prepared.launch;
   launch.block_dim = plan.block_dim;
-  launch.cores = platform.vector_cores;
-  launch.ub_size = platform.ub_size;
-  launch.ub_offered = platform.ub_offered();
   launch.workspace_size = plan.workspace_size;
-  launch.system_workspace = platform.system_workspace();
   launch.key = plan.key;
   launch.starts_together = plan.schedule_mode == 1;
   launch.tiling_data.assign(reinterpret_cast<const char*>(plan.data.bytes().data()), plan.data.bytes().size());

@@ -99,7 +99,7 @@ std::string template_arguments(const KernelCall& call, const Structs& structs) {
 
 std::string macros_for(const KernelCall& call) {
   const Soc soc = call.request.platform.soc;
-  std::string text = fmt::format("#define TILING_KEY_VAR {}UL\n", call.plan.key);
+  std::string text = fmt::format("#include \"tilecalc/ports.h\"\n#define TILING_KEY_VAR {}UL\n", call.plan.key);
   // This is the mode that CANN builds an operator in, unless its configuration names the other.
   text += "#if !defined(HIGH_PERFORMANCE) && !defined(HIGH_PRECISION)\n#define HIGH_PERFORMANCE 1\n#endif\n";
   for (const Slot& slot : call.slots.inputs) {

@@ -1,7 +1,6 @@
 #include "lib/plugin/client/kernels.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "lib/base/numbers.h"
 #include "lib/model/convert.h"
@@ -12,9 +11,6 @@ namespace {
 
 /// Each has a process, so a sweep over many keys must not keep them all.
 constexpr size_t kMostCompiled = 64;
-
-/// A run gets the time of `--timeout` once more for each so many bytes of its tensors.
-constexpr double kBytesOfTimeout = 16 * kMiB;
 
 constexpr std::string_view kHasNoKernel = "since the plugin has no kernel";
 
@@ -61,7 +57,7 @@ Execution execution_of(sim::Outcome outcome, const PreparedLaunch& prepared, con
   }
   return {.problems = std::move(outcome.problems),
           .stopped = outcome.end == sim::Outcome::End::kStopped,
-          .cores = prepared.launch.block_dim,
+          .cores = outcome.cores > 0 ? outcome.cores : prepared.launch.block_dim,
           .trace = std::make_shared<const KernelTrace>(std::move(trace))};
 }
 
@@ -95,24 +91,27 @@ SourceOptions Kernels::source_options() const {
   return all;
 }
 
-Kernels::Compiled Kernels::compile(const KernelCall& call, Threads& threads) {
+Kernels::Compiled Kernels::compile(const KernelCall& call, sim::Architecture architecture, Threads& threads) {
   const auto found = std::ranges::find(call.op.configs, call.request.platform.soc, &Config::soc);
   const Config config = found != call.op.configs.end() ? *found : Config();
   const auto or_usual = [&](const std::string& name) { return name.empty() ? snake_case(call.op.name) : name; };
   const SourceOptions options = source_options();
   const std::vector<std::string> folders = description_.kernel.value_or(KernelSources()).folders;
   const std::optional<Path> source =
-      options.kernel.empty() ? find_kernel_source(folders, or_usual(config.kernel_file)) : options.kernel;
+      options.kernel.empty() ? find_kernel_source(folders, or_usual(config.kernel_file), architecture) : options.kernel;
   if (!source) {
     return {.failure = fmt::format("there is no kernel {}.cpp in {}; give --kernel FILE",
                                    printable(or_usual(config.kernel_file)), join(folders, " or ", shown))};
   }
   if (!tensors_) tensors_.emplace();
   try {
-    const std::string generated =
-        entry_source(call, structs_, read_entry(*source, or_usual(config.kernel_entry), macros_for(call), options));
-    const Path library = build_kernel(*source, generated, options, options_.listener, threads);
-    return {.source = *source, .connection = std::make_unique<KernelConnection>(library, *tensors_)};
+    const KernelEntry entry =
+        read_entry(*source, or_usual(config.kernel_entry), macros_for(call), options, architecture);
+    const DeviceLibraries libraries =
+        build_kernel(entry, entry_source(call, structs_, entry), options, options_.listener, threads);
+    return {.source = *source,
+            .mix = libraries.mix,
+            .connection = std::make_unique<KernelConnection>(libraries, *tensors_)};
   } catch (const BuildFailure& failure) {
     return {.failure = failure.what()};
   }
@@ -124,17 +123,18 @@ std::optional<Execution> Kernels::launch(const KernelCall& call, GlobalMemory* m
   sim::Launch& launch = prepared.launch;
   launch.has_auto_sync = options_.has_auto_sync;
   launch.is_dry = memory == nullptr;
-  launch.time_limit =
-      options_.timeout.count() * (1 + std::floor(static_cast<double>(prepared.file_bytes) / kBytesOfTimeout));
+  launch.time_limit = sim::time_limit_for(prepared.file_bytes, options_.timeout.count());
 
   const std::string key = fmt::format("{} {}\n{}", call.op.name, call.request.platform.soc, macros_for(call));
   if (!compiled_.contains(key)) {
     if (compiled_.size() == kMostCompiled) forget();
-    compiled_.emplace(key, compile(call, threads));
+    compiled_.emplace(key, compile(call, launch.architecture, threads));
   }
   const Compiled& kernel = compiled_.at(key);
   if (!kernel.connection || !tensors_) throw NotRun(kernel.failure, "since the kernel does not compile");
 
+  launch.block_cubes = kernel.mix.cubes;
+  launch.block_vectors = kernel.mix.vectors;
   if (memory != nullptr) hand_over(prepared, *memory, *tensors_);
   sim::Outcome outcome = kernel.connection->exchange(launch, threads);
   if (outcome.end == sim::Outcome::End::kNeedsValues) return std::nullopt;

@@ -30,11 +30,12 @@ class Kernels {
   struct Compiled {
     std::string source{};
     std::string failure{};
+    sim::CoreMix mix{};
     std::unique_ptr<KernelConnection> connection{};
   };
 
   SourceOptions source_options() const;
-  Compiled compile(const KernelCall& call, Threads& threads);
+  Compiled compile(const KernelCall& call, sim::Architecture architecture, Threads& threads);
 
   const Description& description_;
   const Structs& structs_;

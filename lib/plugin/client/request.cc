@@ -10,16 +10,6 @@ namespace {
 
 constexpr int64_t kMostValueBytes = 256 * kMiB;  // of one case
 
-protocol::Platform platform_for(const Platform& platform) {
-  const auto size = [](int64_t figure) { return static_cast<uint64_t>(figure); };
-  return {{platform.name.c_str(),
-           to_text(platform.soc).data(),  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
-           size(platform.cube_cores), size(platform.vector_cores), size(platform.ub_size), size(platform.l1_size),
-           size(platform.l0a_size), size(platform.l0b_size), size(platform.l0c_size), size(platform.bt_size),
-           size(platform.l2_size), size(platform.block_size), size(platform.vector_length),
-           size(platform.reserved_bytes), size(platform.system_workspace())}};
-}
-
 TilecalcCaller caller_for(std::optional<Caller> caller) {
   if (!caller) return TILECALC_BY_REGISTRATION;
   return caller == Caller::kAclnn ? TILECALC_ACLNN : TILECALC_GRAPH;
@@ -57,6 +47,16 @@ protocol::List list_for(const std::vector<T>& items) {
 }
 
 }  // namespace
+
+protocol::Platform platform_for(const Platform& platform) {
+  const auto size = [](int64_t figure) { return static_cast<uint64_t>(figure); };
+  return {{platform.name.c_str(),
+           to_text(platform.soc).data(),  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
+           size(platform.cube_cores), size(platform.vector_cores), size(platform.ub_size), size(platform.l1_size),
+           size(platform.l0a_size), size(platform.l0b_size), size(platform.l0c_size), size(platform.bt_size),
+           size(platform.l2_size), size(platform.block_size), size(platform.vector_length),
+           size(platform.reserved_bytes), size(platform.system_workspace())}};
+}
 
 template <class T>
 protocol::Attribute RequestWriter::attribute_for(const T& value) {

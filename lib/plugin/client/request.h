@@ -27,4 +27,7 @@ class RequestWriter {
   std::deque<std::vector<uint8_t>> bool_lists_;  // each list of bools, as bytes
 };
 
+/// The result points into the argument.
+protocol::Platform platform_for(const Platform& platform);
+
 }  // namespace tilecalc::plugin

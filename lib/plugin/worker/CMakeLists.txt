@@ -9,7 +9,8 @@ list(REMOVE_ITEM sources ${debug_info})
 add_executable(tilecalc-worker ${sources})
 target_link_libraries(tilecalc-worker PRIVATE tilecalc_debug_info)
 
-add_executable(tilecalc-kernel-worker kernel/main.cc)
+file(GLOB sources CONFIGURE_DEPENDS kernel/*.cc)
+add_executable(tilecalc-kernel-worker ${sources})
 target_link_libraries(tilecalc-kernel-worker PRIVATE tilecalc_sim tilecalc_debug_info)
 
 set_target_properties(tilecalc-worker tilecalc-kernel-worker

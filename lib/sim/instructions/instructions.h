@@ -22,15 +22,18 @@ void execute(Core& core, const Setting& setting);
 void execute(Core& core, const AtomicMode& mode);
 void execute(Core& core, const Print& print);
 void execute(Core& core, const Halt& halt);
+void execute(Core& core, const TypeDeclaration& declaration);
 
 // order.cc
 int64_t execute(Core& core, const Event& event);
 void execute(Core& core, const Barrier& barrier);
-void execute(Core& core, const Meeting& meeting);
 void execute(Core& core, const Flush& flush);
 
 /// Returns the lowest id of an event that nobody holds, and gives it to `owner`.
 int64_t take_event_id(Core& core, Pipe from, Pipe to, Flag::Owner owner);
+
+// meetings.cc
+void execute(Core& core, const Meeting& meeting);
 
 // queues.cc
 void execute(Core& core, const PoolStep& step);

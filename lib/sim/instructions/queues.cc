@@ -18,6 +18,7 @@ std::span<UbBuffer> buffers_of(Core& core, const Queue& queue) {
 }
 
 void set_event(Core& core, UbBuffer& buffer, Pipe from, Pipe to) {
+  if (!core.has_pipe(from) || !core.has_pipe(to)) return;
   buffer.event = {from, to, take_event_id(core, from, to, Flag::Owner::kQueue), core.clocks.release(from)};
 }
 
@@ -42,7 +43,8 @@ void empty(Core& core, Pool& pool) {
   pool = {.bytes = pool.bytes};
 }
 
-Pool& pool_numbered(Core& core, int32_t number) {
+Pool& pool_numbered(Core& core, int32_t number, MemoryKind memory = MemoryKind::kUb) {
+  if (number == 0) return core.buffers.pools[static_cast<size_t>(memory)];
   if (number < 0 || number >= std::ssize(core.buffers.pools)) {
     core.stop(Hazard::kQueueMisuse, "{} is called on a TBufPool that InitBufPool has not given any memory",
               core.name());
@@ -51,24 +53,28 @@ Pool& pool_numbered(Core& core, int32_t number) {
 }
 
 void check_room(Core& core, const Reserve& reserve, const Pool& pool, int64_t each) {
-  const Launch& launch = core.run.launch;
+  const MemoryFacts facts = facts_of(reserve.memory, core.run.launch);
   const auto site_name = [&] { return core.run.sites.name_at(core.origin().site); };
-  const int64_t room = reserve.pool == 0 ? launch.ub_offered : pool.bytes.size;
+  const int64_t room = reserve.pool == 0 ? facts.offered : pool.bytes.size;
   if (pool.used <= room || each == 0) return;
-  const int64_t end = pool.bytes.begin + pool.used;
-  if (reserve.pool != 0 && end <= launch.ub_offered) {
+  const int64_t end = pool.bytes.begin + pool.used - base_of(reserve.memory);
+  if (reserve.pool != 0 && end <= facts.offered) {
     return core.report(Hazard::kBufferOverrun, Severity::kWarning,
                        "with {}, the buffers take {} bytes of a TBufPool of {}", site_name(), pool.used, room);
   }
-  core.report(Hazard::kUbOverflow, end > launch.ub_size ? Severity::kFailure : Severity::kWarning,
-              "with {} x {} bytes for {}, the buffers take {} bytes of UB, and tiling is offered {}", reserve.count,
-              each, site_name(), end, launch.ub_offered);
+  // A mixed kernel often reserves the same on both sides, and each uses only its own memories.
+  if (core.run.block_size() > 1 && core.is_cube() == (reserve.memory == MemoryKind::kUb)) return;
+  core.report(facts.overflow, end > facts.size ? Severity::kFailure : Severity::kWarning,
+              "with {} x {} bytes for {}, the buffers take {} bytes of {}, and tiling is offered {}", reserve.count,
+              each, site_name(), end, facts.name, facts.offered);
 }
 
 void give(Core& core, const UbBuffer& buffer, LocalBuffer& given) {
-  given = {.address = core.run.space.address_of(std::min<uint64_t>(buffer.bytes.begin, UINT32_MAX)),
-           .number = static_cast<int32_t>(&buffer - core.buffers.all.data()) + 1,
-           .bytes = static_cast<uint32_t>(buffer.bytes.size)};
+  const int64_t base = base_of(buffer.memory);
+  given = {
+      .address = core.run.space.address_of(base + std::min<int64_t>(buffer.bytes.begin - base, INT32_MAX / 32 * 32)),
+      .number = static_cast<int32_t>(&buffer - core.buffers.all.data()) + 1,
+      .bytes = static_cast<uint32_t>(buffer.bytes.size)};
 }
 
 void allocate(Core& core, Queue& queue, const QueueStep& step) {
@@ -172,14 +178,14 @@ int64_t execute(Core& core, const Reserve& reserve) {
   core.require_range(core.narrowed(reserve.count, 8, "num"), 1, kMostBuffers, "num");
   const int64_t count = reserve.count % 256;
   const int64_t each = align_up(core.narrowed(reserve.bytes, 32, "len"), kBlockBytes);
-  Pool& pool = pool_numbered(core, reserve.pool);
+  Pool& pool = pool_numbered(core, reserve.pool, reserve.memory);
   int64_t begin = pool.bytes.begin + pool.used;
   if (reserve.shared_with != 0) {
     begin = pool_numbered(core, reserve.shared_with).bytes.begin;
   } else {
     pool.used += count * each;
     check_room(core, reserve, pool, each);
-    if (reserve.pool == 0) {
+    if (reserve.pool == 0 && reserve.memory == MemoryKind::kUb && !core.is_cube()) {
       buffers.stage.emplace_back(core.origin().site, Reservation{.name = {}, .bytes = each, .copies = count});
     }
   }
@@ -198,7 +204,10 @@ int64_t execute(Core& core, const Reserve& reserve) {
                             .depth = reserve.depth});
   const auto number = static_cast<int32_t>(buffers.queues.size());
   for (int64_t copy = 0; copy < count; ++copy) {
-    buffers.all.push_back({.bytes = {begin + (copy * each), each}, .site = core.origin().site, .queue = number});
+    buffers.all.push_back({.bytes = {begin + (copy * each), each},
+                           .site = core.origin().site,
+                           .queue = number,
+                           .memory = reserve.memory});
   }
   return number;
 }

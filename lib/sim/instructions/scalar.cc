@@ -16,7 +16,11 @@ constexpr size_t kMostPrinted = 64 * kKiB;
 int64_t execute(Core& core, const Query& query) {
   const GlobalTensor& workspace = core.run.memory.workspace();
   switch (query.what) {
-    case Query::kBlockIndex: return core.block();
+    case Query::kBlockIndex: return core.run.index_of_core(core.number());
+    case Query::kBlock: return core.block();
+    case Query::kSubBlockIndex: return core.is_cube() ? 0 : core.slot();
+    case Query::kSubBlockCount: return core.is_cube() ? 1 : core.run.mix.vectors;
+    case Query::kTilingKey: return static_cast<int64_t>(core.run.launch.key);
     case Query::kBlockCount: return core.run.launch.block_dim;
     case Query::kWorkspace: return reinterpret_cast<intptr_t>(workspace.data + workspace.origin);
     case Query::kSystemWorkspace: return reinterpret_cast<intptr_t>(workspace.data);
@@ -72,6 +76,14 @@ void execute(Core& core, const Print& print) {
 void execute(Core& core, const Halt& halt) {
   if (halt.is_fault) core.stop(Hazard::kKernelCrash, "the kernel {}", printable(halt.text));
   core.refuse(halt.text);
+}
+
+void execute(Core& core, const TypeDeclaration& declaration) {
+  std::optional<TypeDeclaration>& known = core.run.habits.type;
+  if (known && (known->is_for_key || !declaration.is_for_key)) return;
+  known = declaration;
+  const CoreMix mix = core.run.mix;
+  if (declaration.mix.cubes != mix.cubes || declaration.mix.vectors != mix.vectors) throw StartAgain();
 }
 
 }  // namespace tilecalc::sim

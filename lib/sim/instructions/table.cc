@@ -1,4 +1,7 @@
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
 
 #include "lib/sim/instructions/instructions.h"
 #include "lib/sim/scheduler.h"
@@ -8,10 +11,25 @@ namespace {
 
 volatile std::sig_atomic_t time_is_up = 0;
 
+/// A program's host code may touch what `GmAlloc` has given it, and faults at any other address of the device.
+int64_t outside_kernel(const ScalarAccess& /*access*/) { return 0; }
+
+/// A program's `main` may call `AscendC::printf`.
+int64_t outside_kernel(const Print& print) { return std::fputs(print.text, stdout); }
+
+int64_t outside_kernel(const auto& /*instruction*/) {
+  std::fputs("a call of Ascend C is made outside any kernel\n", stderr);
+  std::abort();
+}
+
 template <class Instruction>
 int64_t handle(const void* given) {
   const auto& instruction = *static_cast<const Instruction*>(given);
+  if (running_core() == nullptr) return outside_kernel(instruction);
   Core& core = *running_core();
+  if (KindsOfVectorCore::kHas<Instruction> && core.is_cube()) return 0;
+  // A program that is built with exceptions runs its destructors as a run is ended.
+  if (std::uncaught_exceptions() > 0) return 0;
   core.enter(core.run.sites.of_frame(__builtin_frame_address(0)));
   if (time_is_up != 0) core.stop(Hazard::kKernelTimeout, "the kernel {}", timeout_text(core.run.launch));
   if constexpr (std::is_void_v<decltype(execute(core, instruction))>) {

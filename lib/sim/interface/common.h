@@ -13,6 +13,10 @@ struct Query {
   enum What : uint8_t {
     kBlockIndex,
     kBlockCount,
+    kBlock,
+    kSubBlockIndex,
+    kSubBlockCount,
+    kTilingKey,
     kWorkspace,
     kSystemWorkspace,
     kSum,
@@ -56,6 +60,12 @@ struct Halt {
   const char* text;
 };
 
+/// What the kernel says of its own type. One for a key wins over a default, and otherwise the first one counts.
+struct TypeDeclaration {
+  CoreMix mix;
+  bool is_for_key;
+};
+
 // Order.
 
 struct Event {
@@ -71,10 +81,11 @@ struct Barrier {
 };
 
 struct Meeting {
-  enum Step : uint8_t { kSyncAll, kSet, kWait };
+  enum Step : uint8_t { kSyncAll, kSyncBothKinds, kSet, kWait };
   Step step;
   Pipe pipe;
   int64_t number;  // the flag; or the cores that take part in a `SyncAll`, where 0 means all
+  int64_t mode = 0;
 };
 
 struct Flush {
@@ -99,6 +110,7 @@ struct Reserve {
   int32_t depth = 0;
   bool is_pool = false;
   int32_t shared_with = 0;  // a pool whose memory the new one takes too
+  MemoryKind memory = MemoryKind::kUb;
 };
 
 struct LocalBuffer {
@@ -116,8 +128,8 @@ struct QueueStep {
   LocalBuffer* buffer;  // given or taken
 };
 
-using CommonKinds = KindList<Query, ScalarAccess, Setting, AtomicMode, Print, Halt, Event, Barrier, Meeting, Flush,
-                             PoolStep, Reserve, QueueStep>;
+using CommonKinds = KindList<Query, ScalarAccess, Setting, AtomicMode, Print, Halt, TypeDeclaration, Event, Barrier,
+                             Meeting, Flush, PoolStep, Reserve, QueueStep>;
 
 }  // namespace tilecalc::sim
 

@@ -7,6 +7,7 @@
 
 #include "common.h"
 #include "copies.h"
+#include "host.h"
 #include "library.h"
 #include "numbers.h"
 #include "vector.h"
@@ -26,10 +27,15 @@ struct Engine {
   const Handler* table = nullptr;  // in the order of `InstructionKinds`
   uint64_t first_address = 0;      // of the device's memories. UB starts here, at a multiple of 2^32
   uint64_t address_count = 0;
+  int64_t (*serve_host)(const HostCall*) = nullptr;
 };
 
-/// The kernel exports one of these as `tilecalc_entry`.
+/// An operator's kernel exports one of these as `tilecalc_entry`.
 using Entry = void(uint8_t* const* arguments);
+
+// A program exports these as `tilecalc_main` and `tilecalc_find_launch`.
+using Main = int(int count, char** arguments);
+using LaunchFinder = LaunchBody(const char* id);
 
 }  // namespace tilecalc::sim
 

@@ -36,7 +36,23 @@ enum class Type : uint8_t {
   kOther,
 };
 
-enum class Pipe : uint8_t { kS, kV, kMte2, kMte3, kAll, kOfCube };
+enum class Pipe : uint8_t { kS, kV, kMte2, kMte3, kMte1, kM, kFix, kAll };
+
+/// The memories inside a core. All but UB are a cube core's. The last two hold the scales of the 950's MX formats.
+enum class MemoryKind : uint8_t { kUb, kL1, kL0A, kL0B, kL0C, kBiasTable, kFixBuffer, kScalesA, kScalesB };
+
+inline constexpr int kMemoryKinds = 9;
+
+/// Where a memory starts among the engine's addresses. The low 32 bits of an address are its offset, as on a device.
+constexpr int64_t base_of(MemoryKind memory) {
+  return memory == MemoryKind::kUb ? 0 : (static_cast<int64_t>(memory) + 2) << 32;
+}
+
+/// How many cores of each kind a block has.
+struct CoreMix {
+  int32_t cubes = 0;
+  int32_t vectors = 1;
+};
 
 /// A tensor as an instruction takes it. One that is absent, or was never given memory, has the address 0.
 struct Operand {

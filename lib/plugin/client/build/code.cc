@@ -55,6 +55,23 @@ DeviceBranch device_branch(std::string_view keyword, std::string_view condition)
   return keyword == "ifndef" ? DeviceBranch::kNext : DeviceBranch::kThis;
 }
 
+// C++ writes its comments and strings as a case file does, so the JSON reader's helpers can skip them.
+std::string code_in(std::string_view text, bool keeps_positions) {
+  std::string code;
+  while (!text.empty()) {
+    size_t length = json::leading_comment(text).size();
+    if (text.front() == '"') length = json::string_end(text.substr(0, text.find('\n')), 0) + 1;
+    if (length == 0) {
+      length = std::min(text.find_first_of("/\"", 1), text.size());
+      code += text.substr(0, length);
+    } else if (keeps_positions) {
+      code.append(std::min(length, text.size()), ' ');
+    }
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return code;
+}
+
 }  // namespace
 
 std::string text_of(const Path& file) {
@@ -65,20 +82,8 @@ std::string text_of(const Path& file) {
   }
 }
 
-// C++ writes its comments and strings as a case file does, so the JSON reader's helpers can skip them.
-std::string without_comments_and_strings(std::string_view text) {
-  std::string code;
-  while (!text.empty()) {
-    size_t length = json::leading_comment(text).size();
-    if (text.front() == '"') length = json::string_end(text.substr(0, text.find('\n')), 0) + 1;
-    if (length == 0) {
-      length = std::min(text.find_first_of("/\"", 1), text.size());
-      code += text.substr(0, length);
-    }
-    text.remove_prefix(std::min(length, text.size()));
-  }
-  return code;
-}
+std::string without_comments_and_strings(std::string_view text) { return code_in(text, false); }
+std::string with_blank_comments_and_strings(std::string_view text) { return code_in(text, true); }
 
 std::string code_of(const Path& file) { return without_comments_and_strings(text_of(file)); }
 

@@ -15,6 +15,9 @@ std::string text_of(const Path& file);
 
 std::string without_comments_and_strings(std::string_view text);
 
+/// The same, with spaces in their place, so that each position stays.
+std::string with_blank_comments_and_strings(std::string_view text);
+
 /// Returns a file's text without its comments and strings.
 std::string code_of(const Path& file);
 

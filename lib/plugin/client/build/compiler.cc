@@ -21,6 +21,11 @@ Arguments arguments_in(const char* variable) {
   }
 }
 
+Path kit_of(Compiler::Side side) {
+  return full_path(
+      installed_path(side == Compiler::Side::kHost ? "share/tilecalc/host_api" : "share/tilecalc/kernel_api"));
+}
+
 }  // namespace
 
 ToolOutcome run_tool(const Arguments& command, size_t most_bytes) {
@@ -34,12 +39,12 @@ ToolOutcome run_tool(const Arguments& command, size_t most_bytes) {
 }
 
 Compiler::Compiler(Side side, const Arguments& last_flags)
-    : side_(side),
-      kit_(full_path(installed_path(side == Side::kDevice ? "share/tilecalc/kernel_api" : "share/tilecalc/host_api"))),
-      program_(arguments_in("CXX")) {
+    : side_(side), kit_(kit_of(side)), stand_in_folders_{stand_ins()}, program_(arguments_in("CXX")) {
   if (program_.empty()) program_ = {"g++"};
-  flags_ = {"-std=c++17",        "-O0", "-g",       "-fPIC", "-w", "-fvisibility=hidden", "-fno-strict-aliasing",
-            "-ffp-contract=off", "-I",  stand_ins()};
+  if (side == Side::kProgram) stand_in_folders_ = {kit_ / "program", kit_of(Side::kHost) / "include", stand_ins()};
+  flags_ = {"-std=c++17",       "-O0", "-g", "-fPIC", "-w", "-fvisibility=hidden", "-fno-strict-aliasing",
+            "-ffp-contract=off"};
+  for (const Path& folder : stand_in_folders_) flags_.insert(flags_.end(), {"-I", folder});
   std::ranges::move(arguments_in("CXXFLAGS"), std::back_inserter(flags_));
   std::ranges::copy(last_flags, std::back_inserter(flags_));
 }
@@ -50,6 +55,13 @@ ToolOutcome Compiler::run(const Arguments& arguments, const Paths& first_folders
   command.insert(command.end(), flags_.begin(), flags_.end());
   command.insert(command.end(), arguments.begin(), arguments.end());
   return run_tool(command, 256 * kKiB);  // one missing name can give a megabyte of notes
+}
+
+std::optional<Path> Compiler::stand_in_for(const Path& name) const {
+  for (const Path& folder : stand_in_folders_) {
+    if (is_file(folder / name)) return folder / name;
+  }
+  return std::nullopt;
 }
 
 std::string Compiler::identity() const {

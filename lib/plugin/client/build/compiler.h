@@ -22,7 +22,8 @@ ToolOutcome run_tool(const Arguments& command, size_t most_bytes);
 /// Runs `$CXX`, or g++, with the flags that a plugin needs and then `$CXXFLAGS`. Any thread may use it.
 class Compiler {
  public:
-  enum class Side : uint8_t { kHost, kDevice };
+  /// A program has its kernels and its host code in one source, and sees the headers of both.
+  enum class Side : uint8_t { kHost, kDevice, kProgram };
 
   /// `last_flags` win over `$CXXFLAGS`.
   explicit Compiler(Side side, const Arguments& last_flags = {});
@@ -30,11 +31,14 @@ class Compiler {
   /// Headers are looked for in `first_folders`, then among the stand-ins, and then where the arguments say.
   ToolOutcome run(const Arguments& arguments, const Paths& first_folders = {}) const;
 
-  bool is_for_device() const { return side_ == Side::kDevice; }
+  bool is_for_device() const { return side_ != Side::kHost; }
 
   /// The folder of tilecalc's stand-in headers for this side, and of their runtime.
   const Path& kit() const { return kit_; }
   Path stand_ins() const { return kit_ / "include"; }
+
+  /// Returns the stand-in of this name, among all that this side sees.
+  std::optional<Path> stand_in_for(const Path& name) const;
 
   /// Returns the command and the compiler's version, which together identify its output in the cache.
   std::string identity() const;
@@ -45,6 +49,7 @@ class Compiler {
  private:
   Side side_;
   Path kit_;
+  Paths stand_in_folders_;
   Arguments program_;
   Arguments flags_;
   mutable std::mutex mutex_;

@@ -86,8 +86,8 @@ class HeaderFinder::Walk {
     if (include.is_quoted && trees_.with_tree_of(includer) == nullptr) found_.consulted.insert(beside);
     if (!names_.insert(name).second) return std::nullopt;
     if (auto path = first_with(folders_.first, name)) return path;
-    if (const Path stand_in = finder_.compiler_.stand_ins() / name; is_file(stand_in)) {
-      return gives_way(stand_in) ? replacement_for(name) : std::nullopt;
+    if (const auto stand_in = finder_.compiler_.stand_in_for(name)) {
+      return gives_way(*stand_in) ? replacement_for(name) : std::nullopt;
     }
     if (auto path = first_with(folders_.given, name)) return path;
     if (auto path = first_with(folders_.likely, name)) return forward(name, *path);
@@ -124,9 +124,10 @@ class HeaderFinder::Walk {
   bool stand_in_for(const Path& header) {
     if (trees_.with_tree_of(header) == nullptr) return false;
     const Path full = header.lexically_normal();
-    const Path stand_in = finder_.compiler_.stand_ins() / full.parent_path().filename() / full.filename();
-    const std::string guard = is_file(stand_in) && !gives_way(stand_in) ? guard_of(text_of(full)) : "";
-    if (!guard.empty()) found_.arguments.insert(found_.arguments.end(), {"-D" + guard, "-include", stand_in});
+    const auto stand_in = finder_.compiler_.stand_in_for(full.parent_path().filename() / full.filename());
+    if (!stand_in || gives_way(*stand_in)) return false;
+    const std::string guard = guard_of(text_of(full));
+    if (!guard.empty()) found_.arguments.insert(found_.arguments.end(), {"-D" + guard, "-include", *stand_in});
     return !guard.empty();
   }
 

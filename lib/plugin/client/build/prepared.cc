@@ -39,9 +39,9 @@ std::string key_of(const Compiler& compiler, const Arguments& definitions) {
   return fingerprint(facts);
 }
 
-/// Removes all but the latest sets, as each takes some 60 MB. One used within the hour stays: a build may need it.
+/// Removes all but the latest sets, as each takes up to 60 MB. One used within the hour stays: a build may need it.
 void prune_sets() {
-  constexpr size_t kMostKept = 4;
+  constexpr size_t kMostKept = 10;
   std::error_code ignored;
   std::multimap<fs::file_time_type, Path, std::greater<>> by_use;
   for (const fs::directory_entry& entry : fs::directory_iterator(cache_folder(), ignored)) {

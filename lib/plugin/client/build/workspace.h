@@ -25,6 +25,8 @@ class Workspace {
   /// Returns all that decides the outcome of a build, apart from the contents of files.
   std::string key() const;
 
+  Recipe recipe_for(const Path& source);
+
   /// Compiles in parallel. A failure is not reported, since the source may be one that is not needed.
   std::vector<Object> compile(const Paths& sources, const std::function<bool(const Path&)>& is_optional = nullptr);
 
@@ -39,7 +41,6 @@ class Workspace {
 
  private:
   void add_folders(const Path& source, bool is_own, const CmakeFacts& facts, HeaderFolders& folders);
-  Recipe recipe_for(const Path& source);
 
   Sources own_;
   const SourceOptions& options_;

@@ -11,7 +11,9 @@ foreach(file IN LISTS files)
   configure_file(${file} ${staged}/include/tilecalc/interface COPYONLY)
 endforeach()
 
-set(text "// Stands for CANN's header of this name.\n#include \"tilecalc/core.h\"\n")
+# In a program, the name would lead to the host's header. There the kernel's has been included already.
+set(text "// Stands for CANN's header of this name.\n")
+string(APPEND text "#ifndef TILECALC_KERNEL_CORE_H_\n#include \"tilecalc/core.h\"\n#endif\n")
 set(paths kernel_operator.h kernel_operator_intf.h kernel_basic_intf.h kernel_vec_intf.h kernel_common.h kernel_tensor.h
   kernel_tpipe.h kernel_type.h kernel_log.h kernel_macros.h kernel_operator_list_tensor_intf.h
   impl/dav_c220/kernel_operator_reg_others_impl.h ascendc/host_api/tiling/template_argument.h tiling/template_argument.h
@@ -36,6 +38,12 @@ endforeach()
 file(CONFIGURE OUTPUT ${staged}/include/kernel_tiling/kernel_tiling.h
   CONTENT "${text}// The library's tiling structs come from a tree of --with.\n")
 
+# What a program with its own `main` finds before the host's headers.
+foreach(path acl/acl.h acl/acl_rt.h acl/acl_base.h tikicpulib.h cpu_debug_launch.h)
+  file(CONFIGURE OUTPUT ${staged}/program/${path}
+    CONTENT "// Stands for CANN's header of this name.\n#include \"tilecalc/device_runtime.h\"\n")
+endforeach()
+
 # Nothing links this. It puts the headers, the hooks and the kernels of the examples and tests under the warnings and
 # clang-tidy.
 if(TILECALC_TESTS)
@@ -46,6 +54,6 @@ if(TILECALC_TESTS)
   set_target_properties(kernel_sources PROPERTIES CXX_STANDARD 17)
   target_include_directories(kernel_sources PRIVATE include ${staged}/include)
   target_compile_definitions(kernel_sources PRIVATE TILING_KEY_VAR=0 DTYPE_X=float)
-  target_compile_options(kernel_sources PRIVATE -O0 -fno-sanitize=all -Wall -Wextra -Wshadow
+  target_compile_options(kernel_sources PRIVATE -O0 -fno-sanitize=all -include tilecalc/ports.h -Wall -Wextra -Wshadow
     $<$<BOOL:${TILECALC_WERROR}>:-Werror>)
 endif()

@@ -79,6 +79,10 @@ extern "C" __attribute__((visibility("default"))) void tilecalc_extend(TilecalcE
   tilecalc_host::Runtime::Get().extension = extension;
 }
 
+extern "C" __attribute__((visibility("default"))) void tilecalc_stand_by(TilecalcCall* call) {
+  tilecalc_host::Runtime::Get().call = call;
+}
+
 extern "C" __attribute__((visibility("default")))
 const TilecalcPlugin tilecalc_plugin = {TILECALC_INTERFACE_VERSION, tilecalc_host::Describer::DescribePlugin,
                                         tilecalc_host::InferTypes,  tilecalc_host::InferShapes,

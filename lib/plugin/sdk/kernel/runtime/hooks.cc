@@ -63,6 +63,28 @@ TILECALC_HOOKS_OF_SIZE(16)
 TILECALC_HOOK __tsan_read_range(void* pointer, long bytes) { tilecalc_kernel::Watch(pointer, bytes, false); }
 TILECALC_HOOK __tsan_write_range(void* pointer, long bytes) { tilecalc_kernel::Watch(pointer, bytes, true); }
 
+// Only a program's host code has atomic variables, such as the count of a `shared_ptr`.
+#define TILECALC_ATOMIC_UPDATE(bits, name, builtin)                                                                \
+  extern "C" TILECALC_UNWATCHED uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t* place,                 \
+                                                                            uint##bits##_t value, int /*order*/) { \
+    return builtin(place, value, __ATOMIC_SEQ_CST);                                                                \
+  }
+#define TILECALC_ATOMIC_HOOKS(bits)                                                                    \
+  TILECALC_ATOMIC_UPDATE(bits, fetch_add, __atomic_fetch_add)                                          \
+  TILECALC_ATOMIC_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                          \
+  TILECALC_ATOMIC_UPDATE(bits, exchange, __atomic_exchange_n)                                          \
+  TILECALC_ATOMIC_UPDATE(bits, store, __atomic_exchange_n)                                             \
+  extern "C" TILECALC_UNWATCHED uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t* place, \
+                                                                          int /*order*/) {             \
+    return __atomic_load_n(place, __ATOMIC_SEQ_CST);                                                   \
+  }
+
+// NOLINTBEGIN(readability-non-const-parameter): the builtins write through them
+TILECALC_ATOMIC_HOOKS(8)
+TILECALC_ATOMIC_HOOKS(32)
+TILECALC_ATOMIC_HOOKS(64)
+// NOLINTEND(readability-non-const-parameter)
+
 // The compiler calls these too, and the engine has no use for them.
 TILECALC_HOOK __tsan_init() {}
 TILECALC_HOOK __tsan_func_entry(void* /*caller*/) {}

@@ -314,10 +314,6 @@ constexpr Trial kTrials[] = {
        PipeBarrier<PIPE_ALL>();
        DataCopy(t.y, t.b, kCount);  // @wrong
      }, true},
-    {"cube", [](Trials& t, int) {
-       TQue<TPosition::A1, 1> matrices;
-       t.pipe.InitBuffer(matrices, 1, kBytes);  // @cube
-     }},
 };
 // clang-format on
 

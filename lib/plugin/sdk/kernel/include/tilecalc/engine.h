@@ -91,8 +91,8 @@ TILECALC_UNWATCHED inline Extent Count(int64_t count, bool is_set = true) {
 }
 
 constexpr Pipe PipeOf(pipe_t pipe) {
-  constexpr Pipe kPipes[] = {Pipe::kS,    Pipe::kV,    Pipe::kOfCube, Pipe::kOfCube,
-                             Pipe::kMte2, Pipe::kMte3, Pipe::kAll,    Pipe::kOfCube};
+  constexpr Pipe kPipes[] = {Pipe::kS,    Pipe::kV,    Pipe::kM,   Pipe::kMte1,
+                             Pipe::kMte2, Pipe::kMte3, Pipe::kAll, Pipe::kFix};
   return kPipes[pipe];
 }
 

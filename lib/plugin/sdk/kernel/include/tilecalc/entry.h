@@ -6,43 +6,6 @@
 
 #include "engine.h"
 
-#define DT_FLOAT 0
-#define DT_FLOAT16 1
-#define DT_INT8 2
-#define DT_INT32 3
-#define DT_UINT8 4
-#define DT_INT16 6
-#define DT_UINT16 7
-#define DT_UINT32 8
-#define DT_INT64 9
-#define DT_UINT64 10
-#define DT_DOUBLE 11
-#define DT_BOOL 12
-#define DT_COMPLEX64 16
-#define DT_COMPLEX128 17
-#define DT_UNDEFINED 28
-#define DT_BF16 27
-#define DT_INT4 29
-#define DT_UINT1 30
-#define DT_COMPLEX32 33
-#define DT_HIFLOAT8 34
-#define DT_FLOAT8_E5M2 35
-#define DT_FLOAT8_E4M3FN 36
-#define DT_FLOAT8_E8M0 37
-#define DT_FLOAT4_E2M1 40
-#define DT_FLOAT4_E1M2 41
-
-#define FORMAT_NCHW 0
-#define FORMAT_NHWC 1
-#define FORMAT_ND 2
-#define FORMAT_NC1HWC0 3
-#define FORMAT_FRACTAL_Z 4
-#define FORMAT_HWCN 16
-#define FORMAT_NDHWC 27
-#define FORMAT_FRACTAL_NZ 29
-#define FORMAT_NCDHW 30
-#define FORMAT_NDC1HWC0 32
-
 enum KernelMetaType {
   KERNEL_TYPE_AIV_ONLY,
   KERNEL_TYPE_AIC_ONLY,
@@ -58,10 +21,16 @@ enum KernelMetaType {
 
 namespace tilecalc_kernel {
 
-inline void RequireVectorType(KernelMetaType type) {
-  const bool has_cube =
-      type == KERNEL_TYPE_AIC_ONLY || (KERNEL_TYPE_MIX_AIC_1_0 <= type && type <= KERNEL_TYPE_MIX_AIC_1_2);
-  if (has_cube) Refuse("cube cores, as its kernel type says");
+constexpr CoreMix MixOf(KernelMetaType type) {
+  if (type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0) return {1, 0};
+  if (type == KERNEL_TYPE_MIX_AIC_1_1) return {1, 1};
+  return type == KERNEL_TYPE_MIX_AIC_1_2 ? CoreMix{1, 2} : CoreMix{0, 1};
+}
+
+/// The builder looks for this function among an object's symbols, to learn which sides it must compile.
+template <bool kHasCube, bool kIsForKey>
+void DeclareType(CoreMix mix) {
+  Issue(TypeDeclaration{mix, kIsForKey});
 }
 
 template <class Struct>
@@ -74,9 +43,11 @@ TILECALC_UNWATCHED void ReadTiling(Struct& target, const uint8_t* tiling, size_t
 }  // namespace tilecalc_kernel
 
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
-#define KERNEL_TASK_TYPE_DEFAULT(type) ::tilecalc_kernel::RequireVectorType(type)
+#define TILECALC_DECLARE_TYPE(type, is_for_key) \
+  ::tilecalc_kernel::DeclareType<::tilecalc_kernel::MixOf(type).cubes != 0, is_for_key>(::tilecalc_kernel::MixOf(type))
+#define KERNEL_TASK_TYPE_DEFAULT(type) TILECALC_DECLARE_TYPE(type, false)
 #define KERNEL_TASK_TYPE(key, type) \
-  if (TILING_KEY_IS(key)) ::tilecalc_kernel::RequireVectorType(type)
+  if (TILING_KEY_IS(key)) TILECALC_DECLARE_TYPE(type, true)
 
 #define REGISTER_TILING_DEFAULT(...) using TilecalcTiling = __VA_ARGS__
 #define REGISTER_TILING_FOR_TILINGKEY(condition, ...)

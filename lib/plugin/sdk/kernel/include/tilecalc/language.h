@@ -12,10 +12,21 @@
 #define __aicore__
 #define __global__
 #define __host_aicore__
+#define __host__
 #define __vector__
+#define __cube__
+#define __mix__(cubes, vectors)
+#define __schedmode__(mode)
+#define __kfc_workspace__
+#define __disable_kernel_type_autoinfer__
 #define __gm__
 #define __ubuf__
 #define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __biasbuf__
 #define __local_mem__
 #define __BLOCK_LOCAL__
 #define __sync_alias__
@@ -23,16 +34,39 @@
 #define __check_sync_alias__
 #define __forceinline__ inline
 
+// The builder defines `__NPU_ARCH__`, and `__DAV_CUBE__` when it compiles for the cube cores.
+#ifndef __NPU_ARCH__
 #define __NPU_ARCH__ 2201
-#define __CCE_AICORE__ 220
+#endif
+#ifdef __DAV_CUBE__
+#define SPLIT_CORE_CUBE
+#else
 #define __DAV_VEC__ 1
+#define SPLIT_CORE_VEC
+#endif
+
+#if __NPU_ARCH__ == 3510
+#define __CCE_AICORE__ 310
+#define __DAV_C310__ 1
+#ifdef __DAV_CUBE__
+#define __DAV_C310_CUBE__ 1
+#else
+#define __DAV_C310_VEC__ 1
+#endif
+#else
+#define __CCE_AICORE__ 220
+#ifdef __DAV_CUBE__
+#define __DAV_C220_CUBE__ 1
+#else
 #define __DAV_C220_VEC__ 1
+#endif
+#endif
 
 #define GM_ADDR uint8_t*
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
+#define ASCEND_IS_AIV constexpr(g_coreType == ::AscendC::AIV)
+#define ASCEND_IS_AIC constexpr(g_coreType == ::AscendC::AIC)
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
@@ -130,6 +164,11 @@ namespace AscendC {
 
 using ::int4b_t;
 
+// CANN's host headers declare these names too, unless they see the macros.
+#define ASCC_PARAM_BLOCK_CUBE
+#define ASCC_PARAM_CUBE_MAX_SIZE
+#define ASCC_PARAM_ONE_BLK_SIZE
+
 inline constexpr int32_t MIX = 0;
 inline constexpr int32_t AIC = 1;
 inline constexpr int32_t AIV = 2;
@@ -148,6 +187,7 @@ inline constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {};
 inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
 inline constexpr int32_t HALF_FACTOR = 2;
 inline constexpr int32_t BLOCK_CUBE = 16;
+inline constexpr int32_t CUBE_MAX_SIZE = 256;
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 inline constexpr int32_t DEFAULT_BLOCK_SIZE = 256;
 inline constexpr uint16_t ONE_BLK_SIZE = 32;
@@ -167,9 +207,13 @@ inline constexpr int32_t BRCB_BROADCAST_NUMBER = 8;
 inline constexpr uint32_t F32_INF = 0x7F800000;
 inline constexpr uint32_t F32_NEG_INF = 0xFF800000;
 inline constexpr uint32_t F32_NAN = 0x7FC00000;
-inline constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
+inline constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 3510 ? 248 : 192) * 1024;
+inline constexpr uint32_t TOTAL_L1_SIZE = (512 * 1024) - (__NPU_ARCH__ == 3510 ? 0 : 128);
+inline constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024;
+inline constexpr uint32_t TOTAL_L0B_SIZE = 64 * 1024;
+inline constexpr uint32_t TOTAL_L0C_SIZE = (__NPU_ARCH__ == 3510 ? 256 : 128) * 1024;
 inline constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
-inline constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = TOTAL_UB_SIZE - TMP_UB_SIZE;
+inline constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = TOTAL_UB_SIZE - (__NPU_ARCH__ == 3510 ? 0 : TMP_UB_SIZE);
 
 template <class T, class U>
 using IsSameType = std::is_same<T, U>;
@@ -210,6 +254,10 @@ using std::true_type;
 }  // namespace Std
 }  // namespace AscendC
 
+#ifdef __DAV_CUBE__
+inline constexpr int32_t g_coreType = AscendC::AIC;
+#else
 inline constexpr int32_t g_coreType = AscendC::AIV;
+#endif
 
 #endif

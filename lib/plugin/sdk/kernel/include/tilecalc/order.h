@@ -83,8 +83,7 @@ class TQueSync {
 
 template <bool kIsVectorOnly = true>
 void SyncAll() {
-  if (!kIsVectorOnly) tk::Refuse("cube cores, for SyncAll<false>");
-  tk::Issue(tk::Meeting{tk::Meeting::kSyncAll, tk::Pipe::kS, 0});
+  tk::Issue(tk::Meeting{kIsVectorOnly ? tk::Meeting::kSyncAll : tk::Meeting::kSyncBothKinds, tk::Pipe::kS, 0});
 }
 
 /// The engine makes the barrier itself, so it leaves both workspaces alone.
@@ -95,13 +94,12 @@ void SyncAll(const GlobalTensor<int32_t>& /*flags*/, const LocalTensor<int32_t>&
 
 template <uint8_t kMode, pipe_t kPipe>
 void CrossCoreSetFlag(uint16_t flag) {
-  if (kMode != 0) tk::Refuse("a mixed kernel's cores, for CrossCoreSetFlag in mode 1 or 2");
-  tk::Issue(tk::Meeting{tk::Meeting::kSet, tk::PipeOf(kPipe), flag});
+  tk::Issue(tk::Meeting{tk::Meeting::kSet, tk::PipeOf(kPipe), flag, kMode});
 }
 
 template <uint8_t kMode = 0, pipe_t kPipe = PIPE_S>
 void CrossCoreWaitFlag(uint16_t flag) {
-  tk::Issue(tk::Meeting{tk::Meeting::kWait, tk::Pipe::kS, flag});
+  tk::Issue(tk::Meeting{tk::Meeting::kWait, tk::Pipe::kS, flag, kMode});
 }
 
 template <class T, CacheLine kLines, DcciDst kTarget = DcciDst::CACHELINE_OUT>

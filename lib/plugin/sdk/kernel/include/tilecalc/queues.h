@@ -5,6 +5,39 @@
 
 #include "order.h"
 
+namespace tilecalc_kernel {
+
+/// The pipe that fills a queue's buffers, and the one that takes them.
+struct QueuePipes {
+  Pipe producer;
+  Pipe consumer;
+};
+
+constexpr QueuePipes PipesOf(AscendC::TPosition source, AscendC::TPosition target) {
+  const MemoryKind from = MemoryOf(source);
+  const MemoryKind to = MemoryOf(target);
+  if (from == MemoryKind::kL0C) return {Pipe::kM, Pipe::kFix};
+  if (to == MemoryKind::kL1) return {IsGlobal(source) ? Pipe::kMte2 : Pipe::kMte3, Pipe::kMte1};
+  if (to == MemoryKind::kFixBuffer) return {Pipe::kMte1, Pipe::kFix};
+  if (to != MemoryKind::kUb) return {IsGlobal(source) ? Pipe::kMte2 : Pipe::kMte1, Pipe::kM};
+  // One within UB orders the two copies.
+  return {IsGlobal(target) ? Pipe::kV : Pipe::kMte2, IsGlobal(source) ? Pipe::kV : Pipe::kMte3};
+}
+
+/// Where the data of a `TQue` at this position comes from.
+constexpr AscendC::TPosition SourceOf(AscendC::TPosition position) {
+  if (position == AscendC::TPosition::VECIN || MemoryOf(position) == MemoryKind::kL1) return AscendC::TPosition::GM;
+  const bool is_own_source = MemoryOf(position) == MemoryKind::kUb || position == AscendC::TPosition::CO1;
+  return is_own_source ? position : AscendC::TPosition::A1;
+}
+
+constexpr AscendC::TPosition TargetOf(AscendC::TPosition position) {
+  const bool goes_out = position == AscendC::TPosition::VECOUT || position == AscendC::TPosition::CO1;
+  return goes_out ? AscendC::TPosition::GM : position;
+}
+
+}  // namespace tilecalc_kernel
+
 namespace AscendC {
 
 /// It changes only the code that the device's compiler makes.
@@ -23,7 +56,7 @@ struct TQueConfig {
 template <TPosition kSource, TPosition kTarget, int32_t kDepth, auto kConfig = 0>
 class TQueBind {
  public:
-  static constexpr TPosition tilecalc_position = kSource == TPosition::GM ? kTarget : kSource;
+  static constexpr TPosition tilecalc_position = tk::IsGlobal(kTarget) || kSource == TPosition::CO1 ? kSource : kTarget;
   static constexpr int32_t tilecalc_depth = kDepth;
 
   template <class T>
@@ -76,11 +109,10 @@ class TQueBind {
   int32_t tilecalc_number = 0;
 
  protected:
-  // A queue from global memory orders MTE2 and V, one to it V and MTE3, and one within UB the two copies.
   template <class T, TPosition kFrom = kSource, TPosition kTo = kTarget>
   TILECALC_UNWATCHED LocalTensor<T> Step(tk::QueueStep::Step step, tk::LocalBuffer buffer) {
-    tk::Issue(tk::QueueStep{step, tilecalc_number, kTo == TPosition::GM ? tk::Pipe::kV : tk::Pipe::kMte2,
-                            kFrom == TPosition::GM ? tk::Pipe::kV : tk::Pipe::kMte3, &buffer});
+    constexpr tk::QueuePipes kPipes = tk::PipesOf(kFrom, kTo);
+    tk::Issue(tk::QueueStep{step, tilecalc_number, kPipes.producer, kPipes.consumer, &buffer});
     return LocalTensor<T>(buffer);
   }
 
@@ -89,8 +121,11 @@ class TQueBind {
 };
 
 template <TPosition kPosition, int32_t kDepth, auto kConfig = 0>
-class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
-                             kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth, kConfig> {};
+class TQue : public TQueBind<tk::SourceOf(kPosition), tk::TargetOf(kPosition), kDepth, kConfig> {};
+
+/// A queue in L1 that a vector core fills, for the Matmul object.
+template <TPosition kSource, int32_t kDepth = 1, auto kConfig = 0>
+using TSCM = TQueBind<kSource, TPosition::TSCM, kDepth, kConfig>;
 
 /// Its methods of a queue order nothing.
 template <TPosition kPosition = TPosition::LCM>
@@ -139,8 +174,8 @@ class BufferSource {
  public:
   template <class Queue>
   bool InitBuffer(Queue& queue, Whole count, Whole bytes) {
-    if (!IsInUb(Queue::tilecalc_position)) Refuse("a cube core's memory");
-    queue.tilecalc_number = Issue(Reserve{tilecalc_owner, tilecalc_number, count, bytes, Queue::tilecalc_depth});
+    queue.tilecalc_number = Issue(Reserve{tilecalc_owner, tilecalc_number, count, bytes, Queue::tilecalc_depth, false,
+                                          0, MemoryOf(Queue::tilecalc_position)});
     return true;
   }
 
@@ -150,13 +185,15 @@ class BufferSource {
   }
 
   bool InitBufPool(BufferSource& pool, Whole bytes, const BufferSource& shared = BufferSource(0)) {
-    pool.tilecalc_number = Issue(Reserve{tilecalc_owner, tilecalc_number, 1, bytes, 0, true, shared.tilecalc_number});
+    pool.tilecalc_number = Issue(
+        Reserve{tilecalc_owner, tilecalc_number, 1, bytes, 0, true, shared.tilecalc_number, pool.tilecalc_memory});
     return true;
   }
 
   void Reset() { Issue(PoolStep{PoolStep::kReset, tilecalc_number}); }
 
   int32_t tilecalc_number;
+  MemoryKind tilecalc_memory = MemoryKind::kUb;
   const void* tilecalc_owner = nullptr;
 
  protected:
@@ -170,7 +207,7 @@ namespace AscendC {
 template <TPosition kPosition, uint32_t kMostBuffers = 4>
 class TBufPool : public tk::BufferSource {
  public:
-  TBufPool() : BufferSource(-1) {}
+  TBufPool() : BufferSource(-1) { tilecalc_memory = tk::MemoryOf(kPosition); }
 };
 
 class TPipe : public tk::BufferSource {
@@ -181,7 +218,7 @@ class TPipe : public tk::BufferSource {
   }
   TPipe(const TPipe& /*other*/) : BufferSource(0), is_destroyed_(true) {}
   TPipe& operator=(const TPipe&) = default;
-  ~TPipe() {
+  ~TPipe() noexcept(false) {
     if (!is_destroyed_) Destroy();
   }
 

@@ -10,11 +10,10 @@ namespace AscendC {
 inline int64_t GetBlockIdx() { return tk::Issue(tk::Query{tk::Query::kBlockIndex}); }
 inline int64_t GetBlockNum() { return tk::Issue(tk::Query{tk::Query::kBlockCount}); }
 
-// Each block has one vector core.
-inline int64_t GetSubBlockIdx() { return 0; }
-inline int64_t GetSubBlockNum() { return 1; }
-inline int64_t GetTaskRation() { return 1; }
-inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetSubBlockIdx() { return tk::Issue(tk::Query{tk::Query::kSubBlockIndex}); }
+inline int64_t GetSubBlockNum() { return tk::Issue(tk::Query{tk::Query::kSubBlockCount}); }
+inline int64_t GetTaskRation() { return GetSubBlockNum(); }
+inline int64_t GetTaskRatio() { return GetSubBlockNum(); }
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 
@@ -128,7 +127,10 @@ inline uint8_t* GetSysWorkSpacePtr() {
   return ValueOf<uint8_t*>(Issue(Query{Query::kSystemWorkspace}));
 }
 
-inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+/// Unlike `GetBlockIdx`, it is the same on all the cores of a block.
+inline int64_t get_block_idx() { return AscendC::tk::Issue(AscendC::tk::Query{AscendC::tk::Query::kBlock}); }
+inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
+inline int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
 
 namespace tilecalc_kernel {

@@ -60,8 +60,25 @@ struct Assignment {
   Call call;
 };
 
-constexpr bool IsInUb(AscendC::TPosition position) {
-  return AscendC::TPosition::VECIN <= position && position <= AscendC::TPosition::VECCALC;
+constexpr bool IsGlobal(AscendC::TPosition position) {
+  return position == AscendC::TPosition::GM || position == AscendC::TPosition::CO2;
+}
+
+constexpr MemoryKind MemoryOf(AscendC::TPosition position) {
+  using AscendC::TPosition;
+  switch (position) {
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1:
+    case TPosition::SHM:
+    case TPosition::TSCM: return MemoryKind::kL1;
+    case TPosition::A2: return MemoryKind::kL0A;
+    case TPosition::B2: return MemoryKind::kL0B;
+    case TPosition::CO1: return MemoryKind::kL0C;
+    case TPosition::C2: return MemoryKind::kBiasTable;
+    case TPosition::C2PIPE2GM: return MemoryKind::kFixBuffer;
+    default: return MemoryKind::kUb;
+  }
 }
 
 }  // namespace tilecalc_kernel
@@ -78,9 +95,8 @@ class LocalTensor : public tk::Described {
 
   /// A tensor at a fixed place, which needs no `TPipe`.
   LocalTensor(TPosition position, uint32_t offset, uint32_t size)
-      : tilecalc_buffer{tilecalc_engine.first_address + offset, 0, static_cast<uint32_t>(tk::BytesOf<T>(size))} {
-    if (!tk::IsInUb(position)) tk::Refuse("a cube core's memory");
-  }
+      : tilecalc_buffer{tilecalc_engine.first_address + tk::base_of(tk::MemoryOf(position)) + offset, 0,
+                        static_cast<uint32_t>(tk::BytesOf<T>(size))} {}
 
   template <class Call>
   LocalTensor& operator=(const tk::Assignment<Call>& assignment) {
@@ -88,7 +104,7 @@ class LocalTensor : public tk::Described {
     return *this;
   }
 
-  /// The low 32 bits are the offset in UB, as on a device.
+  /// The low 32 bits are the offset in its memory, as on a device.
   TILECALC_UNWATCHED uint64_t GetPhyAddr(uint32_t offset = 0) const {
     return tilecalc_buffer.address + tk::BytesOf<T>(offset);
   }

@@ -1,0 +1,82 @@
+#include "lib/plugin/worker/kernel/watch.h"
+
+#include <execinfo.h>
+#include <sys/time.h>
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+
+#include "lib/base/system/process.h"
+#include "lib/sim/instructions/instructions.h"
+
+namespace tilecalc::worker {
+namespace {
+
+/// What the handler of signals needs.
+struct Watched {
+  sim::Simulator* simulator = nullptr;
+  sim::Sites* sites = nullptr;
+  std::function<void(const sim::Outcome&)> answer{};
+  const sim::Launch* launch = nullptr;
+};
+
+Watched watched;
+
+// This is no safe handler, and need not be: if it fails too, tilecalc reports the crash without its line.
+void give_up(int signal) {
+  std::array<void*, 64> frames{};
+  const size_t count = backtrace(frames.data(), frames.size());
+  // The interrupted frame follows the system's trampoline, at a depth that a sanitizer's `backtrace` changes.
+  const std::span<void*> found = std::span(frames).first(count);
+  const auto trampoline = std::ranges::find(found, __builtin_return_address(0));
+  const std::span<void*> outer(trampoline == found.end() ? trampoline : trampoline + 1, found.end());
+  if (signal == SIGVTALRM) {
+    sim::set_time_is_up(true);
+    // The engine may be amid an instruction.
+    if (!outer.empty() && !watched.sites->is_in_kernel(reinterpret_cast<uintptr_t>(outer.front()))) return;
+  }
+  std::vector<uintptr_t> calls;
+  for (void* frame : outer) calls.push_back(reinterpret_cast<uintptr_t>(frame) + (calls.empty() ? 1 : 0));
+  watched.answer(signal == SIGVTALRM
+                     ? watched.simulator->give_up(Hazard::kKernelTimeout, timeout_text(*watched.launch), calls)
+                     : watched.simulator->give_up(Hazard::kKernelCrash, exit_text(signal), calls));
+  std::_Exit(EXIT_SUCCESS);
+}
+
+/// The time is this process's own, so a busy machine does not make a kernel late. 0 stops the timer.
+void set_timer(double seconds) {
+  constexpr int64_t kMicroseconds = 1'000'000;
+  const auto whole = static_cast<int64_t>(std::ceil(std::min(seconds, 1e9) * kMicroseconds));
+  const itimerval timer{.it_interval = {.tv_sec = 0, .tv_usec = 1000},
+                        .it_value = {.tv_sec = whole / kMicroseconds, .tv_usec = whole % kMicroseconds}};
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+  sim::set_time_is_up(false);
+}
+
+}  // namespace
+
+void watch(sim::Simulator& simulator, sim::Sites& sites, std::function<void(const sim::Outcome&)> answer) {
+  watched = {.simulator = &simulator, .sites = &sites, .answer = std::move(answer)};
+  void* frame = nullptr;
+  backtrace(&frame, 1);                              // the first call loads a library, which the handler must not do
+  static std::array<std::byte, 8 * kMiB> own_stack;  // the kernel may have overflowed its own
+  const stack_t stack{.ss_sp = own_stack.data(), .ss_flags = 0, .ss_size = own_stack.size()};
+  sigaltstack(&stack, nullptr);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM}) {
+    struct sigaction action{};
+    action.sa_handler = give_up;
+    action.sa_flags = SA_ONSTACK | SA_RESTART | (signal != SIGVTALRM ? SA_RESETHAND : 0);
+    sigfillset(&action.sa_mask);
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+sim::Outcome launch_in_time(const sim::Launch& launch, int file) {
+  watched.launch = &launch;
+  sim::Outcome outcome = watched.simulator->launch(launch, file, [&] { set_timer(launch.time_limit); });
+  set_timer(0);
+  return outcome;
+}
+
+}  // namespace tilecalc::worker

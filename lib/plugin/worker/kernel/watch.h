@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "lib/plugin/abi/channel.h"
+#include "lib/sim/simulator.h"
+
+// Turns a crash or a hang of the user's code into an outcome.
+namespace tilecalc::worker {
+
+/// From now on, a signal gives `answer` an outcome, and ends the process.
+void watch(sim::Simulator& simulator, sim::Sites& sites, std::function<void(const sim::Outcome&)> answer);
+
+/// Runs a launch under its time limit.
+sim::Outcome launch_in_time(const sim::Launch& launch, int file);
+
+template <class Message>
+void send(const Message& message) {
+  protocol::Encoder encoder;
+  encoder.write(message);
+  protocol::send_packet(protocol::kSocketDescriptor, encoder.units());
+}
+
+}  // namespace tilecalc::worker
