@@ -36,8 +36,13 @@ Core::Core(Run& shared, uint32_t number, BlockMemories& memories, std::function<
 void Core::begin(std::string_view name, Pipe pipe) {
   require_unstalled(pipe);
   name_ = name;
-  now_.pipe = pipe;
-  now_.time = clocks.issue(pipe);
+  // All of a vector function is one instruction, its scalar accesses too.
+  const bool is_in_function = registers.of_950.function_depth > 0 && pipe <= Pipe::kV;
+  if (is_in_function && now_.pipe == Pipe::kV) return;
+  now_.pipe = is_in_function ? Pipe::kV : pipe;
+  // The 950's vector pipe runs its instructions in order.
+  if (now_.pipe == Pipe::kV && is_950()) clocks.order(Pipe::kV, Pipe::kV);
+  now_.time = clocks.issue(now_.pipe);
 }
 
 void Core::refuse(std::string_view what) const {

@@ -10,6 +10,7 @@
 #include "lib/sim/interface/common.h"
 #include "lib/sim/local_memory.h"
 #include "lib/sim/run.h"
+#include "lib/sim/state_of_950.h"
 
 namespace tilecalc::sim {
 
@@ -48,6 +49,7 @@ struct Registers {
   Scalar extreme{};
   int64_t extreme_index = 0;
   std::array<uint16_t, 4> merged{};
+  StateOf950 of_950{};
 
   void reset_mask() {
     is_counter_mode = false;
@@ -121,6 +123,9 @@ class Core {
   bool is_local(uint64_t address) const { return run.space.memory_at(address).has_value(); }
   void read(const Local& operand, Range bytes);
   void write(const Local& operand, Range bytes);
+
+  /// Declares a read of padding, which races with nothing and may lie anywhere in the memory.
+  void glance(const Local& operand, Range bytes);
 
   /// Marks bytes of UB as holding nothing that the kernel may rely on.
   void spoil(Range bytes_of_ub);

@@ -74,17 +74,20 @@ Range Core::checked(const Local& operand, Range bytes, Touch touch) {
   return is_overrun && touch == Touch::kRead && own->bytes.within(wanted).size > 0 ? own->bytes.within(wanted) : wanted;
 }
 
+void Core::glance(const Local& operand, Range bytes) {
+  operand.memory->shadow.visit(bytes.shifted(operand.offset), [&](Range part, const History& history) {
+    if (history.is_defined) return;
+    fill_undefined(operand.memory->at(part.begin), part.size, [&] { return describe(*this, operand, part); });
+  });
+}
+
 void Core::read(const Local& operand, Range bytes) {
   if (bytes.size <= 0) return;
   const auto fill = [&](Range part) {
     fill_undefined(operand.memory->at(part.begin), part.size, [&] { return describe(*this, operand, part); });
   };
   const Range kept = checked(operand, bytes, Touch::kRead);
-  if (kept.size < bytes.size) {
-    operand.memory->shadow.visit(bytes.shifted(operand.offset), [&](Range part, const History& history) {
-      if (!history.is_defined) fill(part);
-    });
-  }
+  if (kept.size < bytes.size) glance(operand, bytes);
   operand.memory->shadow.update(kept, [&](Range part, History& history) {
     if (!history.is_defined) fill(part);
     record(history, Touch::kRead, [&](const Access& earlier) {

@@ -1,5 +1,6 @@
 // `DataCopy` and `DataCopyPad`, and the fills of global memory.
 
+#include <cstdlib>
 #include <cstring>
 
 #include "lib/sim/instructions/instructions.h"
@@ -11,6 +12,7 @@ namespace {
 
 constexpr int64_t kMostRows = 4095;
 constexpr int64_t kLongestPaddedRow = (1 << 21) - 1;
+constexpr int64_t kLongestGapOf950 = (int64_t{1} << 40) - 1;
 
 /// A copy's rows in bytes, as the device's fields hold them.
 struct Rows {
@@ -32,23 +34,31 @@ Rows rows_of(const Core& core, const Copy& copy, bool is_to_ub, bool is_from_ub)
   }
   const int bits = copy.form == Copy::kLongBytes ? 32 : 16;
   const auto unit = [&](bool is_in_ub) { return is_in_ub || copy.form == Copy::kBlocks ? kBlockBytes : 1; };
+  const auto gap = [&](int64_t given, bool is_in_ub, std::string_view name) {
+    if (!core.is_950() || copy.form != Copy::kLongBytes) return core.narrowed(given, bits, name) * unit(is_in_ub);
+    if (is_in_ub) return copy.is_compact ? 0 : core.narrowed(given, bits, name) * kBlockBytes;
+    // In global memory the 950's rows may lie further apart, or overlap.
+    if (copy.rows > 1) core.require_range(given, -copy.length, kLongestGapOf950, name);
+    return copy.rows > 1 ? given : 0;
+  };
   const Rows rows{.count = core.narrowed(copy.rows, 16, "blockCount"),
                   .length = core.narrowed(copy.length, bits, "blockLen") * unit(false),
-                  .source_gap = core.narrowed(copy.source_gap, bits, "srcStride") * unit(is_from_ub),
-                  .target_gap = core.narrowed(copy.target_gap, bits, "dstStride") * unit(is_to_ub)};
+                  .source_gap = gap(copy.source_gap, is_from_ub, "srcStride"),
+                  .target_gap = gap(copy.target_gap, is_to_ub, "dstStride")};
   core.require_range(rows.count, 0, kMostRows, "blockCount");
   core.require_range(rows.length, 0, kLongestPaddedRow, "blockLen");
   return rows;
 }
 
 /// Rows that abut on both sides are one long row.
-Rows joined(Rows rows) {
-  const bool abut = rows.source_gap == 0 && rows.target_gap == 0 && rows.length % kBlockBytes == 0;
+Rows joined(Rows rows, bool is_compact = false) {
+  const bool abut = rows.source_gap == 0 && rows.target_gap == 0 && (is_compact || rows.length % kBlockBytes == 0);
   return abut ? Rows{.count = 1, .length = rows.count * rows.length} : rows;
 }
 
 Global global_operand(const Core& core, const Operand& operand, std::string_view role) {
   const Global place = core.global(operand.address, role);
+  if (core.is_950()) return place;
   if (const int64_t size = operand.bits / 8; operand.type != Type::kOther && size > 0 && place.offset % size != 0) {
     core.stop(Hazard::kMisaligned, "{}'s {} starts at byte {} of {}, which is no multiple of its element's {}",
               core.name(), role, place.offset - place.tensor->origin, place.tensor->name, size);
@@ -56,7 +66,24 @@ Global global_operand(const Core& core, const Operand& operand, std::string_view
   return place;
 }
 
+/// Only the end of the last row is padded.
+void copy_in_compactly(Core& core, const Copy& copy, Rows rows) {
+  const Local target = core.local(copy.target, "dst");
+  const Global source = global_operand(core, copy.source, "src");
+  const int64_t bytes = rows.count * rows.length;
+  core.write(target, {.size = align_up(bytes, kBlockBytes)});
+  for (int64_t row = 0; row < rows.count; ++row) {
+    const Global from = source.shifted(row * (rows.length + rows.source_gap));
+    core.read(from, rows.length);
+    if (!core.is_dry()) std::memcpy(target.data + (row * rows.length), from.data(), rows.length);
+  }
+  if (core.is_dry()) return;
+  repeat_element(copy.has_padding_value ? static_cast<const void*>(&copy.padding) : source.data(),
+                 std::max(copy.target.bits / 8, 1), target.data + bytes, align_up(bytes, kBlockBytes) - bytes);
+}
+
 void copy_in(Core& core, const Copy& copy, Rows rows) {
+  if (copy.is_compact) return copy_in_compactly(core, copy, joined(rows, true));
   const int64_t size = std::max(copy.target.bits / 8, 1);
   const int64_t left = core.narrowed(copy.left_padding, 8, "leftPadding") * size;
   const int64_t right = core.narrowed(copy.right_padding, 8, "rightPadding") * size;
@@ -79,7 +106,8 @@ void copy_in(Core& core, const Copy& copy, Rows rows) {
     }
     if (core.is_dry()) continue;
     std::memcpy(target.data + filled.begin + left, from.data(), rows.length);
-    if (left + right == 0) {
+    // The 950 is told by `isPad` alone whether to pad with the value.
+    if (left + right == 0 && !(core.is_950() && copy.has_padding_value)) {
       repeat_element(from.data(), size, target.data + rest.begin, rest.size);
     } else if (padding) {
       repeat_element(&padding->bytes, size, target.data + filled.begin, left);
@@ -121,7 +149,8 @@ void copy_out(Core& core, const Copy& copy, Rows rows) {
   const Global target = global_operand(core, copy.target, "dst");
   target.tensor->longest_write = std::max(target.tensor->longest_write, rows.count * rows.length);
   for (int64_t row = 0; row < rows.count; ++row) {
-    const Range from{.begin = row * (align_up(rows.length, kBlockBytes) + rows.source_gap), .size = rows.length};
+    const int64_t pitch = copy.is_compact ? rows.length : align_up(rows.length, kBlockBytes) + rows.source_gap;
+    const Range from{.begin = row * pitch, .size = rows.length};
     core.read(source, from);
     store_row(core, target.shifted(row * (rows.length + rows.target_gap)), source.data + from.begin, rows.length);
   }
@@ -148,8 +177,25 @@ void execute(Core& core, const Copy& copy) {
   core.begin(copy.name, kPipeOfWay.at(copy.way));
   const Rows rows = rows_of(core, copy, is_to_ub, is_from_ub);
   if (rows.count == 0 || rows.length == 0) return;
-  if (!is_from_ub) return copy_in(core, copy, rows);
-  is_to_ub ? copy_within(core, copy, joined(rows)) : copy_out(core, copy, joined(rows));
+  if (is_to_ub && is_from_ub) return copy_within(core, copy, joined(rows));
+  const auto& [way, inner, outer] = core.registers.of_950.loops.at(copy.way);
+  Copy each = copy;
+  for (int64_t number = 0; number < inner.count * outer.count; ++number) {
+    const auto [outer_index, inner_index] = std::div(number, inner.count);
+    each.source.address =
+        copy.source.address + (outer_index * outer.source_stride) + (inner_index * inner.source_stride);
+    each.target.address =
+        copy.target.address + (outer_index * outer.target_stride) + (inner_index * inner.target_stride);
+    is_to_ub ? copy_in(core, each, rows) : copy_out(core, each, joined(rows, copy.is_compact));
+  }
+}
+
+void execute(Core& core, const CopyLoops& loops) {
+  core.begin("SetLoopModePara", Pipe::kS);
+  core.require_range(loops.inner.count, 0, kLongestPaddedRow, "loop1Size");
+  core.require_range(loops.outer.count, 0, kLongestPaddedRow, "loop2Size");
+  core.require_range(loops.inner.count * loops.outer.count, 0, kLongestPaddedRow, "count of copies");
+  core.registers.of_950.loops.at(loops.way) = loops;
 }
 
 // The device fills the UB above the buffers, and copies that out.

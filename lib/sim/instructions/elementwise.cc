@@ -1,4 +1,4 @@
-#include "lib/sim/instructions/functions.h"
+#include "lib/sim/instructions/arithmetic.h"
 #include "lib/sim/instructions/instructions.h"
 #include "lib/sim/instructions/lanes.h"
 
@@ -13,7 +13,7 @@ struct Operands {
   Local right;
 };
 
-/// `And` and `Or` take any type with a count, and work on it as if it had 16 bits.
+/// On 910B, `And` and `Or` take any type with a count, and work on it as if it had 16 bits.
 Elementwise as_the_device_sees(Core& core, Elementwise call) {
   const bool is_logical = call.function == Function::kAnd || call.function == Function::kOr;
   if (!is_logical || call.extent.form != Extent::kCount || Types{Type::kInt16, Type::kUint16}.has(call.target.type)) {
@@ -31,17 +31,6 @@ Elementwise as_the_device_sees(Core& core, Elementwise call) {
   return call;
 }
 
-void check_types(const Core& core, Function function, Type target, Type source) {
-  require_type(core, source, facts_of(function).types);
-  bool fits = target == source;
-  if (function == Function::kAxpy || function == Function::kMulAddDst) fits = fits || target == Type::kFloat32;
-  if (function == Function::kMulCast) fits = source == Type::kFloat16 && kBytes.has(target);
-  if (function == Function::kAddReluCast || function == Function::kSubReluCast) {
-    fits = target == (source == Type::kFloat32 ? Type::kFloat16 : Type::kInt8);
-  }
-  if (!fits) core.stop(Hazard::kUnsupportedType, "this chip has no {} from {} to {}", core.name(), source, target);
-}
-
 /// Within one repeat, a source must be the target itself or lie apart from it. The library forbids even the first.
 void check_overlap(const Core& core, const Lanes& lanes, const Local& target, const Local& source, bool takes_scratch) {
   if (!source.is_given() || source.bits != target.bits || !lanes.is_dense(target) || !lanes.is_dense(source)) return;
@@ -53,22 +42,14 @@ void check_overlap(const Core& core, const Lanes& lanes, const Local& target, co
                             : fmt::format("{} bytes apart and so within one repeat", distance));
 }
 
-template <class Value>
-void compute(const Elementwise& call, const Lanes& lanes, const Operands& operands, Type type, Loop<Value> loop) {
+void compute(const Arithmetic& arithmetic, const Lanes& lanes, const Operands& operands) {
   const auto& [target, left, right] = operands;
-  const auto scalar = value_at<Value>(type, &call.scalar);
-  Batch<Value> lefts;
-  Batch<Value> rights;
-  Batch<Value> results;
-  if (!left.is_given()) std::fill_n(lefts.begin(), std::min(lanes.count(), kBatchLanes), scalar);
-  if (!right.is_given()) std::fill_n(rights.begin(), std::min(lanes.count(), kBatchLanes), scalar);
+  BatchBytes left_room;
+  BatchBytes right_room;
   lanes.for_each_batch(target, {&left, &right}, [&](Range batch) {
-    if (left.is_given()) lanes.load(left, batch, lefts);
-    if (right.is_given()) lanes.load(right, batch, rights);
-    if (facts_of(call.function).kind == Kind::kReadsTarget) lanes.load(target, batch, results);
-    const std::span<Value> values = std::span(results).first(batch.size);
-    loop(values, lefts.data(), rights.data(), static_cast<float>(scalar));
-    lanes.store(values, batch, target);
+    const std::byte* lefts = left.is_given() ? lanes.view(left, batch, left_room) : nullptr;
+    const std::byte* rights = right.is_given() ? lanes.view(right, batch, right_room) : nullptr;
+    lanes.update(target, batch, [&](std::byte* results) { apply(arithmetic, lefts, rights, results, batch.size); });
   });
 }
 
@@ -76,10 +57,12 @@ void compute(const Elementwise& call, const Lanes& lanes, const Operands& operan
 
 void execute(Core& core, const Elementwise& given) {
   core.begin(given.name, Pipe::kV);
-  const Elementwise call = as_the_device_sees(core, given);
+  const Elementwise call = core.is_950() ? given : as_the_device_sees(core, given);
   const FunctionFacts& facts = facts_of(call.function);
   const Operand& source = call.left.is_given() ? call.left : call.right;
-  check_types(core, call.function, call.target.type, source.type);
+  Arithmetic arithmetic = arithmetic_of(core, call.function, call.target.type, source.type, call.right.type);
+  arithmetic.scalar = call.scalar;
+  arithmetic.flushes = arithmetic.flushes && !call.keeps_subnormals;
   const Lanes lanes(core, call.extent, std::max(call.target.bits, source.bits));
   if (lanes.count() == 0) return;
 
@@ -88,23 +71,20 @@ void execute(Core& core, const Elementwise& given) {
       .left = call.left.is_given() ? lanes.operand(call.left, call.right.is_given() ? "src0" : "src") : Local(),
       .right = call.right.is_given() ? lanes.operand(call.right, "src1") : Local()};
   const auto& [target, left, right] = operands;
+  // The 950's library computes in registers.
+  const Kind kind = core.is_950() && facts.kind != Kind::kReadsTarget ? Kind::kPlain : facts.kind;
   const bool takes_scratch =
-      facts.kind == Kind::kTakesScratch || (facts.kind == Kind::kTakesScratchForHalf && source.type == Type::kFloat16);
+      kind == Kind::kTakesScratch || (kind == Kind::kTakesScratchForHalf && source.type == Type::kFloat16);
   for (const Local* operand : {&left, &right}) {
-    check_overlap(core, lanes, target, *operand, facts.kind == Kind::kTakesScratch);
+    check_overlap(core, lanes, target, *operand, kind == Kind::kTakesScratch);
     if (operand->is_given()) lanes.read(*operand);
   }
-  if (facts.kind == Kind::kReadsTarget) lanes.read(target);
+  if (kind == Kind::kReadsTarget) lanes.read(target);
   if (const int64_t bytes = target.bytes_of({.size = lanes.count()}).size; takes_scratch) {
     use_scratch(core, call.scratch, bytes, {{&target, bytes}, {&left, bytes}, {&right, bytes}});
   }
   lanes.write(target);
-  if (core.is_dry()) return;
-  // A result of another type saturates, as it does when it comes from a float.
-  if (is_float(source.type) || target.type != source.type) {
-    return compute(call, lanes, operands, source.type, facts.on_floats);
-  }
-  compute(call, lanes, operands, source.type, facts.on_integers);
+  if (!core.is_dry()) compute(arithmetic, lanes, operands);
 }
 
 }  // namespace tilecalc::sim

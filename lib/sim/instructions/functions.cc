@@ -12,25 +12,31 @@ namespace {
 
 using Kind = FunctionFacts::Kind;
 
-/// `Formula` takes the left value, the right one and the target's, or the first one or two of those.
-template <class Value, class Formula>
+/// `Formula` takes the left value, the right one and the target's, or the first one or two of those. It sees them as
+/// `Seen`.
+template <class Value, class Formula, class Seen = Value>
 void loop(std::span<Value> results, const Value* left, const Value* right, [[maybe_unused]] float scalar) {
   for (size_t index = 0; index < results.size(); ++index) {
-    if constexpr (std::is_invocable_v<Formula, Value>) {
-      results[index] = Formula()(left[index]);
-    } else if constexpr (std::is_invocable_v<Formula, Value, Value>) {
-      results[index] = Formula()(left[index], right[index]);
-    } else if constexpr (std::is_invocable_v<Formula, Value, Value, Value>) {
-      results[index] = Formula()(left[index], right[index], results[index]);
+    const auto x = static_cast<Seen>(left[index]);
+    if constexpr (std::is_invocable_v<Formula, Seen>) {
+      results[index] = Formula()(x);
+    } else if constexpr (std::is_invocable_v<Formula, Seen, Seen>) {
+      results[index] = Formula()(x, static_cast<Seen>(right[index]));
+    } else if constexpr (std::is_invocable_v<Formula, Seen, Seen, Seen>) {
+      results[index] = Formula()(x, static_cast<Seen>(right[index]), static_cast<Seen>(results[index]));
     } else {
-      results[index] = Formula()(left[index], right[index], results[index], scalar);
+      results[index] = Formula()(x, right[index], results[index], scalar);
     }
   }
 }
 
 template <class Formula>
 constexpr FunctionFacts real(Function function, Formula /*formula*/, Kind kind = Kind::kPlain) {
-  return {.function = function, .types = kFloats, .on_floats = loop<float, Formula>, .kind = kind};
+  return {.function = function,
+          .types = kFloats,
+          .on_floats = loop<float, Formula>,
+          .kind = kind,
+          .is_unary = std::is_invocable_v<Formula, float>};
 }
 
 template <class Formula>
@@ -39,17 +45,46 @@ constexpr FunctionFacts library(Function function, Formula formula) {
 }
 
 template <class Formula>
-constexpr FunctionFacts whole(Function function, Types types, Formula /*formula*/, Kind kind = Kind::kPlain) {
-  return {
-      .function = function, .types = types, .on_floats = nullptr, .on_integers = loop<int64_t, Formula>, .kind = kind};
+constexpr FunctionFacts with_integers(FunctionFacts facts, Types types, Formula /*formula*/) {
+  facts.types = facts.types | types;
+  facts.on_integers = loop<int64_t, Formula>;
+  facts.on_unsigned = loop<int64_t, Formula, uint64_t>;
+  facts.is_unary = std::is_invocable_v<Formula, int64_t>;
+  return facts;
 }
 
 template <class Formula>
-constexpr FunctionFacts mixed(Function function, Types integers, Formula /*formula*/) {
-  return {.function = function,
-          .types = kFloats | integers,
-          .on_floats = loop<float, Formula>,
-          .on_integers = loop<int64_t, Formula>};
+constexpr FunctionFacts whole(Function function, Types types, Formula formula, Kind kind = Kind::kPlain) {
+  return with_integers({.function = function, .types = {}, .on_floats = nullptr, .kind = kind}, types, formula);
+}
+
+template <class Formula>
+constexpr FunctionFacts mixed(Function function, Types integers, Formula formula) {
+  return with_integers(real(function, formula), integers, formula);
+}
+
+template <class Formula, class Fused>
+constexpr FunctionFacts multiply_add(Function function, Formula formula, Fused /*fused*/) {
+  FunctionFacts facts = mixed(function, {}, formula);
+  facts.kind = Kind::kReadsTarget;
+  facts.fused = loop<float, Fused>;
+  return facts;
+}
+
+/// The manual gives no quotient for a divisor of 0. Here it has every bit set.
+template <class Value>
+Value quotient(Value x, Value y) {
+  if constexpr (std::is_integral_v<Value>) {
+    if (y == 0) return ~Value();
+    if (std::is_signed_v<Value> && y == ~Value()) return -x;
+  }
+  return x / y;
+}
+
+template <class Value>
+Value magnitude(Value x) {
+  if constexpr (std::is_floating_point_v<Value>) return std::abs(x);
+  return std::max(x, -x);
 }
 
 template <class Value>
@@ -77,7 +112,12 @@ double digamma(double x) {
   return std::log(x) - (0.5 / x) - (square * ((1.0 / 12) - (square * ((1.0 / 120) - (square / 252)))));
 }
 
-int64_t shifted_right(int64_t x, int64_t bits) { return x >> std::clamp<int64_t>(bits, 0, 63); }
+template <class Value>
+Value shifted_right(Value x, int64_t bits) {
+  return x >> std::clamp<int64_t>(bits, 0, 63) >> (bits > 63 ? 1 : 0);
+}
+
+uint64_t shifted_left(uint64_t x, int64_t bits) { return bits > 63 ? 0 : x << std::max<int64_t>(bits, 0); }
 
 int64_t whole_power(int64_t base, int64_t exponent) {
   if (exponent < 0 && std::abs(base) != 1) return 0;
@@ -87,53 +127,52 @@ int64_t whole_power(int64_t base, int64_t exponent) {
   return static_cast<int64_t>(result);
 }
 
-constexpr FunctionFacts power() {
-  FunctionFacts facts = library(Function::kPower, [](float x, float y) { return std::pow(x, y); });
-  const auto formula = [](int64_t x, int64_t y) { return whole_power(x, y); };
-  facts.types = kFloats | Types{Type::kInt32};
-  facts.on_integers = loop<int64_t, decltype(formula)>;
-  return facts;
-}
-
 using enum Function;
 
 constexpr auto kFunctions = std::to_array<FunctionFacts>({
     mixed(kAdd, kSignedIntegers, [](auto x, auto y) { return x + y; }),
     mixed(kSub, kSignedIntegers, [](auto x, auto y) { return x - y; }),
     mixed(kMul, kSignedIntegers, [](auto x, auto y) { return x * y; }),
-    real(kDiv, [](float x, float y) { return x / y; }),
+    mixed(kDiv, {}, [](auto x, auto y) { return quotient(x, y); }),
     mixed(kMax, kSignedIntegers, [](auto x, auto y) { return folded(Fold::kMax, x, y); }),
     mixed(kMin, kSignedIntegers, [](auto x, auto y) { return folded(Fold::kMin, x, y); }),
     whole(kAnd, kShortIntegers, [](int64_t x, int64_t y) { return x & y; }),
     whole(kOr, kShortIntegers, [](int64_t x, int64_t y) { return x | y; }),
     whole(kNot, kShortIntegers, [](int64_t x) { return ~x; }),
-    whole(kShiftLeft, kIntegers, [](int64_t x, int64_t bits) { return x << std::clamp<int64_t>(bits, 0, 32); }),
-    whole(kShiftRight, kIntegers, [](int64_t x, int64_t bits) { return shifted_right(x, bits); }),
+    whole(kShiftLeft, kIntegers, [](int64_t x, int64_t bits) { return shifted_left(x, bits); }),
+    whole(kShiftRight, kIntegers, [](auto x, int64_t bits) { return shifted_right(x, bits); }),
     whole(kShiftRightRounded, kIntegers,
           [](int64_t x, int64_t bits) {
             return shifted_right(x, bits) + (bits > 0 ? shifted_right(x, bits - 1) & 1 : 0);
           }),
-    real(kAbs, [](float x) { return std::abs(x); }),
+    mixed(kAbs, {}, [](auto x) { return magnitude(x); }),
     mixed(kRelu, {Type::kInt32}, [](auto x) { return relu(x); }),
     real(kLeakyRelu, [](float x, float slope) { return x < 0 ? x * slope : x; }),
     real(kExp, [](float x) { return std::exp(x); }),
     real(kLn, [](float x) { return std::log(x); }),
     real(kSqrt, [](float x) { return std::sqrt(x); }),
     real(kRsqrt, [](float x) { return 1 / std::sqrt(x); }),
-    real(kReciprocal, [](float x) { return 1 / x; }),
+    mixed(kReciprocal, {}, [](auto x) { return quotient(decltype(x){1}, x); }),
     mixed(kAddRelu, {Type::kInt16}, [](auto x, auto y) { return relu(x + y); }),
     mixed(kSubRelu, {Type::kInt16}, [](auto x, auto y) { return relu(x - y); }),
     mixed(kAddReluCast, {Type::kInt16}, [](auto x, auto y) { return relu(x + y); }),
     mixed(kSubReluCast, {Type::kInt16}, [](auto x, auto y) { return relu(x - y); }),
-    real(kMulCast, [](float x, float y) { return x * y; }),
-    real(
-        kAxpy, [](float x, float y, float target) { return (x * y) + target; }, Kind::kReadsTarget),
-    real(
-        kMulAddDst, [](float x, float y, float target) { return (x * y) + target; }, Kind::kReadsTarget),
-    real(
-        kFusedMulAdd, [](float x, float y, float target) { return (x * target) + y; }, Kind::kReadsTarget),
-    real(
-        kMulAddRelu, [](float x, float y, float target) { return relu((x * target) + y); }, Kind::kReadsTarget),
+    mixed(kMulCast, {}, [](auto x, auto y) { return x * y; }),
+    multiply_add(
+        kAxpy, [](auto x, auto y, auto target) { return (x * y) + target; },
+        [](float x, float y, float target) { return std::fma(x, y, target); }),
+    multiply_add(
+        kMulAddDst, [](auto x, auto y, auto target) { return (x * y) + target; },
+        [](float x, float y, float target) { return std::fma(x, y, target); }),
+    multiply_add(
+        kFusedMulAdd, [](auto x, auto y, auto target) { return (x * target) + y; },
+        [](float x, float y, float target) { return std::fma(x, target, y); }),
+    multiply_add(
+        kMulAddRelu, [](auto x, auto y, auto target) { return relu((x * target) + y); },
+        [](float x, float y, float target) { return relu(std::fma(x, target, y)); }),
+    mixed(kNeg, {}, [](auto x) { return -x; }),
+    mixed(kAbsSub, {}, [](auto x, auto y) { return magnitude(x - y); }),
+    real(kExpSub, [](float x, float y) { return std::exp(x - y); }),
 
     library(kSin, [](float x) { return std::sin(x); }),
     library(kCos, [](float x) { return std::cos(x); }),
@@ -154,11 +193,13 @@ constexpr auto kFunctions = std::to_array<FunctionFacts>({
     real(
         kLog2, [](float x) { return std::log2(x); }, Kind::kTakesScratchForHalf),
     real(kLog10, [](float x) { return std::log10(x); }),
-    power(),
+    with_integers(library(kPower, [](float x, float y) { return std::pow(x, y); }), {Type::kInt32},
+                  [](int64_t x, int64_t y) { return whole_power(x, y); }),
     library(kFmod, [](float x, float y) { return std::fmod(x, y); }),
     whole(
         kXor, kShortIntegers, [](int64_t x, int64_t y) { return x ^ y; }, Kind::kTakesScratch),
-    library(kSign, [](float x) { return x == 0 || std::isnan(x) ? 0.0F : std::copysign(1.0F, x); }),
+    with_integers(library(kSign, [](float x) { return x == 0 || std::isnan(x) ? 0.0F : std::copysign(1.0F, x); }), {},
+                  [](int64_t x) { return std::clamp<int64_t>(x, -1, 1); }),
     real(
         kFloor, [](float x) { return std::floor(x); }, Kind::kTakesScratchForHalf),
     real(
@@ -192,6 +233,36 @@ static_assert(kFunctions.back().function == kGeGlu &&
               kFunctions.size() == static_cast<size_t>(kGeGlu) + 1);
 
 }  // namespace
+
+// The register API and the basic API differ in a few types. These are the types of either.
+Types types_on_950(const FunctionFacts& facts) {
+  constexpr Types kWide = kIntegers | kLongIntegers;
+  constexpr Types kSigned = kSignedIntegers | Types{Type::kInt8, Type::kInt64};
+  switch (facts.function) {
+    case kAdd:
+    case kSub: return kReals | kComplexes;
+    case kMul: return kWords | kWide | kComplexes;
+    case kDiv: return kFloats | kWide | kComplexes;
+    case kMax:
+    case kMin: return kReals;
+    case kAnd:
+    case kOr:
+    case kXor:
+    case kNot: return kReals | Types{Type::kBool};
+    case kShiftLeft:
+    case kShiftRight: return kBytes | kWide;
+    case kAbs: return kFloats | kSigned | kComplexes;
+    case kNeg:
+    case kRelu:
+    case kAbsSub:
+    case kSign: return kFloats | kSigned;
+    case kMulAddDst:
+    case kFusedMulAdd:
+    case kAxpy: return kWords | kWide;
+    case kPower: return kWords | kBytes;
+    default: return facts.on_integers != nullptr ? facts.types | kLongIntegers : facts.types;
+  }
+}
 
 const FunctionFacts& facts_of(Function function) { return kFunctions.at(static_cast<size_t>(function)); }
 

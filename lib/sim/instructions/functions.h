@@ -24,8 +24,13 @@ struct FunctionFacts {
   Types types;  // of the sources, on 910B
   Loop<float> on_floats;
   Loop<int64_t> on_integers = nullptr;
+  Loop<int64_t> on_unsigned = nullptr;  // for uint64
+  Loop<float> fused = nullptr;          // the 950 rounds a product and a sum only once
   Kind kind = Kind::kPlain;
+  bool is_unary = false;
 };
+
+Types types_on_950(const FunctionFacts& facts);
 
 const FunctionFacts& facts_of(Function function);
 

@@ -45,7 +45,11 @@ void end_stage(Core& core);
 
 // copies.cc
 void execute(Core& core, const Copy& copy);
+void execute(Core& core, const CopyLoops& loops);
 void execute(Core& core, const FillGlobal& fill);
+
+// axes_copy.cc
+void execute(Core& core, const AxesCopy& copy);
 
 // elementwise.cc
 void execute(Core& core, const Elementwise& given);
@@ -69,6 +73,10 @@ void execute(Core& core, const Progression& call);
 void execute(Core& core, const Spread& call);
 void execute(Core& core, const Gathering& call);
 void execute(Core& core, const BlockTranspose& call);
+
+// interleaving.cc
+void execute(Core& core, const Interleaving& call);
+void execute(Core& core, const Scattering& call);
 
 // sorting.cc
 void execute(Core& core, const Sorting& call);
@@ -108,5 +116,34 @@ void execute(Core& core, const Ranking& given);
 void execute(Core& core, const Broadcasting& given);
 void execute(Core& core, const Padding& given);
 void execute(Core& core, const Reordering& given);
+
+// registers/function.cc
+void execute(Core& core, const VectorFunction& call);
+int64_t execute(Core& core, const SpecialRegister& call);
+
+// registers/masks.cc
+void execute(Core& core, const MaskMaking& call);
+void execute(Core& core, const MaskFunction& call);
+
+// registers/loads.cc
+void execute(Core& core, const RegisterLoad& call);
+
+// registers/stores.cc
+void execute(Core& core, const RegisterStore& call);
+void execute(Core& core, const UnalignedStore& call);
+void execute(Core& core, const MaskTransfer& call);
+
+// registers/indexed.cc
+void execute(Core& core, const IndexedAccess& call);
+
+// registers/calculation.cc
+void execute(Core& core, const RegisterFunction& call);
+void execute(Core& core, const LongArithmetic& call);
+void execute(Core& core, const RegisterComparison& call);
+void execute(Core& core, const RegisterCast& call);
+void execute(Core& core, const RegisterReduction& call);
+
+// registers/shuffles.cc
+void execute(Core& core, const Shuffle& call);
 
 }  // namespace tilecalc::sim

@@ -103,24 +103,32 @@ bool Lanes::are_independent(const Local& target, std::initializer_list<const Loc
 }
 
 void Lanes::load_bytes(const Local& operand, Range lanes, std::byte* room) const {
-  const int64_t size = operand.bits / 8;
   for_each_piece(operand, lanes, [&](Range piece, int64_t element) {
-    std::memcpy(room + ((piece.begin - lanes.begin) * size), operand.data + (element * size), piece.size * size);
+    const Range bytes = operand.bytes_of({element, piece.size});
+    std::memcpy(room + ((piece.begin - lanes.begin) * operand.bits / 8), operand.data + bytes.begin, bytes.size);
   });
 }
 
 void Lanes::store_bytes(const std::byte* elements, Range lanes, const Local& operand) const {
-  const int64_t size = operand.bits / 8;
   for_each_piece(operand, lanes, [&](Range piece, int64_t element) {
-    std::memcpy(operand.data + (element * size), elements + ((piece.begin - lanes.begin) * size), piece.size * size);
+    const Range bytes = operand.bytes_of({element, piece.size});
+    std::memcpy(operand.data + bytes.begin, elements + ((piece.begin - lanes.begin) * operand.bits / 8), bytes.size);
   });
+}
+
+const std::byte* Lanes::view(const Local& operand, Range lanes, BatchBytes& room) const {
+  if (is_dense(operand)) return operand.data + operand.bytes_of(lanes).begin;
+  if (!is_full_) std::memset(room.data(), 0, operand.bytes_of(lanes).size);
+  load_bytes(operand, lanes, room.data());
+  return room.data();
 }
 
 // A call takes as much scratch memory as it is offered, up to a multiple of its operands. Only what it is sure to take
 // counts here.
 void use_scratch(Core& core, const Scratch& scratch, int64_t bytes,
                  const std::vector<std::pair<const Local*, int64_t>>& operands) {
-  if (bytes <= 0) return;
+  // The 950's library computes in registers, and so mostly needs none.
+  if (bytes <= 0 || (core.is_950() && scratch.bytes < kBlockBytes)) return;
   const int64_t top = core.buffers.pools.front().used;
   Range taken = Range{top, bytes}.within({.size = core.run.launch.ub_offered});
   if (scratch.tensor.is_given()) {

@@ -18,6 +18,9 @@ inline constexpr int64_t kBatchLanes = 1024;
 template <class Value>
 using Batch = std::array<Value, kBatchLanes>;
 
+/// Has room for a batch of any type.
+struct alignas(uint64_t) BatchBytes : std::array<std::byte, kBatchLanes * sizeof(uint64_t)> {};
+
 /// The one walk over a vector instruction's repeats, mask and strides. A *lane* is an element's number, counted through
 /// all the repeats. The mask says which lanes are active, and each operand's strides say where those lie.
 class Lanes {
@@ -102,6 +105,19 @@ class Lanes {
   /// The same two for the elements' bytes, whatever their type.
   void load_bytes(const Local& operand, Range lanes, std::byte* room) const;
   void store_bytes(const std::byte* elements, Range lanes, const Local& operand) const;
+
+  /// Returns a batch's elements end to end: where they lie if they do so, and otherwise in `room`.
+  const std::byte* view(const Local& operand, Range lanes, BatchBytes& room) const;
+
+  /// Calls `change(std::byte*)` on such a view, and keeps what it does to the active lanes.
+  template <class Change>
+  void update(const Local& operand, Range lanes, Change change) const {
+    if (is_dense(operand)) return change(operand.data + operand.bytes_of(lanes).begin);
+    BatchBytes room;
+    view(operand, lanes, room);
+    change(room.data());
+    store_bytes(room.data(), lanes, operand);
+  }
 
  private:
   void take_mask(const Extent& extent, int repeat_bits);

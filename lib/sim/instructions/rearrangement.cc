@@ -10,8 +10,6 @@ namespace {
 
 constexpr int64_t kTransposedBlocks = 16;
 
-using BatchBytes = std::array<std::byte, kBatchLanes * sizeof(uint32_t)>;
-
 /// Declares reads at scattered offsets, with one call for each run of neighbours.
 void read_scattered(Core& core, const Local& source, std::vector<int64_t> offsets, int64_t size) {
   std::ranges::sort(offsets);
@@ -66,7 +64,7 @@ Local long_repeat(Local operand, int64_t number) {
 
 void execute(Core& core, const Move& call) {
   core.begin(call.name, Pipe::kV);
-  require_type(core, call.target.type, kWords);
+  require_type(core, call.target.type, kWords, kMovable);
   const Lanes lanes(core, call.extent, call.target.bits);
   if (lanes.count() == 0) return;
   const int stride_bits = call.source.is_given() ? 12 : 8;
@@ -84,7 +82,7 @@ void execute(Core& core, const Move& call) {
 
 void execute(Core& core, const Progression& call) {
   core.begin(call.name, Pipe::kV);
-  require_type(core, call.target.type, kFloats | kSignedIntegers);
+  require_type(core, call.target.type, kFloats | kSignedIntegers, {Type::kInt8, Type::kInt64});
   const Lanes lanes(core, call.extent, call.target.bits);
   if (lanes.count() == 0) return;
   const Local target = lanes.operand(call.target, "dst");
@@ -105,7 +103,7 @@ void execute(Core& core, const Progression& call) {
 
 void execute(Core& core, const Spread& call) {
   core.begin("Brcb", Pipe::kV);
-  require_type(core, call.target.type, kWords);
+  require_type(core, call.target.type, kWords, kMovable);
   const int64_t size = call.target.bits / 8;
   const int64_t of_block = kBlockBytes / size;
   const Lanes lanes(core, core.narrowed(call.repeats, 8, "repeatTime") * kRepeatBytes / size, call.target.bits);
@@ -127,7 +125,7 @@ void execute(Core& core, const Spread& call) {
 
 void execute(Core& core, const Gathering& call) {
   core.begin(call.takes_blocks ? "Gatherb" : "Gather", Pipe::kV);
-  require_type(core, call.target.type, kWords);
+  require_type(core, call.target.type, kWords, kMovable);
   const int64_t size = call.target.bits / 8;
   const Lanes lanes =
       call.takes_blocks

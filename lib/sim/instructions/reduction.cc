@@ -1,35 +1,39 @@
 // Sums, maxima and minima of pairs, blocks, repeats or a whole operand.
 
-#include <cmath>
 #include <cstring>
 
-#include "lib/model/convert.h"
 #include "lib/sim/instructions/instructions.h"
 #include "lib/sim/instructions/lanes.h"
 
 namespace tilecalc::sim {
 namespace {
 
+template <class Value>
 struct Partial {
-  float value = 0;
+  Value value = 0;
   int64_t lane = -1;  // of an extreme; or -1 if no lane is active
 
   /// The first of equal extremes wins.
   void take_extreme(Fold fold, Partial other) {
-    const bool is_better = fold == Fold::kMax ? other.value > value : other.value < value;
-    if (other.lane >= 0 && (lane < 0 || is_better || (std::isnan(other.value) && !std::isnan(value)))) *this = other;
+    if (other.lane >= 0 && (lane < 0 || is_more_extreme(fold, other.value, value))) *this = other;
   }
 };
 
+template <class Value>
+Value added(Value left, Value right, Type type) {
+  std::array values = {left, right};
+  return sum_pairwise(std::span<Value>(values), type);
+}
+
 /// Reduces `group` lanes at a time. `take(number, partial)` is called for each group.
-template <class Take>
+template <class Value, class Take>
 void reduce_groups(const Core& core, Fold fold, const Lanes& lanes, const Local& source, int64_t group, Take take) {
-  Batch<float> values{};
+  Batch<Value> values{};
   for (int64_t number = 0; number < lanes.repeats(); ++number) {
     const Range repeat = lanes.repeat(number);
     if (!core.is_dry()) lanes.load(source, repeat, values);
     std::fill(values.begin() + repeat.size, values.begin() + lanes.of_repeat(), 0);
-    std::array<Partial, kRepeatBytes / 4> partials{};
+    std::array<Partial<Value>, kRepeatBytes / 4> partials{};
     lanes.for_each_active(repeat, [&](Range run) {
       const int64_t step = fold == Fold::kSum || core.is_dry() ? group : 1;
       for (int64_t lane = run.begin - repeat.begin; lane < run.end() - repeat.begin; lane = align_up(lane + 1, step)) {
@@ -37,10 +41,10 @@ void reduce_groups(const Core& core, Fold fold, const Lanes& lanes, const Local&
       }
     });
     for (int64_t index = 0; index < lanes.of_repeat() / group; ++index) {
-      Partial& partial = partials.at(index);
+      Partial<Value>& partial = partials.at(index);
       if (partial.lane < 0) continue;
       if (fold == Fold::kSum && !core.is_dry()) {
-        partial.value = fold_pairwise(fold, std::span(values).subspan(index * group, group), source.type);
+        partial.value = sum_pairwise(std::span(values).subspan(index * group, group), source.type);
       }
       take(number, index, partial);
     }
@@ -48,18 +52,21 @@ void reduce_groups(const Core& core, Fold fold, const Lanes& lanes, const Local&
 }
 
 /// Writes a result as the layout says, with the index as the bits of an integer.
-void put(Core& core, const Local& target, int64_t offset, Reduction::Layout layout, Partial result) {
+template <class Value>
+void put(Core& core, const Local& target, int64_t offset, Reduction::Layout layout, Partial<Value> result) {
   const int64_t size = target.bits / 8;
-  const uint64_t value = scalar_of(result.value, target.type).bytes;
+  const uint64_t value = scalar_of<Value>(result.value, target.type).bytes;
   const auto index = static_cast<uint64_t>(result.lane);
-  const uint64_t low_index = index & ((uint64_t{1} << target.bits) - 1);
-  const std::array<uint64_t, 4> words = {value | (low_index << target.bits), low_index | (value << target.bits), value,
-                                         index};
+  const bool has_index_first = layout == Reduction::kIndexValue || layout == Reduction::kIndex;
+  std::array<std::byte, 2 * sizeof(uint64_t)> bytes{};
+  std::memcpy(bytes.data(), has_index_first ? &index : &value, sizeof index);
+  if (layout < Reduction::kValue) std::memcpy(&bytes.at(size), has_index_first ? &value : &index, size);
   const std::array<int64_t, 4> sizes = {2 * size, 2 * size, size, sizeof(uint32_t)};
   core.write(target, {offset, sizes.at(layout)});
-  if (!core.is_dry()) std::memcpy(target.data + offset, &words.at(layout), sizes.at(layout));
+  if (!core.is_dry()) std::memcpy(target.data + offset, bytes.data(), sizes.at(layout));
 }
 
+template <class Value>
 void reduce_parts(Core& core, const Reduction& call, const Lanes& lanes, const Local& source) {
   const int64_t size = source.bits / 8;
   const std::array<int64_t, 3> groups = {2, kBlockBytes / size, lanes.of_repeat()};
@@ -69,37 +76,44 @@ void reduce_parts(Core& core, const Reduction& call, const Lanes& lanes, const L
   const int64_t unit = result_bytes * lanes.of_repeat() / group;
   const Local target = core.local(call.target, "dst", std::min(unit, kBlockBytes));
   const int64_t stride = core.narrowed(target.repeat_stride, 16, "dstRepStride") * unit;
-  Partial extreme;
-  float sum = 0;
-  reduce_groups(core, call.fold, lanes, source, group, [&](int64_t repeat, int64_t index, Partial partial) {
-    put(core, target, (repeat * stride) + (index * result_bytes), call.layout, partial);
-    extreme.take_extreme(call.fold, {partial.value, partial.lane + (repeat * lanes.of_repeat())});
-    sum = static_cast<float>(rounded_to(dtype_of(source.type), sum + partial.value));
-  });
+  Partial<Value> extreme;
+  Value sum = 0;
+  reduce_groups<Value>(core, call.fold, lanes, source, group,
+                       [&](int64_t repeat, int64_t index, Partial<Value> partial) {
+                         put(core, target, (repeat * stride) + (index * result_bytes), call.layout, partial);
+                         extreme.take_extreme(call.fold, {partial.value, partial.lane + (repeat * lanes.of_repeat())});
+                         sum = added(sum, partial.value, source.type);
+                       });
   if (call.group != Reduction::kRepeat) return;
   (call.fold == Fold::kSum ? core.registers.sum : core.registers.extreme) =
-      scalar_of(call.fold == Fold::kSum ? sum : extreme.value, source.type);
+      scalar_of<Value>(call.fold == Fold::kSum ? sum : extreme.value, source.type);
   if (call.fold != Fold::kSum) core.registers.extreme_index = extreme.lane;
 }
 
+template <class Value>
 void reduce_all(Core& core, const Reduction& call, const Lanes& lanes, const Local& source) {
   const int64_t size = source.bits / 8;
-  const bool adds_in_order = call.fold == Fold::kSum && call.extent.form == Extent::kCount;
-  Partial result;
-  std::vector<float> sums;
-  reduce_groups(core, call.fold, lanes, source, lanes.of_repeat(),
-                [&](int64_t repeat, int64_t /*index*/, Partial partial) {
-                  result.take_extreme(
-                      call.fold, {partial.value, partial.lane + (repeat * source.repeat_stride * kBlockBytes / size)});
-                  sums.push_back(partial.value);
-                });
-  if (call.fold == Fold::kSum && !adds_in_order) result.value = fold_pairwise(Fold::kSum, sums, source.type);
+  const bool adds_in_order = call.fold == Fold::kSum && call.extent.form == Extent::kCount && !core.is_950();
+  Partial<Value> result;
+  std::vector<Value> sums;
+  reduce_groups<Value>(core, call.fold, lanes, source, lanes.of_repeat(),
+                       [&](int64_t repeat, int64_t /*index*/, Partial<Value> partial) {
+                         result.take_extreme(call.fold, {partial.value, partial.lane + (repeat * source.repeat_stride *
+                                                                                        kBlockBytes / size)});
+                         sums.push_back(partial.value);
+                       });
+  if (call.fold == Fold::kSum && !adds_in_order) result.value = sum_pairwise(std::span(sums), source.type);
+  if (core.is_950()) {
+    // The 950 does all of it in a vector function.
+    if (call.fold == Fold::kSum) core.registers.sum = scalar_of<Value>(result.value, source.type);
+    return put(core, core.local(call.target, "dst", size), 0, call.layout, result);
+  }
   if (adds_in_order) {
     result.value = 0;
-    for (const float sum : sums) {
-      result.value = static_cast<float>(rounded_to(dtype_of(source.type), result.value + sum));
+    for (const Value sum : sums) {
+      result.value = added(result.value, sum, source.type);
     }
-    core.registers.sum = scalar_of(result.value, source.type);
+    core.registers.sum = scalar_of<Value>(result.value, source.type);
   } else {
     const Local work = core.local(call.work, "sharedTmpBuffer", size);
     const Range used{.size = lanes.repeats() * size * (call.fold == Fold::kSum ? 1 : 2)};
@@ -118,14 +132,17 @@ void reduce_all(Core& core, const Reduction& call, const Lanes& lanes, const Loc
 
 void execute(Core& core, const Reduction& call) {
   core.begin(call.name, Pipe::kV);
-  require_type(core, call.source.type, kFloats);
+  require_type(core, call.source.type, kFloats, call.group < Reduction::kRepeat ? kFloats : kIntegers | kLongIntegers);
   require_type(core, call.target.type, {call.source.type});
   // The calls for a whole operand loop over any number of repeats.
   const Lanes lanes(core, call.extent, call.source.bits, call.group == Reduction::kAll ? 16 : 8);
   if (lanes.count() == 0) return;
   const Local source = lanes.operand(call.source, "src", 16);
   lanes.read(source);
-  call.group == Reduction::kAll ? reduce_all(core, call, lanes, source) : reduce_parts(core, call, lanes, source);
+  with_value_type(source.type, [&]<class Value>(Value) {
+    call.group == Reduction::kAll ? reduce_all<Value>(core, call, lanes, source)
+                                  : reduce_parts<Value>(core, call, lanes, source);
+  });
 }
 
 }  // namespace tilecalc::sim

@@ -1,5 +1,6 @@
 // Instructions that make a bit for each element, or follow such bits.
 
+#include <bit>
 #include <cstring>
 
 #include "lib/base/numbers.h"
@@ -20,18 +21,6 @@ bool bit_at(const std::byte* bits, int64_t position) {
 std::byte* compare_register(Core& core) { return reinterpret_cast<std::byte*>(core.registers.compared.data()); }
 
 template <class Value>
-bool holds(Relation relation, Value left, Value right) {
-  switch (relation) {
-    case Relation::kLess: return left < right;
-    case Relation::kGreater: return left > right;
-    case Relation::kEqual: return left == right;
-    case Relation::kLessOrEqual: return left <= right;
-    case Relation::kGreaterOrEqual: return left >= right;
-    default: return left != right;
-  }
-}
-
-template <class Value>
 void compare(const Comparison& call, const Lanes& lanes, const Local& left, const Local& right, std::byte* bits) {
   Batch<Value> lefts;
   Batch<Value> rights;
@@ -40,9 +29,9 @@ void compare(const Comparison& call, const Lanes& lanes, const Local& left, cons
     const Range repeat = lanes.repeat(number);
     lanes.load(left, repeat, lefts);
     if (right.is_given()) lanes.load(right, repeat, rights);
-    for (int64_t first = 0; first < repeat.size; first += 8) {
+    for (int64_t first = 0; first < lanes.of_repeat(); first += 8) {
       unsigned byte = 0;
-      for (unsigned bit = 0; bit < 8; ++bit) {
+      for (unsigned bit = 0; bit < 8 && first + bit < repeat.size; ++bit) {
         byte |= unsigned{holds(call.relation, lefts[first + bit], rights[first + bit])} << bit;
       }
       *bits++ = static_cast<std::byte>(byte);
@@ -50,11 +39,12 @@ void compare(const Comparison& call, const Lanes& lanes, const Local& left, cons
   }
 }
 
-/// A comparison takes whole repeats, whatever the mask is.
+/// A comparison takes whole repeats, whatever the mask is. The 950 follows a count, and gives 0 for the rest.
 int64_t compared_lanes(Core& core, const Comparison& call, int64_t of_repeat) {
   const bool has_count = call.extent.form == Extent::kCount;
   const bool is_counter_mode = core.registers.is_counter_mode && !has_count;
   const int64_t count = Lanes(core, call.extent, call.left.bits).count();
+  if (has_count && core.is_950()) return count;
   if (has_count && count % of_repeat != 0) {
     core.report(Hazard::kTruncated, Severity::kWarning,
                 "{} takes whole repeats of 256 bytes, so it drops the last {} of {} elements", call.name,
@@ -101,8 +91,8 @@ bool needs_scratch(const Selection& call) {
 
 void execute(Core& core, const Comparison& call) {
   core.begin(call.name, Pipe::kV);
-  require_type(core, call.left.type, kFloats | Types{Type::kInt32});
-  if (call.left.type == Type::kInt32 && call.relation != Relation::kEqual) {
+  require_type(core, call.left.type, kFloats | Types{Type::kInt32}, kReals);
+  if (!core.is_950() && call.left.type == Type::kInt32 && call.relation != Relation::kEqual) {
     core.stop(Hazard::kUnsupportedType, "this chip's {} has only CMPMODE::EQ for int32_t", call.name);
   }
   const Lanes lanes(core, compared_lanes(core, call, kRepeatBytes * 8 / call.left.bits), call.left.bits);
@@ -114,14 +104,14 @@ void execute(Core& core, const Comparison& call) {
   std::byte* bits = compare_register(core);
   if (call.target.is_given()) {
     const Local target = core.local(call.target, "dst");
-    core.write(target, {.size = lanes.count() / 8});
+    core.write(target, {.size = lanes.repeats() * lanes.of_repeat() / 8});
     bits = target.data;
   } else {
+    require_type(core, left.type, kWords);
     core.require_range(lanes.repeats(), 1, 1, "count of repeats");
   }
   if (core.is_dry()) return;
-  is_float(left.type) ? compare<float>(call, lanes, left, right, bits)
-                      : compare<int64_t>(call, lanes, left, right, bits);
+  with_value_type(left.type, [&]<class Value>(Value) { compare<Value>(call, lanes, left, right, bits); });
 }
 
 void execute(Core& core, const CompareRegister& call) {
@@ -135,7 +125,7 @@ void execute(Core& core, const CompareRegister& call) {
 
 void execute(Core& core, const Selection& call) {
   core.begin("Select", Pipe::kV);
-  require_type(core, call.target.type, kFloats);
+  require_type(core, call.target.type, kFloats, kMovable);
   if (call.mode < 0 || call.mode > 2 || (call.mode == 1) == call.otherwise.is_given()) {
     core.stop(Hazard::kBadArgument,
               "Select takes a scalar src1 in VSEL_TENSOR_SCALAR_MODE, and a tensor in the other modes");
@@ -145,7 +135,7 @@ void execute(Core& core, const Selection& call) {
   const Local target = lanes.operand(call.target, "dst");
   const Local chosen = lanes.operand(call.chosen, "src0");
   const Local otherwise = call.otherwise.is_given() ? lanes.operand(call.otherwise, "src1") : Local();
-  if (needs_scratch(call)) use_hidden_scratch(core);
+  if (needs_scratch(call) && !core.is_950()) use_hidden_scratch(core);
   const std::byte* bits = selecting_bits(core, call, lanes);
   lanes.read(chosen);
   if (otherwise.is_given()) lanes.read(otherwise);
@@ -154,7 +144,7 @@ void execute(Core& core, const Selection& call) {
 
   // The elements are moved as integers, so that a NaN keeps its bits.
   const auto as_integers = [](Local operand) {
-    operand.type = operand.bits == 16 ? Type::kUint16 : Type::kUint32;
+    operand.type = static_cast<Type>(static_cast<int>(Type::kUint8) + std::countr_zero(operand.bits / 8U));
     return operand;
   };
   const auto scalar = static_cast<int64_t>(call.has_scalar ? call.scalar.bytes : core.registers.compared[0]);
@@ -165,7 +155,7 @@ void execute(Core& core, const Selection& call) {
     if (otherwise.is_given()) lanes.load(as_integers(otherwise), batch, seconds);
     for (int64_t index = 0; index < batch.size; ++index) {
       const int64_t position = call.mode == 0 ? index % lanes.of_repeat() : batch.begin + index;
-      if (!bit_at(bits, position)) values[index] = otherwise.is_given() ? seconds[index] : scalar;
+      if (bit_at(bits, position) == call.is_inverted) values[index] = otherwise.is_given() ? seconds[index] : scalar;
     }
     lanes.store(values, batch, as_integers(target));
   });
@@ -173,7 +163,7 @@ void execute(Core& core, const Selection& call) {
 
 int64_t execute(Core& core, const Compaction& call) {
   core.begin("GatherMask", Pipe::kV);
-  require_type(core, call.target.type, kWords);
+  require_type(core, call.target.type, kWords, kBytes);
   if (call.bits.is_given()) {
     core.need_values();
   } else {

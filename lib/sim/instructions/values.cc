@@ -128,6 +128,33 @@ void narrow(std::span<const int64_t> values, Type type, std::byte* first) {
   for (size_t index = 0; index < values.size(); ++index) set_nibble(first, index, values[index]);
 }
 
+void saturate(std::span<float> values, Type type, bool keeps_nan) {
+  const auto highest =
+      static_cast<float>(is_small_float(type) ? highest_small_float(type) : highest_finite(dtype_of(type)));
+  for (float& value : values) value = std::isnan(value) && !keeps_nan ? 0 : std::clamp(value, -highest, highest);
+}
+
+void saturate(std::span<int64_t> values, Type type) {
+  if (kLongIntegers.has(type)) return;
+  const auto [least, most] = limits_of(type);
+  for (int64_t& value : values) value = std::clamp(value, least, most);
+}
+
+void copy_strided(std::byte* target, int64_t target_step, const std::byte* source, int64_t source_step, int64_t size,
+                  int64_t count) {
+  const auto copy = [&](auto bytes) {
+    for (int64_t index = 0; index < count; ++index) {
+      std::memcpy(target + (index * target_step), source + (index * source_step), bytes);
+    }
+  };
+  switch (size) {
+    case 1: return copy(std::integral_constant<size_t, 1>());
+    case 2: return copy(std::integral_constant<size_t, 2>());
+    case 4: return copy(std::integral_constant<size_t, 4>());
+    default: return copy(size);
+  }
+}
+
 void repeat_element(const void* element, int64_t size, std::byte* first, int64_t bytes) {
   if (bytes <= 0) return;
   std::memcpy(first, element, std::min(size, bytes));

@@ -23,6 +23,32 @@ struct Copy {
   int64_t left_padding = 0;
   int64_t right_padding = 0;
   Scalar padding{};
+  bool is_compact = false;  // the rows lie end to end in UB
+};
+
+/// The strides count elements in an `AxesCopy`, and bytes in `CopyLoops`.
+struct CopyAxis {
+  int64_t count = 1;
+  int64_t source_stride = 0;
+  int64_t target_stride = 0;
+  int64_t left_padding = 0;
+  int64_t right_padding = 0;
+};
+
+/// The 950 repeats each later copy of this way in these two loops.
+struct CopyLoops {
+  Copy::Way way = Copy::kIn;
+  CopyAxis inner{};
+  CopyAxis outer{};
+};
+
+struct AxesCopy {
+  static constexpr int kMostAxes = 5;
+  Operand target;
+  Operand source;
+  bool repeats_edges;  // in place of the padding value
+  Scalar padding;
+  CopyAxis axes[kMostAxes] = {};  // from the innermost on
 };
 
 struct FillGlobal {
@@ -33,7 +59,7 @@ struct FillGlobal {
   bool ends_with_barrier;
 };
 
-using CopyKinds = KindList<Copy, FillGlobal>;
+using CopyKinds = KindList<Copy, CopyLoops, AxesCopy, FillGlobal>;
 
 }  // namespace tilecalc::sim
 

@@ -10,12 +10,13 @@
 #include "host.h"
 #include "library.h"
 #include "numbers.h"
+#include "registers.h"
 #include "vector.h"
 
 namespace tilecalc::sim {
 
 /// A cube core passes these by.
-using KindsOfVectorCore = decltype(CopyKinds() + VectorKinds() + LibraryKinds());
+using KindsOfVectorCore = decltype(CopyKinds() + VectorKinds() + LibraryKinds() + RegisterKinds());
 
 using InstructionKinds = decltype(CommonKinds() + NumberKinds() + KindsOfVectorCore());
 

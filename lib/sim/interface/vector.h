@@ -12,6 +12,7 @@ enum class Function : uint8_t {
   kAdd, kSub, kMul, kDiv, kMax, kMin, kAnd, kOr, kNot, kShiftLeft, kShiftRight, kShiftRightRounded,
   kAbs, kRelu, kLeakyRelu, kExp, kLn, kSqrt, kRsqrt, kReciprocal,
   kAddRelu, kSubRelu, kAddReluCast, kSubReluCast, kMulCast, kAxpy, kMulAddDst, kFusedMulAdd, kMulAddRelu,
+  kNeg, kAbsSub, kExpSub,
   // The library.
   kSin, kCos, kTan, kAsin, kAcos, kAtan, kSinh, kCosh, kTanh, kAsinh, kAcosh, kAtanh, kErf, kErfc, kLgamma,
   kLog, kLog2, kLog10, kPower, kFmod, kXor, kSign, kFloor, kCeil, kRound, kTrunc, kFrac, kClampMax, kClampMin,
@@ -29,6 +30,7 @@ struct Elementwise {
   Extent extent;
   Scalar scalar{};
   Scratch scratch{};
+  bool keeps_subnormals = false;  // which the 950 otherwise flushes to 0 in a few functions
 };
 
 /// Copies the source, or else repeats the scalar.
@@ -83,6 +85,7 @@ struct Selection {
   Extent extent;
   Scalar scalar{};
   bool has_scalar = false;
+  bool is_inverted = false;  // a bit of 0 chooses
 };
 
 struct Reduction {
@@ -112,6 +115,22 @@ struct Gathering {
   int64_t base;
   Extent extent;
   bool takes_blocks;
+};
+
+struct Scattering {
+  Operand target;
+  Operand source;
+  Operand offsets;
+  int64_t base;
+  Extent extent;
+};
+
+/// Each source has `count` elements. The second may be absent where the interleaving is undone.
+struct Interleaving {
+  bool is_undone;
+  Operand targets[2];
+  Operand sources[2];
+  int64_t count;
 };
 
 /// `GatherMask`, which gives the number of elements that it kept.
@@ -162,8 +181,9 @@ struct Extraction {
   int64_t repeats;
 };
 
-using VectorKinds = KindList<Elementwise, Move, Progression, Conversion, Comparison, CompareRegister, Selection,
-                             Reduction, Spread, Gathering, Compaction, BlockTranspose, Sorting, Merging, Extraction>;
+using VectorKinds =
+    KindList<Elementwise, Move, Progression, Conversion, Comparison, CompareRegister, Selection, Reduction, Spread,
+             Gathering, Scattering, Interleaving, Compaction, BlockTranspose, Sorting, Merging, Extraction>;
 
 }  // namespace tilecalc::sim
 

@@ -30,6 +30,7 @@ class ProbeDef : public ops::OpDef {
     Attr("schedule").AttrType(ops::OPTIONAL).Int(1);
     Attr("workspace").AttrType(ops::OPTIONAL).Int((16 << 20) + 4096);
     AICore().SetTiling(TileProbe).AddConfig("ascend910b");
+    AICore().AddConfig("ascend950");
   }
 };
 

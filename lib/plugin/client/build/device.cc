@@ -88,7 +88,11 @@ void report_device_failure(std::string_view what, const Object& object, const Pa
   std::ofstream(log) << object.messages;
   std::string cause = first_error_in(object.messages);
   const std::set<std::string> unknown = unknown_names_in(object.messages);
-  if (!object.missing_headers.empty()) {
+  // The compiler quotes the lines that it refuses, and the functions that they are in.
+  if (std::ranges::any_of(Names{"simt", "Simt", "SIMT"},
+                          [&](std::string_view word) { return object.messages.find(word) != std::string::npos; })) {
+    cause += "; it uses SIMT, the 950's threads, which tilecalc does not provide";
+  } else if (!object.missing_headers.empty()) {
     cause += "; tilecalc does not provide that header, so add its folder with -I, or its repository with --with";
   } else if (!unknown.empty()) {
     std::vector<std::string> names(unknown.begin(), unknown.end());

@@ -32,6 +32,13 @@ foreach(path activation/gelu activation/sigmoid activation/silu activation/softm
     sort/sort sort/topk transpose/confusion_transpose transpose/transdata)
   list(APPEND paths lib/${path}.h adv_api/${path}.h)
 endforeach()
+list(APPEND paths kernel_utils.h basic_api/kernel_basic_intf.h basic_api/kernel_vec_intf.h micro_api/kernel_micro_intf.h
+  adv_api/math/fmod.h utils/std/algorithm.h std/algorithm.h utils/init_global_memory.h
+  reg_compute/kernel_reg_compute_intf.h basic_api/reg_compute/kernel_reg_compute_intf.h utils/debug/asc_dump.h)
+foreach(name asc_simt asc_fp16 asc_bf16 asc_fp8 common_functions math_functions device_functions
+    device_atomic_functions device_sync_functions device_warp_functions)
+  list(APPEND paths simt_api/${name}.h)
+endforeach()
 foreach(path IN LISTS paths)
   file(CONFIGURE OUTPUT ${staged}/include/${path} CONTENT "${text}")
 endforeach()
@@ -51,6 +58,8 @@ if(TILECALC_TESTS)
     runtime/*.cc ${PROJECT_SOURCE_DIR}/examples/*.cpp ${PROJECT_SOURCE_DIR}/test/*.cpp)
   list(FILTER sources INCLUDE REGEX "/runtime/|/op_kernel/")
   add_library(kernel_sources OBJECT ${sources})
+  list(FILTER sources INCLUDE REGEX "_950/")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_DEFINITIONS __NPU_ARCH__=3510)
   set_target_properties(kernel_sources PROPERTIES CXX_STANDARD 17)
   target_include_directories(kernel_sources PRIVATE include ${staged}/include)
   target_compile_definitions(kernel_sources PRIVATE TILING_KEY_VAR=0 DTYPE_X=float)

@@ -29,4 +29,11 @@
 #include "softmax.h"
 #include "sorting.h"
 
+#if __NPU_ARCH__ == 3510
+#include "copies_of_950.h"
+#include "register_shuffles.h"
+#include "simt.h"
+#include "vector_of_950.h"
+#endif
+
 #endif

@@ -53,6 +53,16 @@ inline void Trap() { tk::Issue(tk::Halt{true, "calls Trap"}); }
 
 }  // namespace AscendC
 
+template <class T>
+void asc_dump(const T* first, uint32_t label, uint32_t count) {
+  tilecalc_kernel::Dump<T>(reinterpret_cast<uintptr_t>(first), label, count);
+}
+
+template <class T>
+void asc_dump_ubuf(const T* first, uint32_t label, uint32_t count) {
+  asc_dump(first, label, count);
+}
+
 #define ascendc_assert(condition, ...) \
   static_cast<void>((condition) ||     \
                     ::tilecalc_kernel::Issue(::tilecalc_kernel::Halt{true, "fails the assertion " #condition}))

@@ -116,7 +116,17 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, Number bit
 }
 
 /// In the order of the engine's `Rounding`.
-enum class RoundMode : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
+enum class RoundMode : uint8_t {
+  CAST_NONE,
+  CAST_RINT,
+  CAST_FLOOR,
+  CAST_CEIL,
+  CAST_ROUND,
+  CAST_TRUNC,
+  CAST_ODD,
+  CAST_HYBRID,
+  UNKNOWN = 0xFF
+};
 
 template <class T, class U>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, tk::Whole count) {

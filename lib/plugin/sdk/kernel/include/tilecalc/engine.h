@@ -37,7 +37,7 @@ template <class T>
 inline constexpr int32_t kBitsOf = kIsHalfByte<T> ? 4 : 8 * sizeof(T);
 
 template <class T>
-using IfNumber = std::enable_if_t<std::is_convertible_v<T, double>, int>;
+using IfNumber = std::enable_if_t<std::is_convertible_v<T, double> || kIsComplex<T>, int>;
 
 template <class T, class Number>
 TILECALC_UNWATCHED Scalar ScalarOf(Number number) {

@@ -25,7 +25,7 @@ Operand AtIf(bool is_used, const AscendC::LocalTensor<T>& tensor) {
 }
 
 template <class T>
-inline constexpr bool kIsTensor = !std::is_convertible_v<T, double>;
+inline constexpr bool kIsTensor = !std::is_convertible_v<T, double> && !kIsComplex<T>;
 
 /// A number is converted to `T`.
 template <class T, class Number, IfNumber<Number> = 0>

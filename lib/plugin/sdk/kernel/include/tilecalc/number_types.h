@@ -55,6 +55,9 @@ struct Complex {
 };
 
 template <class T>
+inline constexpr bool kIsComplex = std::is_same_v<T, Complex<half>> || std::is_same_v<T, Complex<float>>;
+
+template <class T>
 inline constexpr bool kIsHalfByte =
     std::is_same_v<T, int4b_t> || std::is_same_v<T, Float4E2m1> || std::is_same_v<T, Float4E1m2>;
 

@@ -1,0 +1,4 @@
+#include "../../probe_host.h"
+
+using Vector950 = ProbeDef;
+OP_ADD(Vector950);
