@@ -8,7 +8,7 @@
 namespace tilecalc::sim {
 namespace {
 
-constexpr int64_t kWords = kVectorBytes / 64;
+constexpr int64_t kMaskWords = kVectorBytes / 64;
 
 uint64_t word_of(const MaskFunction& call, int64_t index) {
   const uint64_t left = call.left->words[index];
@@ -42,7 +42,7 @@ void execute(Core& core, const MaskMaking& call) {
   MaskBits mask{.follows_values = call.form == MaskMaking::kFromBits};
   const int64_t count = kVectorBytes / call.step;
   if (call.form == MaskMaking::kLeading) {
-    for (int64_t index = 0; index < kWords; ++index) {
+    for (int64_t index = 0; index < kMaskWords; ++index) {
       const int64_t bits = std::clamp<int64_t>((std::min(call.number, count) * call.step) - (index * 64), 0, 64);
       mask.words[index] = every_bit(call.step) & (bits == 64 ? UINT64_MAX : (uint64_t{1} << bits) - 1);
     }
@@ -65,7 +65,7 @@ void execute(Core& /*core*/, const MaskFunction& call) {
   results.fill({.follows_values = std::ranges::any_of(
                     sources, [](const MaskBits* each) { return each != nullptr && each->follows_values; })});
   if (call.kind <= MaskFunction::kSelect) {
-    for (int64_t index = 0; index < kWords; ++index) results[0].words[index] = word_of(call, index);
+    for (int64_t index = 0; index < kMaskWords; ++index) results[0].words[index] = word_of(call, index);
   } else {
     const int64_t count = int64_t{kVectorBytes} * (call.second_target != nullptr ? 2 : 1);
     for (int64_t position = 0; position < count; ++position) {
