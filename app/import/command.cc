@@ -78,13 +78,14 @@ std::optional<Soc> soc_of(const std::optional<Profile>& profile) {
 struct Options {
   CaseOptions cases;
   std::optional<ImportSource> source;  // if absent, the first lines of each file tell its kind
+  bool multi_core = false;
 };
 
 ExitCode import_files(const Options& options, const Context& context) {
   Console& console = context.console;
   if (options.cases.arguments.empty()) fail("no file is given: name one, or - for standard input; see --help");
   const std::optional<Profile>& platform = options.cases.overrides.platform;
-  Collection collection(context.operators, platform ? &*platform : nullptr);
+  Collection collection(context.operators, platform ? &*platform : nullptr, options.multi_core);
   bool is_readable = true;
   const auto attempt = [&](const auto& read) {
     try {
@@ -117,6 +118,7 @@ void add_flags(Flags& flags, Context& context, Options& options) {
                options.source);
   add_platform_flag(flags, "The platform that the files were recorded on; their keys then become expect", context,
                     options.cases);
+  flags.toggle("--multi-core", "Set multi_core=true on each matrix product", options.multi_core);
   flags.toggle("--json", "Changes nothing: the cases are JSON Lines", options.cases.json);
 }
 

@@ -94,6 +94,10 @@ void Launch::run_in_portions(const Stage& stage, const std::function<void(Core&,
   for (const Core& stand_in : stand_ins) cores_[stand_in.index()].absorb(stand_in);
 }
 
+void Launch::compute(int64_t pieces, const std::function<void(int64_t)>& piece) {
+  if (!execution_.stopped) threads_.for_each(pieces, piece);
+}
+
 void Launch::run_tasks(const Stage& stage, int64_t tasks, const std::function<void(int64_t)>& task) {
   if (execution_.stopped) return;
   check_capacity(stage, request_.platform, problems_);

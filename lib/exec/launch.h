@@ -51,6 +51,11 @@ class Launch {
   /// The same for a kernel whose tiles are independent, so that threads can share the work of a few cores.
   void run_in_portions(const Stage& stage, const std::function<void(Core&, Portion)>& work);
 
+  /// Does the arithmetic of tiles that a stage has only checked, in independent `pieces`, unless a core has stopped.
+  /// Fewer than `pieces_wanted` leave threads idle.
+  void compute(int64_t pieces, const std::function<void(int64_t)>& piece);
+  int64_t pieces_wanted() const { return int64_t{4} * threads_.count(); }
+
  private:
   Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Threads& threads, ListTiles list_tiles);
   Core new_core(int64_t index) const;

@@ -3,27 +3,16 @@
 #include <cstdint>
 
 #include "lib/model/plan.h"
+#include "lib/tiling/cube/fractals.h"
 
-// The tiled matrix product that the cube operators share. The cube unit works on fractals: 16 rows of 32 bytes.
+// The tiled matrix product that the cube operators share.
 namespace tilecalc::cube {
-
-inline constexpr int64_t kFractalRows = 16;
-inline constexpr int64_t kFractalRowBytes = 32;
-inline constexpr int64_t kFractalBytes = kFractalRows * kFractalRowBytes;
-inline constexpr int64_t kAccumulatorBytes = 4;  // of an element in L0C or in the bias table
 
 /// The families that CANN calls A2 and A3, which tile alike.
 constexpr bool is_a2_or_a3(Soc soc) { return soc == Soc::kAscend910B || soc == Soc::kAscend91093; }
 
 /// The elements in a row of a fractal.
 inline int64_t fractal_depth(Dtype dtype) { return kFractalRowBytes / element_size(dtype); }
-
-/// The extents of c = a·b: a is `rows` by `depth`, and b is `depth` by `columns`.
-struct Extents {
-  int64_t rows;
-  int64_t columns;
-  int64_t depth;
-};
 
 struct Operands {
   Dtype dtype;
@@ -32,6 +21,7 @@ struct Operands {
   static Operands of(const Plan& plan) { return {.dtype = plan.dtype, .options = plan.options}; }
 
   bool wide() const { return dtype == Dtype::kFloat32; }
+  Dtype output_dtype() const { return dtype == Dtype::kInt8 ? Dtype::kInt32 : dtype; }
   int64_t bias_size() const { return options.bias ? element_size(*options.bias) : 0; }
 
   /// A float32 operand that is transposed on its way into L0 moves in pairs of fractals.
@@ -56,9 +46,6 @@ struct Problem {
   Extents extents;
   Operands operands;
   Memories memories;
-
-  /// Ascend950 leaves the bias out of most of its budgets for L1.
-  int64_t budgeted_bias_size() const { return memories.soc == Soc::kAscend950 ? 0 : operands.bias_size(); }
 };
 
 }  // namespace tilecalc::cube

@@ -103,7 +103,8 @@ std::variant<cube::CubeTiling, Refusal> tile_product(const Problem& problem, War
   if (extents.depth < 1 || extents.depth > kDeepest) {
     return reject("K, which is kH*kW*inC/groups, is {}, and must be from 1 to {}", extents.depth, kDeepest);
   }
-  return cube::tile({.extents = extents, .operands = {problem.dtype, kProductOptions}, .memories = kAssumedMemories},
+  const cube::Operands operands{.dtype = problem.dtype, .options = kProductOptions};
+  return cube::tile(cube::request_for({.extents = extents, .operands = operands, .memories = kAssumedMemories}),
                     warnings);
 }
 

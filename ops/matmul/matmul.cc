@@ -1,41 +1,57 @@
+#include "ops/matmul/matmul.h"
+
 #include <array>
 #include <utility>
 
 #include "lib/base/numbers.h"
 #include "lib/exec/launch.h"
-#include "ops/cube/kernel/schedule.h"
 #include "ops/cube/reference.h"
-#include "ops/cube/tiling/traffic.h"
-#include "ops/matmul/matmul.h"
 #include "ops/matmul/problem.h"
 #include "ops/operators.h"
 
 namespace tilecalc::matmul {
 namespace {
 
-/// With the type where `choose_strategy` looks for it.
-struct Problem : cube::Problem {
-  Dtype dtype;
-
-  Message summary() const {
-    return Message("M {} x N {} x K {} in {}", extents.rows, extents.columns, extents.depth, dtype);
+Attempt plan_for(const Problem& problem, const Platform& platform, int64_t cores, uint64_t key) {
+  cube::search::Request request = cube::request_for(problem);
+  request.cores = cores;
+  if (problem.a_is_nz) request.a.arrangement = cube::search::Arrangement::kNz;
+  if (problem.b_is_nz) request.b.arrangement = cube::search::Arrangement::kNz;
+  if (const auto& batch = problem.batch) {
+    const auto [rows, columns, depth] = problem.extents;
+    request.batch.lay_out_plainly(batch->of_a, batch->of_b, rows, columns, depth);
+    request.batch.count = problem.matrices();
   }
-};
-
-Attempt attempt(const Problem& problem, const Platform& platform) {
   Warnings warnings;
-  const auto outcome = cube::tile(problem, warnings);
+  const auto outcome = cube::tile(request, warnings);
   if (const auto* refusal = std::get_if<Refusal>(&outcome)) return *refusal;
-  return Plan{.block_dim = 1,
+  const auto& tiling = std::get<cube::CubeTiling>(outcome);
+  return Plan{.key = key,
+              .block_dim = tiling.usedCoreNum,
               .workspace_size = platform.system_workspace(),
-              .data = std::get<cube::CubeTiling>(outcome),
+              .data = tiling,
               .options = problem.operands.options,
               .search_warnings = std::move(warnings)};
 }
 
+Attempt attempt_single_core(const Problem& problem, const Platform& platform) {
+  if (problem.multi_core) return decline("multi_core is true");
+  return plan_for(problem, platform, 1, 0);
+}
+
+Attempt attempt_multi_core(const Problem& problem, const Platform& platform) {
+  if (platform.cube_cores < 1) return reject("cube_cores is 0, and the product is divided among them");
+  if (const int64_t side = std::max(problem.extents.rows, problem.extents.columns);
+      align_up(side, cube::kFractalRows) > INT32_MAX) {
+    return reject("CANN pads an extent of {} to whole fractals, which wraps in 32 bits", side);
+  }
+  return plan_for(problem, platform, platform.cube_cores, 1);
+}
+
 void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   constexpr int64_t kLongestStride = 65535;
-  const auto [rows, columns, depth] = problem_of(request).extents;
+  const Problem problem = problem_of(request);
+  const auto [rows, columns, depth] = problem.extents;
   const auto check_row = [&](std::string_view name, int64_t length) {
     if (length <= kLongestStride || !cube::is_a2_or_a3(request.platform.soc)) return;
     warn(warnings, Hazard::kStrideLimit,
@@ -43,98 +59,88 @@ void audit(const Case& request, const Plan& plan, Warnings& warnings) {
          "intrinsicsCheck",
          name, length, kLongestStride);
   };
-  check_row("a", plan.options.transpose_a ? rows : depth);
-  check_row("b", plan.options.transpose_b ? depth : columns);
+  if (!problem.a_is_nz) check_row("a", plan.options.transpose_a ? rows : depth);
+  if (!problem.b_is_nz) check_row("b", plan.options.transpose_b ? depth : columns);
 }
 
-Stages stages(const Plan& plan) {
-  return {{.name = "main", .buffers = cube::buffers_of(plan.data.as<cube::CubeTiling>(), cube::Operands::of(plan))}};
-}
-
-void kernel(Launch& launch, const Plan& plan) {
-  const auto tiling = plan.data.as<cube::CubeTiling>();
-  const Stage& stage = launch.stage("main");
-  const Global a = launch.input(kA);
-  const Global b = launch.input(kB);
-  const Global bias = launch.input(kBias);
-  const Global c = launch.output(0);
-  launch.run_in_portions(stage, [&](Core& core, Portion portion) {
-    cube::Schedule schedule(core, tiling, cube::Operands::of(plan), stage);
-    schedule.run({.a = {&a}, .b = {&b}, .c = {&c}, .bias = {&bias}}, portion.of(schedule.output_blocks()));
-  });
-}
-
-Outline outline(const Plan& plan) {
-  const auto tiling = plan.data.as<cube::CubeTiling>();
-  const auto [a, b, bias] = cube::loads_of(tiling);
-  Outline outline{.divisions = {Division::along(
-                      "main", {{"M", tiling.singleCoreM, tiling.baseM}, {"N", tiling.singleCoreN, tiling.baseN}}, 0,
-                      [=](int64_t /*core*/) { return Range{.size = tiling.singleCoreM}; })},
-                  .traffic = {.inputs = {a, b, bias}, .outputs = {int64_t{tiling.singleCoreM} * tiling.singleCoreN}},
-                  .remarks = cube::schedule_remarks(tiling)};
-  if (const int64_t slots = stages(plan).front().bytes(Memory::kL1); tiling.shareL1Size < slots) {
-    outline.remarks.push_back(
-        fmt::format("shareL1Size says {} bytes, and the slots in L1 take {}", tiling.shareL1Size, slots));
-  }
-  if (tiling.depthB1 % (tiling.stepN * tiling.stepKb) != 0) {
-    outline.remarks.push_back(
-        fmt::format("the tiling is invalid for the MDL configuration: depthB1 {} is no multiple of stepN {} times "
-                    "stepKb {}",
-                    tiling.depthB1, tiling.stepN, tiling.stepKb));
-  }
-  return outline;
-}
+template <uint64_t kKey, Launch::Kernel kKernel, Grid (*kGridOf)(const cube::CubeTiling&)>
+constexpr StrategyCode kCode{
+    .has_key = key_among<kKey>,
+    .layout = layout_of<cube::CubeTiling>,
+    .stages = stages,
+    .kernel = kKernel,
+    .outline = [](const Plan& plan) { return outline(plan, kGridOf(plan.data.as<cube::CubeTiling>())); },
+    .audit = audit};
 
 constexpr std::array kStrategies = {
     StrategyRow<Problem>{.strategy = {.name = "single_core",
                                       .summary = "one cube core multiplies base blocks, which pass through L1",
                                       .ignores_block_size = true},
-                         .code = {.has_key = key_among<0>,
-                                  .layout = layout_of<cube::CubeTiling>,
-                                  .stages = stages,
-                                  .kernel = kernel,
-                                  .outline = outline,
-                                  .audit = audit},
-                         .attempt = attempt}};
+                         .code = kCode<0, single_core_kernel, Grid::of_one_core>,
+                         .attempt = attempt_single_core},
+    StrategyRow<Problem>{.strategy = {.name = "multi_core",
+                                      .summary = "each cube core does the same for a rectangle of the output",
+                                      .ignores_block_size = true},
+                         .code = kCode<1, multi_core_kernel, Grid::of_many_cores>,
+                         .attempt = attempt_multi_core}};
 
 Result tile(const Case& request) {
   if (const auto fault = fault_in(request)) return {.reason = *fault};
-  const cube::Problem problem = problem_of(request);
-  const Dtype dtype = problem.operands.dtype;
-  return choose_strategy(kStrategies, Problem{problem, dtype}, request.platform,
-                         {{.type = {.shape = {problem.extents.rows, problem.extents.columns}, .dtype = dtype}}});
+  const Problem problem = problem_of(request);
+  const auto [rows, columns, depth] = problem.extents;
+  const Shape shape = problem.batch ? Shape{problem.matrices(), rows, columns} : Shape{rows, columns};
+  return choose_strategy(kStrategies, problem, request.platform,
+                         {{.type = {.shape = shape, .dtype = problem.operands.output_dtype()}}});
+}
+
+void complete_shorthand(Case& request) {
+  const auto& a = request.inputs[kA];
+  auto& bias = request.inputs[kBias];
+  if (a && a->dtype == Dtype::kInt8 && bias && !bias->dtype) bias->dtype = Dtype::kInt32;
+}
+
+ValueRange input_range(const Case& request, size_t /*input*/) {
+  return request.input(kA).dtype == Dtype::kInt8 ? ValueRange{.low = INT8_MIN, .high = INT8_MAX} : cube::kOperandRange;
 }
 
 int64_t multiply_adds(const Case& request) {
-  const auto [rows, columns, depth] = problem_of(request).extents;
-  return saturating_multiply(rows * columns, depth);
+  const Problem problem = problem_of(request);
+  const auto [rows, columns, depth] = problem.extents;
+  return saturating_product({problem.matrices(), rows, columns, depth});
 }
 
 }  // namespace
 
+Stages stages(const Plan& plan) {
+  return {{.name = "main", .buffers = cube::buffers_of(plan.data.as<cube::CubeTiling>(), cube::Operands::of(plan))}};
+}
+
 std::shared_ptr<const Operator> definition() {
   OperatorFacts facts{
       .name = "Matmul",
-      .summary = "a matrix product on one cube core, as MatmulApiTiling tiles it",
+      .summary = "a matrix product on one cube core or on all, as CANN's matmul API tiles it",
       .example = "Matmul a=512x768:fp16 b=3072x768 transpose_b=true",
       .kind = CoreKind::kCube,
       .home_part = "Ascend910B1",
-      .signature = {.inputs = {{.name = "a", .help = "[M, K]: float16, bfloat16 or float32"},
-                               {.name = "b", .help = "[K, N], of the type of a"},
+      .signature = {.inputs = {{.name = "a", .help = "[M, K] or [B, M, K]: float16, bfloat16, float32 or int8"},
+                               {.name = "b", .help = "[K, N] or [B, K, N], of the type of a"},
                                {.name = "bias",
-                                .help = "[N]: float32; float16 unless a is bfloat16; bfloat16 on Ascend950",
+                                .help = "[N]: float32; float16 unless a is bfloat16; bfloat16 on Ascend950; int32 for "
+                                        "int8",
                                 .optional = true}},
                     .attributes = {{"transpose_a", false, "a is stored as [K, M]"},
-                                   {"transpose_b", false, "b is stored as [N, K]"}},
-                    .outputs = {{.name = "c", .help = "[M, N], of the type of a"}}},
+                                   {"transpose_b", false, "b is stored as [N, K]"},
+                                   {"multi_core", false, "all the cube cores share the product"}},
+                    .outputs = {{.name = "c", .help = "[M, N] or [B, M, N], of the type of a; int32 for int8"}}},
       .hazards = {Hazard::kL1Overflow, Hazard::kBtOverflow, Hazard::kStrideLimit, Hazard::kIntegerWrap,
                   Hazard::kMissingCores, Hazard::kBlockSizeIgnored},
       .related_kernels = {"MatMul", "MatMulV2", "MatMulV3"},
   };
   const OperatorCode code{
       .tile = tile,
-      .input_range = [](const Case& /*request*/, size_t /*input*/) { return cube::kOperandRange; },
+      .input_range = input_range,
       .reference = reference,
+      .complete_shorthand = complete_shorthand,
       .multiply_adds = multiply_adds,
       .translate_call = translate_call,
   };

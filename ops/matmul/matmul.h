@@ -1,11 +1,17 @@
 #pragma once
 
 #include "ops/built_in.h"
+#include "ops/matmul/grid.h"
 
-// The pieces that `definition` puts together. Each is in the source file of its name.
+// The pieces that `definition` puts together.
 namespace tilecalc::matmul {
 
 void translate_call(RecordedCall& call);
+
+Stages stages(const Plan& plan);
+void single_core_kernel(Launch& launch, const Plan& plan);
+void multi_core_kernel(Launch& launch, const Plan& plan);
+Outline outline(const Plan& plan, const Grid& grid);
 
 Reference reference(const Case& request, std::span<const Tensor> inputs, Threads& threads);
 

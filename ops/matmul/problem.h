@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 
@@ -15,11 +16,29 @@ inline constexpr size_t kB = 1;
 inline constexpr size_t kBias = 2;
 inline constexpr size_t kTransposeA = 0;
 inline constexpr size_t kTransposeB = 1;
+inline constexpr size_t kMultiCore = 2;
+
+/// The leading extents of operands of rank 3. They are equal, or one of them is 1.
+struct Batch {
+  int64_t of_a = 1;
+  int64_t of_b = 1;
+};
+
+struct Problem : cube::Problem {
+  Dtype dtype;  // where `choose_strategy` looks for it
+  std::optional<Batch> batch;
+  bool a_is_nz;
+  bool b_is_nz;
+  bool multi_core;
+
+  int64_t matrices() const { return batch ? std::max(batch->of_a, batch->of_b) : 1; }
+  Message summary() const;
+};
 
 /// Why the case is rejected, if it is for its signature or its chip.
 std::optional<Message> fault_in(const Case& request);
 
 /// For a case without a fault.
-cube::Problem problem_of(const Case& request);
+Problem problem_of(const Case& request);
 
 }  // namespace tilecalc::matmul

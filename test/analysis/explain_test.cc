@@ -194,6 +194,23 @@ TEST_CASE("the loads of a Matmul equal those of a simulation of its slots") {
   CHECK(orders.size() == 2);
 }
 
+TEST_CASE("the loads of a Matmul on many cores are the sums of its shares, for each matrix") {
+  Trial trial("Matmul a=3x1000x3000:fp16 b=1x3000x700 multi_core=true");
+  const auto tiling = trial.plan().data.as<cube::CubeTiling>();
+  std::vector<int64_t> loads = {0, 0, 0};
+  for (const Range rows : Split::by_size(tiling.M, tiling.singleCoreM)) {
+    for (const Range columns : Split::by_size(tiling.N, tiling.singleCoreN)) {
+      cube::CubeTiling share = tiling;
+      share.M = rows.size;
+      share.N = columns.size;
+      const auto [a, b] = simulated_loads(share);
+      loads[0] += 3 * a;
+      loads[1] += 3 * b;
+    }
+  }
+  CHECK(trial.request.op->outline(trial.request, trial.result).traffic.inputs == loads);
+}
+
 TEST_CASE("the bytes that a tensor moves count each pass over it") {
   const auto [shorthand, tensor, moved, least] = GENERATE(table<std::string, std::string, int64_t, int64_t>({
       {"Round x=100:fp16", "x", 224, 200},

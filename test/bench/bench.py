@@ -22,7 +22,7 @@ def main() -> None:
         "--only",
         default="",
         metavar="REGEX",
-        help="only these workloads, or the parts 'growth', 'tiling' and 'kernels'",
+        help="only these workloads, or the parts 'cores', 'growth', 'tiling' and 'kernels'",
     )
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--rounds", type=int, default=5)
@@ -30,8 +30,11 @@ def main() -> None:
 
     setup = (options.build.resolve(), options.threads, options.rounds)
     cases = [json.loads(line) for line in options.workloads.read_text().splitlines() if line.startswith("{")]
+    products = [case for case in cases if case["op"] == "Matmul"]
     cases = [case for case in cases if re.search(options.only, case["name"])]
     targets: list[Target] = Executor(*setup).compare(cases) if cases else []
+    if products and re.search(options.only, "cores"):
+        targets.append(Executor(*setup).many_cores(products))
     if re.search(options.only, "growth"):
         targets.append(Executor(*setup).growth())
     if re.search(options.only, "tiling"):

@@ -123,6 +123,14 @@ class Executor:
             targets.append(Target("speed-up of two threads over one, the worst", min(by_threads), 1.7))
         return [*targets, Target("speed-up of a whole `run` over the golden script, the worst", min(by_script), 1)]
 
+    def many_cores(self, cases: list[peer.Case]) -> Target:
+        ratios = []
+        for case in cases:
+            shared = {**case, "attrs": {**case.get("attrs", {}), "multi_core": True}}
+            one, many = fastest_in_turn([self.own_timer(each, self.threads) for each in (case, shared)], self.rounds)
+            ratios.append(many / one)
+        return Target("Matmul with `multi_core`, over one core, the worst", max(ratios), 1, at_least=False)
+
     def growth(self) -> Target:
         """Both sizes are beyond the cache, or the smaller would be measured at another memory's speed."""
         cases = [

@@ -133,6 +133,8 @@ TEST_CASE("a profile's shapes give the attributes that they can") {
       {launch("MatMulV2", "32,8;16,32", "8,16"), R"("attrs":{"transpose_a":true,"transpose_b":true})"},
       {launch("MatMulV3", "8,4;4,16;;", "8,16"), R"("b":{"shape":[4,16],"dtype":"float16"}},"attrs")"},
       {launch("MatMul", "8,8;8,16", "8,16"), "a is square, so transpose_a is at the default"},
+      {launch("BatchMatMulV2", "2,3,8,4;2,3,16,4", "2,3,8,16"), "b is [2, 3, 16, 4], and is taken as [6, 16, 4]"},
+      {launch("BatchMatMulV3", "5,8,4;4,16", "5,8,16"), R"("b":{"shape":[1,4,16])"},
       {launch("Conv2D", "1,6,224,20;64,3,7,1", "1,64,112,20"),
        R"("attrs":{"stride":[2,1],"padding":[3,0],"groups":2})"},
       {launch("DeformableConv2d", "1,16,16,32;8,3,3,16;1,8,8,54", "1,8,8,8"),
@@ -142,6 +144,17 @@ TEST_CASE("a profile's shapes give the attributes that they can") {
   box.write("in.csv", std::string(kProfileHeader) + row);
   CHECK_THAT(box.output_of("tilecalc import in.csv | tee cases.jsonl"), has_text(part));
   CHECK(box.output_of("tilecalc tile cases.jsonl --get status") == "ok\n");
+}
+
+TEST_CASE("--multi-core gives each product all the cores, and leaves other operators alone") {
+  const Sandbox box;
+  box.write("in.csv", std::string(kProfileHeader) + launch("MatMulV3", "4096,512;512,2048", "4096,2048") +
+                          launch("Round", "8", "8"));
+  const std::string tile = " -p 910B3 | tee cases.jsonl | tilecalc tile - --get op,block_dim";
+  CHECK(box.output_of("tilecalc import in.csv --multi-core" + tile) == "Matmul\t20\nRound\t1\n");
+  CHECK_THAT(box.read("cases.jsonl"), !has_text("attribute of Round"));
+  CHECK(box.output_of("tilecalc import in.csv" + tile) == "Matmul\t1\nRound\t1\n");
+  CHECK_THAT(box.read("cases.jsonl"), !has_text("multi_core"));
 }
 
 TEST_CASE("a profile gives the same cases however it was saved") {
@@ -159,6 +172,7 @@ TEST_CASE("a profile gives the same cases however it was saved") {
 TEST_CASE("a profile's unclear rows are named") {
   const auto [row, cause] = GENERATE(table<std::string, std::string>({
       {launch("MatMulV3", "8,4;5,16", "8,16"), "do not multiply"},
+      {launch("BatchMatMul", "2,1,8,4;1,3,4,16", "2,3,8,16"), "different batches"},
       {launch("Round", "8", "8", "\"1,500\""), "a decimal comma or a thousands separator"},
       {"n,Round,AI_CPU,1,0,8,FLOAT,ND,8,FLOAT,ND\n", "it ran as 'AI_CPU'"},
       {"n,Round,AI_CORE,1,0,N/A,N/A,N/A,N/A,N/A,N/A\n", "its shapes were not collected"},

@@ -74,7 +74,7 @@ std::string shorthand_of(Choices& choose) {
         flag() == 0 ? fmt::format("Matmul a={},{}:{}", height, channels, type)
                     : fmt::format("Matmul a={},{}:{} transpose_a=1", channels, height, type),
         flag() == 0 ? fmt::format("b={},{}", channels, width) : fmt::format("b={},{} transpose_b=1", width, channels),
-        flag() == 0 ? "" : fmt::format("bias={}:fp32", width)};
+        flag() == 0 ? "" : fmt::format("bias={}:fp32", width), fmt::format("multi_core={}", flag())};
   } else if (op == 4) {
     arguments = {fmt::format("DeformableConv2d x={},{},{},{}:{} weight={},{},{},{}", batch, height, width, channels,
                              type, filters, window, window, channels),

@@ -2,7 +2,7 @@
 
 #include "lib/analysis/run/compare.h"
 #include "lib/base/format.h"
-#include "ops/cube/tiling/search.h"
+#include "lib/tiling/cube/steps.h"
 #include "ops/cube/tiling/tiling.h"
 #include "test/support/catch.h"
 #include "test/support/trial.h"
@@ -25,6 +25,7 @@ TEST_CASE("each hazard of Matmul gives its warning, with the numbers") {
       {"a=16x16:fp16 b=16x256 bias=256:fp32 +bt_size=512", "bt_overflow", "1024 bytes of a core's 512"},
       {"a=16777216x4096:fp16 b=16777216x4096 transpose_b=1", "integer_wrap", "wraps in 32 bits"},
       {"a=16777216x4096:fp16 b=4096x16777216", "integer_wrap stride_limit", "wraps in 32 bits"},
+      {"a=2x65536:fp16:FRACTAL_NZ b=65536x1", "", ""},
       {"a=1x1:fp16 b=1x1 +cube_cores=0", "missing_cores", "cube_cores"},
   }));
   CAPTURE(shorthand);
@@ -61,7 +62,7 @@ TEST_CASE("largest_divisor agrees with trying every number") {
     int64_t largest = 1;
     for (int64_t most = -1; most <= number + 1; ++most) {
       if (most > 0 && number % most == 0) largest = most;
-      REQUIRE(cube::largest_divisor(number, most) == largest);
+      REQUIRE(cube::search::largest_divisor(number, most) == largest);
     }
   }
 }
@@ -91,6 +92,104 @@ TEST_CASE("a random Matmul passes unless it warns, with bits that do not depend 
     ++runs;
   }
   CHECK(runs > 100);
+}
+
+TEST_CASE("Matmul rejects a batch, a format or a type that does not fit, and says why") {
+  const auto [shorthand, text] = GENERATE(table<std::string, std::string>({
+      {"a=2x8x8 b=3x8x8", "they must be equal, or one of them 1"},
+      {"a=0x8x8 b=1x8x8", "each must be from 1"},
+      {"a=2x8x8 b=8x8", "must have rank 3"},
+      {"a=1x2x8x8 b=1x2x8x8", "must have rank 2 or 3"},
+      {"a=8x8:NCHW b=8x8", "must have ND or FRACTAL_NZ"},
+      {"a=8x8 b=8x8 bias=8:FRACTAL_NZ", "bias has format FRACTAL_NZ"},
+      {"a=8x8:int8 b=8x8 bias=8:fp32", "must be int32"},
+      {"a=8x8:fp16 b=8x8 bias=8:int32", "must be float32"},
+      {"a=8x8 b=8x8 multi_core=1 +cube_cores=0", "cube_cores is 0"},
+      {"a=2147483647x1 b=1x1 multi_core=1", "wraps in 32 bits"},
+  }));
+  CAPTURE(shorthand);
+  const Trial trial = matmul(shorthand);
+  REQUIRE(!trial.result.accepted());
+  CHECK_THAT(trial.result.reason.text(), has_text(text));
+}
+
+TEST_CASE("many cores give the bits of one, for any type, batch and format") {
+  Random random(20);
+  int runs = 0;
+  for (int round = 0; round < 150; ++round) {
+    const int64_t rows = random.extent(600);
+    const int64_t columns = random.extent(600);
+    const int64_t depth = random.extent(600);
+    const bool transpose_a = random.one_of({false, true});
+    const bool transpose_b = random.one_of({false, true});
+    const auto [of_a, of_b] = random.one_of<std::pair<std::string_view, std::string_view>>(
+        {{"", ""}, {"3x", "3x"}, {"1x", "2x"}, {"2x", "1x"}});
+    const std::string shorthand = fmt::format(
+        "a={}{}x{}:{}{} b={}{}x{}{} transpose_a={} transpose_b={} {} platform=950 +cube_cores={}", of_a,
+        transpose_a ? depth : rows, transpose_a ? rows : depth, random.one_of({"fp16", "bf16", "fp32", "int8"}),
+        random.one_of({"", ":FRACTAL_NZ"}), of_b, transpose_b ? columns : depth, transpose_b ? depth : columns,
+        random.one_of({"", ":FRACTAL_NZ"}), transpose_a, transpose_b,
+        random.one_of({false, true}) ? fmt::format("bias={}", columns) : "", random.between(2, 40));
+    CAPTURE(shorthand);
+    const Trial one = matmul(shorthand);
+    const Trial many = matmul(shorthand + " multi_core=true");
+    if (!one.result.accepted() || !many.result.accepted()) continue;
+    const RunReport report = many.run(random.one_of({1, 7}));
+    CHECK(codes_of(report.execution.problems) == codes_of(many.result.warnings));
+    CHECK(report.passed() == many.result.warnings.empty());
+    CHECK((output_bits(one.run()) == output_bits(report)));
+    ++runs;
+  }
+  CHECK(runs > 140);
+}
+
+TEST_CASE("a corrupted struct of a product on many cores fails the run, for that reason") {
+  const auto [field, change, failure] = GENERATE(table<std::string, int64_t, std::string>({
+      {"usedCoreNum", -1, "no core writes"},
+      {"singleCoreM", -20, "no core writes"},
+      {"singleCoreN", -1000, "no core writes"},
+      {"singleCoreK", -1, "values differ"},
+      {"M", 1, "out_of_bounds"},
+      {"BatchNum", -1, "no core writes 60000 of"},
+      {"BatchNum", 1, "out_of_bounds"},
+      {"ALayoutInfoB", -1, "values differ"},
+      {"BLayoutInfoS", -1, "values differ"},
+      {"CLayoutInfoS1", -1, "written twice"},
+      {"depthB1", 1000, "l1_overflow"},
+      {"baseN", -1000, "baseN"},
+  }));
+  CAPTURE(field, change);
+  Trial trial = matmul("a=2x200x100:int8 b=2x100x300 bias=300 multi_core=true +cube_cores=6");
+  REQUIRE(trial.run().passed());
+  CHECK_THAT(failures_of(trial.add_to_field(field, change).run(1)), has_text(failure));
+}
+
+TEST_CASE("a core without a share writes nothing, and the others still do") {
+  Trial trial = matmul("a=256x16:int8 b=16x1024 multi_core=true +cube_cores=8");
+  const auto tiling = trial.plan().data.as<cube::CubeTiling>();
+  REQUIRE(tiling.singleCoreM < tiling.M);
+  const RunReport whole = trial.run();
+  const RunReport cut = trial.add_to_field("usedCoreNum", -1).run();
+  const auto of_whole = whole.memory.outputs[0].read(0, 256 * 1024);
+  const auto of_cut = cut.memory.outputs[0].read(0, 256 * 1024);
+  for (size_t index = 0; index < of_cut.size(); ++index) {
+    const bool is_lost = static_cast<int64_t>(index / 1024) >= align_down(255, tiling.singleCoreM) &&
+                         static_cast<int64_t>(index % 1024) >= align_down(1023, tiling.singleCoreN);
+    if (!is_lost && of_cut[index] != of_whole[index]) FAIL("element " << index);
+  }
+  CHECK(of_cut.back() != of_whole.back());
+}
+
+TEST_CASE("an int8 product is exact beyond float32, and wraps in 32 bits") {
+  constexpr int64_t kDepth = 140'000;
+  const std::vector<double> lowest(kDepth, -128);
+  const RunReport report = matmul(fmt::format("a=1x{0}:int8 b={0}x1 bias=1 platform=950", kDepth))
+                               .with_input(0, lowest)
+                               .with_input(1, lowest)
+                               .with_input(2, {16'777'217})
+                               .run();
+  CHECK(failures_of(report).empty());
+  CHECK(report.memory.outputs[0].read(0, 1).front() == (kDepth * 128 * 128) + 16'777'217 - (int64_t{1} << 32));
 }
 
 TEST_CASE("a corrupted struct of Matmul fails the run, for that reason") {

@@ -248,9 +248,9 @@ TEST_CASE("all that is missing is reported at once") {
   const Repository box;
   box.write("repo/math/one/op_host/helper.h", "// one");
   box.write("repo/math/two/op_host/helper.h", "// two");
-  box.write("repo/math/op/op_host/a.cpp",
-            including("first.h") + including("helper.h") + including("atvoss/util/dag.h") +
-                "#if 0\n#include \"unreached.h\"\n#endif\nmatmul_tiling::MatmulApiTiling t;");
+  box.write("repo/math/op/op_host/a.cpp", including("first.h") + including("helper.h") +
+                                              including("atvoss/util/dag.h") +
+                                              "#if 0\n#include \"unreached.h\"\n#endif\nSoftMaxTiling t;");
   box.write("repo/math/op/op_host/b.cpp", "#include <second.h>\n");
   const Outcome outcome = box.run("tilecalc build repo/math/op");
   CHECK(outcome.code == 2);

@@ -41,6 +41,11 @@ size_t layer_of(std::string_view path) {
   return found - layers.begin();
 }
 
+/// Such a file is compiled on the user's machine, where the rest of the project is not at hand.
+bool is_installed(std::string_view path) {
+  return path.starts_with("lib/plugin/sdk/") || path.starts_with("lib/tiling/cube/") || path == "lib/base/range.h";
+}
+
 std::vector<std::string> wrong_among(const Includes& includes) {
   std::map<fs::path, std::set<fs::path>> used_folders;
   for (const auto& [file, header] : includes) {
@@ -54,7 +59,7 @@ std::vector<std::string> wrong_among(const Includes& includes) {
                                   file.starts_with("app/launch/") || file == "app/command_line.cc";
     // An operator's own folders are one unit.
     const bool is_mutual = from != to && !file.starts_with("ops/") && used_folders[to].contains(from);
-    const bool leaves_sdk = file.starts_with("lib/plugin/sdk/") && !header.starts_with("lib/plugin/sdk/");
+    const bool leaves_sdk = is_installed(file) && !is_installed(header);
     if (layer_of(header) > layer_of(file) || is_mutual || leaves_sdk ||
         (header.starts_with("lib/plugin/") && !may_know_plugins)) {
       wrong.push_back(join(Names{file, header}, " includes "));
@@ -69,6 +74,7 @@ TEST_CASE("includes point one way, and only the code that builds or loads plugin
   CHECK_THAT(wrong_among(includes), Catch::Equals(std::vector<std::string>()));
 
   CHECK(wrong_among({{"lib/base/files/a.h", "lib/exec/b.h"}}).size() == 1);
+  CHECK(wrong_among({{"lib/tiling/cube/a.cc", "lib/base/numbers.h"}}).size() == 1);
   CHECK(wrong_among({{"app/sweep/a.cc", "lib/plugin/client/b.h"}}).size() == 1);
   CHECK(wrong_among(
             {{"lib/formats/logs/a.h", "lib/formats/results/b.h"}, {"lib/formats/results/c.h", "lib/formats/logs/d.h"}})

@@ -63,6 +63,7 @@ Collection::Entry Collection::entry_of(RecordedCall call) const {
   });
   const KernelMatch match = match_kernel(operators_, call.kernel);
   const RecordedTiling tiling = call.tiling;
+  call.wants_all_cores = multi_core_;
   std::string name = std::exchange(call.name, {});
   return {.name = std::move(name),
           .text = json::to_line(case_of_call(std::move(call), match, profile_)),

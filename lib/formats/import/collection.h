@@ -27,8 +27,9 @@ class Collection {
     int64_t count = 0;
   };
 
-  /// `profile` is null if no platform is named.
-  Collection(const Catalogue& operators, const Profile* profile) : operators_(operators), profile_(profile) {}
+  /// `profile` is null if no platform is named. With `multi_core`, each matrix product gets that attribute.
+  Collection(const Catalogue& operators, const Profile* profile, bool multi_core = false)
+      : operators_(operators), profile_(profile), multi_core_(multi_core) {}
 
   /// Counts a record of `kernel` and calls `read` to add it. If `read` throws, the record is skipped with that cause.
   void take_record(const Place& place, std::string_view kernel, const std::function<void()>& read);
@@ -83,6 +84,7 @@ class Collection {
 
   const Catalogue& operators_;
   const Profile* profile_;
+  bool multi_core_;
   bool has_foreign_encoding_ = false;
   int64_t records_ = 0;
   std::vector<Entry> entries_;

@@ -125,16 +125,26 @@ void take_attributes(RecordedCall& call, Case& request) {
   }
 }
 
+KernelMatch match_related(const Catalogue& operators, std::string_view folded) {
+  for (const Operator* op : operators) {
+    const auto related = std::ranges::find(op->related_kernels, folded, fold_name);
+    if (related != op->related_kernels.end()) return {.op = op, .related = *related};
+  }
+  return {};
+}
+
 }  // namespace
 
 KernelMatch match_kernel(const Catalogue& operators, std::string_view kernel) {
   // Related kernels are searched first, because CANN's kernel MatMul is not the operator Matmul.
   const std::string folded = fold_name(kernel);
-  for (const Operator* op : operators) {
-    const auto related = std::ranges::find(op->related_kernels, folded, fold_name);
-    if (related != op->related_kernels.end()) return {.op = op, .related = *related};
-  }
-  return {.op = operators.find(kernel)};
+  if (const KernelMatch match = match_related(operators, folded); match.op != nullptr) return match;
+  const Operator* same = operators.find(kernel);
+  std::string_view plain = folded;
+  if (same != nullptr || !drop_prefix(plain, "batch")) return {.op = same};
+  KernelMatch match = match_related(operators, plain);
+  match.is_batched = true;
+  return match;
 }
 
 json::Value case_of_call(RecordedCall call, const KernelMatch& match, const Profile* profile) {
@@ -151,11 +161,12 @@ json::Value case_of_call(RecordedCall call, const KernelMatch& match, const Prof
     call.notes.push_back(fmt::format("its soc_series is {}", join(call.socs, ", ")));
   }
   if (!match.is_same()) {
-    call.notes.insert(call.notes.begin(), fmt::format("made from the kernel {}, whose tiling is not that of this {}",
-                                                      match.related, op.name));
+    call.notes.insert(call.notes.begin(), fmt::format("made from the kernel {}{}, whose tiling is not that of this {}",
+                                                      match.is_batched ? "Batch" : "", match.related, op.name));
   }
   require_inputs(call, op.signature);
   if (!call.records_attributes) drop_placeholders(call, op.signature);
+  call.is_batched = match.is_batched;
   op.translate_call(call);
   drop_rare_formats(call, op);
 

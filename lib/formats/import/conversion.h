@@ -12,6 +12,7 @@ namespace tilecalc {
 struct KernelMatch {
   const Operator* op = nullptr;  // null if there is none
   std::string_view related{};    // the kernel's name, if it has the operator's arithmetic but another tiling
+  bool is_batched = false;       // the kernel has that name after "Batch"
 
   bool is_same() const { return op != nullptr && related.empty(); }
 };

@@ -49,7 +49,9 @@ struct RecordedCall {
   RecordedTiling tiling{};
   std::vector<std::string> socs{};  // the chips that the call is meant for; a leading "-" excludes one
   std::vector<std::string> notes{};
-  Names implied{};  // attributes whose default is certain, because the kernel supports no other value
+  Names implied{};               // attributes whose default is certain, because the kernel supports no other value
+  bool is_batched = false;       // the kernel is the batched form of one that is related to the operator
+  bool wants_all_cores = false;  // of an operator whose default is one core
 
   // `Operator::translate_call` uses the functions below to turn a kernel's call into the operator's.
 

@@ -253,7 +253,10 @@ void ReplyReader::read_death(const protocol::Death& death, const Log& log, const
 }
 
 void ReplyReader::read_closed_source(Step step, const std::string& function, Result& result) {
-  const std::string reason = fmt::format("{} calls {}, whose code is not published", name_of(step), function);
+  // The runtime's matmul tiling passes a whole clause, for a setting that only a checkout of CANN's has.
+  const bool is_clause = function.find("--with") != std::string::npos;
+  const std::string reason =
+      fmt::format("{} calls {}{}", name_of(step), function, is_clause ? "" : ", whose code is not published");
   reject(reason, reason, result);
   result.warnings.push_back({.hazard = Hazard::kClosedSource, .message = result.reason});
   result.is_unanswered = true;

@@ -95,6 +95,18 @@ template <class T>
   }
 }
 
+void widen_integers(const Matrix& source, int64_t rows, int64_t columns, Scratch& target) {
+  for (int64_t row = 0; row < rows; ++row) {
+    const auto* values = source.from(row, 0).first.as<int8_t>();
+    float* floats = target.row(row);
+    if (source.column_step == 1) {
+      std::copy_n(values, columns, floats);
+    } else {
+      for (int64_t column = 0; column < columns; ++column) floats[column] = values[column * source.column_step];
+    }
+  }
+}
+
 }  // namespace
 
 void Scratch::reshape(int64_t rows, int64_t columns) {
@@ -112,9 +124,10 @@ Product& Product::of_this_thread() {
   return product;
 }
 
-int64_t Product::run_length() const { return depth_ > kLongSum ? kRunOfLongSum : kRun; }
+int64_t Product::run_length() const { return depth_ > kLongSum && !is_exact_ ? kRunOfLongSum : kRun; }
 
-void Product::start(int64_t rows, int64_t columns, int64_t depth) {
+void Product::start(int64_t rows, int64_t columns, int64_t depth, bool is_exact) {
+  is_exact_ = is_exact;
   rows_ = rows;
   columns_ = columns;
   depth_ = depth;
@@ -122,17 +135,22 @@ void Product::start(int64_t rows, int64_t columns, int64_t depth) {
   right_.reshape(run_length(), columns);
   sums_.reshape(rows, columns);
   std::fill_n(sums_.row(0), rows * sums_.pitch(), 0.0F);
-  totals_.assign(depth > kLongSum ? rows * columns : 0, 0.0);
+  totals_.assign(depth > kLongSum || is_exact ? rows * columns : 0, 0.0);
 }
 
-void Product::start_columns_from(const Matrix& bias) { widen_rows({bias.first, 0, 1}, rows_, columns_, sums_); }
+void Product::start_columns_from(const Matrix& bias) {
+  if (!is_exact_) return widen_rows({bias.first, 0, 1}, rows_, columns_, sums_);
+  for (int64_t row = 0; row < rows_; ++row) std::copy_n(bias.first.as<int32_t>(), columns_, &totals_[row * columns_]);
+}
 
 void Product::start_row_from(int64_t row, float bias) { std::fill_n(sums_.row(row), columns_, bias); }
 
 void Product::add(const Matrix& left, const Matrix& right) {
   for (const Range run : runs()) {
     const Matrix piece = right.from(run.begin, 0);
-    if (piece.row_step != 1) {
+    if (is_exact_) {
+      widen_integers(piece, run.size, columns_, right_);
+    } else if (piece.row_step != 1) {
       widen_rows(piece, run.size, columns_, right_);
     } else {
       piece.first.visit_floats(
@@ -145,13 +163,14 @@ void Product::add(const Matrix& left, const Matrix& right) {
 void Product::add_run(const Matrix& left, int64_t length) {
   // Elements of the left operand are read one at a time, so float32 needs no copy and a copy needs no transposing.
   Matrix floats = left;
+  const auto widen = is_exact_ ? widen_integers : widen_rows;
   if (left.first.dtype() != Dtype::kFloat32 && left.column_step == 1) {
     left_.reshape(rows_, length);
-    widen_rows(left, rows_, length, left_);
+    widen(left, rows_, length, left_);
     floats = left_.matrix();
   } else if (left.first.dtype() != Dtype::kFloat32) {
     left_.reshape(length, rows_);
-    widen_rows(left.transposed(), length, rows_, left_);
+    widen(left.transposed(), length, rows_, left_);
     floats = left_.matrix().transposed();
   }
   const float* left_floats = floats.first.as<float>();
@@ -196,7 +215,18 @@ void Product::round_and_add_to_rows(const Matrix& bias) {
   });
 }
 
+void Product::store_exactly(Range columns, WriteView target, int64_t row_step, int64_t column_step) {
+  for (int64_t row = 0; row < rows_; ++row) {
+    const double* totals = &totals_[(row * columns_) + columns.begin];
+    auto* elements = target.from(row * row_step).as<int32_t>();
+    for (int64_t i = 0; i < columns.size; ++i) {
+      elements[i * column_step] = static_cast<int32_t>(static_cast<int64_t>(totals[i]));
+    }
+  }
+}
+
 void Product::store(Range columns, WriteView target, int64_t row_step, int64_t column_step) {
+  if (is_exact_) return store_exactly(columns, target, row_step, column_step);
   target.visit_floats([&]<class T>(T* first) {
     for (int64_t row = 0; row < rows_; ++row) {
       const float* sums = sums_.row(row) + columns.begin;

@@ -48,8 +48,9 @@ class Product {
   /// Its scratch lasts as long as the thread, so that a tile allocates nothing.
   static Product& of_this_thread();
 
-  /// Sets a tile to zero. Each of its elements is to sum `depth` terms.
-  void start(int64_t rows, int64_t columns, int64_t depth);
+  /// Sets a tile to zero. Each of its elements is to sum `depth` terms. An exact tile is for int8 operands, with an
+  /// int32 bias and output: float32 holds the sum of any run of those.
+  void start(int64_t rows, int64_t columns, int64_t depth, bool is_exact = false);
 
   /// A bias in place of zero: a row with a value for each column, or a value for one row.
   void start_columns_from(const Matrix& bias);
@@ -74,15 +75,17 @@ class Product {
  private:
   int64_t run_length() const;
   void add_to_totals(bool last);
+  void store_exactly(Range columns, WriteView target, int64_t row_step, int64_t column_step);
 
   int64_t rows_ = 0;
   int64_t columns_ = 0;
   int64_t depth_ = 0;
   int64_t terms_added_ = 0;
+  bool is_exact_ = false;
   Scratch left_;
   Scratch right_;
   Scratch sums_;
-  std::vector<double> totals_;  // of a very long sum only
+  std::vector<double> totals_;  // of a very long sum, or an exact one
 };
 
 }  // namespace tilecalc::cube

@@ -7,9 +7,6 @@
 namespace tilecalc::cube {
 namespace {
 
-/// This machine multiplies a base block in pieces with sides up to this, which stay in its cache whatever L0C holds.
-constexpr int64_t kCachedSide = 256;
-
 /// An operand as it is stored: its rows lie `pitch` apart, or its columns if it is transposed.
 struct Stored {
   Operand operand;
@@ -23,8 +20,25 @@ struct Stored {
             .rows = {.count = rows.size, .stride = pitch}};
   }
 
-  Matrix matrix_at(ReadView first) const {
-    return {.first = first, .row_step = transposed ? 1 : pitch, .column_step = transposed ? pitch : 1};
+  Matrix from(int64_t row, int64_t column) const {
+    const Matrix whole{.first = operand.tensor->readable.from(operand.offset), .row_step = pitch, .column_step = 1};
+    return (transposed ? whole.transposed() : whole).from(row, column);
+  }
+};
+
+struct Matrices {
+  Stored a;
+  Stored b;
+  Stored c;
+  Stored bias;
+  Stored late_row_bias;
+
+  static Matrices of(const CubeTiling& tiling, const KernelOptions& options, const Arguments& arguments) {
+    return {.a = {arguments.a, options.transpose_a ? tiling.M : tiling.Ka, options.transpose_a},
+            .b = {arguments.b, options.transpose_b ? tiling.Kb : tiling.N, options.transpose_b},
+            .c = {arguments.c, tiling.N},
+            .bias = {arguments.bias, 0},
+            .late_row_bias = {arguments.late_row_bias, 1}};
   }
 };
 
@@ -34,12 +48,15 @@ Split split(Core& core, int64_t extent, int64_t base, std::string_view base_fiel
 
 }  // namespace
 
-Schedule::Schedule(Core& core, const CubeTiling& tiling, const Operands& operands, const Stage& stage)
+Schedule::Schedule(Core& core, const CubeTiling& tiling, const Operands& operands, const Stage& stage, Range rows,
+                   Range columns)
     : core_(core),
       tiling_(tiling),
       options_(operands.options),
-      rows_(split(core, tiling.singleCoreM, tiling.baseM, "baseM")),
-      columns_(split(core, tiling.singleCoreN, tiling.baseN, "baseN")),
+      first_row_(rows.begin),
+      first_column_(columns.begin),
+      rows_(split(core, rows.size, tiling.baseM, "baseM")),
+      columns_(split(core, columns.size, tiling.baseN, "baseN")),
       depths_(split(core, core.positive(tiling.singleCoreK, "singleCoreK"), tiling.baseK, "baseK")),
       group_size_(tiling.iterateOrder == 0 ? core.positive(tiling.stepN, "stepN")
                                            : core.positive(tiling.stepM, "stepM")),
@@ -63,11 +80,19 @@ Schedule::Schedule(Core& core, const CubeTiling& tiling, const Operands& operand
 }
 
 void Schedule::run(const Arguments& arguments, Range blocks) {
-  for (int64_t ordinal = blocks.begin; ordinal < blocks.end(); ++ordinal) run_block(arguments, block_at(ordinal));
+  for (int64_t ordinal = blocks.begin; ordinal < blocks.end(); ++ordinal) {
+    const Block block = block_at(ordinal);
+    check_block(arguments, block);
+    multiply(tiling_, options_, arguments, block);
+  }
+}
+
+void Schedule::check(const Arguments& arguments, Range blocks) {
+  for (int64_t ordinal = blocks.begin; ordinal < blocks.end(); ++ordinal) check_block(arguments, block_at(ordinal));
 }
 
 // One axis goes in groups, whose blocks stay in L1 while the whole of the other axis passes them.
-Schedule::Block Schedule::block_at(int64_t ordinal) const {
+Block Schedule::block_at(int64_t ordinal) const {
   const bool groups_columns = tiling_.iterateOrder == 0;
   const Split& grouped = groups_columns ? columns_ : rows_;
   const Split& passing = groups_columns ? rows_ : columns_;
@@ -76,47 +101,37 @@ Schedule::Block Schedule::block_at(int64_t ordinal) const {
   const int64_t inside = ordinal % blocks_of_group;
   const Range member = grouped[group.begin + (inside % group.size)];
   const Range passer = passing[inside / group.size];
-  return groups_columns ? Block{.rows = passer, .columns = member} : Block{.rows = member, .columns = passer};
+  return {.rows = (groups_columns ? passer : member).shifted(first_row_),
+          .columns = (groups_columns ? member : passer).shifted(first_column_)};
 }
 
-void Schedule::run_block(const Arguments& arguments, const Block& block) {
-  const Stored a{arguments.a, options_.transpose_a ? tiling_.M : tiling_.Ka, options_.transpose_a};
-  const Stored b{arguments.b, options_.transpose_b ? tiling_.Kb : tiling_.N, options_.transpose_b};
-  const Stored c{arguments.c, tiling_.N};
-  const Global& output = *c.operand.tensor;
-
-  // Each step's blocks are checked on their way through L1 to L0. This machine then multiplies all the steps as one.
-  Matrix left{};
-  Matrix right{};
+void Schedule::check_block(const Arguments& arguments, const Block& block) {
+  const auto [a, b, c, bias, late_bias] = Matrices::of(tiling_, options_, arguments);
   for (const Range step : depths_) {
-    const ReadView a_first = core_.load(a_slots_, *a.operand.tensor, a.region(block.rows, step));
-    const ReadView b_first = core_.load(b_slots_, *b.operand.tensor, b.region(step, block.columns));
-    core_.hold(a_block_, block.rows.size * step.size * output.element_size);
-    core_.hold(b_block_, block.columns.size * step.size * output.element_size);
-    if (step.begin > 0) continue;
-    left = a.matrix_at(a_first);
-    right = b.matrix_at(b_first);
+    core_.load(a_slots_, *a.operand.tensor, a.region(block.rows, step));
+    core_.load(b_slots_, *b.operand.tensor, b.region(step, block.columns));
+    core_.hold(a_block_, block.rows.size * step.size * a.operand.tensor->element_size);
+    core_.hold(b_block_, block.columns.size * step.size * b.operand.tensor->element_size);
   }
-  std::optional<Matrix> bias;
   if (bias_slot_ != nullptr) {
-    const Stored stored{arguments.bias, 0};
-    bias = stored.matrix_at(core_.load(*bias_slot_, *stored.operand.tensor, stored.region({.size = 1}, block.columns)));
+    core_.load(*bias_slot_, *bias.operand.tensor, bias.region({.size = 1}, block.columns));
     core_.hold(*bias_block_, kAccumulatorBytes * block.columns.size);
   }
-  std::optional<Matrix> late_bias;
-  if (const Stored stored{arguments.late_row_bias, 1}; stored.operand.tensor != nullptr) {
-    late_bias = stored.matrix_at(core_.load(*stored.operand.tensor, stored.region(block.rows, {.size = 1})));
-  }
-  const WriteView target = core_.store(accumulator_, output, c.region(block.rows, block.columns));
+  if (const Global* tensor = late_bias.operand.tensor) core_.load(*tensor, late_bias.region(block.rows, {.size = 1}));
+  core_.store(accumulator_, *c.operand.tensor, c.region(block.rows, block.columns));
+}
 
+void multiply(const CubeTiling& tiling, const KernelOptions& options, const Arguments& arguments, const Block& block) {
+  const auto [a, b, c, bias, late_bias] = Matrices::of(tiling, options, arguments);
+  const bool is_exact = a.operand.tensor->readable.dtype() == Dtype::kInt8;
   Product& product = Product::of_this_thread();
-  for (const Range columns : Split::by_size(block.columns.size, kCachedSide)) {
-    for (const Range rows : Split::by_size(block.rows.size, kCachedSide)) {
-      product.start(rows.size, columns.size, tiling_.singleCoreK);
-      if (bias) product.start_columns_from(bias->from(0, columns.begin));
-      product.add(left.from(rows.begin, 0), right.from(0, columns.begin));
-      if (late_bias) product.round_and_add_to_rows(late_bias->from(rows.begin, 0));
-      product.store({.size = columns.size}, target.from((rows.begin * c.pitch) + columns.begin), c.pitch);
+  for (const Range columns : pieces_of(block.columns, kCachedSide)) {
+    for (const Range rows : pieces_of(block.rows, kCachedSide)) {
+      product.start(rows.size, columns.size, tiling.singleCoreK, is_exact);
+      if (tiling.isBias != 0) product.start_columns_from(bias.from(0, columns.begin));
+      product.add(a.from(rows.begin, 0), b.from(0, columns.begin));
+      if (late_bias.operand.tensor != nullptr) product.round_and_add_to_rows(late_bias.from(rows.begin, 0));
+      product.store({.size = columns.size}, c.operand.tensor->writable.from(c.region(rows, columns).offset), c.pitch);
     }
   }
 }

@@ -21,29 +21,47 @@ struct Arguments {
   Operand late_row_bias{};  // a value for each row, which is added to the rounded sums
 };
 
+/// A rectangle of the output.
+struct Block {
+  Range rows;
+  Range columns;
+};
+
+/// This machine multiplies in pieces with sides up to this, which stay in its cache whatever L0C holds.
+inline constexpr int64_t kCachedSide = 256;
+
+/// Computes a rectangle that consists of checked blocks, with all the steps of depth as one. No bit depends on how the
+/// output is cut into such rectangles.
+void multiply(const CubeTiling& tiling, const KernelOptions& options, const Arguments& arguments, const Block& block);
+
 /// The loops of the Ascend C matmul object in its default configuration, as one core runs them.
 class Schedule {
  public:
   /// `stage` holds the `buffers_of` this tiling.
-  Schedule(Core& core, const CubeTiling& tiling, const Operands& operands, const Stage& stage);
+  Schedule(Core& core, const CubeTiling& tiling, const Operands& operands, const Stage& stage)
+      : Schedule(core, tiling, operands, stage, {.size = tiling.singleCoreM}, {.size = tiling.singleCoreN}) {}
+
+  /// For a core whose share is these rows and columns of the output.
+  Schedule(Core& core, const CubeTiling& tiling, const Operands& operands, const Stage& stage, Range rows,
+           Range columns);
 
   int64_t output_blocks() const { return rows_.outer * columns_.outer; }
 
   /// Computes these of the output blocks, which are numbered in the order that the struct gives them.
   void run(const Arguments& arguments, Range blocks);
 
- private:
-  struct Block {
-    Range rows;
-    Range columns;
-  };
+  /// Takes each step of the blocks through L1 and L0, and records their writes, but leaves them to `multiply`.
+  void check(const Arguments& arguments, Range blocks);
 
+ private:
   Block block_at(int64_t ordinal) const;
-  void run_block(const Arguments& arguments, const Block& block);
+  void check_block(const Arguments& arguments, const Block& block);
 
   Core& core_;
   const CubeTiling& tiling_;
   KernelOptions options_;
+  int64_t first_row_;
+  int64_t first_column_;
   Split rows_;
   Split columns_;
   Split depths_;

@@ -24,8 +24,8 @@ constexpr auto kOmissions = std::to_array<Omission>({
      "broadcast_base_struct.h"},
     {"the reduce templates", "atvoss/reduce/|ReduceOpTilingData", "opbase", "reduce_tiling_data.h"},
     {"the kernels' common headers", "op_kernel/platform_util.h|op_kernel/math_util.h", "opbase", "opbase_export.h"},
-    {"the matmul tiling API", "matmul_tiling::|namespace matmul_tiling|TCubeTiling|tiling/matmul/", "asc-devkit",
-     "tiling_api.h"},
+    {"more of the matmul tiling API", "of 'matmul_tiling|class matmul_tiling::|namespace 'matmul_tiling|tiling/matmul/",
+     "asc-devkit", "tiling_api.h"},
     {"the tilings and scratch sizes of library calls",
      "MinTmpSize|MaxTmpSize|SoftMaxTiling|TopkTiling|Mc2CcTiling|tiling/math/|tiling/sort/|lib/math/|member of "
      "'AscendC'",

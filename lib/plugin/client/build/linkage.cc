@@ -74,6 +74,15 @@ Linkage::Wanted Linkage::wanted() const {
   return wanted;
 }
 
+bool Linkage::take_matmul_api(const Wanted& wanted) {
+  const auto is_of_api = [](const auto& each) { return each.first.find("tilecalc_matmul") != std::string::npos; };
+  if (matmul_api_ || std::ranges::none_of(wanted, is_of_api)) return false;
+  const Symbols& symbols = matmul_api_.emplace(workspace_.compile_matmul_api()).symbols;
+  defined_.insert(symbols.strong.begin(), symbols.strong.end());
+  defined_.insert(symbols.weak.begin(), symbols.weak.end());
+  return true;
+}
+
 void Linkage::try_sources(const Paths& sources) {
   Paths fresh;
   for (const Path& source : sources) {
@@ -151,7 +160,7 @@ void Linkage::complete(const std::function<void(const Path&)>& on_found) {
   const Names lines = split(remembered, "\n");
   if (!wanted().empty()) try_sources({lines.begin(), lines.end()});
   for (Wanted open = wanted(); !open.empty(); open = wanted()) {
-    if (take_useful(open) || search_once(open)) continue;
+    if (take_matmul_api(open) || take_useful(open) || search_once(open)) continue;
     for (const auto& [symbol, user] : open) settle(symbol, *user);
   }
   std::erase_if(closed_, [&](const std::string& symbol) { return defined_.contains(symbol); });
@@ -174,10 +183,12 @@ void Linkage::link(const Path& output, const std::string& generated, size_t own_
   const std::string text = generated + closed_source_stubs(closed_);
   Arguments arguments;
   std::string seal = text;
-  for (const Object& object : objects_) {
+  const auto list = [&](const Object& object) {
     arguments.push_back(object.file);
     seal += fmt::format("{} {}\n", object.file.string(), object.version);
-  }
+  };
+  std::ranges::for_each(objects_, list);
+  if (matmul_api_) list(*matmul_api_);
   if (text_of(entry_ / "seal") == fingerprint(seal) + version_of(output)) return;
 
   workspace_.listener().progress("linking");

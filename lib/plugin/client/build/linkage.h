@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <unordered_set>
@@ -48,6 +49,7 @@ class Linkage {
 
   void add(Object object);
   Wanted wanted() const;
+  bool take_matmul_api(const Wanted& wanted);
   void try_sources(const Paths& sources);
   bool is_defined_by_tried(const std::string& symbol) const;
   bool take_useful(const Wanted& wanted);
@@ -60,6 +62,7 @@ class Linkage {
   DefinitionFinder finder_;
   std::function<void(const Path&)> on_found_;
   std::deque<Object> objects_;
+  std::optional<Object> matmul_api_;
   std::unordered_set<std::string> defined_;
   std::unordered_set<std::string> strong_;
   std::set<Path> offered_;

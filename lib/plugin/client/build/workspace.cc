@@ -145,6 +145,17 @@ std::vector<Object> Workspace::compile(const Paths& sources, const std::function
   return objects;
 }
 
+Object Workspace::compile_matmul_api() {
+  const Path folder = compiler_.kit() / "matmul";
+  Recipe recipe{.source = folder / "matmul_api.cc", .flags = {"-O1", "-g0"}, .folders = {}, .trees = {}};
+  recipe.folders.first = {folder};
+  Object object = objects_.compile(recipe, [&] { listener_.progress("compiling the matmul tiling API"); });
+  listener_.progress({});
+  report(object);
+  if (!object.is_compiled) give_up("the compiler fails on tilecalc's own matmul tiling API; check $CXX and $CXXFLAGS");
+  return object;
+}
+
 void Workspace::report(const Object& object) {
   if (threads_.must_stop()) throw Interrupted();
   listener_.messages(with_short_paths(object.messages));

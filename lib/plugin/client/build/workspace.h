@@ -30,6 +30,9 @@ class Workspace {
   /// Compiles in parallel. A failure is not reported, since the source may be one that is not needed.
   std::vector<Object> compile(const Paths& sources, const std::function<bool(const Path&)>& is_optional = nullptr);
 
+  /// Compiles tilecalc's matmul tiling API, which is too slow to compile to be part of every plugin's runtime.
+  Object compile_matmul_api();
+
   /// Returns the folders of the operators that the CMake files above `source` depend on. `unfound` gains the rest.
   Paths dependencies_of(const Path& source, std::vector<std::string>* unfound = nullptr);
 

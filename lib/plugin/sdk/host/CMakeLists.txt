@@ -13,6 +13,18 @@ foreach(file IN LISTS files)
 endforeach()
 configure_file(../../abi/interface.h ${staged}/include/tilecalc/interface.h COPYONLY)
 
+# The matmul tiling API is one source, with the search of the built-in operators at its usual include paths.
+file(GLOB search CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/lib/base/range.h
+  ${PROJECT_SOURCE_DIR}/lib/tiling/cube/*.h ${PROJECT_SOURCE_DIR}/lib/tiling/cube/*.cc)
+foreach(file IN LISTS search)
+  configure_file(${PROJECT_SOURCE_DIR}/${file} ${staged}/matmul/${file} COPYONLY)
+endforeach()
+list(FILTER search INCLUDE REGEX "\\.cc$")
+list(APPEND search settings.cc results.cc)
+list(TRANSFORM search REPLACE "(.+)" "#include \"\\1\"\n")
+string(CONCAT text ${search})
+file(CONFIGURE OUTPUT ${staged}/matmul/matmul_api.cc CONTENT "${text}")
+
 # Makes a header at each of CANN's PATHS, bare and under each of the folders ALSO_UNDER, that includes what it GIVES.
 # A header that GIVES_WAY is not part of the runtime. The builder knows it by the word --with in its comment.
 function(cann_headers)
@@ -40,13 +52,16 @@ cann_headers(GIVES core.h PATHS
   securec.h utils/extern_math_util.h aclnn/opdev/platform.h)
 cann_headers(GIVES graph.h PATHS graph/tensor.h graph/operator.h graph/graph.h register/op_def.h
   register/op_def_registry.h)
-cann_headers(GIVES_WAY GIVES core.h PATHS kernel_tiling/kernel_tiling.h)
+cann_headers(GIVES_WAY GIVES core.h kernel_tiling.h PATHS kernel_tiling/kernel_tiling.h)
 cann_headers(GIVES core.h ALSO_UNDER exe_graph PATHS
   runtime/tiling_context.h runtime/infer_shape_context.h runtime/shape.h runtime/tiling_parse_context.h runtime/tensor.h
   runtime/infer_datatype_context.h runtime/infer_shape_range_context.h runtime/storage_shape.h runtime/runtime_attrs.h
   runtime/kernel_run_context.h runtime/continuous_vector.h runtime/extended_kernel_context.h runtime/compute_node_info.h
   runtime/storage_format.h)
-cann_headers(GIVES_WAY GIVES tiling_api.h PATHS tiling/tiling_api.h)
+cann_headers(GIVES_WAY GIVES tiling_api.h matmul_tiling.h PATHS tiling/tiling_api.h)
+cann_headers(GIVES_WAY GIVES core.h matmul_tiling.h PATHS
+  tiling/matmul/matmul_tiling.h tiling/matmul/bmm_tiling.h tiling/matmul/matmul_tiling_base.h
+  tiling/matmul/matmul_tilingdata.h lib/matmul/matmul_tiling.h lib/matmul/bmm_tiling.h)
 cann_headers(GIVES template_key.h ALSO_UNDER ascendc/host_api PATHS tiling/template_argument.h)
 cann_headers(GIVES log.h ALSO_UNDER op_common PATHS log/log.h log/error_code.h)
 cann_headers(GIVES log.h PATHS base/err_msg.h)
@@ -69,11 +84,11 @@ endforeach()
 # Nothing links this. It puts the runtime, and the sources of the examples and tests, under the warnings and clang-tidy.
 if(TILECALC_TESTS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-    runtime/*.cc ${PROJECT_SOURCE_DIR}/examples/*.cpp ${PROJECT_SOURCE_DIR}/test/*.cpp)
+    runtime/*.cc matmul/*.cc ${PROJECT_SOURCE_DIR}/examples/*.cpp ${PROJECT_SOURCE_DIR}/test/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/tests/ut/|/op_kernel/")
   add_library(plugin_sources OBJECT ${sources})
   set_target_properties(plugin_sources PROPERTIES CXX_STANDARD 17)
-  target_include_directories(plugin_sources PRIVATE include ${staged}/include)
+  target_include_directories(plugin_sources PRIVATE include ${staged}/include ${PROJECT_SOURCE_DIR})
   # CANN's macros are written with a semicolon after them or without, and -Wpedantic allows only one of the two.
   target_compile_options(plugin_sources PRIVATE -O0 -Wall -Wextra -Wshadow $<$<BOOL:${TILECALC_WERROR}>:-Werror>)
 endif()

@@ -33,6 +33,9 @@ bool LogsEveryLevel();
 /// The body of a function whose code is not published. It ends the case, which gets the warning `closed_source`.
 [[noreturn]] void ReachClosedSource(const char* function);
 
+/// Does the same for a use of a library that tilecalc has only in part. Outside a worker, it ends the program.
+[[noreturn]] void ReachLacking(const char* what);
+
 /// Adds a sentence to what the result has assumed.
 void Assume(const char* sentence);
 

@@ -1,9 +1,9 @@
-#include "ops/cube/tiling/search.h"
-
 #include <algorithm>
 #include <array>
 
-namespace tilecalc::cube {
+#include "lib/tiling/cube/steps.h"
+
+namespace tilecalc::cube::search {
 namespace {
 
 constexpr int64_t kLargestFactor = 64;
@@ -17,6 +17,7 @@ constexpr auto kDivisorCounts = [] {
 }();
 
 bool is_smooth(int64_t extent) {
+  if (extent <= 8) return true;
   int most_divisors = 0;
   for (int64_t factor = 1; factor <= kLargestFactor; ++factor) {
     if (kDivisorCounts[factor] > most_divisors && extent % factor == 0) most_divisors = kDivisorCounts[factor];
@@ -40,11 +41,19 @@ int64_t largest_divisor(int64_t number, int64_t most) {
   return divisor;
 }
 
-int64_t smoothed(int64_t extent) {
-  if (extent <= 16) return extent;
-  const int64_t step = extent <= 2048 ? 1 : -1;
-  while (!is_smooth(extent)) extent += step;
+int64_t round_extent(int64_t extent) {
+  constexpr int64_t kLongest = 2048;
+  if (extent < 16) return extent;
+  if (extent == 16) return kLongest;  // it falls between CANN's ranges
+  int64_t power = 32;
+  while (power < std::min(extent, kLongest)) power *= 2;
+  return power;
+}
+
+int64_t smoothed(int64_t extent, int64_t goal) {
+  const int64_t step = extent < goal ? 1 : -1;
+  while (extent != goal && !is_smooth(extent)) extent += step;
   return extent;
 }
 
-}  // namespace tilecalc::cube
+}  // namespace tilecalc::cube::search

@@ -1,0 +1,67 @@
+#include "lib/base/numbers.h"
+#include "ops/cube/tiling/traffic.h"
+#include "ops/matmul/matmul.h"
+
+namespace tilecalc::matmul {
+namespace {
+
+/// The tiling as one core sees it, once it has cut its share short.
+cube::CubeTiling of_core(cube::CubeTiling tiling, const Grid& grid, int64_t core) {
+  tiling.singleCoreM = static_cast<int32_t>(grid.rows_of(core).size);
+  tiling.singleCoreN = static_cast<int32_t>(grid.columns_of(core).size);
+  return tiling;
+}
+
+Division division_of(const cube::CubeTiling& tiling, const Grid& grid) {
+  std::vector<Dimension> dimensions = {{"M", grid.rows.extent(), tiling.baseM},
+                                       {"N", grid.columns.extent(), tiling.baseN}};
+  const int64_t batch = tiling.BatchNum;
+  if (batch > 0) dimensions.insert(dimensions.begin(), {"batch", batch, 1});
+  return {.name = "main", .dimensions = dimensions, .share_of = [=](int64_t core) -> std::vector<Box> {
+            if (core >= grid.cores) return {};
+            Box box = {grid.rows_of(core), grid.columns_of(core)};
+            if (batch > 0) box.insert(box.begin(), {.size = batch});
+            return {box};
+          }};
+}
+
+Traffic traffic_of(const cube::CubeTiling& tiling, const Grid& grid) {
+  Traffic traffic{.inputs = {0, 0, 0}, .outputs = {0}};
+  const auto add = [&](int64_t& total, int64_t elements) {
+    total = saturating_add(total, saturating_multiply(elements, matrices_of(tiling)));
+  };
+  for (int64_t core = 0; core < grid.cores; ++core) {
+    const cube::CubeTiling own = of_core(tiling, grid, core);
+    const auto [a, b, bias] = cube::loads_of(own);
+    add(traffic.inputs[0], a);
+    add(traffic.inputs[1], b);
+    add(traffic.inputs[2], bias);
+    add(traffic.outputs[0], int64_t{own.singleCoreM} * own.singleCoreN);
+  }
+  return traffic;
+}
+
+}  // namespace
+
+Outline outline(const Plan& plan, const Grid& grid) {
+  const auto tiling = plan.data.as<cube::CubeTiling>();
+  Outline outline{.divisions = {division_of(tiling, grid)}, .traffic = traffic_of(tiling, grid)};
+  std::vector<std::string>& remarks = outline.remarks;
+  if (grid.cores > 0) remarks = cube::schedule_remarks(of_core(tiling, grid, 0));
+  if (plan.block_dim > 1) {
+    remarks.insert(remarks.begin(), fmt::format("the cores divide M into {} and N into {}, and each takes all of K",
+                                                count_of(grid.rows.outer, "share"), grid.columns.outer));
+  }
+  if (const int64_t slots = stages(plan).front().bytes(Memory::kL1); tiling.shareL1Size < slots) {
+    remarks.push_back(fmt::format("shareL1Size says {} bytes, and the slots in L1 take {}", tiling.shareL1Size, slots));
+  }
+  if (tiling.depthB1 % (tiling.stepN * tiling.stepKb) != 0) {
+    remarks.push_back(
+        fmt::format("the tiling is invalid for the MDL configuration: depthB1 {} is no multiple of stepN {} times "
+                    "stepKb {}",
+                    tiling.depthB1, tiling.stepN, tiling.stepKb));
+  }
+  return outline;
+}
+
+}  // namespace tilecalc::matmul
