@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "lib/sim/interface/copies.h"
@@ -15,6 +17,17 @@ struct RecentStore {
   uint64_t period = 0;
   uint32_t bytes = 0;  // a bit for each
   Site site = 0;
+};
+
+/// A register's load whose checks wait until an instruction uses the register.
+struct PendingLoad {
+  const void* target;
+  uint64_t address;
+  int64_t bytes;
+  std::string_view name;
+  Site site;
+  std::optional<Site> unordered_store;
+  bool is_masked_out = false;  // an instruction has taken the register under an empty mask
 };
 
 /// What the 950's instructions leave behind for later ones.
@@ -39,6 +52,7 @@ struct StateOf950 {
   int32_t function_depth = 0;
   uint64_t period = 1;  // a vector function starts a new one, and so does a barrier in it
   std::vector<RecentStore> stores{};
+  std::vector<PendingLoad> pending_loads{};
 };
 
 }  // namespace tilecalc::sim

@@ -18,6 +18,7 @@ constexpr auto kPlanted = std::to_array<std::pair<std::string_view, std::string_
     {"unprimed", "bad_argument failure"},
     {"far", "ub_overflow failure"},
     {"type", "unsupported_type failure"},
+    {"masked", "pipe_race failure"},
     {"padding", "uninitialised failure"},
 });
 

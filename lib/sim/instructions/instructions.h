@@ -29,7 +29,8 @@ int64_t execute(Core& core, const Event& event);
 void execute(Core& core, const Barrier& barrier);
 void execute(Core& core, const Flush& flush);
 
-/// Returns the lowest id of an event that nobody holds, and gives it to `owner`.
+/// Returns the lowest id of an event that nobody holds, and gives it to `owner`. If there is none, that is a failure. A
+/// queue then gets `kEventIds`, so that the run can go on.
 int64_t take_event_id(Core& core, Pipe from, Pipe to, Flag::Owner owner);
 
 // meetings.cc

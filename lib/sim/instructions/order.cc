@@ -44,7 +44,10 @@ int64_t take_event_id(Core& core, Pipe from, Pipe to, Flag::Owner owner) {
     flag.owner = owner;
     return id;
   }
-  core.stop(Hazard::kQueueMisuse, "{} needs an event {}_{}, and all {} are in use", core.name(), from, to, kEventIds);
+  core.report(Hazard::kQueueMisuse, Severity::kFailure, "{} needs an event {}_{}, and all {} are in use", core.name(),
+              from, to, kEventIds);
+  if (owner != Flag::Owner::kQueue) throw Stopped();
+  return kEventIds;
 }
 
 int64_t execute(Core& core, const Event& event) {

@@ -25,7 +25,7 @@ void set_event(Core& core, UbBuffer& buffer, Pipe from, Pipe to) {
 void wait_for_event(Core& core, UbBuffer& buffer) {
   if (const std::optional<QueueEvent> event = std::exchange(buffer.event, std::nullopt)) {
     core.clocks.acquire(event->to, event->clock);
-    core.flag(event->from, event->to, event->id).owner = Flag::Owner::kNone;
+    if (event->id < kEventIds) core.flag(event->from, event->to, event->id).owner = Flag::Owner::kNone;
   }
 }
 
@@ -101,6 +101,19 @@ UbBuffer& own_buffer(Core& core, const Queue& queue, const QueueStep& step) {
               core.name_of(*buffer));
   }
   return *buffer;
+}
+
+/// A device frees whatever buffer it is given, with the event of the queue that was asked. So the run can go on.
+bool frees_foreign_buffer(Core& core, const QueueStep& step) {
+  const int32_t number = step.buffer->number;
+  if (number <= 0 || number > std::ssize(core.buffers.all)) return false;
+  UbBuffer& buffer = core.buffers.all[number - 1];
+  if (buffer.queue == step.queue || buffer.state == State::kFree) return false;
+  core.report(Hazard::kQueueMisuse, Severity::kFailure,
+              "FreeTensor is given a tensor of {}, and is called on another queue", core.name_of(buffer));
+  buffer.state = State::kFree;
+  set_event(core, buffer, step.consumer, step.producer);
+  return true;
 }
 
 void enqueue(Core& core, Queue& queue, const QueueStep& step) {
@@ -223,6 +236,7 @@ int64_t execute(Core& core, const QueueStep& step) {
                     .bytes = static_cast<uint32_t>(std::max<int64_t>(core.run.launch.ub_offered - top, 0))};
     return 0;
   }
+  if (step.step == QueueStep::kFree && frees_foreign_buffer(core, step)) return 0;
   if (step.queue <= 0 || step.queue > std::ssize(core.buffers.queues)) {
     // Kernels take tensors from a `TBuf` that only other branches have given memory, and never use them.
     if (step.step == QueueStep::kGet || step.step == QueueStep::kFreeEvents) return 0;

@@ -5,6 +5,7 @@
 #include "lib/sim/instructions/arithmetic.h"
 #include "lib/sim/instructions/casts.h"
 #include "lib/sim/instructions/instructions.h"
+#include "lib/sim/instructions/registers/access.h"
 #include "lib/sim/instructions/registers/elements.h"
 
 namespace tilecalc::sim {
@@ -89,6 +90,9 @@ void reduce(const RegisterReduction& call, Elements& results) {
 void execute(Core& core, const RegisterFunction& call) {
   core.begin(call.name, Pipe::kV);
   Arithmetic arithmetic = arithmetic_of(core, call.function, call.target.type, call.left.type, call.right.type);
+  const bool reads_target = arithmetic.facts->kind == FunctionFacts::Kind::kReadsTarget;
+  use_registers(core, {call.left.data, call.right.data, reads_target ? call.target.data : nullptr}, call.mask,
+                call.merges ? nullptr : call.target.data);
   if (core.is_dry()) return;
   arithmetic.scalar = call.scalar;
   arithmetic.flushes = arithmetic.flushes && !call.keeps_subnormals;
@@ -103,6 +107,7 @@ void execute(Core& core, const RegisterFunction& call) {
 void execute(Core& core, const LongArithmetic& call) {
   core.begin(call.name, Pipe::kV);
   require_type(core, call.target.type, {Type::kInt32, Type::kUint32});
+  use_registers(core, {call.left.data, call.right.data}, call.mask, call.target.data);
   const auto lefts = values_of<int64_t>(call.left);
   const auto rights = values_of<int64_t>(call.right);
   Elements lows = Elements::zeros_like(call.target);
@@ -128,6 +133,7 @@ void execute(Core& core, const LongArithmetic& call) {
 void execute(Core& core, const RegisterComparison& call) {
   core.begin(call.name, Pipe::kV);
   require_type(core, call.left.type, kReals);
+  use_registers(core, {call.left.data, call.right.data}, call.mask);
   MaskBits bits{.follows_values = true};
   if (!core.is_dry()) with_value_type(call.left.type, [&]<class Value>(Value) { compare<Value>(call, bits); });
   *call.target = bits;
@@ -136,6 +142,7 @@ void execute(Core& core, const RegisterComparison& call) {
 void execute(Core& core, const RegisterCast& call) {
   core.begin(call.name, Pipe::kV);
   const Cast cast = register_cast(core, call.target.type, call.source.type, call.rounding, call.saturates);
+  use_registers(core, {call.source.data}, call.mask, call.merges ? nullptr : call.target.data);
   if (core.is_dry()) return;
   const CastSide from(call.source, call.target, call.place);
   const CastSide to(call.target, call.source, call.place);
@@ -165,6 +172,7 @@ void execute(Core& core, const RegisterReduction& call) {
   require_type(core, call.source.type, call.group == Reduction::kPair ? kFloats : kFloats | kIntegers | kLongIntegers);
   require_type(core, call.target.type,
                is_float(call.source.type) ? Types{call.source.type} : kIntegers | kLongIntegers);
+  use_registers(core, {call.source.data}, call.mask, call.target.data);
   if (core.is_dry()) return;
   Elements results = Elements::zeros_like(call.target);
   with_value_type(call.source.type, [&]<class Value>(Value) { reduce<Value>(call, results); });

@@ -1,6 +1,7 @@
 // The bounds of a vector function, and the registers that outlive it.
 
 #include "lib/sim/instructions/instructions.h"
+#include "lib/sim/instructions/registers/access.h"
 
 namespace tilecalc::sim {
 
@@ -8,7 +9,10 @@ namespace tilecalc::sim {
 void execute(Core& core, const VectorFunction& call) {
   StateOf950& state = core.registers.of_950;
   if (call.step == VectorFunction::kAwaitStores || state.function_depth == 0) ++state.period;
-  if (call.step == VectorFunction::kLeave) --state.function_depth;
+  if (call.step == VectorFunction::kLeave) {
+    end_loads(core);
+    --state.function_depth;
+  }
   if (call.step != VectorFunction::kEnter) return;
   core.begin("a vector function", Pipe::kV);
   ++state.function_depth;

@@ -30,10 +30,7 @@ void for_each_run(std::span<const Place> places, int64_t size, Function function
 /// Where the elements of one call lie far apart, one declaration for them all is much quicker than one for each.
 void declare_gather(Core& core, const Local& base, std::span<const Place> places, int64_t size, const void* target) {
   const Range all{.begin = places.front().offset, .size = places.back().offset + size - places.front().offset};
-  if (written_together(base, all) == all.size) {
-    declare_load(core, base, all, target);
-    return;
-  }
+  if (written_together(base, all) == all.size) return declare_load(core, base, all, target);
   for_each_run(places, size, [&](Range run) { core.read(base, run); });
 }
 
@@ -55,6 +52,8 @@ int64_t offset_of(const Core& core, const IndexedAccess& call, const Elements& i
 void execute(Core& core, const IndexedAccess& call) {
   core.begin(call.name, Pipe::kV);
   core.need_values();
+  use_registers(core, {call.indices.data, call.kind == IndexedAccess::kScatter ? call.values.data : nullptr}, call.mask,
+                call.kind == IndexedAccess::kScatter ? nullptr : call.values.data);
   const bool takes_blocks = call.kind == IndexedAccess::kGatherBlocks;
   const Local base = place_at(core, call.address, takes_blocks ? kBlockBytes : call.size);
   // A byte has the place of 16 bits in the register.

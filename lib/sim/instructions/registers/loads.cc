@@ -92,12 +92,12 @@ void execute(Core& core, const RegisterLoad& call) {
   if (kind == kPlain || kind == kUnaligned || call.target.parts > 1) {
     const Local place = place_at(core, call.address, kind == kUnaligned ? loaded.step() : kBlockBytes);
     if (call.carried != nullptr) follow_carried(core, call);
-    load_bytes(core, place, {.size = loaded.bytes()}, call.target.data, loaded.at(0));
+    load_bytes(core, place, {.size = loaded.bytes()}, call.target.data, loaded.at(0), true);
     return loaded.put(call.target.data);
   }
   const int64_t bytes = bytes_taken(kind, size);
   load_bytes(core, place_at(core, call.address, std::min(bytes, kBlockBytes)), {.size = bytes}, call.target.data,
-             loaded.at(0));
+             loaded.at(0), kind != kInterleaved);
   if (!core.is_dry()) distribute(call, size, loaded.at(0));
 }
 

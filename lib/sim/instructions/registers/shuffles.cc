@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "lib/sim/instructions/instructions.h"
+#include "lib/sim/instructions/registers/access.h"
 #include "lib/sim/instructions/registers/elements.h"
 #include "lib/sim/instructions/values.h"
 
@@ -104,6 +105,8 @@ void check(const Core& core, const Shuffle& call) {
 void execute(Core& core, const Shuffle& call) {
   core.begin(call.name, Pipe::kV);
   check(core, call);
+  if (call.kind == Shuffle::kSelect) use_registers(core, {call.right.data}, nullptr);
+  use_registers(core, {call.left.data, call.right.data}, call.mask, call.merges ? nullptr : call.target.data);
   if (call.kind == Shuffle::kSqueeze && call.scalar.bytes != 0) core.need_values();
   if (core.is_dry()) return;
   Elements left = Elements::of(call.left, call.scalar);

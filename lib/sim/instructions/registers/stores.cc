@@ -79,6 +79,8 @@ void execute(Core& core, const RegisterStore& call) {
     core.stop(Hazard::kBadArgument, "{} takes two registers in an interleaved distribution, and one in any other",
               call.name);
   }
+  use_registers(core, {call.source.data, call.second_source},
+                kind == kSingle || kind == kInterleaved ? nullptr : call.mask);
   const Elements values = Elements::of(call.source);
   const bool is_own_size =
       call.distribution.size == 0 || call.source.parts > 1 || (kind == kPlain && values.size() == 8);
@@ -112,6 +114,7 @@ void execute(Core& core, const UnalignedStore& call) {
     }
     return;
   }
+  use_registers(core, {call.source.data}, nullptr);
   const Elements values = Elements::of(call.source);
   uint64_t address = call.address;
   int64_t bytes = call.bytes;

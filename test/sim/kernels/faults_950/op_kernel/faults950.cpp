@@ -35,6 +35,10 @@ __simd_vf__ void Transfer(const ProbeTiling& plan, float* source, float* target)
     Reg::RegTensor<int32_t> whole;
     Reg::Exp(whole, whole, Leading(1));  // @type
   }
+  if (plan.Is("masked")) {
+    Reg::LoadAlign(again, source + kCount);  // @masked
+    Reg::Add(again, again, values, Leading(fault("masked")));
+  }
   if (plan.Is("padding")) {
     Reg::LoadAlign(again, source + 80);  // @padding
     Reg::Select(values, again, values, Leading(fault("padding")));
