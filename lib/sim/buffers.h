@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -59,6 +60,14 @@ struct Flag {
   Clock clock{};
 };
 
+/// One of the 950's locks between the pipes of a core.
+struct Mutex {
+  bool is_allocated = false;
+  std::optional<Pipe> holder{};
+  std::optional<Pipe> last_holder{};
+  Clock clock{};
+};
+
 struct Buffers {
   Buffers() {
     for (int kind = 0; kind < kMemoryKinds; ++kind) pools[kind].bytes.begin = base_of(static_cast<MemoryKind>(kind));
@@ -67,6 +76,7 @@ struct Buffers {
   std::vector<UbBuffer> all{};
   std::vector<Queue> queues{};
   std::vector<Pool> pools = std::vector<Pool>(kMemoryKinds);  // the first are the `TPipe`'s, one for each memory
+  std::map<int64_t, Mutex> mutexes{};
   int32_t live_pipes = 0;
   const void* giving_pipe = nullptr;  // the one that has given out the present buffers
   size_t stage_number = 0;

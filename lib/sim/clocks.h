@@ -47,6 +47,7 @@ struct Access {
   uint32_t core = 0;
   Pipe pipe = Pipe::kS;
   Touch touch = Touch::kNone;
+  bool is_cached = false;  // it goes through the scalar unit's cache
 
   bool exists() const { return touch != Touch::kNone; }
   bool operator==(const Access&) const = default;

@@ -43,6 +43,7 @@ void Core::begin(std::string_view name, Pipe pipe) {
   // The 950's vector pipe runs its instructions in order.
   if (now_.pipe == Pipe::kV && is_950()) clocks.order(Pipe::kV, Pipe::kV);
   now_.time = clocks.issue(now_.pipe);
+  now_.is_cached = now_.pipe == Pipe::kS;
 }
 
 void Core::refuse(std::string_view what) const {
@@ -89,7 +90,12 @@ void Core::report_race(const Access& earlier, Touch touch, bool is_same_value,
       return describe(run.name_of_core(earlier.core), fmt::format(", and nothing orders the two{}", excuse));
     });
   }
-  if (run.launch.has_auto_sync && !is_cube_ && is_ordered_by_compiler(earlier.pipe, now_.pipe)) {
+  // The compiler does not see what a scalar atomic touches.
+  const auto is_scalar_atomic = [](const Access& each) {
+    return each.pipe == Pipe::kS && each.touch == Touch::kAtomic;
+  };
+  const bool is_seen = !is_cube_ && !is_scalar_atomic(earlier) && !is_scalar_atomic(now_);
+  if (run.launch.has_auto_sync && is_seen && is_ordered_by_compiler(earlier.pipe, now_.pipe)) {
     clocks.order(earlier, now_.pipe);
     return run.findings.add(Hazard::kNeedsAutoSync, Severity::kNote, origin(), other, [&] {
       return describe(fmt::format("pipe {}", earlier.pipe),

@@ -49,6 +49,7 @@ struct Registers {
   Scalar extreme{};
   int64_t extreme_index = 0;
   std::array<uint16_t, 4> merged{};
+  int64_t cycle = 0;
   StateOf950 of_950{};
 
   void reset_mask() {
@@ -79,6 +80,10 @@ class Core {
 
   void enter(Site site) { now_.site = site; }
   void begin(std::string_view name, Pipe pipe);
+
+  /// Says that the scalar instruction at hand passes the cache by.
+  void bypass_cache() { now_.is_cached = false; }
+
   std::string_view name() const { return name_; }
   Origin origin() const { return run.origin_of(now_); }
   bool is_dry() const { return run.launch.is_dry; }

@@ -72,7 +72,7 @@ void Core::watch_for_polling(Global place) {
 }
 
 bool Core::is_in_cache_of_other(const GlobalTensor& tensor, int64_t offset, const Access& write) const {
-  return write.exists() && write.pipe == Pipe::kS && write.core != now_.core &&
+  return write.exists() && write.is_cached && write.core != now_.core &&
          run.dirty_lines.contains({line_of(tensor, offset), write.core});
 }
 
@@ -124,7 +124,7 @@ void Core::write(Global place, int64_t bytes, const std::byte* values, Touch tou
     throw StartAgain();
   }
   recent_reads_.clear();
-  if (now_.pipe == Pipe::kS) {
+  if (now_.is_cached) {
     run.has_scalar_stores = true;
     run.dirty_lines.emplace(line_of(tensor, inside.begin), now_.core);
   }
@@ -153,7 +153,7 @@ void Core::check_cache_lines(const GlobalTensor& tensor, Range bytes) {
   for (const Range side : {before, after}) {
     tensor.shadow.visit(side, [&](Range part, const History& history) {
       const Access& other = history.write;
-      if (!other.exists() || other.core == now_.core || (other.pipe != Pipe::kS && now_.pipe != Pipe::kS)) return;
+      if (!other.exists() || other.core == now_.core || (!other.is_cached && !now_.is_cached)) return;
       if (clocks.precedes(other, now_) && !is_in_cache_of_other(tensor, part.begin, other)) return;
       run.findings.add(Hazard::kSharedLine, Severity::kFailure, origin(), run.origin_of(other), [&] {
         return fmt::format(

@@ -54,6 +54,12 @@ struct Signal {
   bool is_from_other_blocks;
 };
 
+/// What passes from core to core through one word of global memory.
+struct Baton {
+  CoreClocks clocks{};
+  std::map<int64_t, std::deque<CoreClocks>> turns{};  // those that each block has been given and has not yet taken
+};
+
 /// What the cores of one run share. They are numbered block by block, and in each the vector cores come first.
 struct Run {
   int32_t block_size() const { return mix.cubes + mix.vectors; }
@@ -96,6 +102,7 @@ struct Run {
   /// The key is the first sender, the channel (see `Core::sent`), and how often each sender had used that before.
   std::map<std::tuple<uint32_t, int64_t, int64_t>, Round> rounds{};
   std::map<std::pair<uint32_t, int64_t>, std::deque<Signal>> signals{};  // by the receiver and the flag
+  std::map<uint64_t, Baton> batons{};                                    // by the address
   std::map<uint32_t, CoreClocks> last_writes{};  // by core. It is kept only for a kernel that polls
 
   std::vector<std::vector<std::pair<Site, Reservation>>> stages{};

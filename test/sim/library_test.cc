@@ -8,7 +8,7 @@ namespace tilecalc::test {
 
 TEST_CASE("the high-level library agrees with scalar models, on both chips") {
   const Sandbox sandbox;
-  for (const std::string_view part : {"Ascend910B1"}) {
+  for (const std::string_view part : {"Ascend910B1", "Ascend950"}) {
     CAPTURE(part);
     const auto printed = [&](std::string_view settings) {
       return sandbox.output_of(

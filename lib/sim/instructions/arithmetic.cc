@@ -109,13 +109,13 @@ Arithmetic arithmetic_of(const Core& core, Function function, Type target, Type 
   Arithmetic arithmetic{
       .facts = &facts, .target = target, .left = left, .right = is_shift && right != Type::kOther ? right : left};
   if (facts.on_floats == nullptr && !is_shift) arithmetic.target = arithmetic.left = arithmetic.right = as_bits(left);
-  if (!core.is_950()) return arithmetic;
   const StateOf950& state = core.registers.of_950;
+  arithmetic.saturates = is_float(target) ? target == Type::kFloat16 && !state.has(StateOf950::kFloatsOverflow)
+                                          : facts.on_floats != nullptr && state.has(StateOf950::kIntegersSaturate);
+  if (!core.is_950()) return arithmetic;
   arithmetic.is_fused = facts.fused != nullptr;
   arithmetic.flushes = left == Type::kFloat32 && (function == kDiv || (kExp <= function && function <= kReciprocal) ||
                                                   (kLog <= function && function <= kLog10));
-  arithmetic.saturates = is_float(target) ? target == Type::kFloat16 && !state.has(StateOf950::kFloatsOverflow)
-                                          : facts.on_floats != nullptr && state.has(StateOf950::kIntegersSaturate);
   return arithmetic;
 }
 

@@ -36,10 +36,17 @@ int64_t take_event_id(Core& core, Pipe from, Pipe to, Flag::Owner owner);
 // meetings.cc
 void execute(Core& core, const Meeting& meeting);
 
+// handovers.cc
+void execute(Core& core, const Handover& given);
+int64_t execute(Core& core, const UncachedAccess& given);
+int64_t execute(Core& core, const Locking& given);
+
 // queues.cc
 void execute(Core& core, const PoolStep& step);
 int64_t execute(Core& core, const Reserve& reserve);
 int64_t execute(Core& core, const QueueStep& step);
+int64_t execute(Core& core, const PoolStart& query);
+void execute(Core& core, const Placement& placement);
 
 /// Keeps the core's present buffers for `explain`, if no other core has reserved more in this stage.
 void end_stage(Core& core);
@@ -51,6 +58,10 @@ void execute(Core& core, const FillGlobal& fill);
 
 // axes_copy.cc
 void execute(Core& core, const AxesCopy& copy);
+
+// sliced_copies.cc
+void execute(Core& core, const SlicedCopy& given);
+void execute(Core& core, const StripCopy& given);
 
 // elementwise.cc
 void execute(Core& core, const Elementwise& given);

@@ -171,7 +171,8 @@ void execute(Core& core, const PoolStep& step) {
   if (step.step == PoolStep::kCreate) ++buffers.live_pipes;
   if (step.step == PoolStep::kDestroy) --buffers.live_pipes;
   buffers.giving_pipe = nullptr;
-  if (step.step == PoolStep::kDestroy) return execute(core, Barrier{Pipe::kAll});
+  if (step.step == PoolStep::kDestroy && step.has_barrier) execute(core, Barrier{Pipe::kAll});
+  if (step.step == PoolStep::kDestroy) return;
   for (Pool& pool : buffers.pools) empty(core, pool);
   end_stage(core);
   core.release_event_ids();
@@ -195,7 +196,7 @@ int64_t execute(Core& core, const Reserve& reserve) {
   int64_t begin = pool.bytes.begin + pool.used;
   if (reserve.shared_with != 0) {
     begin = pool_numbered(core, reserve.shared_with).bytes.begin;
-  } else {
+  } else if (!reserve.is_placed_later) {
     pool.used += count * each;
     check_room(core, reserve, pool, each);
     if (reserve.pool == 0 && reserve.memory == MemoryKind::kUb && !core.is_cube()) {
@@ -223,6 +224,26 @@ int64_t execute(Core& core, const Reserve& reserve) {
                            .memory = reserve.memory});
   }
   return number;
+}
+
+int64_t execute(Core& core, const PoolStart& query) {
+  core.begin("GetCurAddr", Pipe::kS);
+  return static_cast<uint32_t>(pool_numbered(core, query.pool).bytes.begin);
+}
+
+void execute(Core& core, const Placement& placement) {
+  core.begin("InitBufHandle", Pipe::kS);
+  if (placement.queue <= 0) core.stop(Hazard::kQueueMisuse, "InitBufHandle comes before InitStartBufHandle");
+  const std::span<UbBuffer> buffers = buffers_of(core, core.buffers.queues.at(placement.queue - 1));
+  core.require_range(placement.index, 0, std::ssize(buffers) - 1, "index");
+  UbBuffer& buffer = buffers[placement.index];
+  buffer.bytes = {.begin = base_of(buffer.memory) + placement.offset, .size = placement.bytes};
+  const MemoryFacts facts = facts_of(buffer.memory, core.run.launch);
+  if (const int64_t end = placement.offset + placement.bytes; end > facts.offered) {
+    core.report(facts.overflow, end > facts.size ? Severity::kFailure : Severity::kWarning,
+                "InitBufHandle's buffer ends at byte {} of {}, and tiling is offered {}", end, facts.name,
+                facts.offered);
+  }
 }
 
 int64_t execute(Core& core, const QueueStep& step) {

@@ -11,6 +11,9 @@ namespace {
 
 constexpr size_t kMostPrinted = 64 * kKiB;
 
+/// The engine has no time. The counter only grows, so that a kernel which waits for it goes on.
+constexpr int64_t kCyclesBetweenReadings = 100;
+
 }  // namespace
 
 int64_t execute(Core& core, const Query& query) {
@@ -22,6 +25,7 @@ int64_t execute(Core& core, const Query& query) {
     case Query::kSubBlockCount: return core.is_cube() ? 1 : core.run.mix.vectors;
     case Query::kTilingKey: return static_cast<int64_t>(core.run.launch.key);
     case Query::kBlockCount: return core.run.launch.block_dim;
+    case Query::kCycle: return core.registers.cycle += kCyclesBetweenReadings;
     case Query::kWorkspace: return reinterpret_cast<intptr_t>(workspace.data + workspace.origin);
     case Query::kSystemWorkspace: return reinterpret_cast<intptr_t>(workspace.data);
     case Query::kNextTurn: core.pause(); return 0;

@@ -17,6 +17,7 @@ struct Query {
     kSubBlockIndex,
     kSubBlockCount,
     kTilingKey,
+    kCycle,
     kWorkspace,
     kSystemWorkspace,
     kSum,
@@ -99,6 +100,7 @@ struct PoolStep {
   enum Step : uint8_t { kCreate, kDestroy, kReset };
   Step step;
   int32_t pool = 0;
+  bool has_barrier = true;  // for `kDestroy`
 };
 
 /// Gives the number of the new queue or pool. A `TBuf` is a queue of one buffer.
@@ -111,6 +113,20 @@ struct Reserve {
   bool is_pool = false;
   int32_t shared_with = 0;  // a pool whose memory the new one takes too
   MemoryKind memory = MemoryKind::kUb;
+  bool is_placed_later = false;
+};
+
+/// Gives the offset of a pool in its memory.
+struct PoolStart {
+  int32_t pool;
+};
+
+/// Says where a buffer of a kernel's own kind of pool lies.
+struct Placement {
+  int32_t queue;
+  int64_t index;
+  int64_t offset;
+  int64_t bytes;
 };
 
 struct LocalBuffer {
@@ -129,7 +145,7 @@ struct QueueStep {
 };
 
 using CommonKinds = KindList<Query, ScalarAccess, Setting, AtomicMode, Print, Halt, TypeDeclaration, Event, Barrier,
-                             Meeting, Flush, PoolStep, Reserve, QueueStep>;
+                             Meeting, Flush, PoolStep, Reserve, PoolStart, Placement, QueueStep>;
 
 }  // namespace tilecalc::sim
 

@@ -7,18 +7,20 @@
 
 #include "common.h"
 #include "copies.h"
+#include "handovers.h"
 #include "host.h"
 #include "library.h"
 #include "numbers.h"
 #include "registers.h"
+#include "sliced_copies.h"
 #include "vector.h"
 
 namespace tilecalc::sim {
 
 /// A cube core passes these by.
-using KindsOfVectorCore = decltype(CopyKinds() + VectorKinds() + LibraryKinds() + RegisterKinds());
+using KindsOfVectorCore = decltype(CopyKinds() + SlicedCopyKinds() + VectorKinds() + LibraryKinds() + RegisterKinds());
 
-using InstructionKinds = decltype(CommonKinds() + NumberKinds() + KindsOfVectorCore());
+using InstructionKinds = decltype(CommonKinds() + HandoverKinds() + NumberKinds() + KindsOfVectorCore());
 
 using Handler = int64_t (*)(const void* instruction);
 

@@ -32,8 +32,6 @@ using Layout = std::vector<Axis>;
 /// The width of a strip of the format NZ, and the C0 of a convolution's formats.
 inline constexpr int64_t kStrip = 16;
 
-inline constexpr Types kNumbers = kWords | kBytes | Types{Type::kInt64, Type::kUint64};
-
 Layout layout_of(const Matrix& shape);
 
 inline int64_t elements_of_block(const Operand& operand) { return kBlockBytes * 8 / std::max(operand.bits, 1); }

@@ -16,8 +16,8 @@ Types source_types(Formula::Kind kind) {
     case Formula::kIsNan:
     case Formula::kIsInf: return kFloats;
     case Formula::kIsFinite: return kFloats | Types{Type::kBfloat16};
-    case Formula::kClamp: return kNumbers;
-    default: return kNumbers | Types{Type::kBool};
+    case Formula::kClamp: return kReals;
+    default: return kReals | Types{Type::kBool};
   }
 }
 

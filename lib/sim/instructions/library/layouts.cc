@@ -10,11 +10,7 @@ namespace {
 
 constexpr int64_t kMostAxes = 9;
 
-Types movable_types(const Core& core) {
-  if (!core.is_950()) return kWords | kBytes;
-  using enum Type;
-  return kNumbers | Types{kBool, kFloat64, kHifloat8, kFloat8E4m3, kFloat8E5m2, kFloat8E8m0, kComplex32, kComplex64};
-}
+Types movable_types(const Core& core) { return core.is_950() ? kMovable : kWords | kBytes; }
 
 Axis strips(int64_t columns, int64_t strip_stride) { return {columns, strip_stride, kStrip, 1}; }
 

@@ -13,7 +13,7 @@ namespace {
 Types types_of(const Core& core, const MatrixReduction& given) {
   if (given.kind == MatrixReduction::kLogical) return {Type::kUint8, Type::kFloat32};
   if (given.kind == MatrixReduction::kOfRows || !core.is_950()) return kFloats;
-  if (given.fold == Fold::kMax || given.fold == Fold::kMin) return kNumbers;
+  if (given.fold == Fold::kMax || given.fold == Fold::kMin) return kReals;
   return given.fold == Fold::kSum ? kFloats | Types{Type::kInt32, Type::kUint32, Type::kInt64, Type::kUint64} : kFloats;
 }
 

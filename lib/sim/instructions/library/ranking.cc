@@ -43,7 +43,7 @@ void check_shape(const Core& core, const Ranking& given) {
 
 void execute(Core& core, const Ranking& given) {
   LibraryCall call(core, given.form == Ranking::kSort ? "Sort" : "TopK", given.source.type,
-                   given.is_by_radix && core.is_950() ? kNumbers : kFloats);
+                   given.is_by_radix && core.is_950() ? kReals : kFloats);
   check_shape(core, given);
   const auto [rows, columns, pitch, is_nz] = given.shape;
   const auto kept_in = [&](const Operand& operand) -> Layout {

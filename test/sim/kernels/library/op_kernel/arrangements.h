@@ -219,6 +219,34 @@ void TryTransData(Bench& bench) {
   bench.Compare("TransData");
 }
 
+/// Global memory holds the second region as 16 rows of 64, and then takes the copies back out of UB.
+inline void TrySlicedCopies(Bench& bench, GM_ADDR workspace) {
+  const uint32_t gap = bench.Between(0, 9);
+  FillAll(bench, -100, 100);
+  bench.Upload();
+  GlobalTensor<float> global;
+  global.SetGlobalBuffer(reinterpret_cast<float*>(workspace));
+  DataCopy(global, bench.Tensor<float>(1), 1024);
+  PipeBarrier<PIPE_ALL>();
+  const auto out = bench.Tensor<float>(0);
+  const SliceInfo spread[] = {{3, 3 + 31 + gap, gap, 2, 64}, {1, 7, 2, 1, 16}};
+  const SliceInfo packed[] = {{8, 39, 0, 2, 40}, {0, 2, 0, 1, 3}};
+  DataCopy(out, global, packed, spread, 2);
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(global, bench.Tensor<float>(2), Nz2NdParamsFull(2, 3, 32, 1, 4, 32, 96));
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(out[kSecond], global, 192);
+  Table{3, 32, 32}.ForEach([&](int row, int column, int at) {
+    float* result = bench.Model<float>(0);
+    result[(row * 40) + 8 + column] = bench.Model<float>(1)[((1 + (3 * row)) * 64) + 3 + column + (column / 16 * gap)];
+    for (int matrix = 0; matrix < 2; ++matrix) {
+      result[kSecond + (matrix * 96) + at] =
+          bench.Model<float>(2)[(matrix * 256) + Table{4, 32, 32, true}.At(row, column)];
+    }
+  });
+  bench.Compare("sliced copies");
+}
+
 /// The first is the slope of lgamma, and the second is close to the exact GELU.
 inline void TryFurtherFunctions(Bench& bench) {
   FillAll(bench, -2.9, -2.1);
@@ -240,7 +268,19 @@ inline void TryFurtherFunctions(Bench& bench) {
   bench.Compare<float>("FasterGeluV2", 0.05);
 }
 
+inline void TrySaturation(Bench& bench) {
+  FillAll<half>(bench, 40000, 60000);
+  bench.Upload();
+  for (const bool saturates : {true, false}) {
+    AscendCUtils::SetOverflow(saturates ? 0 : 1);
+    Add(bench.Tensor<half>(0)[saturates ? 0 : 16], bench.Tensor<half>(1), bench.Tensor<half>(2), 16);
+    std::fill_n(bench.Model<half>(0) + (saturates ? 0 : 16), 16, saturates ? 65504 : INFINITY);
+  }
+  bench.Compare("saturation");
+}
+
 inline void TryArrangements(Bench& bench) {
+  TrySaturation(bench);
   TryQuantisation(bench);
   TryDequantisation(bench);
   TryAntiQuantisation<false>(bench);

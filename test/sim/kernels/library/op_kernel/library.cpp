@@ -5,7 +5,7 @@
 #include "of_950.h"
 #include "statistics.h"
 
-extern "C" __global__ __aicore__ void library(GM_ADDR /*x*/, GM_ADDR /*y*/, GM_ADDR /*workspace*/, GM_ADDR tiling) {
+extern "C" __global__ __aicore__ void library(GM_ADDR /*x*/, GM_ADDR /*y*/, GM_ADDR workspace, GM_ADDR tiling) {
   REGISTER_TILING_DEFAULT(ProbeTiling);
   GET_TILING_DATA(plan, tiling);
   Bench bench(plan.seed, plan.is_faulty);
@@ -15,6 +15,7 @@ extern "C" __global__ __aicore__ void library(GM_ADDR /*x*/, GM_ADDR /*y*/, GM_A
   for (int round = 0; round < 4; ++round) {
     TryStatistics(bench);
     TryArrangements(bench);
+    TrySlicedCopies(bench, workspace);
 #if __NPU_ARCH__ == 3510
     TryThe950(bench);
 #endif

@@ -160,7 +160,23 @@ inline void TryPhilox(Bench& bench) {
   bench.Compare("PhiloxRandom");
 }
 
+inline void TryLimits(Bench& bench) {
+  bench.Upload();
+  NumericLimits<half>::Lowest(bench.Tensor<half>(0), 1);
+  NumericLimits<half>::DeNormMin(bench.Tensor<half>(0)[16], 1);
+  NumericLimits<bfloat16_t>::Min(bench.Tensor<bfloat16_t>(0)[32], 1);
+  NumericLimits<bfloat16_t>::NegativeInfinity(bench.Tensor<bfloat16_t>(0)[48], 1);
+  NumericLimits<int16_t>::Max(bench.Tensor<int16_t>(0)[64], 1);
+  bench.Model<half>(0)[0] = -65504;
+  bench.Model<half>(0)[16] = 0x1p-24;
+  bench.Model<bfloat16_t>(0)[32] = 0x1p-126;
+  bench.Model<bfloat16_t>(0)[48] = -INFINITY;
+  bench.Model<int16_t>(0)[64] = 32767;
+  bench.Compare("NumericLimits");
+}
+
 inline void TryThe950(Bench& bench) {
+  TryLimits(bench);
   TryFormulas<half>(bench);
   TryFormulas<int8_t>(bench);
   TryFormulas<uint64_t>(bench);

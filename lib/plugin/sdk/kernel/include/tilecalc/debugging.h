@@ -45,8 +45,13 @@ void PRINTF(const char* format, Values... values) {
 }
 
 template <template <class> class Tensor, class T>
-void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count) {
+void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, const ShapeInfo& /*shape*/ = {}) {
   tk::Dump<T>(tk::At(tensor).address, label, count);
+}
+
+template <template <class> class Tensor, class T>
+void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t offset, uint32_t count) {
+  DumpTensor(tensor[offset], label, count);
 }
 
 inline void Trap() { tk::Issue(tk::Halt{true, "calls Trap"}); }
@@ -58,10 +63,16 @@ void asc_dump(const T* first, uint32_t label, uint32_t count) {
   tilecalc_kernel::Dump<T>(reinterpret_cast<uintptr_t>(first), label, count);
 }
 
-template <class T>
-void asc_dump_ubuf(const T* first, uint32_t label, uint32_t count) {
-  asc_dump(first, label, count);
-}
+#define TILECALC_DUMP_OF(memory)                                           \
+  template <class T>                                                       \
+  void asc_dump_##memory(const T* first, uint32_t label, uint32_t count) { \
+    asc_dump(first, label, count);                                         \
+  }
+
+TILECALC_DUMP_OF(gm)
+TILECALC_DUMP_OF(ubuf)
+TILECALC_DUMP_OF(l1buf)
+TILECALC_DUMP_OF(cbuf)
 
 #define ascendc_assert(condition, ...) \
   static_cast<void>((condition) ||     \

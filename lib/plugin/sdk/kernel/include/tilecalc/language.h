@@ -229,29 +229,6 @@ constexpr bool SupportType() {
   return (std::is_same_v<T, Others> || ...);
 }
 
-namespace Std {
-
-using ::max;
-using ::min;
-using std::bool_constant;
-using std::conditional;
-using std::conditional_t;
-using std::enable_if;
-using std::enable_if_t;
-using std::false_type;
-using std::integral_constant;
-using std::is_base_of;
-using std::is_convertible;
-using std::is_floating_point;
-using std::is_integral;
-using std::is_same;
-using std::is_same_v;
-using std::remove_const;
-using std::remove_cv;
-using std::remove_reference;
-using std::true_type;
-
-}  // namespace Std
 }  // namespace AscendC
 
 #ifdef __DAV_CUBE__

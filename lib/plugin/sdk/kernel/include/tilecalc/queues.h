@@ -40,6 +40,8 @@ constexpr AscendC::TPosition TargetOf(AscendC::TPosition position) {
 
 namespace AscendC {
 
+using TBufHandle = uint8_t*;
+
 /// It changes only the code that the device's compiler makes.
 struct TQueConfig {
   bool nd2nz = false;
@@ -105,6 +107,17 @@ class TQueBind {
   bool HasTensorInQue() { return GetTensorCountInQue() > 0; }
   bool VacantInQue() { return GetTensorCountInQue() < kDepth; }
   bool HasIdleBuffer() { return Ask(tk::QueueStep::kCountIdle) > 0; }
+
+  // A kernel's own kind of pool calls these two.
+  void InitStartBufHandle(TBufHandle pool, uint8_t count, uint32_t bytes) {
+    tilecalc_number = tk::Issue(tk::Reserve{nullptr, static_cast<int32_t>(reinterpret_cast<intptr_t>(pool)), count,
+                                            bytes, kDepth, false, 0, tk::MemoryOf(tilecalc_position), true});
+  }
+
+  template <class Pool>
+  void InitBufHandle(Pool* /*pool*/, uint32_t index, TBufHandle /*handle*/, uint32_t offset, uint32_t bytes) {
+    tk::Issue(tk::Placement{tilecalc_number, index, offset, bytes});
+  }
 
   int32_t tilecalc_number = 0;
 
@@ -223,6 +236,11 @@ class TPipe : public tk::BufferSource {
   }
 
   void Init() { Reset(); }
+
+  void DestroyWithoutPipeAll() {
+    is_destroyed_ = true;
+    tk::Issue(tk::PoolStep{tk::PoolStep::kDestroy, 0, false});
+  }
 
   void Destroy() {
     is_destroyed_ = true;

@@ -36,9 +36,6 @@ template <class Tensor>
 inline constexpr Register kScalarFor = {nullptr, kTypeOf<typename Tensor::ActualT>, sizeof(typename Tensor::ActualT),
                                         Tensor::REG_NUM};
 
-template <int8_t kFirst, int8_t kLast>
-inline constexpr uint64_t kField = (UINT64_MAX >> (63 - kLast + kFirst)) << kFirst;
-
 }  // namespace tilecalc_kernel
 
 #define __simd_vf__
@@ -100,22 +97,6 @@ void ClearSpr() {
 template <SpecialPurposeReg kRegister>
 int64_t GetSpr() {
   return tk::Issue(tk::SpecialRegister{tk::SpecialRegister::kGetCount});
-}
-
-template <int8_t kFirst, int8_t kLast>
-void SetCtrlSpr(int64_t value) {
-  tk::Issue(tk::SpecialRegister{tk::SpecialRegister::kSetControl, tk::kField<kFirst, kLast>,
-                                static_cast<uint64_t>(value) << kFirst});
-}
-
-template <int8_t kFirst, int8_t kLast>
-int64_t GetCtrlSpr() {
-  return tk::Issue(tk::SpecialRegister{tk::SpecialRegister::kGetControl, tk::kField<kFirst, kLast>}) >> kFirst;
-}
-
-template <int8_t kFirst, int8_t kLast>
-void ResetCtrlSpr() {
-  tk::Issue(tk::SpecialRegister{tk::SpecialRegister::kResetControl, tk::kField<kFirst, kLast>});
 }
 
 namespace Reg {

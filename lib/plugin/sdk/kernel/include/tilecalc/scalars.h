@@ -3,6 +3,7 @@
 
 // What a kernel computes on single numbers, and asks about its launch.
 
+#include "control.h"
 #include "elementwise.h"
 
 namespace AscendC {
@@ -14,6 +15,18 @@ inline int64_t GetSubBlockIdx() { return tk::Issue(tk::Query{tk::Query::kSubBloc
 inline int64_t GetSubBlockNum() { return tk::Issue(tk::Query{tk::Query::kSubBlockCount}); }
 inline int64_t GetTaskRation() { return GetSubBlockNum(); }
 inline int64_t GetTaskRatio() { return GetSubBlockNum(); }
+
+inline int64_t GetSystemCycle() { return tk::Issue(tk::Query{tk::Query::kCycle}); }
+
+#if __NPU_ARCH__ == 3510
+constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+
+/// It is less only beside SIMT, which the engine lacks.
+inline uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
+
+template <int kCycles = 1>
+void Nop() {}
+#endif
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 
@@ -86,7 +99,11 @@ int64_t GetSFFValue(uint64_t bits) {
 
 inline int64_t CountLeadingZero(uint64_t bits) { return bits == 0 ? 64 : __builtin_clzll(bits); }
 
-// The older names of those three.
+inline int64_t CountBitsCntSameAsSignBit(int64_t value) {
+  return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
+}
+
+// The older names of three of those.
 template <int kBit>
 int64_t ScalarGetCountOfValue(uint64_t bits) {
   return GetBitCount<kBit>(bits);
@@ -116,6 +133,7 @@ struct AscendCUtils {
     SetVectorMask<T>(length);
   }
 
+  static void SetOverflow(uint64_t overflows) { SetSaturationFlag<SaturationMode::FLOAT>(overflows != 1); }
   static void ResetMask() { AscendC::ResetMask(); }
   static constexpr int32_t GetC0Count(int32_t element_bytes) { return DEFAULT_C0_SIZE / element_bytes; }
 };

@@ -3,9 +3,8 @@
 
 // Descriptions of a tensor's shape. The engine never sees them.
 
-#include <tuple>
-
 #include "engine.h"
+#include "standard.h"
 
 namespace AscendC {
 
@@ -40,17 +39,6 @@ inline int GetShapeSize(const ShapeInfo& info) {
   for (int axis = 0; axis < info.shapeDim; ++axis) size *= info.shape[axis];
   return static_cast<int>(size);
 }
-
-namespace Std {
-
-using std::get;
-using std::make_tuple;
-using std::tuple;
-using std::tuple_element;
-using std::tuple_size;
-using std::tuple_size_v;
-
-}  // namespace Std
 
 template <class... Extents>
 using Shape = std::tuple<Extents...>;

@@ -1,0 +1,4 @@
+#include "../../probe_host.h"
+
+using Handovers = ProbeDef;
+OP_ADD(Handovers);
