@@ -9,8 +9,9 @@ namespace {
 
 std::optional<Message> fault_in_layouts(const Case& request) {
   const size_t rank_of_a = request.input(kA).shape.rank();
-  if (rank_of_a != 2 && rank_of_a != 3)
+  if (rank_of_a != 2 && rank_of_a != 3) {
     return Message("a has shape {}, and must have rank 2 or 3", request.input(kA).shape);
+  }
   for (const size_t index : {kA, kB, kBias}) {
     if (!request.inputs[index]) continue;
     const std::string_view name = request.op->signature.inputs[index].name;

@@ -164,14 +164,14 @@ TEST_CASE("a corrupted struct of a product on many cores fails the run, for that
   CHECK_THAT(failures_of(trial.add_to_field(field, change).run(1)), has_text(failure));
 }
 
-TEST_CASE("a core without a share writes nothing, and the others still do") {
+TEST_CASE("where the last core is left out, the others still compute their shares") {
   Trial trial = matmul("a=256x16:int8 b=16x1024 multi_core=true +cube_cores=8");
   const auto tiling = trial.plan().data.as<cube::CubeTiling>();
   REQUIRE(tiling.singleCoreM < tiling.M);
   const RunReport whole = trial.run();
   const RunReport cut = trial.add_to_field("usedCoreNum", -1).run();
-  const auto of_whole = whole.memory.outputs[0].read(0, 256 * 1024);
-  const auto of_cut = cut.memory.outputs[0].read(0, 256 * 1024);
+  const auto of_whole = whole.memory.outputs[0].read(0, int64_t{256} * 1024);
+  const auto of_cut = cut.memory.outputs[0].read(0, int64_t{256} * 1024);
   for (size_t index = 0; index < of_cut.size(); ++index) {
     const bool is_lost = static_cast<int64_t>(index / 1024) >= align_down(255, tiling.singleCoreM) &&
                          static_cast<int64_t>(index % 1024) >= align_down(1023, tiling.singleCoreN);

@@ -17,6 +17,7 @@ namespace {
 
 ge::graphStatus TileLinear(gert::TilingContext* context) {
   using namespace matmul_tiling;
+  static_assert(sizeof(half) == 8);
   const auto& platform = *platform_ascendc::PlatformAscendCManager::GetInstance();
   const gert::Shape& a = context->GetInputShape(0)->GetStorageShape();
   const gert::Shape& b = context->GetInputShape(1)->GetStorageShape();

@@ -132,7 +132,7 @@ inline namespace tilecalc_matmul {
 int32_t MatmulGetTmpBufSizeV2(AscendC::tiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes) {
   sizes.l1Size = std::max(sizes.l1Size, tiling.shareL1Size);
   sizes.l0cSize = std::max(sizes.l0cSize, tiling.shareL0CSize);
-  sizes.ubSize = std::max(sizes.ubSize, std::max(tiling.shareUbSize, 2 * tiling.transLength));
+  sizes.ubSize = std::max({sizes.ubSize, tiling.shareUbSize, 2 * tiling.transLength});
   return 0;
 }
 

@@ -9,6 +9,11 @@
 namespace matmul_tiling {
 inline namespace tilecalc_matmul {
 
+// Sources do take `sizeof(half)` from CANN's header, where it is 8. A program that launches kernels has their `half`.
+#ifndef __ASCC_HOST__
+using half = double;
+#endif
+
 constexpr int32_t UINT8_BYTES = 1, INT8_BYTES = 1, FP16_BYTES = 2, FP32_BYTES = 4;
 constexpr int32_t C0_SIZE = 16, C0_BYTE_SIZE = 32, BITS_PER_BYTE = 8;
 
