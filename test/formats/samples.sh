@@ -20,7 +20,7 @@ imported() {
 }
 same "$(imported ttk/*.csv)" '66 cases from 103 rows; 37 63 ok 3 rejected'
 same "$(imported msopst/*.json)" '5 cases from 8 rows; 3 5 ok'
-same "$(imported msprof/*.csv)" '11 cases from 37 rows; 22 11 ok'
+same "$(imported msprof/*.csv)" '13 cases from 37 rows; 18 13 ok'
 
 for file in platform_config/Ascend*.ini; do
   name=$(basename "$file" .ini)
