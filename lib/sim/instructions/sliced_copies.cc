@@ -7,6 +7,8 @@ namespace tilecalc::sim {
 namespace {
 
 constexpr int64_t kMostAxes = 8;
+constexpr int64_t kStripWidth = 16;
+constexpr int64_t kRowsOfCopy = 2048;
 
 Operand moved(Operand operand, int64_t elements) {
   operand.address += elements * operand.bits / 8;
@@ -62,30 +64,31 @@ void execute(Core& core, const SlicedCopy& given) {
 }
 
 void execute(Core& core, const StripCopy& given) {
-  const bool is_in = given.way == Copy::kIn;
   core.begin("DataCopy", Pipe::kS);
   core.require_range(given.matrices, 0, 4095, "ndNum");
-  core.require_range(given.rows, 0, is_in ? 16384 : 8192, "nValue");
-  core.require_range(given.columns, 0, is_in ? UINT16_MAX : 8192, "dValue");
-  if (!is_in && given.columns % given.strip_width != 0) {
+  core.require_range(given.rows, 0, 8192, "nValue");
+  core.require_range(given.columns, 0, 8192, "dValue");
+  if (given.columns % kStripWidth != 0) {
     core.stop(Hazard::kBadArgument, "DataCopy's dValue is {}, which is no multiple of 16", given.columns);
   }
-  for (int64_t line = 0; line < given.matrices * given.rows; ++line) {
-    const int64_t matrix = line / given.rows;
-    const int64_t row = line % given.rows;
-    for (const Range strip : pieces_of({.size = given.columns}, given.strip_width)) {
-      const Operand nd = moved(given.nd, (matrix * given.nd_matrix_stride) + (row * given.nd_row_stride) + strip.begin);
-      const Operand nz = moved(given.nz, (matrix * given.nz_matrix_stride) + (row * given.nz_row_stride) +
-                                             (strip.begin / given.strip_width * given.nz_strip_stride));
-      // The last strip is filled with zeros.
-      execute(core, Copy{.name = "DataCopy",
-                         .way = given.way,
-                         .form = Copy::kLongBytes,
-                         .target = is_in ? nz : nd,
-                         .source = is_in ? nd : nz,
-                         .length = strip.size * nd.bits / 8,
-                         .has_padding_value = true,
-                         .right_padding = given.strip_width - strip.size});
+  const int64_t bits = given.source.bits;
+  if (bits < 16) core.refuse("DataCopy from NZ to ND for elements of one byte");
+  const int64_t gap = given.target_row_stride - kStripWidth;
+  if (given.rows > 1) core.require_range(given.target_row_stride, given.columns, UINT16_MAX, "dstDStride");
+  for (int64_t matrix = 0; matrix < given.matrices; ++matrix) {
+    for (int64_t strip = 0; strip < given.columns / kStripWidth; ++strip) {
+      const int64_t from = (matrix * given.source_matrix_stride) + (strip * given.source_strip_stride);
+      const int64_t to = (matrix * given.target_matrix_stride) + (strip * kStripWidth);
+      for (const Range rows : pieces_of({.size = given.rows}, kRowsOfCopy)) {
+        execute(core, Copy{.name = "DataCopy",
+                           .way = Copy::kOut,
+                           .form = Copy::kLongBytes,
+                           .target = moved(given.target, to + (rows.begin * given.target_row_stride)),
+                           .source = moved(given.source, from + (rows.begin * kStripWidth)),
+                           .length = kStripWidth * bits / 8,
+                           .rows = rows.size,
+                           .target_gap = std::max<int64_t>(gap, 0) * bits / 8});
+      }
     }
   }
 }

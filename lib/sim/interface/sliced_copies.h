@@ -26,20 +26,17 @@ struct SlicedCopy {
   int64_t rank;
 };
 
-/// Copies matrices from ND in global memory to NZ in UB, or back. The strides count elements.
+/// Copies matrices from strips of 16 columns in UB to rows in global memory. The strides count elements.
 struct StripCopy {
-  Copy::Way way;
-  Operand nz;
-  Operand nd;
+  Operand target;
+  Operand source;
   int64_t matrices;
   int64_t rows;
   int64_t columns;
-  int64_t strip_width;
-  int64_t nd_matrix_stride;
-  int64_t nd_row_stride;
-  int64_t nz_matrix_stride;
-  int64_t nz_strip_stride;
-  int64_t nz_row_stride;
+  int64_t target_matrix_stride;
+  int64_t target_row_stride;
+  int64_t source_matrix_stride;
+  int64_t source_strip_stride;
 };
 
 using SlicedCopyKinds = KindList<SlicedCopy, StripCopy>;

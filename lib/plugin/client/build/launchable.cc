@@ -53,7 +53,7 @@ class Rewritten {
   }
 
   /// Writes the files under `folder` at their own paths, and returns a source that includes them.
-  Path write(const Path& folder) const {
+  Path write(const Path& folder, bool has_trees) const {
     const auto put = [](const Path& file, const std::string& text) {
       std::error_code ignored;
       fs::create_directories(file.parent_path(), ignored);
@@ -65,6 +65,8 @@ class Rewritten {
     std::string whole =
         has_word(code_, "ICPU_RUN_KF") ? "#define ASCENDC_CPU_DEBUG 1\n#define __CCE_KT_TEST__ 1\n" : "";
     whole += "#include \"tilecalc/program.h\"\n";
+    // CANN's `kernel_operator.h` declares the library's tiling structs, which here come from a tree of --with.
+    if (has_trees) whole += "#include \"kernel_tiling/kernel_tiling.h\"\n";
     for (const Path& source : sources_) whole += fmt::format("#include \"{}\"\n", source.relative_path().string());
     return put(folder / "tilecalc-program.cc", whole);
   }
@@ -115,7 +117,7 @@ DeviceLibraries build_launchable(const Path& source, sim::Architecture architect
   Workspace workspace({.files = {source}, .folders = {source.parent_path()}}, options, listener, threads);
   const CacheEntry mirror("launch-sources", program.key());
   Recipe recipe = workspace.recipe_for(source);
-  recipe.source = program.write(mirror / "files");
+  recipe.source = program.write(mirror / (options.with.empty() ? "files" : "files-with"), !options.with.empty());
 
   const std::array<bool, 2> is_needed = sides_of(program);
   const bool has_exceptions = has_word(program.code(), "try") || has_word(program.code(), "throw");

@@ -34,7 +34,8 @@ foreach(path activation/gelu activation/sigmoid activation/silu activation/softm
 endforeach()
 list(APPEND paths kernel_utils.h basic_api/kernel_basic_intf.h basic_api/kernel_vec_intf.h micro_api/kernel_micro_intf.h
   adv_api/math/fmod.h utils/std/algorithm.h std/algorithm.h utils/init_global_memory.h
-  reg_compute/kernel_reg_compute_intf.h basic_api/reg_compute/kernel_reg_compute_intf.h utils/debug/asc_dump.h)
+  reg_compute/kernel_reg_compute_intf.h basic_api/reg_compute/kernel_reg_compute_intf.h utils/debug/asc_dump.h
+  utils/debug/asc_printf.h utils/debug/asc_assert.h utils/std/type_traits.h utils/std/tuple.h)
 foreach(name asc_simt asc_fp16 asc_bf16 asc_fp8 common_functions math_functions device_functions
     device_atomic_functions device_sync_functions device_warp_functions)
   list(APPEND paths simt_api/${name}.h)

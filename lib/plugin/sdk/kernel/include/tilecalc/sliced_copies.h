@@ -1,7 +1,7 @@
 #ifndef TILECALC_KERNEL_SLICED_COPIES_H_
 #define TILECALC_KERNEL_SLICED_COPIES_H_
 
-// Copies between global memory and UB that take slices, or change between the formats ND and NZ.
+// Copies between global memory and UB that take slices, or change the format NZ to ND.
 
 #include "tensors.h"
 
@@ -76,9 +76,9 @@ TILECALC_SLICED_COPY(GlobalTensor, LocalTensor, kOut)
 template <class T>
 void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params) {
   constexpr int64_t kStrip = BLOCK_CUBE;
-  tk::Issue(tk::StripCopy{tk::Copy::kOut, tk::At(src), tk::At(dst), params.ndNum, params.nValue, params.dValue, kStrip,
+  tk::Issue(tk::StripCopy{tk::At(dst), tk::At(src), params.ndNum, params.nValue, params.dValue,
                           params.dstNdMatrixStride, params.dstDStride, params.srcNdMatrixStride * kStrip * kStrip,
-                          params.srcNStride * kStrip, kStrip});
+                          params.srcNStride * kStrip});
 }
 
 }  // namespace AscendC
