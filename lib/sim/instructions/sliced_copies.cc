@@ -29,8 +29,9 @@ std::vector<int64_t> starts_of(const Core& core, std::span<const Slice> slices, 
     }
     std::vector<int64_t> outer;
     for (int64_t number = 0; number < count; ++number) {
-      for (const int64_t start : starts)
+      for (const int64_t start : starts) {
         outer.push_back(start + ((slice.first + (number * (piece + slice.gap))) * stride));
+      }
     }
     starts = std::move(outer);
     core.require_range(slice.extent, 0, INT64_MAX / 8 / stride, "shapeValue");

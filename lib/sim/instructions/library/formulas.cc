@@ -70,7 +70,7 @@ Words philox(const Philox& given, uint64_t step) {
     step += given.counter[place];
     words.at(place) = static_cast<uint32_t>(step);
   }
-  for (uint32_t round = 0; round < given.rounds; ++round) {
+  for (uint32_t round = 0; std::cmp_less(round, given.rounds); ++round) {
     const uint64_t first = uint64_t{0xD2511F53} * words[0];
     const uint64_t second = uint64_t{0xCD9E8D57} * words[2];
     words = {static_cast<uint32_t>(second >> 32U) ^ words[1] ^ (given.key[0] + (round * 0x9E3779B9U)),

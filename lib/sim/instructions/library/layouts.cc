@@ -62,6 +62,11 @@ Route route_of_images(const Reordering& given) {
   return {plain, tiled, (is_fractal ? 1 : images) * depth * slice};
 }
 
+Route route_of(const Reordering& given) {
+  if (given.kind <= Reordering::kReverse) return route_of_three(given);
+  return given.kind >= Reordering::kToNdc1hwc0 ? route_of_images(given) : route_of_heads(given);
+}
+
 }  // namespace
 
 void execute(Core& core, const Broadcasting& given) {
@@ -123,7 +128,7 @@ void execute(Core& core, const Reordering& given) {
   double count = 1;
   for (const int64_t extent : given.shape) count *= static_cast<double>(std::max<int64_t>(extent, 1));
   if (count > UINT32_MAX) core.stop(Hazard::kUbOverflow, "{}'s shape has more elements than UB holds", given.name);
-  const Route route = (is_of_three ? route_of_three : (is_of_images ? route_of_images : route_of_heads))(given);
+  const Route route = route_of(given);
   const View& source = call.source(given.source, "src", route.from);
   const View& padding = call.target(given.target, "dst", {{route.zeroed}});
   const View& target = call.target(given.target, "dst", route.to);

@@ -19,7 +19,11 @@ Types types_of(const Core& core, const MatrixReduction& given) {
 
 int64_t fold_of_integers(Fold fold, Type type, std::span<const int64_t> terms) {
   if (terms.empty()) return 0;
-  if (fold == Fold::kSum) return static_cast<int64_t>(std::accumulate(terms.begin(), terms.end(), uint64_t{0}));
+  if (fold == Fold::kSum) {
+    uint64_t sum = 0;  // it may wrap
+    for (const int64_t term : terms) sum += term;
+    return static_cast<int64_t>(sum);
+  }
   const auto key = [&](int64_t term) { return sort_key(type, term); };
   return fold == Fold::kMax ? std::ranges::max(terms, {}, key) : std::ranges::min(terms, {}, key);
 }

@@ -111,8 +111,9 @@ void execute(Core& core, const NormalisationGradient& given) {
     const float slope = fold_of(Fold::kMean, products_of({x.begin(), x.end()}, {dy.begin(), dy.end()}));
     // The mean of x is not 0 if the kernel has given another mean than the row's.
     const float level = fold_of(Fold::kMean, dy) - (slope * fold_of(Fold::kMean, x));
-    for (int64_t column = 0; column < columns; ++column)
+    for (int64_t column = 0; column < columns; ++column) {
       dy[column] = (dy[column] - level - (slope * x[column])) * inverse;
+    }
   }
   target.set(gradients);
   normalised.set(values);

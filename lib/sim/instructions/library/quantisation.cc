@@ -39,8 +39,9 @@ Layout factors_of(const Quantisation& given) {
 std::vector<float> scales_of(const View& scale, Type type) {
   if (type != kUint64) return scale.values();
   std::vector<float> scales;
-  for (const int64_t bits : scale.values<int64_t>())
+  for (const int64_t bits : scale.values<int64_t>()) {
     scales.push_back(std::bit_cast<float>(static_cast<uint32_t>(bits)));
+  }
   return scales;
 }
 
@@ -55,8 +56,9 @@ Type steps_of(const Quantisation& given) {
 /// A mode that the target's type lacks stands for its default. A value beyond the type's range saturates.
 float quantised(float value, Type type, Rounding rounding) {
   const bool has_modes = type == kInt8 || bits_of(type) == 4;
-  if (!has_modes || rounding > Rounding::kToZero)
+  if (!has_modes || rounding > Rounding::kToZero) {
     rounding = type == kHifloat8 ? Rounding::kNearestAway : Rounding::kNone;
+  }
   if (type == kInt8) return rounded(value, rounding);
   const float most = highest_small_float(type);
   return small_float_value(type, small_float_bits(type, std::clamp(value, -most, most), rounding));

@@ -46,8 +46,9 @@ float recentre(std::span<float> row, float factor) {
   }
   for (float& mean : means) mean /= static_cast<float>(width);
   const float whole = fold_of(Fold::kMean, means);
-  for (int64_t column = 0; column < std::ssize(row); ++column)
+  for (int64_t column = 0; column < std::ssize(row); ++column) {
     row[column] -= (whole - means.at(column / width)) * factor;
+  }
   return whole;
 }
 
@@ -145,8 +146,9 @@ void execute(Core& core, const SoftmaxGradient& given) {
   std::vector<float> sums(rows);
   for (int64_t row = 0; row < rows; ++row) sums[row] = fold_of(Fold::kSum, row_of(products, row, columns));
   if (given.stops_at_sums) return target.set(repeated(sums, elements_of_block(given.target)));
-  for (int64_t index = 0; index < std::ssize(values); ++index)
+  for (int64_t index = 0; index < std::ssize(values); ++index) {
     values[index] *= gradients[index] - sums[index / columns];
+  }
   target.set(values);
 }
 

@@ -114,7 +114,7 @@ inline void TryLogicalSums(Bench& bench) {
   ReduceAll<uint8_t, Pattern::Reduce::AR>(bench.Tensor<uint8_t>(0), bench.Tensor<uint8_t>(1), shape, true);
   ReduceAny<uint8_t, Pattern::Reduce::RA>(bench.Tensor<uint8_t>(0)[32], bench.Tensor<uint8_t>(1), shape, true);
   ReduceXorSum(bench.Tensor<int16_t>(0)[32], bench.Tensor<int16_t>(2), bench.Tensor<int16_t>(2)[64], 16);
-  uint8_t* result = bench.Model<uint8_t>(0);
+  auto* result = bench.Model<uint8_t>(0);
   std::fill_n(result, table.rows, 1);
   std::fill_n(result + 32, table.columns, 0);
   table.ForEach([&](int row, int column, int at) {
@@ -139,7 +139,7 @@ inline void TryPadding(Bench& bench) {
   tiling.srcWidth = 16;
   Pad(out[kSecond], bench.Tensor<float>(1), PadParams(0, 2, 7), ScratchOf(bench), tiling);
   UnPad(out[kThird], bench.Tensor<float>(1), UnPadParams(0, 3), tiling);
-  float* result = bench.Model<float>(0);
+  auto* result = bench.Model<float>(0);
   const float* x = bench.Model<float>(1);
   Table{tiling.srcHeight, 16, 16}.ForEach([&](int row, int column, int at) {
     result[at] = column >= left && column < left + 13 ? x[(row * 13) + column - left] : 9;
@@ -237,7 +237,7 @@ inline void TrySlicedCopies(Bench& bench, GM_ADDR workspace) {
   PipeBarrier<PIPE_ALL>();
   DataCopy(out[kSecond], global, 192);
   Table{3, 32, 32}.ForEach([&](int row, int column, int at) {
-    float* result = bench.Model<float>(0);
+    auto* result = bench.Model<float>(0);
     result[(row * 40) + 8 + column] = bench.Model<float>(1)[((1 + (3 * row)) * 64) + 3 + column + (column / 16 * gap)];
     for (int matrix = 0; matrix < 2; ++matrix) {
       result[kSecond + (matrix * 96) + at] =

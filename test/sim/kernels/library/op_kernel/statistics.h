@@ -49,7 +49,7 @@ void TrySoftmax(Bench& bench) {
   }
   constexpr int kCopies = kVariant == Variant::kFlashV2Singles ? 1 : 8;
   constexpr bool kUpdates = kVariant >= Variant::kFlash;
-  float* result = bench.Model<float>(0);
+  auto* result = bench.Model<float>(0);
   for (int row = 0; row < table.rows; ++row) {
     const auto value = [&](int column) -> double { return bench.Model<float>(1)[table.At(row, column)]; };
     const double old_sum = bench.Model<float>(2)[row * kCopies];
@@ -88,8 +88,9 @@ inline void TryShiftedSoftmax(Bench& bench) {
     const double level = bench.Real(-1, 1);
     std::generate_n(&row[part * 64], 64, [&] { return level + bench.Real(-1, 1); });
     const double mean = SumOver(64, [&](int index) { return row[(part * 64) + index]; }) / 64;
-    for (int index = part * 64; index < (part + 1) * 64; ++index)
+    for (int index = part * 64; index < (part + 1) * 64; ++index) {
       bench.Model<half>(1)[index] = row[index] - (kAlpha * mean);
+    }
   }
   bench.Upload();
   const auto out = bench.Tensor<half>(kRegions + 1);
@@ -141,13 +142,7 @@ inline void TryAdjustment(Bench& bench) {
 enum class Norm : uint8_t { kBatch, kGroup, kDeep, kOfRows, kKnown };
 
 template <Norm kNorm>
-void TryNorm(Bench& bench) {
-  Table table = AnyTable(bench);
-  if (kNorm == Norm::kBatch) table = {bench.Between(4, 8), table.pitch, table.pitch};
-  if (kNorm == Norm::kGroup) table.rows = 8;
-  FillAll(bench, -2, 2);
-  bench.Fill<float>(3, 0.5, 2);
-  bench.Upload();
+void CallNorm(const Bench& bench, const Table& table) {
   const auto out = bench.Tensor<float>(0);
   const auto x = bench.Tensor<float>(1);
   const auto gamma = bench.Tensor<float>(2);
@@ -164,6 +159,17 @@ void TryNorm(Bench& bench) {
   if (kNorm == Norm::kKnown) {
     Normalize<float, float, false, NLCFG_NOBETA>(out, out[kThird], extra, extra[kSecond], x, gamma, beta, 0.25F, shape);
   }
+}
+
+template <Norm kNorm>
+void TryNorm(Bench& bench) {
+  Table table = AnyTable(bench);
+  if (kNorm == Norm::kBatch) table = {bench.Between(4, 8), table.pitch, table.pitch};
+  if (kNorm == Norm::kGroup) table.rows = 8;
+  FillAll(bench, -2, 2);
+  bench.Fill<float>(3, 0.5, 2);
+  bench.Upload();
+  CallNorm<kNorm>(bench, table);
   const auto set_of = [](int row, int column) {
     return kNorm == Norm::kBatch ? column : row / (kNorm == Norm::kGroup ? 2 : 1);
   };
@@ -182,9 +188,9 @@ void TryNorm(Bench& bench) {
     const double variance =
         kNorm == Norm::kKnown ? bench.Model<float>(3)[kSecond + set] : (squares / count) - (mean * mean);
     const double inverse = 1 / std::sqrt(variance + 0.25);
-    const float* factor =
-        bench.Model<float>(2) + (kNorm == Norm::kGroup ? row % 4 : (kNorm == Norm::kBatch ? row : column));
-    float* result = bench.Model<float>(0);
+    const int parameters[] = {row, row % 4, column, column, column};
+    const float* factor = bench.Model<float>(2) + parameters[static_cast<int>(kNorm)];
+    auto* result = bench.Model<float>(0);
     result[at] = ((value(at) - mean) * inverse * factor[0]) + (kNorm == Norm::kKnown ? 0 : factor[kSecond]);
     if (kNorm != Norm::kKnown) result[kSecond + set] = mean;
     result[kThird + set] = kNorm >= Norm::kOfRows ? inverse : variance;
@@ -197,7 +203,7 @@ inline void TryNormGradient(Bench& bench) {
   const Table table = {bench.Between(1, 4), bench.Between(4, 16), 16};
   FillAll(bench, -2, 2);
   const float* dy = bench.Model<float>(2);
-  float* gamma = bench.Model<float>(3);
+  auto* gamma = bench.Model<float>(3);
   const auto moments = [&](const std::vector<double>& row) {
     const double mean = std::accumulate(row.begin(), row.end(), 0.0) / table.columns;
     return std::pair(mean, SumOver(table.columns, [&](int at) { return std::pow(row[at] - mean, 2); }) / table.columns);
@@ -216,7 +222,7 @@ inline void TryNormGradient(Bench& bench) {
   LayerNormGrad(out, out[kSecond], bench.Tensor<float>(2), bench.Tensor<float>(1), known[kThird], known[kSecond], known,
                 0.25F, TilingOf(table));
   LayerNormGradBeta(out[kThird], out[kFourth], out[kSecond], bench.Tensor<float>(2), TilingOf(table));
-  float* result = bench.Model<float>(0);
+  auto* result = bench.Model<float>(0);
   std::fill_n(result + kThird, table.columns, 0);
   std::fill_n(result + kFourth, table.columns, 0);
   table.ForEach([&](int row, int column, int at) {
