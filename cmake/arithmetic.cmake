@@ -15,7 +15,7 @@ set(TILECALC_ARITHMETIC_SOURCES
   ops/conv2d/kernel/direct.cc
   ops/conv2d/kernel/unfolded.cc
   ops/conv2d/reference.cc
-  ops/cube/kernel/product.cc
+  lib/exec/product.cc
   ops/cube/reference.cc
   ops/deformable_conv2d/reference.cc
   ops/deformable_conv2d/sampler.cc

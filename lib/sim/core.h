@@ -8,6 +8,7 @@
 
 #include "lib/sim/buffers.h"
 #include "lib/sim/interface/common.h"
+#include "lib/sim/interface/cube.h"
 #include "lib/sim/local_memory.h"
 #include "lib/sim/run.h"
 #include "lib/sim/state_of_950.h"
@@ -58,6 +59,16 @@ struct Registers {
   }
 };
 
+struct MatmulState;
+struct Plain;
+
+/// The same for the cube's instructions, and for the Matmul objects of either kind of core.
+struct CubeState {
+  CubeSettings settings;
+  std::map<const MatmulState*, std::shared_ptr<Plain>> sums;  // what each object has in L0C
+  bool has_client = false;
+};
+
 /// One vector core or cube core of a launch. An instruction starts with `begin`, and then declares each of its accesses
 /// before it makes any. These methods make all the checks that instructions share.
 class Core {
@@ -85,6 +96,7 @@ class Core {
   void bypass_cache() { now_.is_cached = false; }
 
   std::string_view name() const { return name_; }
+  Pipe pipe() const { return now_.pipe; }
   Origin origin() const { return run.origin_of(now_); }
   bool is_dry() const { return run.launch.is_dry; }
   bool is_950() const { return run.launch.architecture == Architecture::k950; }
@@ -175,6 +187,7 @@ class Core {
   Run& run;
   Clocks clocks;
   Registers registers;
+  CubeState cube;
   Buffers buffers;
   int64_t early_waits = 0;  // waits whose flag has not been set yet
 

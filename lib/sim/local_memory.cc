@@ -7,9 +7,10 @@
 namespace tilecalc::sim {
 
 MemoryFacts facts_of(MemoryKind kind, const Launch& launch) {
-  // No platform file states these two.
+  // No platform file states the sizes of the last three.
   const int64_t fix_buffer = launch.architecture == Architecture::k950 ? 4 * kKiB : 2 * kKiB;
-  const int64_t scales = launch.l0a_size / 16;
+  const int64_t of_a = launch.l0a_size / companion_ratio(launch);
+  const int64_t of_b = launch.l0b_size / companion_ratio(launch);
   switch (kind) {
     case MemoryKind::kUb: return {"UB", Hazard::kUbOverflow, launch.ub_size, launch.ub_offered};
     case MemoryKind::kL1: return {"L1", Hazard::kL1Overflow, launch.l1_size, launch.l1_offered};
@@ -18,8 +19,8 @@ MemoryFacts facts_of(MemoryKind kind, const Launch& launch) {
     case MemoryKind::kL0C: return {"L0C", Hazard::kL0Overflow, launch.l0c_size, launch.l0c_size};
     case MemoryKind::kBiasTable: return {"the bias table", Hazard::kBtOverflow, launch.bt_size, launch.bt_size};
     case MemoryKind::kFixBuffer: return {"Fixpipe's buffer", Hazard::kBtOverflow, fix_buffer, fix_buffer};
-    case MemoryKind::kScalesA: return {"the scales of L0A", Hazard::kL0Overflow, scales, scales};
-    default: return {"the scales of L0B", Hazard::kL0Overflow, scales, scales};
+    case MemoryKind::kCompanionA: return {"the scales of L0A", Hazard::kL0Overflow, of_a, of_a};
+    default: return {"the scales or indices of L0B", Hazard::kL0Overflow, of_b, of_b};
   }
 }
 

@@ -20,6 +20,9 @@ struct MemoryFacts {
 
 MemoryFacts facts_of(MemoryKind kind, const Launch& launch);
 
+/// How many bytes of L0A or L0B go with one byte of its companion.
+inline int64_t companion_ratio(const Launch& launch) { return launch.architecture == Architecture::k950 ? 16 : 4; }
+
 /// One memory of one core. Its history counts bytes as `AddressSpace` does, from `base_of(kind)` on.
 class LocalMemory {
  public:

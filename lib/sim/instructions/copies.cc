@@ -25,11 +25,7 @@ struct Rows {
 Rows rows_of(const Core& core, const Copy& copy, bool is_to_ub, bool is_from_ub) {
   if (copy.form == Copy::kCount) {
     const int64_t bytes = core.narrowed(copy.length, 32, "count") * copy.source.bits / 8;
-    if (bytes % kBlockBytes != 0) {
-      core.report(Hazard::kTruncated, Severity::kWarning,
-                  "DataCopy moves whole blocks of 32 bytes, so it drops the last {} of {} bytes; DataCopyPad is exact",
-                  bytes % kBlockBytes, bytes);
-    }
+    warn_of_dropped_bytes(core, bytes);
     return {.count = 1, .length = core.narrowed(bytes / kBlockBytes, 16, "count of blocks") * kBlockBytes};
   }
   const int bits = copy.form == Copy::kLongBytes ? 32 : 16;
@@ -128,22 +124,6 @@ void fold_into(std::byte* target, const std::byte* source, int64_t bytes, Atomic
   narrow(results, mode.type, target);
 }
 
-void store_row(Core& core, Global target, const std::byte* values, int64_t bytes) {
-  const AtomicMode atomic = core.registers.atomic;
-  core.write(target, bytes, values, atomic.fold == Fold::kNone ? Touch::kWrite : Touch::kAtomic);
-  if (core.is_dry()) return;
-  if (atomic.fold == Fold::kNone) {
-    std::memcpy(target.data(), values, bytes);
-    return;
-  }
-  if (target.offset % element_size(dtype_of(atomic.type)) != 0) {
-    core.stop(Hazard::kMisaligned, "an atomic copy of {} starts at byte {} of {}", atomic.type, target.offset,
-              target.tensor->name);
-  }
-  is_float(atomic.type) ? fold_into<float>(target.data(), values, bytes, atomic)
-                        : fold_into<int64_t>(target.data(), values, bytes, atomic);
-}
-
 void copy_out(Core& core, const Copy& copy, Rows rows) {
   const Local source = core.local(copy.source, "src");
   const Global target = global_operand(core, copy.target, "dst");
@@ -169,6 +149,30 @@ void copy_within(Core& core, const Copy& copy, Rows rows) {
 }
 
 }  // namespace
+
+void warn_of_dropped_bytes(const Core& core, int64_t bytes) {
+  if (bytes % kBlockBytes != 0) {
+    core.report(Hazard::kTruncated, Severity::kWarning,
+                "DataCopy moves whole blocks of 32 bytes, so it drops the last {} of {} bytes; DataCopyPad is exact",
+                bytes % kBlockBytes, bytes);
+  }
+}
+
+void store_row(Core& core, Global target, const std::byte* values, int64_t bytes) {
+  const AtomicMode atomic = core.registers.atomic;
+  core.write(target, bytes, values, atomic.fold == Fold::kNone ? Touch::kWrite : Touch::kAtomic);
+  if (core.is_dry()) return;
+  if (atomic.fold == Fold::kNone) {
+    std::memcpy(target.data(), values, bytes);
+    return;
+  }
+  if (target.offset % element_size(dtype_of(atomic.type)) != 0) {
+    core.stop(Hazard::kMisaligned, "an atomic copy of {} starts at byte {} of {}", atomic.type, target.offset,
+              target.tensor->name);
+  }
+  is_float(atomic.type) ? fold_into<float>(target.data(), values, bytes, atomic)
+                        : fold_into<int64_t>(target.data(), values, bytes, atomic);
+}
 
 void execute(Core& core, const Copy& copy) {
   const bool is_to_ub = copy.way != Copy::kOut;

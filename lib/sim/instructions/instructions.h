@@ -12,6 +12,9 @@ const Handler* instruction_table();
 /// Makes the next instruction end the run with `kernel_timeout`, or stops that. A signal handler may call it.
 void set_time_is_up(bool is_up);
 
+/// An instruction that may take long calls this now and then.
+void require_time(const Core& core);
+
 /// Makes the checks that are due when a block has returned.
 void finish_block(Core& core);
 
@@ -55,6 +58,37 @@ void end_stage(Core& core);
 void execute(Core& core, const Copy& copy);
 void execute(Core& core, const CopyLoops& loops);
 void execute(Core& core, const FillGlobal& fill);
+
+/// Declares a write to global memory and makes it, atomically if the core is set so.
+void store_row(Core& core, Global target, const std::byte* values, int64_t bytes);
+
+/// Warns if `DataCopy` is given a count that is not of whole blocks.
+void warn_of_dropped_bytes(const Core& core, int64_t bytes);
+
+// cube/copies.cc
+void execute(Core& core, const FractalCopy& copy);
+void execute(Core& core, const LocalFill& fill);
+int64_t execute(Core& core, const SettingsQuery& query);
+
+/// Makes the copy if it is to or from one of the cube's memories, and returns whether it is.
+bool copy_on_cube(Core& core, const Copy& copy);
+
+// cube/loads.cc
+void execute(Core& core, const FractalLoad& load);
+void execute(Core& core, const CompanionLoad& load);
+
+/// Returns the scales or the indices that go with an operand in L0A or L0B.
+Local companion_of(const Core& core, const Local& operand);
+
+// cube/unfolding.cc
+void execute(Core& core, const Unfolding& call);
+
+// cube/multiplication.cc
+void execute(Core& core, const Multiplication& call);
+void execute(Core& core, const Drain& given);
+
+// cube/matmul.cc
+int64_t execute(Core& core, const MatmulCall& call);
 
 // axes_copy.cc
 void execute(Core& core, const AxesCopy& copy);

@@ -27,11 +27,14 @@ int64_t handle(const void* given) {
   const auto& instruction = *static_cast<const Instruction*>(given);
   if (running_core() == nullptr) return outside_kernel(instruction);
   Core& core = *running_core();
-  if (KindsOfVectorCore::kHas<Instruction> && core.is_cube()) return 0;
   // A program that is built with exceptions runs its destructors as a run is ended.
   if (std::uncaught_exceptions() > 0) return 0;
   core.enter(core.run.sites.of_frame(__builtin_frame_address(0)));
-  if (time_is_up != 0) core.stop(Hazard::kKernelTimeout, "the kernel {}", timeout_text(core.run.launch));
+  require_time(core);
+  if constexpr (std::is_same_v<Instruction, Copy>) {
+    if (copy_on_cube(core, instruction)) return 0;
+  }
+  if (core.is_cube() ? KindsOfVectorCore::kHas<Instruction> : CubeKinds::kHas<Instruction>) return 0;
   if constexpr (std::is_void_v<decltype(execute(core, instruction))>) {
     execute(core, instruction);
     return 0;
@@ -50,6 +53,10 @@ constexpr std::array<Handler, sizeof...(Kinds)> table_of(KindList<Kinds...> /*ki
 const Handler* instruction_table() {
   static constexpr auto kTable = table_of(InstructionKinds());
   return kTable.data();
+}
+
+void require_time(const Core& core) {
+  if (time_is_up != 0) core.stop(Hazard::kKernelTimeout, "the kernel {}", timeout_text(core.run.launch));
 }
 
 void set_time_is_up(bool is_up) { time_is_up = is_up ? 1 : 0; }

@@ -7,9 +7,11 @@
 
 #include "common.h"
 #include "copies.h"
+#include "cube.h"
 #include "handovers.h"
 #include "host.h"
 #include "library.h"
+#include "matmul.h"
 #include "numbers.h"
 #include "registers.h"
 #include "sliced_copies.h"
@@ -20,7 +22,8 @@ namespace tilecalc::sim {
 /// A cube core passes these by.
 using KindsOfVectorCore = decltype(CopyKinds() + SlicedCopyKinds() + VectorKinds() + LibraryKinds() + RegisterKinds());
 
-using InstructionKinds = decltype(CommonKinds() + HandoverKinds() + NumberKinds() + KindsOfVectorCore());
+using InstructionKinds = decltype(CommonKinds() + FractalCopyKinds() + CubeKinds() + MatmulKinds() + HandoverKinds() +
+                                  NumberKinds() + KindsOfVectorCore());
 
 using Handler = int64_t (*)(const void* instruction);
 

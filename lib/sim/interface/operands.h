@@ -38,8 +38,9 @@ enum class Type : uint8_t {
 
 enum class Pipe : uint8_t { kS, kV, kMte2, kMte3, kMte1, kM, kFix, kAll };
 
-/// The memories inside a core. All but UB are a cube core's. The last two hold the scales of the 950's MX formats.
-enum class MemoryKind : uint8_t { kUb, kL1, kL0A, kL0B, kL0C, kBiasTable, kFixBuffer, kScalesA, kScalesB };
+/// The memories inside a core. All but UB are a cube core's. The last two go with L0A and L0B, and hold the scales of
+/// the 950's MX formats, or the indices of 910B's sparse products.
+enum class MemoryKind : uint8_t { kUb, kL1, kL0A, kL0B, kL0C, kBiasTable, kFixBuffer, kCompanionA, kCompanionB };
 
 inline constexpr int kMemoryKinds = 9;
 

@@ -1,6 +1,6 @@
 #include "lib/base/simd/lanes.h"
+#include "lib/exec/product.h"
 #include "ops/conv2d/kernel/convolve.h"
-#include "ops/cube/kernel/product.h"
 
 namespace tilecalc::conv2d {
 namespace {

@@ -2,9 +2,9 @@
 #include <vector>
 
 #include "lib/base/simd/lanes.h"
+#include "lib/exec/product.h"
 #include "lib/model/execution.h"
 #include "ops/conv2d/kernel/convolve.h"
-#include "ops/cube/kernel/product.h"
 
 namespace tilecalc::conv2d {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ops/cube/kernel/product.h"
+#include "lib/exec/product.h"
 
 namespace tilecalc::cube {
 namespace {

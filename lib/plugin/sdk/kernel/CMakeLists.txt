@@ -17,7 +17,7 @@ string(APPEND text "#ifndef TILECALC_KERNEL_CORE_H_\n#include \"tilecalc/core.h\
 set(paths kernel_operator.h kernel_operator_intf.h kernel_basic_intf.h kernel_vec_intf.h kernel_common.h kernel_tensor.h
   kernel_tpipe.h kernel_type.h kernel_log.h kernel_macros.h kernel_operator_list_tensor_intf.h
   impl/dav_c220/kernel_operator_reg_others_impl.h ascendc/host_api/tiling/template_argument.h tiling/template_argument.h
-  lib/matmul_intf.h lib/sigmoid/kernel_operator_sigmoid_intf.h graph/c_types.h)
+  lib/sigmoid/kernel_operator_sigmoid_intf.h graph/c_types.h)
 foreach(function acos acosh asin asinh atan atanh axpy ceil clamp cos cosh erf erfc exp floor frac lgamma log power round
     sign sin sinh tan tanh trunc xor)
   list(APPEND paths lib/math/kernel_operator_${function}_intf.h lib/math/${function}.h adv_api/math/${function}.h)
@@ -45,6 +45,13 @@ foreach(path IN LISTS paths)
 endforeach()
 file(CONFIGURE OUTPUT ${staged}/include/kernel_tiling/kernel_tiling.h
   CONTENT "${text}// The library's tiling structs come from a tree of --with.\n")
+
+configure_file(../host/include/tilecalc/cube_tiling.h ${staged}/include/tilecalc COPYONLY)
+foreach(path matmul_intf.h matmul/matmul_intf.h matmul/matmul.h matmul/tiling.h matmul/constant_tiling.h)
+  foreach(folder lib adv_api)
+    file(CONFIGURE OUTPUT ${staged}/include/${folder}/${path} CONTENT "${text}#include \"tilecalc/matmul.h\"\n")
+  endforeach()
+endforeach()
 
 # What a program with its own `main` finds before the host's headers.
 foreach(path acl/acl.h acl/acl_rt.h acl/acl_base.h tikicpulib.h cpu_debug_launch.h)

@@ -8,6 +8,7 @@
 
 #include "allocator.h"
 #include "copies.h"
+#include "cube.h"
 #include "custom_pools.h"
 #include "debugging.h"
 #include "elementwise.h"

@@ -1,4 +1,4 @@
-#include "ops/cube/kernel/product.h"
+#include "lib/exec/product.h"
 
 #include <memory>
 #include <utility>
@@ -138,8 +138,10 @@ void Product::start(int64_t rows, int64_t columns, int64_t depth, bool is_exact)
   totals_.assign(depth > kLongSum || is_exact ? rows * columns : 0, 0.0);
 }
 
+void Product::start_from(const Matrix& sums) { widen_rows(sums, rows_, columns_, sums_); }
+
 void Product::start_columns_from(const Matrix& bias) {
-  if (!is_exact_) return widen_rows({bias.first, 0, 1}, rows_, columns_, sums_);
+  if (!is_exact_) return start_from({bias.first, 0, 1});
   for (int64_t row = 0; row < rows_; ++row) std::copy_n(bias.first.as<int32_t>(), columns_, &totals_[row * columns_]);
 }
 

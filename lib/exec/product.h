@@ -52,6 +52,9 @@ class Product {
   /// int32 bias and output: float32 holds the sum of any run of those.
   void start(int64_t rows, int64_t columns, int64_t depth, bool is_exact = false);
 
+  /// Takes earlier sums in place of zero.
+  void start_from(const Matrix& sums);
+
   /// A bias in place of zero: a row with a value for each column, or a value for one row.
   void start_columns_from(const Matrix& bias);
   void start_row_from(int64_t row, float bias);
