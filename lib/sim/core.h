@@ -141,6 +141,9 @@ class Core {
   void read(const Local& operand, Range bytes);
   void write(const Local& operand, Range bytes);
 
+  /// The same for a copy, which does no harm in a race if it writes the `values` that are there.
+  void write_values(const Local& operand, Range bytes, const std::byte* values);
+
   /// Declares a read of padding, which races with nothing and may lie anywhere in the memory.
   void glance(const Local& operand, Range bytes);
 

@@ -1,5 +1,7 @@
 // The checks of a core's accesses to the memories of its block.
 
+#include <cstring>
+
 #include "lib/sim/core.h"
 
 namespace tilecalc::sim {
@@ -96,11 +98,18 @@ void Core::read(const Local& operand, Range bytes) {
   });
 }
 
-void Core::write(const Local& operand, Range bytes) {
+void Core::write(const Local& operand, Range bytes) { write_values(operand, bytes, nullptr); }
+
+void Core::write_values(const Local& operand, Range bytes, const std::byte* values) {
   if (bytes.size <= 0) return;
   operand.memory->shadow.update(checked(operand, bytes, Touch::kWrite), [&](Range part, History& history) {
     record(history, Touch::kWrite, [&](const Access& earlier) {
-      report_race(earlier, Touch::kWrite, false, [&] { return describe(*this, operand, part); });
+      const bool may_agree = values != nullptr && earlier.touch == Touch::kWrite;
+      if (may_agree) need_values();
+      const bool is_same =
+          may_agree && std::memcmp(operand.memory->at(part.begin), values + (part.begin - operand.offset - bytes.begin),
+                                   part.size) == 0;
+      report_race(earlier, Touch::kWrite, is_same, [&] { return describe(*this, operand, part); });
     });
   });
 }

@@ -21,6 +21,7 @@ void finish_block(Core& core);
 // scalar.cc
 int64_t execute(Core& core, const Query& query);
 void execute(Core& core, const ScalarAccess& access);
+int64_t execute(Core& core, const Peek& peek);
 void execute(Core& core, const Setting& setting);
 void execute(Core& core, const AtomicMode& mode);
 void execute(Core& core, const Print& print);

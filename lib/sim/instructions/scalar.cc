@@ -51,6 +51,15 @@ void execute(Core& core, const ScalarAccess& access) {
   if (place.tensor->role != Role::kConstant) core.need_values();
 }
 
+int64_t execute(Core& core, const Peek& peek) {
+  core.begin("DumpTensor", Pipe::kS);
+  const std::optional<MemoryKind> memory = core.run.space.memory_at(peek.address);
+  if (!memory) return static_cast<int64_t>(peek.address);
+  const Local place = core.local_in(*memory, {.address = peek.address, .bits = 8}, "tensor", 1);
+  const int64_t first = place.offset - base_of(*memory);
+  return first >= 0 && peek.bytes <= place.memory->facts.size - first ? reinterpret_cast<intptr_t>(place.data) : 0;
+}
+
 void execute(Core& core, const Setting& setting) {
   Registers& registers = core.registers;
   switch (setting.what) {

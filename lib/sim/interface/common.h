@@ -39,6 +39,12 @@ struct ScalarAccess {
   const void* value;  // of a store, if it is known
 };
 
+/// Gives where the bytes can be read behind the engine's back, or 0 if they are not all in their memory.
+struct Peek {
+  uint64_t address;
+  int64_t bytes;
+};
+
 struct Setting {
   enum What : uint8_t { kCounterMode, kMaskBits, kMaskLength, kDequantScale, kPadding };
   What what;
@@ -144,8 +150,8 @@ struct QueueStep {
   LocalBuffer* buffer;  // given or taken
 };
 
-using CommonKinds = KindList<Query, ScalarAccess, Setting, AtomicMode, Print, Halt, TypeDeclaration, Event, Barrier,
-                             Meeting, Flush, PoolStep, Reserve, PoolStart, Placement, QueueStep>;
+using CommonKinds = KindList<Query, ScalarAccess, Peek, Setting, AtomicMode, Print, Halt, TypeDeclaration, Event,
+                             Barrier, Meeting, Flush, PoolStep, Reserve, PoolStart, Placement, QueueStep>;
 
 }  // namespace tilecalc::sim
 

@@ -121,8 +121,10 @@ class Interpreter {
       include(folder_ / first);
     } else if (name == "add_subdirectory") {
       if (!holds_no_product(first)) subdirectories_.push_back(folder_ / first);
+    } else if (name == "add_executable") {
+      if (std::ranges::any_of(rest, [](const std::string& file) { return file.ends_with(".asc"); })) program_ = first;
     } else if (drop_prefix(name, "target_")) {
-      if (is_host_target(lower_case(first))) configure(name, rest);
+      if (first == program_ || is_host_target(lower_case(first))) configure(name, rest);
     } else if (!only_targets_count_) {
       drop_prefix(name, "add_");
       configure(name, words);
@@ -180,6 +182,7 @@ class Interpreter {
   std::set<Path> included_;
   std::vector<std::vector<Command>> functions_;
   Paths subdirectories_;
+  std::string program_;  // the target of a program that launches kernels
   bool only_targets_count_ = false;
 };
 

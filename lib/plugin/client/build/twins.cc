@@ -20,12 +20,13 @@ std::string twins_header(const Paths& headers) {
     for (size_t at = find_word(code, "BEGIN_TILING_DATA_DEF"); at != std::string::npos;
          at = find_word(code, "BEGIN_TILING_DATA_DEF", at + 1)) {
       const std::string declaration = code.substr(at, find_word(code, "END_TILING_DATA_DEF", at) - at);
+      if (calls_in(declaration, "BEGIN_TILING_DATA_DEF").contains("TCubeTiling")) continue;  // tilecalc has this one
       structs += declaration + "};\n";
       exports += fmt::format("using AscendC::tiling::{0};\n#define TILECALC_HAS_TWIN_{0}\n",
                              join(calls_in(declaration, "BEGIN_TILING_DATA_DEF"), ""));
     }
   }
-  std::string text = "#pragma once\n#include \"tilecalc/core.h\"\n";
+  std::string text = "#pragma once\n#include \"tilecalc/core.h\"\n#include \"tilecalc/kernel_tiling.h\"\n";
   std::string restoring;
   for (const std::string_view macro : macros) {
     const std::string_view name = macro.substr(0, macro.find('('));

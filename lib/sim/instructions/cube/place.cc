@@ -84,7 +84,7 @@ void Place::read(Range bytes) const {
 void Place::store(int64_t offset, const std::byte* values, int64_t bytes) const {
   if (bytes <= 0) return;
   if (is_global()) return store_row(core_, global_.shifted(offset), values, bytes);
-  core_.write(local_, {.begin = offset, .size = bytes});
+  core_.write_values(local_, {.begin = offset, .size = bytes}, values);
   if (!core_.is_dry()) std::memmove(local_.data + offset, values, bytes);
 }
 
@@ -114,7 +114,8 @@ void Place::store(const Layout& layout, const Plain& values, int64_t row, int64_
   if (is_global()) {
     global_.tensor->longest_write = std::max(global_.tensor->longest_write, values.rows * values.pitch);
   }
-  std::vector<std::byte> gathered(values.bytes.size());
+  std::vector<std::byte> gathered(
+      std::max<size_t>(values.bytes.size(), 1));  // a dry run too must say that it has values
   Range pending;
   const Window window{.rows = {row, values.rows}, .columns = {column, values.columns}};
   layout.for_each_run(window, [&](int64_t own_row, Range columns, int64_t offset) {

@@ -5,4 +5,7 @@
 
 using AscendC::tiling::TCubeTiling;
 
+// A kernel's generated source then does not declare it again.
+#define TILECALC_HAS_TWIN_TCubeTiling
+
 #endif

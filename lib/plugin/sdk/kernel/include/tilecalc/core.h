@@ -40,5 +40,6 @@
 #include "simt.h"
 #include "vector_of_950.h"
 #endif
+#include "tilecalc/kernel_tiling.h"
 
 #endif

@@ -23,8 +23,10 @@ auto Printable(T value) {
 template <class T>
 TILECALC_UNWATCHED void Dump(uint64_t address, uint32_t label, uint32_t count) {
   PrintFormatted("DumpTensor %u:", label);
-  for (uint32_t index = 0; index < count; ++index) {
-    const T value = ValueOf<const T*>(address)[index];
+  const T* values = ValueOf<const T*>(Issue(Peek{address, static_cast<int64_t>(count * sizeof(T))}));
+  if (values == nullptr) PrintFormatted(" (the values pass the end of their memory)");
+  for (uint32_t index = 0; values != nullptr && index < count; ++index) {
+    const T value = values[index];
     PrintFormatted(" %g", static_cast<double>(value));
   }
   PrintFormatted("\n");

@@ -4,9 +4,7 @@
 // The types and the settings of a Matmul object. Most of the settings change only its speed.
 
 #include "cube.h"
-#include "tilecalc/cube_tiling.h"
-
-using AscendC::tiling::TCubeTiling;
+#include "tilecalc/kernel_tiling.h"
 
 enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND, COLUMN_MAJOR = 8 };
 enum class LayoutMode { NONE, BSNGD, SBNGD, BNGS1S2, NORMAL };
