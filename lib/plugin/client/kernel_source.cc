@@ -95,6 +95,16 @@ std::string template_arguments(const KernelCall& call, const Structs& structs) {
   return fmt::format("<{}>", join(arguments, ", "));
 }
 
+/// `key_selections.h` reads these.
+std::string key_arguments(const KernelCall& call, const Structs& structs) {
+  std::string text = "#define TILECALC_KEY_ARGUMENTS ";
+  if (structs.key_parameters(call.op.name) == nullptr) return text + '\n';
+  for (const TemplateArgument& argument : structs.unpack(call.op.name, call.plan.key)) {
+    text += fmt::format("{{\"{}\", {}}}, ", argument.name, static_cast<int64_t>(argument.value));
+  }
+  return text + '\n';
+}
+
 }  // namespace
 
 std::string macros_for(const KernelCall& call) {
@@ -120,12 +130,12 @@ std::string entry_source(const KernelCall& call, const Structs& structs, const K
   while (arguments.size() < count) arguments.push_back(fmt::format("arguments[{}]", arguments.size()));
   // A kernel that names its own struct gets none, since that may have the name of the host's class.
   return fmt::format(
-      "{}{}{}#include \"{}\"\n"
+      "{}{}{}{}#include \"{}\"\n"
       "extern \"C\" [[gnu::visibility(\"default\")]] void tilecalc_entry(uint8_t* const* arguments) {{\n  "
-      "{}{}({});\n}}\n",
-      macros_for(call), entry.macros, entry.names_its_struct ? "" : tiling_structs(call, structs),
-      entry.source.string(), entry.name, entry.is_template ? template_arguments(call, structs) : "",
-      join(arguments, ", "));
+      "tilecalc_kernel::DeclareSelectedType();\n  {}{}({});\n}}\n",
+      macros_for(call), key_arguments(call, structs), entry.macros,
+      entry.names_its_struct ? "" : tiling_structs(call, structs), entry.source.string(), entry.name,
+      entry.is_template ? template_arguments(call, structs) : "", join(arguments, ", "));
 }
 
 }  // namespace tilecalc::plugin

@@ -197,7 +197,9 @@ int64_t execute(Core& core, const Reserve& reserve) {
   if (reserve.shared_with != 0) {
     begin = pool_numbered(core, reserve.shared_with).bytes.begin;
   } else if (!reserve.is_placed_later) {
-    pool.used += count * each;
+    const bool is_shared_out = reserve.is_for_each_core && !core.is_cube();
+    if (is_shared_out) begin += core.slot() * count * each;
+    pool.used += count * each * (is_shared_out ? core.run.mix.vectors : 1);
     check_room(core, reserve, pool, each);
     if (reserve.pool == 0 && reserve.memory == MemoryKind::kUb && !core.is_cube()) {
       buffers.stage.emplace_back(core.origin().site, Reservation{.name = {}, .bytes = each, .copies = count});

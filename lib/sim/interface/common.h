@@ -119,6 +119,7 @@ struct Reserve {
   bool is_pool = false;
   int32_t shared_with = 0;  // a pool whose memory the new one takes too
   MemoryKind memory = MemoryKind::kUb;
+  bool is_for_each_core = false;  // the vector cores of a block each get their own part of L1
   bool is_placed_later = false;
 };
 

@@ -188,7 +188,9 @@ DeviceLibraries build_kernel(const KernelEntry& entry, const std::string& genera
     return {.vector = vector.library};
   const BuiltSide cube = build(true);
   // As in CANN, a kernel that declares no type is mixed if it has instructions of the cube unit.
-  const bool is_mixed = is_declared || uses_cube(vector.object) || uses_cube(cube.object);
+  const auto selects_type = [](const Path& file) { return text_of(file).find("KERNEL_TYPE_SEL") != std::string::npos; };
+  const bool is_mixed = is_declared || uses_cube(vector.object) || uses_cube(cube.object) ||
+                        std::ranges::any_of(cube.object.files_read, selects_type);
   return {.vector = vector.library,
           .cube = cube.library,
           .mix = is_mixed ? sim::CoreMix{.cubes = 1, .vectors = 2} : sim::CoreMix()};

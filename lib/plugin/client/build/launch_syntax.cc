@@ -67,21 +67,37 @@ void rewrite_launches(std::string_view text, std::string_view code, LaunchFacts&
   }
 }
 
-void declare_types(std::string_view code, LaunchFacts& facts, Edits& edits) {
-  for (size_t at = find_word(code, "__global__"); at != kNowhere; at = find_word(code, "__global__", at + 1)) {
+/// Returns the cube cores and the vector cores that an entry's qualifiers give it, as arguments, or nothing.
+std::string mix_in(std::string_view head, LaunchFacts& facts) {
+  const std::set<std::string> mixes = calls_in(head, "__mix__");
+  std::string mix;
+  if (has_word(head, "__vector__")) mix = "0, 1";
+  if (has_word(head, "__cube__")) mix = "1, 0";
+  if (!mixes.empty()) mix = join(split(*mixes.begin(), "\n"), " ");
+  facts.has_plain_entry = facts.has_plain_entry || mix.empty();
+  facts.has_cube_entry = facts.has_cube_entry || (!mix.empty() && !mix.starts_with('0'));
+  facts.has_vector_entry = facts.has_vector_entry || (!mix.empty() && !mix.ends_with('0'));
+  return mix;
+}
+
+void declare_types(std::string_view text, std::string_view code, LaunchFacts& facts, Edits& edits) {
+  constexpr std::string_view kGlobal = "__global__";
+  for (size_t at = find_word(code, kGlobal); at != kNowhere; at = find_word(code, kGlobal, at + 1)) {
     const size_t start = code.find_last_of(";{}", at) + 1;
     const size_t body = code.find_first_of(";{", at);
-    if (body == kNowhere || code[body] == ';' || edits.contains(body + 1)) continue;
-    const std::string_view head = code.substr(start, body - start);
-    const std::set<std::string> mixes = calls_in(head, "__mix__");
-    std::string mix;
-    if (has_word(head, "__vector__")) mix = "0, 1";
-    if (has_word(head, "__cube__")) mix = "1, 0";
-    if (!mixes.empty()) mix = join(split(*mixes.begin(), "\n"), " ");
-    facts.has_plain_entry = facts.has_plain_entry || mix.empty();
-    if (mix.empty()) continue;
-    facts.has_cube_entry = facts.has_cube_entry || !mix.starts_with('0');
-    facts.has_vector_entry = facts.has_vector_entry || !mix.ends_with('0');
+    if (body == kNowhere || code[body] == ';') continue;
+    const std::string_view heads = code.substr(start, body - start);
+    std::string mix = "TILECALC_MIX";
+    if (find_word(heads, kGlobal) == heads.rfind(kGlobal)) {
+      mix = mix_in(heads, facts);
+    } else {
+      // The preprocessor chooses one of several heads, and so must choose the type too.
+      const size_t line = code.rfind('\n', at) + 1;
+      edits[line] = {.length = 0,
+                     .text = fmt::format("#undef {0}\n#define {0} {1}\n#line {2}\n", mix,
+                                         mix_in(code.substr(line, code.find('\n', at) - line), facts),
+                                         std::ranges::count(text.substr(0, line), '\n') + 1)};
+    }
     edits[body + 1] = {.length = 0, .text = fmt::format(" ::tilecalc_kernel::DeclareMix({});", mix)};
   }
 }
@@ -93,7 +109,7 @@ std::string without_launch_syntax(std::string_view text, LaunchFacts& facts) {
   const std::string code = with_blank_comments_and_strings(text);
   Edits edits;
   rewrite_launches(text, code, facts, edits);
-  declare_types(code, facts, edits);
+  declare_types(text, code, facts, edits);
   std::string result;
   size_t done = 0;
   for (const auto& [start, edit] : edits) {

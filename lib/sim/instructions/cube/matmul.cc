@@ -31,14 +31,12 @@ void check_tiling(const Core& core, const MatmulState& state) {
   core.require_range(state.depth_b, 1, UINT16_MAX, "depthB1");
   core.require_range(state.step_m, 1, INT32_MAX, "stepM");
   core.require_range(state.step_n, 1, INT32_MAX, "stepN");
-  core.require_range(state.copies_in_l0c, 0, 4, "dbL0C");
   const int64_t block_a = m * k * state.a.tensor.bits / 8;
   const int64_t block_b = n * k * state.b.tensor.bits / (state.indices.is_given() ? 16 : 8);
   const int64_t bias = state.allows_bias ? n * state.bias.bits / 8 : 0;
   require_fit(core, MemoryKind::kL0A, block_a * state.copies_in_l0, "dbL0A blocks of baseM by baseK");
   require_fit(core, MemoryKind::kL0B, block_b * state.copies_in_l0, "dbL0B blocks of baseK by baseN");
-  require_fit(core, MemoryKind::kL0C, m * n * 4 * std::max<int64_t>(state.copies_in_l0c, 1),
-              "dbL0C blocks of baseM by baseN");
+  require_fit(core, MemoryKind::kL0C, m * n * 4 * state.copies_in_l0c, "dbL0C blocks of baseM by baseN");
   require_fit(
       core, MemoryKind::kL1,
       (state.a.is_in_l1 ? 0 : state.depth_a * block_a) + (state.b.is_in_l1 ? 0 : state.depth_b * block_b) + bias,
@@ -92,10 +90,8 @@ class Schedule {
   int64_t next(int64_t step) const {
     for (; step < steps(); ++step) {
       const auto [rows, columns] = tile(step);
-      if (state_.policy == MatmulState::kUpperTriangle
-              ? columns.end() > rows.begin
-              : state_.policy != MatmulState::kLowerTriangle || rows.end() > columns.begin)
-        break;
+      const int64_t above = (columns.begin / state_.base.n) - (rows.begin / state_.base.m);
+      if (above == 0 || state_.policy != (above < 0 ? MatmulState::kUpperTriangle : MatmulState::kLowerTriangle)) break;
     }
     return step;
   }

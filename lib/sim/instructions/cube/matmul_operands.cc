@@ -80,10 +80,9 @@ Factor fetched_factor(Core& core, const MatmulState& state, const Side& side, Wi
           is_transposed};
 }
 
-/// What lies in a core's own memory is only this core's share, except where 910B sends it through global memory.
+/// What lies in a core's own memory is only this core's share.
 Extents extents_of(const Core& core, const Side& side, const Operand& operand) {
-  const std::optional<MemoryKind> memory = memory_of(core, operand);
-  return memory == MemoryKind::kL1 || (memory && core.is_950()) ? side.share : side.whole;
+  return memory_of(core, operand) ? side.share : side.whole;
 }
 
 Factor factor_of(Core& core, const MatmulState& state, const Side& side, Window window) {

@@ -15,6 +15,7 @@
 #include "entry.h"
 #include "formulas.h"
 #include "handovers.h"
+#include "key_selections.h"
 #include "layouts.h"
 #include "library.h"
 #include "lists.h"

@@ -19,9 +19,10 @@ auto Printable(T value) {
   }
 }
 
-/// The values are read behind the engine's back, so that looking at a tensor orders nothing and races with nothing.
+/// As on a device, it waits for all pipes. The values are read behind the engine's back, so they race with nothing.
 template <class T>
 TILECALC_UNWATCHED void Dump(uint64_t address, uint32_t label, uint32_t count) {
+  Issue(Barrier{Pipe::kAll});
   PrintFormatted("DumpTensor %u:", label);
   const T* values = ValueOf<const T*>(Issue(Peek{address, static_cast<int64_t>(count * sizeof(T))}));
   if (values == nullptr) PrintFormatted(" (the values pass the end of their memory)");

@@ -63,15 +63,4 @@ TILECALC_UNWATCHED void ReadTiling(Struct& target, const uint8_t* tiling, size_t
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling) Struct* name = (Struct*)(tiling);
 #define __tiling_data_ptr__
 
-// A kernel's header declares its template key for the host too. The host's plugin has already unpacked the key.
-#define ASCENDC_TPL_ARGS_DECL(...)
-#define ASCENDC_TPL_SEL(...)
-
-#define ASCENDC_TPL_AIV_ONLY 0
-#define ASCENDC_TPL_AIC_ONLY 1
-#define ASCENDC_TPL_MIX_AIV_1_0 4
-#define ASCENDC_TPL_MIX_AIC_1_0 5
-#define ASCENDC_TPL_MIX_AIC_1_1 6
-#define ASCENDC_TPL_MIX_AIC_1_2 7
-
 #endif

@@ -55,7 +55,7 @@ inline void TakeTiling(const TCubeTiling& given, const MatmulApiStaticTiling& fi
   state.step_m = field(&T::stepM);
   state.step_n = field(&T::stepN);
   state.copies_in_l0 = field(&T::dbL0A) == 2 && field(&T::dbL0B) == 2 ? 2 : 1;
-  state.copies_in_l0c = field(&T::dbL0C);
+  state.copies_in_l0c = field(&T::dbL0C) == 2 ? 2 : 1;
   state.allows_bias = field(&T::isBias) != 0 && fixed.cfg.enableSetBias;
   state.goes_along_n = fixed.cfg.iterateOrder == IterateOrder::UNDEF ? field(&T::iterateOrder) == 1
                                                                      : fixed.cfg.iterateOrder == IterateOrder::ORDER_N;

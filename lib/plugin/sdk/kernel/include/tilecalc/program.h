@@ -20,6 +20,7 @@ TILECALC_UNWATCHED inline int64_t AskDevice(const HostCall& call) { return tilec
 
 /// Stands for `__vector__`, `__cube__` and `__mix__`.
 inline void DeclareMix(int32_t cubes, int32_t vectors) { Issue(TypeDeclaration{{cubes, vectors}, false}); }
+inline void DeclareMix() {}
 
 struct KnownLaunch {
   KnownLaunch(const char* own_id, LaunchBody own_body) : id(own_id), body(own_body), next(first) { first = this; }
@@ -78,6 +79,8 @@ extern "C" [[gnu::visibility("default"), gnu::used]] inline tilecalc::sim::Launc
   ::tilecalc_kernel::Launcher(#kernel, __VA_ARGS__).Of([&](auto&... tilecalc_arguments) { \
     kernel(tilecalc_arguments...);                                                        \
   })
+
+#define TILECALC_KEY_ARGUMENTS
 
 #ifndef TILING_KEY_VAR
 #define TILING_KEY_VAR \

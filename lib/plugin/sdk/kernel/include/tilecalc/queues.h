@@ -42,7 +42,7 @@ namespace AscendC {
 
 using TBufHandle = uint8_t*;
 
-/// It changes only the code that the device's compiler makes.
+/// Apart from `scmBlockGroup`, it changes only the code that the device's compiler makes.
 struct TQueConfig {
   bool nd2nz = false;
   bool nz2nd = false;
@@ -55,11 +55,23 @@ struct TQueConfig {
   bool enableLoopQueue = false;
 };
 
+}  // namespace AscendC
+
+namespace tilecalc_kernel {
+
+constexpr bool IsForBlock(const AscendC::TQueConfig* config) { return config->scmBlockGroup; }
+constexpr bool IsForBlock(int mask) { return (mask & 4) != 0; }
+
+}  // namespace tilecalc_kernel
+
+namespace AscendC {
+
 template <TPosition kSource, TPosition kTarget, int32_t kDepth, auto kConfig = 0>
 class TQueBind {
  public:
   static constexpr TPosition tilecalc_position = tk::IsGlobal(kTarget) || kSource == TPosition::CO1 ? kSource : kTarget;
   static constexpr int32_t tilecalc_depth = kDepth;
+  static constexpr bool tilecalc_is_for_each_core = tilecalc_position == TPosition::TSCM && !tk::IsForBlock(kConfig);
 
   template <class T>
   LocalTensor<T> AllocTensor() {
@@ -188,7 +200,7 @@ class BufferSource {
   template <class Queue>
   bool InitBuffer(Queue& queue, Whole count, Whole bytes) {
     queue.tilecalc_number = Issue(Reserve{tilecalc_owner, tilecalc_number, count, bytes, Queue::tilecalc_depth, false,
-                                          0, MemoryOf(Queue::tilecalc_position)});
+                                          0, MemoryOf(Queue::tilecalc_position), Queue::tilecalc_is_for_each_core});
     return true;
   }
 
