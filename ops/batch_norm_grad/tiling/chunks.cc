@@ -96,7 +96,7 @@ void audit_chunk_sums(const Chunks& chunks, Warnings& warnings) {
          "(ubRDimTailTail is {})",
          sizes.ubRDimFactor, sizes.ubRDimTailFactor, sizes.ubRDimTailTail);
   } else if (sizes.ubRDimTail > in_chunks) {
-    warn(warnings, Hazard::kWrongResult, "ubRDimTail {} is folded onto {} values, so the rest of it is never summed",
+    warn(warnings, Hazard::kWrongResult, "ubRDimTail {} is folded onto only {} values, so the sums are wrong",
          sizes.ubRDimTail, in_chunks);
   }
 }
