@@ -40,7 +40,7 @@ TEST_CASE("a float rounds to one of its two neighbours in a small type") {
     std::set<float> values;
     for (int bits = 0; bits < (type >= kFloat4E2m1 ? 16 : 256); ++bits) {
       const float value = small_float_value(type, bits);
-      if (!std::isnan(value)) REQUIRE(small_float_bits(type, value, Rounding::kToZero) == bits);
+      if (!std::isnan(value)) REQUIRE(int{small_float_bits(type, value, Rounding::kToZero)} == bits);
       if (std::isfinite(value)) values.insert(value);
     }
     const auto rounded = [&](float value, Rounding rounding) {

@@ -79,8 +79,7 @@ Modes modes_of(const Core& core, Type target, Type source) {
 
 /// Applies the core's modes. On the 950 they may overrule what the call says of saturation.
 Cast cast_on(const Core& core, Cast cast) {
-  constexpr auto kHybrid = static_cast<Rounding>(7);
-  if (cast.rounding == kHybrid) core.refuse("RoundMode::CAST_HYBRID");
+  if (cast.rounding == Rounding::kHybrid) core.refuse("RoundMode::CAST_HYBRID");
   const StateOf950& state = core.registers.of_950;
   if (state.has(StateOf950::kOverrulesCasts)) {
     cast.saturates = !state.has(is_float(part_of(cast.target)) ? StateOf950::kFloatsOverflow : StateOf950::kCastsWrap);
@@ -128,8 +127,9 @@ int64_t wrapped(float value, Type type) {
 }
 
 void convert_floats(const Cast& cast, std::span<float> values, std::byte* target) {
-  if (cast.saturates && is_float(cast.target) && cast.target != kFloat8E8m0)
+  if (cast.saturates && is_float(cast.target) && cast.target != kFloat8E8m0) {
     saturate(values, cast.target, cast.keeps_nan);
+  }
   round_floats(values, cast);
   if (is_float(cast.target) || cast.saturates) return narrow(values, cast.target, target);
   Batch<int64_t> integers;
@@ -165,8 +165,9 @@ void convert_doubles(const Cast& cast, const std::byte* source, std::byte* targe
     return write_doubles(std::span(values).first(count), {dtype_of(cast.target), target});
   }
   Batch<int64_t> integers;
-  for (int64_t index = 0; index < count; ++index)
+  for (int64_t index = 0; index < count; ++index) {
     integers.at(index) = saturated(values.at(index), limits_of(cast.target));
+  }
   narrow(std::span(integers).first(count), cast.target, target);
 }
 

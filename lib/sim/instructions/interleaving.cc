@@ -11,8 +11,9 @@ void execute(Core& core, const Interleaving& call) {
   core.begin(call.is_undone ? "DeInterleave" : "Interleave", Pipe::kV);
   require_type(core, call.targets[0].type, kReals);
   core.require_range(call.count, 0, INT32_MAX, "count");
-  if (call.count % 2 != 0)
+  if (call.count % 2 != 0) {
     core.stop(Hazard::kBadArgument, "{}'s count is {}, and must be even", core.name(), call.count);
+  }
   const int64_t size = call.targets[0].bits / 8;
   std::vector<std::byte> sources;
   for (const Operand& given : call.sources) {

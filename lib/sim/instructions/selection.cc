@@ -144,7 +144,8 @@ void execute(Core& core, const Selection& call) {
 
   // The elements are moved as integers, so that a NaN keeps its bits.
   const auto as_integers = [](Local operand) {
-    operand.type = static_cast<Type>(static_cast<int>(Type::kUint8) + std::countr_zero(operand.bits / 8U));
+    constexpr std::array kOfSize = {Type::kUint8, Type::kUint16, Type::kUint32, Type::kUint64};
+    if (operand.is_given()) operand.type = kOfSize.at(std::countr_zero(operand.bits / 8U));
     return operand;
   };
   const auto scalar = static_cast<int64_t>(call.has_scalar ? call.scalar.bytes : core.registers.compared[0]);

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace tilecalc::sim {
@@ -46,9 +47,9 @@ struct Encoding {
 
 template <class Magnitude>
 Encoding encoding_with(uint8_t sign, uint8_t nan, int overflow, float overflow_value, Magnitude magnitude_of) {
-  Encoding encoding{.sign = sign, .nan = nan, .can_overflow = overflow < sign};
+  Encoding encoding{.sign = sign, .nan = nan, .can_overflow = std::cmp_less(overflow, sign)};
   encoding.values.fill(NAN);
-  for (int code = 0; code < sign; ++code) {
+  for (int code = 0; std::cmp_less(code, sign); ++code) {
     const float magnitude = magnitude_of(code);
     if (encoding.can_overflow && magnitude > magnitude_of(overflow)) continue;
     encoding.steps.push_back({.magnitude = magnitude, .code = static_cast<uint8_t>(code)});
@@ -61,7 +62,7 @@ Encoding encoding_with(uint8_t sign, uint8_t nan, int overflow, float overflow_v
 }
 
 const Encoding& encoding_of(Type type) {
-  static const std::array kEncodings = {
+  static const std::array encodings = {
       encoding_with(0x80, 0x80, 0x6F, INFINITY, hifloat_magnitude),
       encoding_with(0x80, 0x7F, 0x7F, NAN, [](int code) { return plain_magnitude(code, 3, 7); }),
       encoding_with(0x80, 0x7F, 0x7C, INFINITY, [](int code) { return plain_magnitude(code, 2, 15); }),
@@ -69,7 +70,7 @@ const Encoding& encoding_of(Type type) {
       encoding_with(8, 0, kCodes, 0, [](int code) { return plain_magnitude(code, 1, 1); }),
       encoding_with(8, 0, kCodes, 0, [](int code) { return plain_magnitude(code, 2, 1); }),
   };
-  return kEncodings.at(static_cast<size_t>(type) - static_cast<size_t>(Type::kHifloat8));
+  return encodings.at(static_cast<size_t>(type) - static_cast<size_t>(Type::kHifloat8));
 }
 
 /// The value's magnitude lies between the two steps.

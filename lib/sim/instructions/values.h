@@ -56,7 +56,9 @@ inline void require_type(const Core& core, Type type, Types types, Types more_on
 }
 
 /// The type must be one that `Dtype` has.
-constexpr Dtype dtype_of(Type type) { return static_cast<Dtype>(type); }
+constexpr Dtype dtype_of(Type type) {
+  return static_cast<Dtype>(type);  // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+}
 static_assert(dtype_of(Type::kBool) == Dtype::kBool);
 
 constexpr bool is_float(Type type) { return type <= Type::kBfloat16 || is_small_float(type); }

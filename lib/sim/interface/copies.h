@@ -48,7 +48,7 @@ struct AxesCopy {
   Operand source;
   bool repeats_edges;  // in place of the padding value
   Scalar padding;
-  CopyAxis axes[kMostAxes] = {};  // from the innermost on
+  CopyAxis axes[kMostAxes] = {};  // NOLINT(modernize-avoid-c-arrays): from the innermost on
 };
 
 struct FillGlobal {

@@ -87,7 +87,7 @@ struct Scratch {
   int64_t bytes = 0;
 };
 
-enum class Rounding : uint8_t { kNone, kNearestEven, kDown, kUp, kNearestAway, kToZero, kOdd };
+enum class Rounding : uint8_t { kNone, kNearestEven, kDown, kUp, kNearestAway, kToZero, kOdd, kHybrid };
 
 enum class Fold : uint8_t { kNone, kSum, kMax, kMin, kMean, kProduct };
 

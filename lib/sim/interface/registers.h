@@ -19,15 +19,15 @@ struct Register {
 
 /// Has a bit for each byte of a register. An element is active if the bit of its first byte is set.
 struct MaskBits {
-  uint64_t words[kVectorBytes / 64] = {};
-  bool follows_values = false;  // so a dry run does not know it
+  uint64_t words[kVectorBytes / 64] = {};  // NOLINT(modernize-avoid-c-arrays): kernels do without <array>
+  bool follows_values = false;             // so a dry run does not know it
 };
 
 /// What a run of unaligned accesses carries from one to the next.
 struct Carried {
-  uint64_t address = 0;  // at which the next one must start
-  int32_t count = 0;     // of the bytes just before that address, which are yet to be stored
-  uint8_t bytes[32] = {};
+  uint64_t address = 0;    // at which the next one must start
+  int32_t count = 0;       // of the bytes just before that address, which are yet to be stored
+  uint8_t bytes[32] = {};  // NOLINT(modernize-avoid-c-arrays)
 };
 
 struct VectorFunction {

@@ -128,8 +128,8 @@ struct Scattering {
 /// Each source has `count` elements. The second may be absent where the interleaving is undone.
 struct Interleaving {
   bool is_undone;
-  Operand targets[2];
-  Operand sources[2];
+  Operand targets[2];  // NOLINT(modernize-avoid-c-arrays): kernels do without <array>
+  Operand sources[2];  // NOLINT(modernize-avoid-c-arrays)
   int64_t count;
 };
 

@@ -36,7 +36,9 @@ void compare(const RegisterComparison& call, MaskBits& bits) {
 /// The place of a cast's operand in its register. Two numbers of 4 bits go with two of the other type.
 struct CastSide {
   CastSide(const Register& own, const Register& other, int32_t layout)
-      : size(own.size * (bits_of(other.type) == 4 ? 2 : 1)), room(int64_t{kVectorBytes} * own.parts), place(layout) {}
+      : size(int64_t{own.size} * (bits_of(other.type) == 4 ? 2 : 1)),
+        room(int64_t{kVectorBytes} * own.parts),
+        place(layout) {}
 
   int64_t size;
   int64_t room;

@@ -23,7 +23,7 @@ Elements Elements::of(const Register& source, Scalar scalar) {
   } else if (source.parts == 1) {
     std::memcpy(copy.at(0), data, kVectorBytes);
   } else {
-    for (int64_t part = 0, half = copy.step(); part < source.parts; ++part) {
+    for (int64_t part = 0, half = copy.step(); part < copy.parts_; ++part) {
       copy_strided(copy.at(0) + (part * half), source.size, data + (part * kVectorBytes), half, half, copy.count());
     }
   }

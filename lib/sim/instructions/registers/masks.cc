@@ -27,8 +27,9 @@ uint64_t word_of(const MaskFunction& call, int64_t index) {
 int64_t source_of(const MaskFunction& call, int64_t position) {
   const int64_t half = call.number * kVectorBytes / 2;
   if (call.kind == MaskFunction::kUnpack) return position % 2 == 0 ? half + (position / 2) : -1;
-  if (call.kind == MaskFunction::kPack)
+  if (call.kind == MaskFunction::kPack) {
     return position / (kVectorBytes / 2) == call.number ? (position - half) * 2 : -1;
+  }
   const int64_t count = kVectorBytes / call.number;
   const int64_t element = position / call.number;
   const int64_t source = call.kind == MaskFunction::kInterleave ? (element % 2 * count) + (element / 2)

@@ -46,7 +46,7 @@ void append(Core& core, Carried& carried, uint64_t address, std::span<const std:
                 core.name(), carried.count);
     carried.count = 0;
   }
-  std::array<std::byte, (2 * kVectorBytes) + kBlockBytes> joined{};
+  std::array<std::byte, (int64_t{2} * kVectorBytes) + kBlockBytes> joined{};
   std::memcpy(joined.data(), carried.bytes, carried.count);
   std::ranges::copy(bytes, joined.begin() + carried.count);
   const int64_t total = carried.count + std::ssize(bytes);
@@ -97,7 +97,8 @@ void execute(Core& core, const RegisterStore& call) {
   require_known(core, *call.mask);
   if (kind == kBlocks) return store_blocks(core, call, place, values);
   const int64_t kept = kind == kPlain ? size : size / (kind == kHalved ? 2 : 4);
-  if (kept < size) copy_strided(arranged.data(), kept, values.at(0), size, kept, count);
+  const int64_t source_step = size;
+  if (kept < size) copy_strided(arranged.data(), kept, values.at(0), source_step, kept, count);
   const std::byte* first = kept < size ? arranged.data() : values.at(0);
   for_each_active(*call.mask, size / call.source.parts, {.size = count}, [&](Range run) {
     store_bytes(core, place, {run.begin * kept, run.size * kept}, call.source.data, first + (run.begin * kept));

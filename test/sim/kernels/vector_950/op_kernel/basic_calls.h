@@ -45,8 +45,9 @@ void TryTensors(Bench& bench) {
   TryCall(
       bench, "Interleave", [&] { Interleave(dst, dst[256], left, right, count); },
       [&] {
-        for (int lane = 0; lane < 2 * count; ++lane)
+        for (int lane = 0; lane < 2 * count; ++lane) {
           results[(lane / count * 256) + (lane % count)] = (lane % 2 == 0 ? x : y)[lane / 2];
+        }
       });
   TryCall(
       bench, "DeInterleave", [&] { DeInterleave(dst, dst[256], left, count); },
@@ -87,7 +88,7 @@ inline void TryCopies(Bench& bench, GM_ADDR workspace) {
   GlobalTensor<int16_t> global;
   global.SetGlobalBuffer(reinterpret_cast<int16_t*>(workspace));
   const auto dst = bench.Tensor<int16_t>(0);
-  int16_t* results = bench.Model<int16_t>(0);
+  auto* results = bench.Model<int16_t>(0);
   const int16_t* values = bench.Model<int16_t>(1);
   FillBytes(bench, 1);
   bench.Upload();

@@ -95,9 +95,11 @@ inline void TryCarries(Bench& bench) {
       });
 }
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): it takes the template's arguments for casts
 template <int kPlace, RoundMode kRounding, Reg::SatMode kSaturation>
 inline constexpr Reg::CastTrait kCast = {static_cast<Reg::RegLayout>(kPlace), kSaturation, Reg::MaskMergeMode::ZEROING,
                                          kRounding};
+// NOLINTEND(modernize-avoid-c-style-cast)
 
 template <class To, class From, int kPlace, RoundMode kRounding = RoundMode::UNKNOWN,
           Reg::SatMode kSaturation = Reg::SatMode::SAT, class Formula>
@@ -116,14 +118,15 @@ void TryCast(Bench& bench, double largest, Formula formula) {
         for (int group = 0; group < kGroups; ++group) {
           const int from = (group * kLanes<From> / kGroups) + (sizeof(From) < sizeof(To) ? kPlace : 0);
           const int to = (group * kLanes<To> / kGroups) + (sizeof(To) < sizeof(From) ? kPlace : 0);
-          if (IsActive(bench, from * sizeof(From)))
-            bench.Model<To>(0)[to] = static_cast<To>(formula(bench.Model<From>(1)[from]));
+          if (IsActive(bench, from * sizeof(From))) {
+            bench.Model<To>(0)[to] = static_cast<To>(formula(static_cast<double>(bench.Model<From>(1)[from])));
+          }
         }
       });
 }
 
 inline void TryCasts(Bench& bench) {
-  const auto same = [](auto value) { return value; };
+  const auto same = [](double value) { return value; };
   TryCast<float, half, 0>(bench, 1000, same);
   TryCast<float, bfloat16_t, 1>(bench, 1000, same);
   TryCast<half, float, 1, RoundMode::CAST_RINT>(bench, 1e5, same);
@@ -134,7 +137,7 @@ inline void TryCasts(Bench& bench) {
   TryCast<uint8_t, int32_t, 2, RoundMode::UNKNOWN, Reg::SatMode::NO_SAT>(
       bench, 500, [](int value) { return std::clamp(value, 0, 255); });
   SetCtrlSpr<60, 60>(0);
-  TryCast<uint8_t, int32_t, 2, RoundMode::UNKNOWN, Reg::SatMode::NO_SAT>(bench, 500, same);
+  TryCast<uint8_t, int32_t, 2, RoundMode::UNKNOWN, Reg::SatMode::NO_SAT>(bench, 500, [](int value) { return value; });
   TryCast<int8_t, half, 0, RoundMode::CAST_TRUNC, Reg::SatMode::NO_SAT>(
       bench, 500, [](float value) { return static_cast<int>(value); });
   TryCast<half, float, 0, RoundMode::CAST_RINT>(bench, 1e5,

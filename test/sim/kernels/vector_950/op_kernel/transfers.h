@@ -36,8 +36,9 @@ void TryStore(Bench& bench) {
       },
       [&] {
         for (int lane = 0; lane < kLanes<T>; ++lane) {
-          if (IsActive(bench, lane * sizeof(T)))
+          if (IsActive(bench, lane * sizeof(T))) {
             bench.Model<Part>(0)[lane] = static_cast<Part>(bench.Model<T>(1)[lane]);
+          }
         }
       });
 }
@@ -142,8 +143,9 @@ inline void TrySqueeze(Bench& bench) {
       [&] {
         int count = 0;
         for (int lane = 0; lane < 128; ++lane) {
-          if (IsActive(bench, lane % 64 * 4))
+          if (IsActive(bench, lane % 64 * 4)) {
             bench.Model<int32_t>(0)[++count] = bench.Model<int32_t>(1 + (lane / 64))[lane % 64];
+          }
         }
         bench.Model<int32_t>(0)[0] = 4 * count;
       });
@@ -196,8 +198,9 @@ inline void TryMasks(Bench& bench) {
         Reg::Pack<Reg::HighLowPart::HIGHEST>(results[2], mask);
         Reg::MaskUnPack(results[3], mask);
         Reg::DeInterleave<float>(results[4], results[5], mask, mask);
-        for (int index = 0; index < 6; ++index)
+        for (int index = 0; index < 6; ++index) {
           Reg::StoreAlign(Place<uint8_t>(bench, 0) + (32L * index), results[index]);
+        }
       },
       [&] {
         std::memset(bench.Model<uint8_t>(0), 0, 192);
@@ -209,8 +212,9 @@ inline void TryMasks(Bench& bench) {
                                   bit % 2 == 0 && IsActive(bench, bit / 2),
                                   IsActive(bench, even),
                                   IsActive(bench, even + 4)};
-          for (int index = 0; index < 6; ++index)
+          for (int index = 0; index < 6; ++index) {
             bench.Model<uint8_t>(0)[(32 * index) + (bit / 8)] |= int{results[index]} << (bit % 8);
+          }
         }
       });
 }
