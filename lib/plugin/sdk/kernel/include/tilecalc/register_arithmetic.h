@@ -238,6 +238,28 @@ TILECALC_UNWATCHED void PairReduceElem(U& dst, const U& src, const MaskReg& mask
   TILECALC_REG_REDUCE(PairReduceElem, tk::Fold::kSum, kPair);
 }
 
+constexpr CastTrait TilecalcLowCast(SatMode saturation, RoundMode rounding) {
+  return {RegLayout::ZERO, saturation, MaskMergeMode::ZEROING, rounding};
+}
+
 }  // namespace AscendC::Reg
+
+// These traits are internal to CANN. Its manual and published kernels use them all the same.
+#define TILECALC_TRAITS(ending, rounding)                               \
+  inline constexpr Reg::CastTrait layoutZMrgZ##ending =                 \
+      Reg::TilecalcLowCast(Reg::SatMode::UNKNOWN, RoundMode::rounding); \
+  inline constexpr Reg::CastTrait layoutZSatSMrgZ##ending =             \
+      Reg::TilecalcLowCast(Reg::SatMode::SAT, RoundMode::rounding);
+
+namespace AscendC {
+
+TILECALC_TRAITS(, UNKNOWN)
+TILECALC_TRAITS(RndR, CAST_RINT)
+TILECALC_TRAITS(RndA, CAST_ROUND)
+TILECALC_TRAITS(RndF, CAST_FLOOR)
+TILECALC_TRAITS(RndC, CAST_CEIL)
+TILECALC_TRAITS(RndZ, CAST_TRUNC)
+
+}  // namespace AscendC
 
 #endif

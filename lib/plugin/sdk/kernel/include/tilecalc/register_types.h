@@ -180,6 +180,14 @@ void asc_vf_call(Arguments&&... arguments) {
   __VEC_SCOPE__ { kFunction(arguments...); }
 }
 
+/// The compiler's own name for a barrier, which published kernels use for this one pair.
+enum MemoryBarrier { VST_VLD };
+
+inline void mem_bar(MemoryBarrier /*pair*/) {
+  using AscendC::Reg::MemType;
+  AscendC::Reg::LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+}
+
 template <class T = void, class Tensor, tilecalc_kernel::IfRegister<Tensor> = 0>
 void asc_dump_reg(const Tensor& tensor, uint32_t label, uint32_t count) {
   using Element = typename Tensor::ActualT;

@@ -19,6 +19,10 @@ struct dim3 {
   uint32_t z;
 };
 
+namespace cce {
+using ::dim3;
+}  // namespace cce
+
 inline constexpr dim3 threadIdx;
 inline constexpr dim3 blockDim;
 inline constexpr dim3 blockIdx;

@@ -67,6 +67,9 @@ TILECALC_CHANGE_OF_TYPE(tuple_element)
 template <class T>
 using remove_cvref_t = std::remove_cv_t<std::remove_reference_t<T>>;
 
+template <class T, class U>
+using IsSame = std::is_same<T, U>;
+
 template <class T>
 inline constexpr bool is_floating_point_v = std::is_floating_point_v<T> || std::is_same_v<std::remove_cv_t<T>, half>;
 

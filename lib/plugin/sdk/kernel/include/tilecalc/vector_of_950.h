@@ -10,6 +10,9 @@
 
 namespace AscendC {
 
+/// The templates of atvoss keep their own buffers in these states.
+enum class TBufState : uint8_t { FREE, OCCUPIED, ENQUE, DEQUE };
+
 struct BinaryDefaultType {};
 
 /// Where both sources of a call with a scalar are tensors, this one stands for its first element.
