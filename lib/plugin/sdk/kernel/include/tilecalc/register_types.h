@@ -180,6 +180,9 @@ void asc_vf_call(Arguments&&... arguments) {
   __VEC_SCOPE__ { kFunction(arguments...); }
 }
 
+/// The compiler's own quotient that rounds up.
+constexpr uint16_t get_repeat_ceiling(uint32_t count, uint32_t unit) { return (count + unit - 1) / unit; }
+
 /// The compiler's own name for a barrier, which published kernels use for this one pair.
 enum MemoryBarrier { VST_VLD };
 
