@@ -2,6 +2,7 @@
 #include "lib/base/format.h"
 #include "lib/base/text.h"
 #include "test/support/catch.h"
+#include "test/support/marks.h"
 #include "test/support/sandbox.h"
 
 namespace tilecalc::test {
@@ -9,16 +10,7 @@ namespace {
 
 constexpr std::string_view kPlugin = " --plugin $SOURCE/test/sim/kernels/faults";
 
-/// Returns the line of the kernel that has "@MARK".
-int64_t line_marked(std::string_view mark) {
-  static const std::string kernel = read_file(source_folder() / "test/sim/kernels/faults/op_kernel/faults.cpp");
-  int64_t number = 0;
-  for (const std::string_view line : split(kernel, "\n")) {
-    ++number;
-    if (fmt::format("{} ", line).find(fmt::format("// @{} ", mark)) != std::string::npos) return number;
-  }
-  return 0;
-}
+int64_t line_of(std::string_view mark) { return line_marked("faults/op_kernel/faults.cpp", mark); }
 
 struct Planted {
   std::string_view trial;
@@ -107,9 +99,8 @@ TEST_CASE("each planted fault is found on its line, and a sweep goes on after it
     const auto& [trial, finding] = kPlanted.at(index);
     CAPTURE(trial, is_dry);
     const bool needs_values = is_dry && finding.starts_with("uninitialised");
-    CHECK(
-        lines[index] ==
-        (needs_values ? "true" : fmt::format("{}, {} {}", !finding.ends_with("failure"), finding, line_marked(trial))));
+    CHECK(lines[index] ==
+          (needs_values ? "true" : fmt::format("{}, {} {}", !finding.ends_with("failure"), finding, line_of(trial))));
   }
 }
 
@@ -130,7 +121,7 @@ TEST_CASE("a race names the other access") {
     const Outcome outcome = sandbox.run(fmt::format(
         "tilecalc run Faults x=128 trial={} faulty=true --get run.problems.0.other.line,run.problems.0.message{}",
         trial, kPlugin));
-    const int64_t other = line_marked(fmt::format("other:{}", trial));
+    const int64_t other = line_of(fmt::format("other:{}", trial));
     CHECK_THAT(outcome.out, Catch::StartsWith(fmt::format("{}\t", other)) &&
                                 Catch::Contains(fmt::format("at faults.cpp:{}", other)));
   }
@@ -145,7 +136,7 @@ TEST_CASE("a problem gives its core, its count and its numbers") {
              Catch::Contains(
                  fmt::format("buffer_overrun at faults.cpp:{}, core 0, 2 times: Duplicate writes bytes 0 to 259 of "
                              "second, which has 256 bytes, and so overwrites t.third",
-                             line_marked("overwrite"))));
+                             line_of("overwrite"))));
   CHECK_THAT(text_of("near_end"), Catch::Contains("core 1: DataCopy reads bytes 288 to 543 of x, which has 512 bytes"));
   CHECK_THAT(text_of("unwritten"), Catch::Contains("2 of the 128 elements of y are never written, from element 63 on"));
   CHECK_THAT(text_of("workspace workspace=4096"),
@@ -155,7 +146,7 @@ TEST_CASE("a problem gives its core, its count and its numbers") {
 TEST_CASE("flags decide what a warning and automatic sync mean") {
   const Sandbox sandbox;
   CHECK(problems_of(sandbox, "run Faults x=128 trial=auto_sync faulty=true --no-auto-sync") ==
-        fmt::format("false, pipe_race failure {}\n", line_marked("auto_sync")));
+        fmt::format("false, pipe_race failure {}\n", line_of("auto_sync")));
   const auto code_of = [&](std::string_view rest) {
     return sandbox.run(fmt::format("tilecalc run Faults x=128 faulty=true {}{}", rest, kPlugin)).code;
   };
@@ -169,7 +160,7 @@ TEST_CASE("flags decide what a warning and automatic sync mean") {
 
 TEST_CASE("a barrier needs the schedule mode, and no more blocks than cores") {
   const Sandbox sandbox;
-  const int64_t line = line_marked("barrier");
+  const int64_t line = line_of("barrier");
   CHECK(problems_of(sandbox, "run Faults x=128 trial=barrier schedule=0") ==
         fmt::format("true, needs_schedule_mode warning {}\n", line));
   CHECK(problems_of(sandbox, "run Faults x=64 trial=barrier schedule=0 blocks=1") == "true\n");
@@ -185,7 +176,7 @@ TEST_CASE("a kernel that hangs is a finding on the line of its loop") {
             sandbox,
             "sweep Faults x=128 --vary trial=scalar_loop,vector_loop --vary faulty=true,false --run --timeout 0.5") ==
         fmt::format("false, kernel_timeout failure {}\ntrue\nfalse, kernel_timeout failure {}\ntrue\n",
-                    line_marked("scalar_loop"), line_marked("vector_loop")));
+                    line_of("scalar_loop"), line_of("vector_loop")));
 }
 
 TEST_CASE("a wrong result names the store of its first wrong element") {
@@ -194,12 +185,12 @@ TEST_CASE("a wrong result names the store of its first wrong element") {
   const std::string command = "run Faults x=128 trial=wrong --golden y=right/x.npy";
   CHECK(problems_of(sandbox, command) == "true\n");
   CHECK(problems_of(sandbox, command + " faulty=true") ==
-        fmt::format("false, wrong_result failure {}\n", line_marked("wrong")));
+        fmt::format("false, wrong_result failure {}\n", line_of("wrong")));
   CHECK_THAT(sandbox.run(fmt::format("tilecalc {} faulty=true{}", command, kPlugin)).out,
              Catch::Contains("core 1, 64 times: y: 64 of 128 values differ; element 64"));
 }
 
-TEST_CASE("what the engine lacks is refused by name") {
+TEST_CASE("a kernel for a chip that the engine lacks is refused") {
   const Sandbox sandbox;
   CHECK_THAT(sandbox.run(fmt::format("tilecalc run Faults x=128 trial=none -p 310P3{}", kPlugin)).err,
              Catch::Contains("runs only on Ascend910B, Ascend910_93 and Ascend950"));

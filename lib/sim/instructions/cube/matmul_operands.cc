@@ -96,8 +96,10 @@ Factor factor_of(Core& core, const MatmulState& state, const Side& side, Window 
   const Extents share = stored(side.share);
   const int64_t width = fractal_columns(place.bits);
   const bool has_fractals = matrix.format == MatmulMatrix::kFractals;
+  // In UB, each row of a matrix starts a block of 32 bytes.
+  const int64_t row = place.is_global() ? whole.columns : align_up(whole.columns, width);
   const Layout layout = has_fractals ? Layout::of_groups(width, align_up(whole.rows, kFractalRows) * width)
-                                     : Layout::of_rows(pitch_of(matrix, whole.columns));
+                                     : Layout::of_rows(pitch_of(matrix, row));
   if (layout.row_step > kLongestRow && !core.is_950() && !state.allows_long_rows) {
     core.report(Hazard::kStrideLimit, Severity::kFailure,
                 "a row of {} has {} elements, and above {} the Matmul object needs intrinsicsCheck", side.role,

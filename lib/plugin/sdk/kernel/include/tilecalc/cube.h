@@ -250,7 +250,7 @@ Drain FixpipeOf(const Operand& target, const Operand& source, const Operand& sca
   constexpr bool kIsOf910B = std::is_same_v<Params, AscendC::FixpipeParamsV220>;
   Drain drain = DrainOf("Fixpipe", target, source, static_cast<Drain::Layout>(layout), params, kIsOf910B);
   drain.scale = params.deqScalar;
-  drain.scales = scales;
+  drain.scales = scales.is_given() ? scales : SettingsOfCube().scales;
   drain.has_relu = params.reluEn;
   drain.splits_channels = params.isChannelSplit;
   const auto repeat = [&](int64_t count, int64_t source_stride, int64_t target_stride) {

@@ -46,6 +46,14 @@ using Shape = std::tuple<Extents...>;
 template <class... Strides>
 using Stride = std::tuple<Strides...>;
 
+template <class... Indices>
+using Coord = std::tuple<Indices...>;
+
+template <class... Indices>
+constexpr Coord<Indices...> MakeCoord(const Indices&... indices) {
+  return {indices...};
+}
+
 template <class... Extents>
 constexpr Shape<Extents...> MakeShape(const Extents&... extents) {
   return {extents...};
@@ -64,7 +72,18 @@ class Layout {
   constexpr const Extents& GetShape() const { return extents_; }
   constexpr const Strides& GetStride() const { return strides_; }
 
+  /// Returns the offset of the element at a coordinate.
+  template <class... Indices>
+  constexpr auto operator()(const Coord<Indices...>& place) const {
+    return OffsetOf(place, std::index_sequence_for<Indices...>());
+  }
+
  private:
+  template <class Place, size_t... kAxes>
+  constexpr auto OffsetOf(const Place& place, std::index_sequence<kAxes...> /*axes*/) const {
+    return ((std::get<kAxes>(place) * std::get<kAxes>(strides_)) + ...);
+  }
+
   Extents extents_;
   Strides strides_;
 };
