@@ -14,6 +14,8 @@ endforeach()
 # In a program, the name would lead to the host's header. There the kernel's has been included already.
 set(text "// Stands for CANN's header of this name.\n")
 string(APPEND text "#ifndef TILECALC_KERNEL_CORE_H_\n#include \"tilecalc/core.h\"\n#endif\n")
+# Some kernels define this qualifier for the device's compiler before they include anything.
+string(APPEND text "#undef __aicore__\n#define __aicore__\n")
 set(paths kernel_operator.h kernel_operator_intf.h kernel_basic_intf.h kernel_vec_intf.h kernel_common.h kernel_tensor.h
   kernel_tpipe.h kernel_type.h kernel_log.h kernel_macros.h kernel_operator_list_tensor_intf.h
   impl/dav_c220/kernel_operator_reg_others_impl.h ascendc/host_api/tiling/template_argument.h tiling/template_argument.h
@@ -32,6 +34,7 @@ foreach(path activation/gelu activation/sigmoid activation/silu activation/softm
     sort/sort sort/topk transpose/confusion_transpose transpose/transdata)
   list(APPEND paths lib/${path}.h adv_api/${path}.h)
 endforeach()
+list(APPEND paths kernel_event.h stub_def.h stub_fun.h)
 list(APPEND paths kernel_utils.h basic_api/kernel_basic_intf.h basic_api/kernel_vec_intf.h micro_api/kernel_micro_intf.h
   adv_api/math/fmod.h utils/std/algorithm.h std/algorithm.h utils/init_global_memory.h
   reg_compute/kernel_reg_compute_intf.h basic_api/reg_compute/kernel_reg_compute_intf.h utils/debug/asc_dump.h
@@ -49,11 +52,15 @@ file(CONFIGURE OUTPUT ${staged}/include/kernel_tiling/kernel_tiling.h
 configure_file(../host/include/tilecalc/cube_tiling.h ${staged}/include/tilecalc COPYONLY)
 configure_file(../host/include/tilecalc/kernel_tiling.h ${staged}/include/tilecalc COPYONLY)
 file(CONFIGURE OUTPUT ${staged}/include/tensor_api/tensor.h CONTENT "#error tilecalc does not provide the Tensor API\n")
-foreach(path matmul_intf.h matmul/matmul_intf.h matmul/matmul.h matmul/tiling.h matmul/constant_tiling.h)
+foreach(path matmul_intf.h matmul/matmul_intf.h matmul/matmul.h matmul/tiling.h matmul/constant_tiling.h
+    matrix/matmul/matmul.h matrix/matmul/tiling.h)
   foreach(folder lib adv_api)
     file(CONFIGURE OUTPUT ${staged}/include/${folder}/${path} CONTENT "${text}#include \"tilecalc/matmul.h\"\n")
   endforeach()
 endforeach()
+
+file(CONFIGURE OUTPUT ${staged}/include/acl/acl.h
+  CONTENT "// Stands for CANN's header of this name.\n#include \"tilecalc/runtime_types.h\"\n")
 
 # What a program with its own `main` finds before the host's headers.
 foreach(path acl/acl.h acl/acl_rt.h acl/acl_base.h tikicpulib.h cpu_debug_launch.h)
@@ -71,7 +78,7 @@ if(TILECALC_TESTS)
   list(FILTER sources INCLUDE REGEX "_950/")
   set_source_files_properties(${sources} PROPERTIES COMPILE_DEFINITIONS __NPU_ARCH__=3510)
   set_target_properties(kernel_sources PROPERTIES CXX_STANDARD 17)
-  target_include_directories(kernel_sources PRIVATE include ${staged}/include ${staged}/program)
+  target_include_directories(kernel_sources PRIVATE include ${staged}/program ${staged}/include)
   target_compile_definitions(kernel_sources PRIVATE TILING_KEY_VAR=0 DTYPE_X=float)
   target_compile_options(kernel_sources PRIVATE -O0 -fno-sanitize=all -include tilecalc/ports.h -Wall -Wextra -Wshadow
     $<$<BOOL:${TILECALC_WERROR}>:-Werror>)

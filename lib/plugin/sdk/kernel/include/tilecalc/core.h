@@ -22,6 +22,7 @@
 #include "matrices.h"
 #include "normalisation.h"
 #include "number_limits.h"
+#include "older_calls.h"
 #include "operators.h"
 #include "order.h"
 #include "quantisation_policies.h"

@@ -206,6 +206,9 @@ struct IsResetLoad3dConfig {
   constexpr IsResetLoad3dConfig(bool sets_map, bool sets_padding)
       : isSetFMatrix(sets_map), isSetPadding(sets_padding) {}
 
+  /// Templates take it as this number, since g++ 12 crashes on a reference to a function's own constant.
+  constexpr operator unsigned() const { return (isSetFMatrix ? 1U : 0U) | (isSetPadding ? 2U : 0U); }
+
   bool isSetFMatrix;
   bool isSetPadding;
 };
@@ -258,11 +261,10 @@ inline void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
   settings.target_stride = params.dstStride;
 }
 
-template <class T, const IsResetLoad3dConfig& kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T,
-          bool kHasStride = false>
+template <class T, unsigned kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T, bool kHasStride = false>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params) {
-  if (kConfig.isSetFMatrix) SetFmatrix(params.l1H, params.l1W, params.padList, FmatrixMode::FMATRIX_LEFT);
-  if (kConfig.isSetPadding) SetLoadDataPaddingValue(params.padValue);
+  if ((kConfig & 1U) != 0) SetFmatrix(params.l1H, params.l1W, params.padList, FmatrixMode::FMATRIX_LEFT);
+  if ((kConfig & 2U) != 0) SetLoadDataPaddingValue(params.padValue);
   tk::IssueToCube(
       tk::Unfolding{kHasStride ? "LoadDataWithStride" : "LoadData",
                     tk::At(dst),
@@ -317,7 +319,7 @@ void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
 
 inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride& params) { SetLoadDataRepeat(params); }
 
-template <class T, const IsResetLoad3dConfig& kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
+template <class T, unsigned kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
 void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params) {
   LoadData<T, kConfig, U, true>(dst, src, params);
 }

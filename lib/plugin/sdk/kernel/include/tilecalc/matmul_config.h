@@ -4,6 +4,7 @@
 // The types and the settings of a Matmul object. Most of the settings change only its speed.
 
 #include "cube.h"
+#include "scalars.h"
 #include "tilecalc/kernel_tiling.h"
 
 enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND, COLUMN_MAJOR = 8 };
@@ -252,6 +253,25 @@ struct MatmulCallBackFunc {
   struct Name {                                                                         \
     static constexpr tk::MatmulState::Policy tilecalc_policy = tk::MatmulState::policy; \
   };
+
+// These come with CANN's Matmul headers, and kernels rely on them. Arguments of two types are cut to 16 bits, as there.
+constexpr uint16_t CeilDiv(uint16_t value, uint16_t unit) { return DivCeil(value, unit); }
+constexpr uint16_t CeilAlign(uint16_t value, uint16_t unit) { return AlignUp(value, unit); }
+
+template <class T>
+constexpr T Ceil(T value, T unit) {
+  return (value + unit - 1) / unit;
+}
+
+template <class T>
+constexpr T CeilAlign(T value, T unit) {
+  return Ceil<T>(value, unit) * unit;
+}
+
+template <class T>
+constexpr T Align(T value, T unit) {
+  return unit == 0 ? 0 : CeilAlign<T>(value, unit);
+}
 
 namespace Impl {
 

@@ -93,5 +93,14 @@ using tilecalc_kernel::Complex;
 
 }  // namespace AscendC
 
+#else
+
+namespace AscendC {
+
+/// Older chips have the name alone, so that shared templates may mention it.
+using fp8_e8m0_t = uint8_t;
+
+}  // namespace AscendC
+
 #endif
 #endif

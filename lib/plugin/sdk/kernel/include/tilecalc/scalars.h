@@ -145,6 +145,8 @@ inline uint8_t* GetSysWorkSpacePtr() {
   return ValueOf<uint8_t*>(Issue(Query{Query::kSystemWorkspace}));
 }
 
+inline int64_t clz(uint64_t bits) { return AscendC::CountLeadingZero(bits); }
+
 /// Unlike `GetBlockIdx`, it is the same on all the cores of a block.
 inline int64_t get_block_idx() { return AscendC::tk::Issue(AscendC::tk::Query{AscendC::tk::Query::kBlock}); }
 inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }

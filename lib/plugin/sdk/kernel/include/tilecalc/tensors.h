@@ -81,6 +81,21 @@ constexpr MemoryKind MemoryOf(AscendC::TPosition position) {
   }
 }
 
+/// Another view of a tensor's buffer. Assigning a position to it moves the tensor to that memory, at the same offset.
+struct Whereabouts {
+  Whereabouts& operator=(uint8_t position) {
+    buffer.address = tilecalc_engine.first_address + base_of(MemoryOf(static_cast<AscendC::TPosition>(position))) +
+                     static_cast<uint32_t>(buffer.address);
+    return *this;
+  }
+
+  LocalBuffer buffer;
+};
+
+struct TensorAddress {
+  Whereabouts logicPos;
+};
+
 }  // namespace tilecalc_kernel
 
 namespace AscendC {
@@ -90,7 +105,7 @@ class LocalTensor : public tk::Described {
  public:
   using PrimType = T;
 
-  LocalTensor() = default;
+  TILECALC_UNWATCHED LocalTensor() {}  // NOLINT(modernize-use-equals-default): the union would delete it
   TILECALC_UNWATCHED explicit LocalTensor(const tk::LocalBuffer& buffer) : tilecalc_buffer(buffer) {}
 
   /// A tensor at a fixed place, which needs no `TPipe`.
@@ -140,7 +155,19 @@ class LocalTensor : public tk::Described {
   void SetSize(uint32_t size) { tilecalc_buffer.bytes = tk::BytesOf<T>(size); }
   void SetBufferLen(uint32_t bytes) { tilecalc_buffer.bytes = bytes; }
 
-  tk::LocalBuffer tilecalc_buffer;
+  /// It is internal to CANN, as `address_` is. Published kernels place tensors with the two all the same.
+  void InitBuffer(uint32_t offset, uint32_t size) {
+    const uint64_t memory = tilecalc_buffer.address >> 32U << 32U;
+    tilecalc_buffer = {(memory != 0 ? memory : tilecalc_engine.first_address) + offset, 0,
+                       static_cast<uint32_t>(tk::BytesOf<T>(size))};
+  }
+
+  void SetAddr(const tk::TensorAddress& address) { tilecalc_buffer = address.logicPos.buffer; }
+
+  union {
+    tk::LocalBuffer tilecalc_buffer{};
+    tk::TensorAddress address_;
+  };
 };
 
 template <class T>
