@@ -119,7 +119,8 @@ inline void MergeMoments(const Moments& results, const Moments& parts, const Ope
 }  // namespace tilecalc_kernel
 
 #define TILECALC_RMS_NORM(Name, tensor, ...)                                                             \
-  template <class T, bool kIsBasicBlock = false, class Number, class Tiling>                             \
+  template <class T, bool kIsBasicBlock = false, class Number, class Tiling,                             \
+            std::enable_if_t<std::is_convertible_v<Number, float>, int> = 0>                             \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,           \
             __VA_ARGS__ Number epsilon, const Tiling& tiling) {                                          \
     tk::Issue(tk::Normalisation{#Name, tk::Normalisation::kRms, tk::At(dst), tk::At(src), tk::At(gamma), \
