@@ -5,7 +5,7 @@ namespace tilecalc::test {
 
 TEST_CASE("a cube kernel may use the older names, and place its tensors by hand") {
   const Sandbox sandbox;
-  const std::string launch = "tilecalc launch $SOURCE/test/sim/kernels/older_calls/older_calls.cpp -p 910B1";
+  const std::string launch = "tilecalc launch $SOURCE/test/sim/kernels/older_calls/older_calls.asc -p 910B1";
   const Outcome right = sandbox.run(launch);
   CHECK(right.code == 0);
   CHECK(right.out.starts_with("0 elements are wrong"));
