@@ -23,7 +23,7 @@ struct QueueEvent {
   Clock clock;
 };
 
-struct UbBuffer {
+struct ReservedBuffer {
   enum class State : uint8_t { kFree, kHeld, kQueued };
 
   Range bytes;  // counted as `AddressSpace` does, so that those of two memories never overlap
@@ -73,7 +73,7 @@ struct Buffers {
     for (int kind = 0; kind < kMemoryKinds; ++kind) pools[kind].bytes.begin = base_of(static_cast<MemoryKind>(kind));
   }
 
-  std::vector<UbBuffer> all{};
+  std::vector<ReservedBuffer> all{};
   std::vector<Queue> queues{};
   std::vector<Pool> pools = std::vector<Pool>(kMemoryKinds);  // the first are the `TPipe`'s, one for each memory
   std::map<int64_t, Mutex> mutexes{};
@@ -83,10 +83,11 @@ struct Buffers {
   std::vector<std::pair<Site, Reservation>> stage{};
 
   /// Returns a live buffer that holds some of these bytes, apart from `except`, or null.
-  const UbBuffer* holder_of(Range bytes, const UbBuffer* except = nullptr) const {
+  const ReservedBuffer* holder_of(Range bytes, const ReservedBuffer* except = nullptr) const {
     for (const Pool& pool : pools) {
       for (const int32_t position : pool.queues) {
-        for (const UbBuffer& buffer : std::span(all).subspan(queues[position].first_buffer, queues[position].count)) {
+        for (const ReservedBuffer& buffer :
+             std::span(all).subspan(queues[position].first_buffer, queues[position].count)) {
           if (&buffer != except && buffer.bytes.within(bytes).size > 0) return &buffer;
         }
       }

@@ -155,7 +155,7 @@ class Core {
   void load(const Local& place, int64_t bytes);
   void store(const Local& place, int64_t bytes);
 
-  std::string name_of(const UbBuffer& buffer) const;
+  std::string name_of(const ReservedBuffer& buffer) const;
 
   // Global memory.
 

@@ -14,13 +14,13 @@ std::string bytes_text(Range bytes, std::string_view whose) {
 /// Counts the bytes from the start of the operand's buffer, if it has one. `bytes` count as `Local::offset` does.
 std::string describe(const Core& core, const Local& operand, Range bytes) {
   if (operand.buffer == 0) return bytes_text(bytes.shifted(-base_of(operand.memory->kind)), operand.memory->facts.name);
-  const UbBuffer& buffer = core.buffers.all[operand.buffer - 1];
+  const ReservedBuffer& buffer = core.buffers.all[operand.buffer - 1];
   return bytes_text(bytes.shifted(-buffer.bytes.begin), core.name_of(buffer));
 }
 
 }  // namespace
 
-std::string Core::name_of(const UbBuffer& buffer) const { return run.sites.name_at(buffer.site); }
+std::string Core::name_of(const ReservedBuffer& buffer) const { return run.sites.name_at(buffer.site); }
 
 Local Core::local(const Operand& operand, std::string_view role, int64_t alignment) const {
   return local_in(MemoryKind::kUb, operand, role, alignment);
@@ -50,10 +50,10 @@ Local Core::local_in(MemoryKind kind, const Operand& operand, std::string_view r
 
 Range Core::checked(const Local& operand, Range bytes, Touch touch) {
   const Range wanted = bytes.shifted(operand.offset);
-  const UbBuffer* own = operand.buffer > 0 ? &buffers.all[operand.buffer - 1] : nullptr;
+  const ReservedBuffer* own = operand.buffer > 0 ? &buffers.all[operand.buffer - 1] : nullptr;
   const bool is_overrun = own != nullptr && own->bytes.within(wanted).size < wanted.size;
   if (is_overrun) {
-    const UbBuffer* other = touch == Touch::kWrite ? buffers.holder_of(wanted, own) : nullptr;
+    const ReservedBuffer* other = touch == Touch::kWrite ? buffers.holder_of(wanted, own) : nullptr;
     const Severity severity = other != nullptr ? Severity::kFailure : Severity::kWarning;
     run.findings.add(Hazard::kBufferOverrun, severity, origin(), {.site = own->site}, [&] {
       return fmt::format("{} {} {}, which has {} bytes{}", name_, verb_for(touch), describe(*this, operand, wanted),

@@ -11,18 +11,18 @@ namespace {
 constexpr int64_t kMostBuffers = 64;
 constexpr size_t kMostStagesKept = 8;
 
-using State = UbBuffer::State;
+using State = ReservedBuffer::State;
 
-std::span<UbBuffer> buffers_of(Core& core, const Queue& queue) {
+std::span<ReservedBuffer> buffers_of(Core& core, const Queue& queue) {
   return std::span(core.buffers.all).subspan(queue.first_buffer, queue.count);
 }
 
-void set_event(Core& core, UbBuffer& buffer, Pipe from, Pipe to) {
+void set_event(Core& core, ReservedBuffer& buffer, Pipe from, Pipe to) {
   if (!core.has_pipe(from) || !core.has_pipe(to)) return;
   buffer.event = {from, to, take_event_id(core, from, to, Flag::Owner::kQueue), core.clocks.release(from)};
 }
 
-void wait_for_event(Core& core, UbBuffer& buffer) {
+void wait_for_event(Core& core, ReservedBuffer& buffer) {
   if (const std::optional<QueueEvent> event = std::exchange(buffer.event, std::nullopt)) {
     core.clocks.acquire(event->to, event->clock);
     if (event->id < kEventIds) core.flag(event->from, event->to, event->id).owner = Flag::Owner::kNone;
@@ -30,7 +30,7 @@ void wait_for_event(Core& core, UbBuffer& buffer) {
 }
 
 void wait_for_free_buffers(Core& core, const Queue& queue) {
-  for (UbBuffer& buffer : buffers_of(core, queue)) {
+  for (ReservedBuffer& buffer : buffers_of(core, queue)) {
     if (buffer.state == State::kFree) wait_for_event(core, buffer);
   }
 }
@@ -69,7 +69,7 @@ void check_room(Core& core, const Reserve& reserve, const Pool& pool, int64_t ea
               each, site_name(), end, facts.name, facts.offered);
 }
 
-void give(Core& core, const UbBuffer& buffer, LocalBuffer& given) {
+void give(Core& core, const ReservedBuffer& buffer, LocalBuffer& given) {
   const int64_t base = base_of(buffer.memory);
   given = {
       .address = core.run.space.address_of(base + std::min<int64_t>(buffer.bytes.begin - base, INT32_MAX / 32 * 32)),
@@ -79,7 +79,7 @@ void give(Core& core, const UbBuffer& buffer, LocalBuffer& given) {
 
 void allocate(Core& core, Queue& queue, const QueueStep& step) {
   for (int32_t tried = 0; tried < queue.count; ++tried) {
-    UbBuffer& buffer = buffers_of(core, queue)[std::exchange(queue.next, (queue.next + 1) % queue.count)];
+    ReservedBuffer& buffer = buffers_of(core, queue)[std::exchange(queue.next, (queue.next + 1) % queue.count)];
     if (buffer.state != State::kFree) continue;
     buffer.state = State::kHeld;
     wait_for_event(core, buffer);
@@ -89,9 +89,10 @@ void allocate(Core& core, Queue& queue, const QueueStep& step) {
             count_of(queue.count, "buffer"), core.name_of(buffers_of(core, queue).front()));
 }
 
-UbBuffer& own_buffer(Core& core, const Queue& queue, const QueueStep& step) {
+ReservedBuffer& own_buffer(Core& core, const Queue& queue, const QueueStep& step) {
   const int32_t number = step.buffer->number;
-  UbBuffer* buffer = number > 0 && number <= std::ssize(core.buffers.all) ? &core.buffers.all[number - 1] : nullptr;
+  ReservedBuffer* buffer =
+      number > 0 && number <= std::ssize(core.buffers.all) ? &core.buffers.all[number - 1] : nullptr;
   if (buffer == nullptr || buffer->queue != step.queue) {
     core.stop(Hazard::kQueueMisuse, "{} on {} is given a tensor of {}", core.name(),
               core.name_of(buffers_of(core, queue).front()), buffer != nullptr ? core.name_of(*buffer) : "no buffer");
@@ -107,7 +108,7 @@ UbBuffer& own_buffer(Core& core, const Queue& queue, const QueueStep& step) {
 bool frees_foreign_buffer(Core& core, const QueueStep& step) {
   const int32_t number = step.buffer->number;
   if (number <= 0 || number > std::ssize(core.buffers.all)) return false;
-  UbBuffer& buffer = core.buffers.all[number - 1];
+  ReservedBuffer& buffer = core.buffers.all[number - 1];
   if (buffer.queue == step.queue || buffer.state == State::kFree) return false;
   core.report(Hazard::kQueueMisuse, Severity::kFailure,
               "FreeTensor is given a tensor of {}, and is called on another queue", core.name_of(buffer));
@@ -117,7 +118,7 @@ bool frees_foreign_buffer(Core& core, const QueueStep& step) {
 }
 
 void enqueue(Core& core, Queue& queue, const QueueStep& step) {
-  UbBuffer& buffer = own_buffer(core, queue, step);
+  ReservedBuffer& buffer = own_buffer(core, queue, step);
   if (queue.depth > 0 && std::ssize(queue.queued) >= queue.depth) {
     core.stop(Hazard::kQueueMisuse, "EnQue overwrites an entry: {} has the depth {}, and is full", core.name_of(buffer),
               queue.depth);
@@ -131,7 +132,7 @@ void dequeue(Core& core, Queue& queue, const QueueStep& step) {
   if (queue.depth > 0 ? queue.queued.empty() : own_buffer(core, queue, step).state != State::kQueued) {
     core.stop(Hazard::kQueueMisuse, "DeQue finds {} empty", core.name_of(buffers_of(core, queue).front()));
   }
-  UbBuffer& buffer = queue.depth > 0 ? core.buffers.all[queue.queued.front() - 1] : own_buffer(core, queue, step);
+  ReservedBuffer& buffer = queue.depth > 0 ? core.buffers.all[queue.queued.front() - 1] : own_buffer(core, queue, step);
   if (queue.depth > 0) queue.queued.erase(queue.queued.begin());
   buffer.state = State::kHeld;
   wait_for_event(core, buffer);
@@ -236,9 +237,9 @@ int64_t execute(Core& core, const PoolStart& query) {
 void execute(Core& core, const Placement& placement) {
   core.begin("InitBufHandle", Pipe::kS);
   if (placement.queue <= 0) core.stop(Hazard::kQueueMisuse, "InitBufHandle comes before InitStartBufHandle");
-  const std::span<UbBuffer> buffers = buffers_of(core, core.buffers.queues.at(placement.queue - 1));
+  const std::span<ReservedBuffer> buffers = buffers_of(core, core.buffers.queues.at(placement.queue - 1));
   core.require_range(placement.index, 0, std::ssize(buffers) - 1, "index");
-  UbBuffer& buffer = buffers[placement.index];
+  ReservedBuffer& buffer = buffers[placement.index];
   buffer.bytes = {.begin = base_of(buffer.memory) + placement.offset, .size = placement.bytes};
   const MemoryFacts facts = facts_of(buffer.memory, core.run.launch);
   if (const int64_t end = placement.offset + placement.bytes; end > facts.offered) {
@@ -271,7 +272,7 @@ int64_t execute(Core& core, const QueueStep& step) {
     case QueueStep::kEnqueue: enqueue(core, queue, step); break;
     case QueueStep::kDequeue: dequeue(core, queue, step); break;
     case QueueStep::kFree: {
-      UbBuffer& buffer = own_buffer(core, queue, step);
+      ReservedBuffer& buffer = own_buffer(core, queue, step);
       buffer.state = State::kFree;
       set_event(core, buffer, step.consumer, step.producer);
       break;
@@ -279,7 +280,7 @@ int64_t execute(Core& core, const QueueStep& step) {
     case QueueStep::kFreeEvents: wait_for_free_buffers(core, queue); break;
     case QueueStep::kGet: give(core, buffers_of(core, queue).front(), *step.buffer); break;
     case QueueStep::kCountQueued: return std::ssize(queue.queued);
-    default: return std::ranges::count(buffers_of(core, queue), State::kFree, &UbBuffer::state);
+    default: return std::ranges::count(buffers_of(core, queue), State::kFree, &ReservedBuffer::state);
   }
   return 0;
 }

@@ -55,7 +55,7 @@ int64_t compared_lanes(Core& core, const Comparison& call, int64_t of_repeat) {
 
 void use_hidden_scratch(Core& core) {
   const Range scratch{.begin = core.run.launch.ub_size - kReservedBytes, .size = kHiddenScratchBytes};
-  const UbBuffer* holder = scratch.begin >= 0 ? core.buffers.holder_of(scratch) : nullptr;
+  const ReservedBuffer* holder = scratch.begin >= 0 ? core.buffers.holder_of(scratch) : nullptr;
   if (holder == nullptr) return;
   core.run.findings.add(Hazard::kUbReserved, Severity::kWarning, core.origin(), {.site = holder->site}, [&] {
     return fmt::format(

@@ -53,7 +53,6 @@ struct MatmulState {
   BlockFetcher fetch_b = nullptr;
 
   // From the tiling.
-  bool has_tiling = false;
   ProductShape whole{};
   int64_t whole_kb = 0;
   int64_t whole_nc = 0;
@@ -65,6 +64,7 @@ struct MatmulState {
   int64_t step_n = 1;
   int64_t copies_in_l0 = 1;
   int64_t copies_in_l0c = 1;
+  bool has_tiling = false;
   bool goes_along_n = false;
   bool allows_bias = false;
 

@@ -137,7 +137,7 @@ void declare_store(Core& core, Local place, Range bytes, const void* source) {
   if (bytes.size <= 0) return;
   // The store belongs to the buffer in which it starts, unless pools share that memory.
   const Range first{.begin = place.offset + bytes.begin, .size = 1};
-  const UbBuffer* own = core.buffers.holder_of(first);
+  const ReservedBuffer* own = core.buffers.holder_of(first);
   if (own != nullptr && first.begin + bytes.size > own->bytes.end() && core.buffers.holder_of(first, own) == nullptr) {
     place.buffer = static_cast<int32_t>(own - core.buffers.all.data()) + 1;
   }
