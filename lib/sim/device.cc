@@ -20,8 +20,9 @@ constexpr std::string_view kKeep = "keep the device's memory";
 int64_t room_for(int64_t bytes) { return align_up(bytes + kSlackBytes, kFileAlignment); }
 
 void mark_defined(Allocation& allocation, Range bytes) {
-  if (bytes.size > 0)
+  if (bytes.size > 0) {
     allocation.contents.update(bytes, [](Range /*part*/, History& known) { known.is_defined = true; });
+  }
 }
 
 }  // namespace

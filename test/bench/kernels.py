@@ -1,5 +1,6 @@
 """The cost of a user's kernel: compiling it, running it with every check, and sweeping it dry."""
 
+import json
 import os
 import subprocess
 import tempfile
@@ -16,7 +17,9 @@ from measure import (
     seconds_of,
 )
 
-AFFINE = Path(__file__).parents[2] / "examples" / "plugins" / "affine"
+EXAMPLES = Path(__file__).parents[2] / "examples"
+AFFINE = EXAMPLES / "plugins" / "affine"
+SIDE = 1024
 ELEMENTS = 1 << 24
 POINTS = 2000
 LONGEST_DRY = 100_000
@@ -53,12 +56,18 @@ def memory_kib(tilecalc: Path, elements: int) -> int:
     return peak
 
 
+def launch_seconds(tilecalc: Path) -> float:
+    command = [str(tilecalc), "launch", str(EXAMPLES / "programs" / "product.asc"), "--json", "--", str(SIDE)]
+    report = subprocess.run(command, capture_output=True, check=True).stdout
+    return float(json.loads(report)["launches"][0]["seconds"])
+
+
 def compare_kernels(build: Path, rounds: int) -> list[Target]:
     """Affine is set beside the built-in Power with the exponent 1, which computes the same. Each has one thread."""
     tilecalc = build / "tilecalc"
     timed = ["--no-verify", "--threads", "1", "--repeat", "3", "--get", "run.seconds"]
     targets = [Target("seconds to compile a kernel", compile_seconds(tilecalc), 2, at_least=False)]
-    print_header("elementwise kernel", "user's, ms", "built-in, ms")
+    print_header("kernel", "user's, ms", "built-in, ms")
     for dtype in ("float32", "float16"):
         tensor = f"x={ELEMENTS}:{dtype}"
         own, built_in = fastest_in_turn(
@@ -70,6 +79,17 @@ def compare_kernels(build: Path, rounds: int) -> list[Target]:
         )
         print_row([dtype, milliseconds(own), milliseconds(built_in)])
         targets.append(Target(f"a user's {dtype} kernel / the built-in", own / built_in, 10, at_least=False))
+
+    square = f"{SIDE}x{SIDE}:float32"
+    own, built_in = fastest_in_turn(
+        [
+            lambda: launch_seconds(tilecalc),
+            reported_timer([tilecalc, "run", "Matmul", f"a={square}", f"b={square}", *timed]),
+        ],
+        rounds,
+    )
+    print_row(["product", milliseconds(own), milliseconds(built_in)])
+    targets.append(Target("a product by the Matmul object / the built-in", own / built_in, 3, at_least=False))
 
     axis = f"N=1..{LONGEST_DRY}:{LONGEST_DRY // POINTS}"
     sweep = process_timer([tilecalc, "sweep", "Affine", "x=N", "--vary", axis, "--plugin", AFFINE, "--run", "--dry"])

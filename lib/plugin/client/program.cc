@@ -12,7 +12,7 @@ namespace tilecalc {
 
 Soc usual_soc_of(const std::string& source) {
   const std::string text = text_of(full_path(source).parent_path() / "CMakeLists.txt");
-  for (std::string_view line : split(text, "\n")) {
+  for (const std::string_view line : split(text, "\n")) {
     const size_t at = line.find("dav-");
     if (at == std::string_view::npos || trim(line).starts_with('#')) continue;
     return line.substr(at).starts_with("dav-3510") ? Soc::kAscend950 : Soc::kAscend910B;

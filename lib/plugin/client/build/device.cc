@@ -94,7 +94,7 @@ void report_device_failure(std::string_view what, const Object& object, const Pa
     cause += "; it uses SIMT, the 950's threads, which tilecalc does not provide";
   } else if (!object.missing_headers.empty()) {
     cause += "; tilecalc does not provide that header, so add its folder with -I, or its repository with --with";
-  } else if (!unknown.empty()) {
+  } else if (!unknown.empty() && cause.find("#error") == std::string::npos) {
     std::vector<std::string> names(unknown.begin(), unknown.end());
     if (names.size() > kMostNames) {
       names.resize(kMostNames + 1);

@@ -136,8 +136,9 @@ json::Value kernel_record(const Sources& own, const SourceOptions& options, cons
 std::optional<Path> find_kernel_source(const std::vector<std::string>& folders, const std::string& name,
                                        sim::Architecture architecture) {
   Paths all;
-  for (const std::string& folder : folders)
+  for (const std::string& folder : folders) {
     std::ranges::move(sources_in(folder, architecture), std::back_inserter(all));
+  }
   if (const auto exact = std::ranges::find(all, name, [](const Path& path) { return path.stem().string(); });
       exact != all.end()) {
     return *exact;
@@ -184,8 +185,9 @@ DeviceLibraries build_kernel(const KernelEntry& entry, const std::string& genera
   const BuiltSide vector = build(false);
   const std::optional<bool> is_declared = declares_cube(vector.object);
   const auto may_use = [](const Path& file) { return may_use_cube(code_of(file)); };
-  if (is_declared ? !*is_declared : std::ranges::none_of(vector.object.files_read, may_use))
+  if (is_declared ? !*is_declared : std::ranges::none_of(vector.object.files_read, may_use)) {
     return {.vector = vector.library};
+  }
   const BuiltSide cube = build(true);
   // As in CANN, a kernel that declares no type is mixed if it has instructions of the cube unit.
   const auto selects_type = [](const Path& file) { return text_of(file).find("KERNEL_TYPE_SEL") != std::string::npos; };

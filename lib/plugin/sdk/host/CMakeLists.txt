@@ -85,7 +85,7 @@ endforeach()
 if(TILECALC_TESTS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS
     runtime/*.cc matmul/*.cc ${PROJECT_SOURCE_DIR}/examples/*.cpp ${PROJECT_SOURCE_DIR}/test/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/tests/ut/|/op_kernel/")
+  list(FILTER sources EXCLUDE REGEX "/tests/ut/|/op_kernel/|/kernels/programs/")
   add_library(plugin_sources OBJECT ${sources})
   set_target_properties(plugin_sources PROPERTIES CXX_STANDARD 17)
   target_include_directories(plugin_sources PRIVATE include ${staged}/include ${PROJECT_SOURCE_DIR})

@@ -10,6 +10,14 @@ namespace {
 
 using Where = std::optional<MemoryKind>;  // global memory has no kind
 
+/// Returns nothing if the chip has no such copy.
+std::optional<Pipe> pipe_out_of_l1(const Core& core, Where to) {
+  if (!to && !core.is_950()) return Pipe::kMte3;
+  if (to == MemoryKind::kBiasTable || (to == MemoryKind::kUb && core.is_950())) return Pipe::kMte1;
+  if (to == MemoryKind::kFixBuffer) return Pipe::kFix;
+  return std::nullopt;
+}
+
 /// Returns the pipe on which this core copies between two memories, or nothing if that is the other kind of core's
 /// task.
 std::optional<Pipe> pipe_for(const Core& core, Where from, Where to) {
@@ -22,11 +30,7 @@ std::optional<Pipe> pipe_for(const Core& core, Where from, Where to) {
     if (core.is_950() || core.cube.has_client) return Pipe::kMte3;
     core.stop(Hazard::kBadArgument, "this chip copies from UB to L1 only after REGIST_MATMUL_OBJ");
   }
-  if (from == MemoryKind::kL1) {
-    if (!to && !core.is_950()) return of_cube(Pipe::kMte3);
-    if (to == MemoryKind::kBiasTable || (to == MemoryKind::kUb && core.is_950())) return of_cube(Pipe::kMte1);
-    if (to == MemoryKind::kFixBuffer) return of_cube(Pipe::kFix);
-  }
+  if (const std::optional<Pipe> pipe = pipe_out_of_l1(core, to); pipe && from == MemoryKind::kL1) return of_cube(*pipe);
   const auto name_of = [&](Where where) { return where ? facts_of(*where, core.run.launch).name : "global memory"; };
   core.stop(Hazard::kBadArgument, "this chip has no {} from {} to {}", core.name(), name_of(from), name_of(to));
 }
@@ -132,8 +136,9 @@ void execute(Core& core, const FractalCopy& copy) {
         copy.is_by_columns ? from.load(plain, window.transposed()).transposed(core) : from.load(plain, window);
     if (values.columns % width != 0) {
       Plain padded(core, values.bits, values.rows, align_up(values.columns, width));
-      for (int64_t row = 0; !core.is_dry() && row < values.rows; ++row)
+      for (int64_t row = 0; !core.is_dry() && row < values.rows; ++row) {
         std::memcpy(padded.at(row, 0), values.at(row, 0), values.pitch);
+      }
       values = std::move(padded);
     }
     target.shifted(matrix * target_step).store(fractals, values);

@@ -55,8 +55,9 @@ Walk walk_of(const Core& core, const FractalLoad& load) {
     core.stop(Hazard::kUnsupportedType, "LoadData transposes only elements of 16 bits, and is given {}",
               load.source.type);
   }
-  if (load.source.bits == 32 && load.form == FractalLoad::kSpreadSquares)
+  if (load.source.bits == 32 && load.form == FractalLoad::kSpreadSquares) {
     core.refuse("LoadData2dTransposeParamsV2 for 32 bits");
+  }
   if (load.form == FractalLoad::kLine && load.transposes && load.source.bits != 16) {
     core.refuse("LoadData2DParams with ifTranspose for other elements than those of 16 bits");
   }

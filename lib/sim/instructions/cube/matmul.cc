@@ -24,8 +24,9 @@ void check_tiling(const Core& core, const MatmulState& state) {
         {n, kFractalRows, "baseN"},
         {k, std::min(fractal_columns(state.a.tensor.bits), kFractalRows), "baseK"}}) {
     core.require_range(extent, unit, UINT16_MAX, name);
-    if (extent % unit != 0)
+    if (extent % unit != 0) {
       core.stop(Hazard::kBadArgument, "the tiling's {} is {}, which is no multiple of {}", name, extent, unit);
+    }
   }
   core.require_range(state.depth_a, 1, UINT16_MAX, "depthA1");
   core.require_range(state.depth_b, 1, UINT16_MAX, "depthB1");
@@ -47,8 +48,9 @@ void check_tiling(const Core& core, const MatmulState& state) {
 class Schedule {
  public:
   Schedule(const Core& core, const MatmulState& state) : state_(state) {
-    if (!state.has_tiling)
+    if (!state.has_tiling) {
       core.stop(Hazard::kBadArgument, "{} is called on a Matmul object that has no tiling", core.name());
+    }
     for (const auto& [extent, name] : {std::pair(state.share.m, "singleCoreM"),
                                        {state.share.n, "singleCoreN"},
                                        {state.share.k, "singleCoreK"},
@@ -58,8 +60,9 @@ class Schedule {
                                        {state.whole_kb, "Kb"}}) {
       core.require_range(extent, 0, INT32_MAX, name);
     }
-    if (state.has_bias && state.allows_bias)
+    if (state.has_bias && state.allows_bias) {
       require_fit(core, MemoryKind::kBiasTable, state.base.n * 4, "a block of the bias");
+    }
     down_ = ceil_div(state.share.m, state.base.m);
     across_ = ceil_div(state.share.n, state.base.n);
     parts_ = state.gives_partial_sums ? ceil_div(state.share.k, state.base.k) : 1;
@@ -118,8 +121,9 @@ class Matmul {
 
   int64_t run() {
     switch (call_.step) {
-      case MatmulCall::kIterate: return !call_.waits && state_.is_client ? start_all() : iterate();
-      case MatmulCall::kIterateInto: return iterate_into();
+      case MatmulCall::kIterate:
+        return static_cast<int64_t>(!call_.waits && state_.is_client ? start_all() : iterate());
+      case MatmulCall::kIterateInto: return static_cast<int64_t>(iterate_into());
       case MatmulCall::kTake: take(); return 0;
       case MatmulCall::kTakeInPlace: return take_in_place();
       case MatmulCall::kAll: compute_all({}, call_.target); return 0;
@@ -144,8 +148,9 @@ class Matmul {
   /// Starts the instruction that writes to an operand.
   Place begin_writing(const Operand& target) {
     Clocks& clocks = core_.clocks;
-    for (const Pipe earlier : {Pipe::kMte1, state_.is_client ? Pipe::kMte1 : Pipe::kMte2, Pipe::kFix})
+    for (const Pipe earlier : {Pipe::kMte1, state_.is_client ? Pipe::kMte1 : Pipe::kMte2, Pipe::kFix}) {
       clocks.order(earlier, Pipe::kFix);
+    }
     // A client's result reaches UB as if the core had copied it in.
     const bool comes_back = state_.is_client && memory_of(core_, target) == MemoryKind::kUb;
     if (comes_back) clocks.order(Pipe::kFix, Pipe::kMte2);
@@ -163,8 +168,9 @@ class Matmul {
     constexpr std::array kFolds = {Fold::kNone, Fold::kSum, Fold::kMax, Fold::kMin};
     const AtomicMode own = core_.registers.atomic;
     // A cube core's own setting holds for its Matmul object too.
-    if (call_.atomic != 0 || state_.is_client)
+    if (call_.atomic != 0 || state_.is_client) {
       core_.registers.atomic = {.fold = kFolds.at(call_.atomic), .type = target.type};
+    }
     store_tile(core_, state_, schedule_.tile(step), sums_, begin_writing(target).shifted(offset), is_sequential);
     core_.registers.atomic = own;
     end_writing();
@@ -203,8 +209,9 @@ class Matmul {
       state_.steps_done = state_.is_in_workspace ? state_.steps_done + 1 : 0;
       return state_.is_in_workspace;
     }
-    if (!state_.workspace.is_given() && !core_.is_950())
+    if (!state_.workspace.is_given() && !core_.is_950()) {
       core_.stop(Hazard::kBadArgument, "Iterate<false> needs SetWorkspace");
+    }
     for (int64_t step = 0; state_.workspace.is_given() && step < schedule_.steps(); ++step) {
       compute(step, {});
       store(step, state_.workspace, step * tile_size(), true);

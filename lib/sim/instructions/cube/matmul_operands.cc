@@ -46,8 +46,9 @@ void begin_reading(Core& core, const MatmulState& state, const Operand& operand)
 }
 
 Place place_of(Core& core, const MatmulState& state, const Operand& operand, std::string_view role) {
-  if (operand.address == 0)
+  if (operand.address == 0) {
     core.stop(Hazard::kBadArgument, "{} is called before the object has its {}", core.name(), role);
+  }
   begin_reading(core, state, operand);
   return {core, operand, role};
 }
@@ -119,8 +120,9 @@ Plain scales_of(Core& core, const MatmulState& state, const Side& side, Window w
   const Extents whole = extents_of(core, side, pairs);
   const int64_t count = ceil_div(whole.columns, kTermsOfScalePair);
   window.columns = {window.columns.begin / kTermsOfScalePair, ceil_div(window.columns.size, kTermsOfScalePair)};
-  if (side.scales.format == MatmulMatrix::kFractals)
+  if (side.scales.format == MatmulMatrix::kFractals) {
     return place.load(Layout::of_bands(1, kFractalRows * count), window);
+  }
   if (side.has_terms_as_rows == side.scales.is_transposed) return place.load(Layout::of_rows(count), window);
   return place.load(Layout::of_rows(whole.rows), window.transposed()).transposed(core);
 }

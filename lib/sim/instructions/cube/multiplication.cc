@@ -80,14 +80,16 @@ Finish finish_of(Core& core, const Drain& drain) {
       mode.source == Type::kOther
           ? source == target
           : source == mode.source && (target == mode.target || (kBytes.has(target) && kBytes.has(mode.target)));
-  if (!fits)
+  if (!fits) {
     core.stop(Hazard::kBadArgument, "{}'s quantPre is {}, which does not turn {} into {}", drain.name, mode.name,
               source, target);
+  }
   Finish finish{.source = source, .target = target, .has_relu = drain.has_relu};
   if (mode.scaling == QuantMode::kOne) finish.scales = {drain.scale};
   if (mode.scaling != QuantMode::kEachColumn) return finish;
-  if (!drain.scales.is_given())
+  if (!drain.scales.is_given()) {
     core.stop(Hazard::kBadArgument, "{}'s quantPre {} needs a tensor of scales", drain.name, mode.name);
+  }
   finish.scales = scales_at({core, drain.scales, "tensor of scales"}, {.size = drain.columns});
   return finish;
 }
@@ -95,12 +97,14 @@ Finish finish_of(Core& core, const Drain& drain) {
 /// Stores one window of the sums as a whole matrix.
 void store_matrix(Core& core, const Drain& drain, const Plain& sums, Window window, Finish finish,
                   const Place& target) {
-  if (finish.scales.size() > 1)
+  if (finish.scales.size() > 1) {
     finish.scales.erase(finish.scales.begin(), finish.scales.begin() + window.columns.begin);
+  }
   const Plain values = finished(core, sums, window, finish, window.columns.size);
   if (drain.layout == Drain::kRows) return target.store(Layout::of_rows(drain.target_stride), values);
-  if (drain.layout == Drain::kColumns)
+  if (drain.layout == Drain::kColumns) {
     return target.store(Layout::of_rows(drain.target_stride), values.transposed(core));
+  }
   const int64_t width = drain.splits_channels || target.bits == 8 ? fractal_columns(target.bits) : kFractalRows;
   // Bytes come in fractals of 32 columns, apart from a last one of 16.
   const int64_t merged = target.bits == 8 ? align_down(values.columns, width) : values.columns;

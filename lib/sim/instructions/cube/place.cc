@@ -29,9 +29,9 @@ void transpose(const Plain& source, Plain& target) {
 }
 
 void transpose_nibbles(const Plain& source, Plain& target) {
-  for (int64_t row = 0; row < source.rows; ++row) {
-    for (int64_t column = 0; column < source.columns; ++column) {
-      *target.at(column, row) |= ((*source.at(row, column) >> (column % 2 * 4)) & std::byte{0xF}) << (row % 2 * 4);
+  for (int64_t i = 0; i < source.rows; ++i) {
+    for (int64_t j = 0; j < source.columns; ++j) {
+      *target.at(j, i) |= ((*source.at(i, j) >> (j % 2 * 4)) & std::byte{0xF}) << (i % 2 * 4);
     }
   }
 }
@@ -124,8 +124,9 @@ void Place::store(const Layout& layout, const Plain& values, int64_t row, int64_
       store(pending.begin, gathered.data(), pending.size);
       pending = {.begin = bytes.begin};
     }
-    if (!core_.is_dry())
+    if (!core_.is_dry()) {
       std::memcpy(&gathered[pending.size], values.at(own_row - row, columns.begin - column), bytes.size);
+    }
     pending.size += bytes.size;
   });
   store(pending.begin, gathered.data(), pending.size);

@@ -184,8 +184,9 @@ Plain finished(const Core& core, const Plain& sums, Window window, const Finish&
       continue;
     }
     std::memcpy(result.at(row, 0), source, values.size() * sizeof(float));
-    if (finish.has_relu)
+    if (finish.has_relu) {
       std::ranges::replace_if(row_of<int32_t>(result, row), [](int32_t value) { return value < 0; }, 0);
+    }
   }
   return result;
 }

@@ -110,6 +110,13 @@ class Image {
   Axis horizontal_;
 };
 
+void require_width(const Core& core, const Unfolding& call, bool is_right) {
+  const bool transposes = is_right || call.transposes;
+  if (call.source.bits <= 32 && (!transposes || call.source.bits >= (core.is_950() ? 8 : 16))) return;
+  core.stop(Hazard::kUnsupportedType, "this chip has no {} of {} {}", call.name, call.source.type,
+            is_right ? "into L0B" : "in this form");
+}
+
 }  // namespace
 
 void execute(Core& core, const Unfolding& call) {
@@ -117,10 +124,7 @@ void execute(Core& core, const Unfolding& call) {
   const CubeSettings& settings = core.cube.settings;
   const bool is_right = memory_of(core, call.target) == MemoryKind::kL0B;
   const bool transposes = is_right || call.transposes;
-  if (call.source.bits > 32 || (transposes && call.source.bits < (core.is_950() ? 8 : 16))) {
-    core.stop(Hazard::kUnsupportedType, "this chip has no {} of {} {}", call.name, call.source.type,
-              is_right ? "into L0B" : "in this form");
-  }
+  require_width(core, call, is_right);
   Image image(core, call, call.uses_right_map ? settings.right_map : settings.left_map);
   const Window first{
       .rows = {core.narrowed(call.first_row, 16, "mStartPt"), core.narrowed(call.rows, 16, "mExtension")},

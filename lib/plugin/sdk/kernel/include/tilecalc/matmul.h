@@ -5,17 +5,26 @@
 
 #include "matmul_object.h"
 
+namespace tilecalc_kernel {
+
+template <class... Objects>
+bool RegisterOn(AscendC::TPipe* /*pipe*/, Objects&&... objects) {
+  return RegisterMatmuls(objects...);
+}
+
+}  // namespace tilecalc_kernel
+
 #ifdef ASCENDC_CUBE_ONLY
 #define TILECALC_MATMUL_IS_REMOTE false
 #define REGIST_MATMUL_OBJ(pipe, workspace, ...) \
   if ASCEND_IS_AIV                              \
     return;                                     \
-  ::tilecalc_kernel::RegisterMatmuls(__VA_ARGS__)
+  ::tilecalc_kernel::RegisterOn(pipe, __VA_ARGS__)
 #else
 // The engine does the cube core's work on the vector cores, so the cube core has nothing to serve.
 #define TILECALC_MATMUL_IS_REMOTE true
 #define REGIST_MATMUL_OBJ(pipe, workspace, ...) \
-  if (!::tilecalc_kernel::RegisterMatmuls(__VA_ARGS__) && g_coreType == ::AscendC::AIC) return
+  if (!::tilecalc_kernel::RegisterOn(pipe, __VA_ARGS__) && g_coreType == ::AscendC::AIC) return
 #endif
 
 #define REGIST_CUBE_OBJ REGIST_MATMUL_OBJ
