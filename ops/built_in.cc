@@ -44,6 +44,7 @@ class BuiltInOperator final : public Operator {
 
   TilingStruct struct_for(std::optional<uint64_t> key, std::optional<size_t> size, const Plan* expected,
                           std::vector<std::string>& notes) const override {
+    if (!key && code_.usual_key) key = expected != nullptr ? expected->key : *code_.usual_key;
     if (key) {
       const Strategy* strategy = strategy_with(*key);
       if (strategy == nullptr) fail("no strategy of {} has the tiling key {}", name, *key);

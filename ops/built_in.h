@@ -53,6 +53,7 @@ struct OperatorCode {
   int64_t (*reference_bytes)(const Case&) = nullptr;
   json::Value (*result_keys)() = nullptr;  // beyond those that follow from its strategies and its signature
   void (*translate_call)(RecordedCall&) = nullptr;
+  std::optional<uint64_t> usual_key{};  // for data without a key, if each other strategy has to be asked for
 };
 
 /// `strategy_code` has an entry for each of `facts.strategies`.

@@ -143,6 +143,7 @@ std::shared_ptr<const Operator> definition() {
       .complete_shorthand = complete_shorthand,
       .multiply_adds = multiply_adds,
       .translate_call = translate_call,
+      .usual_key = 0,
   };
   return make_built_in(std::move(facts), kStrategies, code);
 }

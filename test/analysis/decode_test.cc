@@ -31,6 +31,14 @@ TEST_CASE("decoding the bytes of each committed vector gives its strategy and fi
              has_text("structs decoded"));
 }
 
+TEST_CASE("Matmul's data without a key is of one core, unless the case to compare with has many") {
+  CHECK(Sandbox().output_of(R"sh(for words in 'Matmul a=512x64 b=64x512'{,' multi_core=true'}; do
+      tilecalc decode Matmul $(tilecalc tile $words --get tiling_bytes) --against "$words" --json | jq -r .strategy
+    done
+    tilecalc decode Matmul $(tilecalc tile Matmul a=8x8 b=8x8 --get tiling_bytes) --json | jq -r .strategy)sh") ==
+        "single_core\nmulti_core\nsingle_core\n");
+}
+
 TEST_CASE("every form of raw data gives the same fields") {
   const std::string data = GENERATE(
       "$hex", "0x$hex", "$(sed 's/../& /g' <<<$hex)", R"sh("$(sed 's/../0x&, /g' <<<$hex)")sh", "- <<<${hex^^}",
