@@ -68,9 +68,9 @@ TEST_CASE("the Matmul object gives the product for any shape and any sound tilin
   for (int round = 0; round < 16; ++round) {
     const std::string arguments =
         fmt::format("{} m={} n={} k={} baseM={} baseN={} baseK={} stepM={} stepN={} iterateOrder={}",
-                    random.one_of({"float16", "float32", "int8", "tiles"}), random.extent(200), random.extent(200),
-                    random.extent(300), 16 * random.between(1, 4), 16 * random.between(1, 4), 32 * random.between(1, 3),
-                    random.between(1, 3), random.between(1, 3), random.between(0, 1));
+                    random.one_of({"float16", "transposed", "float32", "int8", "tiles"}), random.extent(200),
+                    random.extent(200), random.extent(300), 16 * random.between(1, 4), 16 * random.between(1, 4),
+                    32 * random.between(1, 3), random.between(1, 3), random.between(1, 3), random.between(0, 1));
     CAPTURE(chip, arguments);
     CHECK(findings_of(sandbox, launch_of("matmul_object.cpp", fmt::format("-p {} -- {}", chip, arguments))) ==
           "right|");

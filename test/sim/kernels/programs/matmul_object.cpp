@@ -33,7 +33,8 @@ struct Share {
     return true;
   }
 
-  Matmul<MatmulType<TPosition::GM, CubeFormat::ND, In>, MatmulType<TPosition::GM, CubeFormat::ND, In, kTransposes>,
+  Matmul<MatmulType<TPosition::GM, CubeFormat::ND, In>,
+         MatmulType<TPosition::GM, CubeFormat::ND, In, kTransposes && sizeof(In) != 2>,
          MatmulType<kTarget, CubeFormat::ND, Sum>, MatmulType<TPosition::GM, CubeFormat::ND, Sum>>
       object;
   GlobalTensor<Sum> c;
@@ -124,6 +125,7 @@ int main(int count, char** arguments) {
   const std::string form = arguments[1];
   const int blocks = value("blocks", 2);
   if (form == "float16") RunAtOnce<half, float>(product, tiling, blocks);
+  if (form == "transposed") RunAtOnce<half, float, true>(product, tiling, blocks);
   if (form == "float32") RunAtOnce<float, float, true>(product, tiling, blocks);
   if (form == "int8") RunAtOnce<int8_t, int32_t>(product, tiling, blocks);
   if (form != "tiles" && form != "ub") return 0;

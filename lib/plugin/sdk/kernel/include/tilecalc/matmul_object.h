@@ -288,10 +288,10 @@ class MatmulObject {
     }
   }
 
-  /// An operand is transposed only if its type allows that.
+  /// CANN reads only the argument for elements of 16 bits. Others need the type's flag too, or give wrong values.
   void Set(MatmulMatrix& matrix, const Operand& tensor, bool is_transposed, bool may_transpose) {
     matrix.tensor = tensor;
-    matrix.is_transposed = is_transposed && may_transpose;
+    matrix.is_transposed = is_transposed && (may_transpose || tensor.bits == 16);
     Restart();
   }
 
