@@ -87,6 +87,8 @@ TEST_CASE("the Matmul object follows a wrong tiling") {
            {"float16 baseM=128 baseN=256", "right|"},
            {"float16 baseM=128 baseN=256 dbL0C=2", "|l0_overflow"},
            {"float16 depthA1=500", "right|"},
+           {"float16 depthA1=510 isBias=0", "wrong|"},
+           {"float16 depthA1=510", "|l1_overflow"},
            {"float16 depthA1=512", "|l1_overflow"},
            {"float16 baseM=24", "|bad_argument"},
            {"float16 baseK=0", "|bad_argument"},

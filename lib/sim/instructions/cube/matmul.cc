@@ -17,6 +17,17 @@ void require_fit(const Core& core, MemoryKind kind, int64_t bytes, std::string_v
             facts.name, what, facts.size);
 }
 
+int64_t block_of_a(const MatmulState& state) { return state.base.m * state.base.k * state.a.tensor.bits / 8; }
+
+int64_t block_of_b(const MatmulState& state) {
+  return state.base.n * state.base.k * state.b.tensor.bits / (state.indices.is_given() ? 16 : 8);
+}
+
+int64_t operands_in_l1(const MatmulState& state) {
+  return (state.a.is_in_l1 ? 0 : state.depth_a * block_of_a(state)) +
+         (state.b.is_in_l1 ? 0 : state.depth_b * block_of_b(state));
+}
+
 void check_tiling(const Core& core, const MatmulState& state) {
   const auto [m, n, k] = state.base;
   for (const auto& [extent, unit, name] :
@@ -32,16 +43,17 @@ void check_tiling(const Core& core, const MatmulState& state) {
   core.require_range(state.depth_b, 1, UINT16_MAX, "depthB1");
   core.require_range(state.step_m, 1, INT32_MAX, "stepM");
   core.require_range(state.step_n, 1, INT32_MAX, "stepN");
-  const int64_t block_a = m * k * state.a.tensor.bits / 8;
-  const int64_t block_b = n * k * state.b.tensor.bits / (state.indices.is_given() ? 16 : 8);
-  const int64_t bias = state.allows_bias ? n * state.bias.bits / 8 : 0;
-  require_fit(core, MemoryKind::kL0A, block_a * state.copies_in_l0, "dbL0A blocks of baseM by baseK");
-  require_fit(core, MemoryKind::kL0B, block_b * state.copies_in_l0, "dbL0B blocks of baseK by baseN");
+  require_fit(core, MemoryKind::kL0A, block_of_a(state) * state.copies_in_l0, "dbL0A blocks of baseM by baseK");
+  require_fit(core, MemoryKind::kL0B, block_of_b(state) * state.copies_in_l0, "dbL0B blocks of baseK by baseN");
   require_fit(core, MemoryKind::kL0C, m * n * 4 * state.copies_in_l0c, "dbL0C blocks of baseM by baseN");
-  require_fit(
-      core, MemoryKind::kL1,
-      (state.a.is_in_l1 ? 0 : state.depth_a * block_a) + (state.b.is_in_l1 ? 0 : state.depth_b * block_b) + bias,
-      "depthA1 blocks of A, depthB1 blocks of B and the bias");
+  require_fit(core, MemoryKind::kL1, operands_in_l1(state), "depthA1 blocks of A and depthB1 blocks of B");
+}
+
+/// The bias has the last slot of L1, so a kernel that sets none does no harm if that slot does not fit.
+void check_bias(const Core& core, const MatmulState& state) {
+  require_fit(core, MemoryKind::kL1, operands_in_l1(state) + (state.base.n * state.bias.bits / 8),
+              "depthA1 blocks of A, depthB1 blocks of B and the bias");
+  require_fit(core, MemoryKind::kBiasTable, state.base.n * 4, "a block of the bias");
 }
 
 /// The tiles of a core's share, in the order that the tiling gives.
@@ -60,9 +72,7 @@ class Schedule {
                                        {state.whole_kb, "Kb"}}) {
       core.require_range(extent, 0, INT32_MAX, name);
     }
-    if (state.has_bias && state.allows_bias) {
-      require_fit(core, MemoryKind::kBiasTable, state.base.n * 4, "a block of the bias");
-    }
+    if (state.has_bias && state.allows_bias) check_bias(core, state);
     down_ = ceil_div(state.share.m, state.base.m);
     across_ = ceil_div(state.share.n, state.base.n);
     parts_ = state.gives_partial_sums ? ceil_div(state.share.k, state.base.k) : 1;
