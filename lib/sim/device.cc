@@ -25,6 +25,13 @@ void mark_defined(Allocation& allocation, Range bytes) {
   }
 }
 
+void raise_doubt(Allocation& allocation, const std::function<void(const RunProblem&)>& report) {
+  if (!allocation.doubt) return;
+  allocation.doubt->second.severity = Severity::kWarning;
+  report(allocation.doubt->second);
+  allocation.doubt.reset();
+}
+
 }  // namespace
 
 Device::Device(Launch chip, AddressSpace& space, Sites& sites, Allocations& allocations, Runner run,
@@ -124,11 +131,7 @@ void Device::check_taken(Place place) {
              fmt::format("{} takes {} bytes of {}, of which {} have never been written, from byte {} on", name_,
                          place.bytes.size, allocation.name, missing.size, missing.begin));
   }
-  if (allocation.doubt && place.bytes.within({allocation.doubt->first, 1}).size > 0) {
-    allocation.doubt->second.severity = Severity::kWarning;
-    report_(allocation.doubt->second);
-    allocation.doubt.reset();
-  }
+  if (allocation.doubt && place.bytes.within({allocation.doubt->first, 1}).size > 0) raise_doubt(allocation, report_);
 }
 
 void Device::copy(const HostCall& call) {
@@ -166,7 +169,10 @@ void Device::launch(const HostCall& call) {
   Launch launch = launch_;
   launch.block_dim = call.count;
   int64_t bytes = 0;
-  for (const auto& [end, allocation] : allocations_) bytes += allocation.bytes;
+  for (auto& [end, allocation] : allocations_) {
+    bytes += allocation.bytes;
+    raise_doubt(allocation, report_);  // it cannot be followed through another kernel
+  }
   launch.time_limit = time_limit_for(bytes, launch.time_limit);
   run_(call, launch, file_.number());
 

@@ -70,7 +70,7 @@ TEST_CASE("launch runs a program whose kernel is in the file beside it") {
   CHECK(outcome.out == "9 <<<1>>> --a b\n");
   CHECK_THAT(outcome.err, Catch::Contains("passed: 2 launches on Ascend910B1"));
   CHECK(tutorial.output_of("tilecalc launch main.cpp --json | jq -c '[.launches[] | [.kernel, .block_dim]]'") ==
-        R"([["scale<3>",2],["scale<3>",2]])"
+        R"([["scale",2],["scale",2]])"
         "\n");
 }
 
@@ -89,18 +89,20 @@ TEST_CASE("launch finds the faults of the host's side and of the kernel's") {
 
 TEST_CASE("launch reads sources as editors save them") {
   const Tutorial tutorial;
-  CHECK(tutorial.output_of(R"(sed -i '1s/^/\xEF\xBB\xBF/; s/$/\r/' main.cpp scale.cpp && mkdir 'a "b' && )"
-                           R"(mv *.cpp 'a "b' && tilecalc launch 'a "b/main.cpp')") == "9 <<<1>>> \n");
+  CHECK(tutorial.output_of(R"(sed -i '1s/^/\xEF\xBB\xBF/; s/$/\r/' main.cpp scale.cpp && mkdir '算子 $a' && )"
+                           R"(mv *.cpp '算子 $a' && tilecalc launch '算子 $a/main.cpp')") == "9 <<<1>>> \n");
 }
 
 TEST_CASE("launch says why it cannot run a file") {
   const Tutorial tutorial;
   tutorial.write("broken.asc", "int main() {\n  undeclared();\n}\n");
+  tutorial.write("a\"b.cpp", kMain);
   for (const auto& [arguments, cause] : std::to_array<std::pair<std::string, std::string>>({
            {"", "no program is given"},
            {"absent.asc", "absent.asc"},
            {"scale.cpp", "scale.cpp has no main"},
            {"broken.asc", "broken.asc:2"},
+           {"'a\"b.cpp'", "has a quote or a line break"},
            {"main.cpp -p 310P3", "runs only on"},
        })) {
     const Outcome outcome = tutorial.run("tilecalc launch " + arguments);

@@ -146,7 +146,7 @@ TEST_CASE("a profile's shapes give the attributes that they can") {
   CHECK(box.output_of("tilecalc tile cases.jsonl --get status") == "ok\n");
 }
 
-TEST_CASE("--multi-core gives each product all the cores, and leaves other operators alone") {
+TEST_CASE("the flag --multi-core gives each product all the cores, and leaves other operators alone") {
   const Sandbox box;
   box.write("in.csv", std::string(kProfileHeader) + launch("MatMulV3", "4096,512;512,2048", "4096,2048") +
                           launch("Round", "8", "8"));

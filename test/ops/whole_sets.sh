@@ -8,6 +8,7 @@ tests=$(dirname "$0")/..
 
 for subset in "$tests"/vectors/*.jsonl; do
   file=$(basename "$subset")
+  [[ $file != matmul_cores.jsonl ]] || continue # these are committed whole
   "$tilecalc" check "$shared/vectors/$file"
   "$tests/formats/round_trip.sh" "$tilecalc" "$shared/vectors/$file"
   # Exit code 1 stands for the cases that are rejected.

@@ -250,10 +250,10 @@ TEST_CASE("a kernel is built for high performance, unless a flag asks for high p
 TEST_CASE("a kernel that does not compile stops a run, and nothing else") {
   const Project box;
   box.write_host("", "", kOneToOne);
-  box.write_kernel(storing("AscendC::Scatter(x) + Fixpipe(y)"));
+  box.write_kernel(storing("AscendC::Scatter(x) + NoSuchCall(y)"));
   const Outcome outcome = box.run("tilecalc run MyOp2D x=1:int32 --plugin op");
   CHECK(outcome.code == 2);
-  CHECK_THAT(outcome.err, Contains("my_op2_d.cpp:3:") && Contains("tilecalc does not provide Fixpipe, Scatter"));
+  CHECK_THAT(outcome.err, Contains("my_op2_d.cpp:3:") && Contains("tilecalc does not provide NoSuchCall, Scatter"));
   CHECK(box.output_of("tilecalc tile MyOp2D x=1:int32 --plugin op --get block_dim") == "1\n");
   CHECK_THAT(box.output_of("tilecalc explain MyOp2D x=1:int32 --plugin op --get explain.remarks"),
              Contains("does not compile"));

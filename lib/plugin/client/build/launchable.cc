@@ -24,6 +24,10 @@ extern "C" __attribute__((visibility("default"))) int tilecalc_main(int count, c
 class Rewritten {
  public:
   void add_source(const Path& file) {
+    if (file.native().find_first_of("\"\r\n") != std::string::npos) {
+      throw BuildFailure(
+          fmt::format("the path {} has a quote or a line break, which no #include can hold", shown(file)));
+    }
     sources_.insert(sources_.begin(), file);
     add(file);
   }
