@@ -1,5 +1,6 @@
 embed(page_style.inc common/page.css)
 embed(sweep_script.inc sweep/*.js)
+embed(report_script.inc report/page.js)
 embed(bash_completion.inc completion/tilecalc.bash)
 embed(zsh_completion.inc completion/_tilecalc)
 

@@ -23,6 +23,7 @@ struct Command {
   std::array<std::string_view, 3> examples;  // the arguments after its name. The first is in the program's help too
   bool takes_plugins = true;
   bool takes_coverage = false;
+  std::optional<int64_t> compile_seconds{};  // unless --compile-timeout is given
 };
 
 constexpr auto kCommands = std::to_array<Command>({
@@ -43,11 +44,24 @@ constexpr auto kCommands = std::to_array<Command>({
     {"sweep",
      "Find where the tiling changes, and where it is unsound, as a case varies",
      sweep_command,
-     {"Round x=N:T --vary N=1..1000000:x2 --vary T=fp16,fp32",
+     {"Round x=N:T --vary N=1..1000000:x2 --vary T=fp16,fp32 --assert 'block_dim <= vector_cores'",
       "BatchNormGrad x=N,2,1,W:NCHW --vary N=1..64 --vary W=1..8000:16 --html map.html",
       "Round x=N:fp16 --vary N=1..20000 --cover > suite.jsonl"},
      true,
      true},
+    {"diff",
+     "Say what another folder, plugin, chip or setting changes, over a suite or a sweep",
+     diff_command,
+     {"cases/ --plugin base/my_op --to-plugin my_op --markdown", "Round x=N --vary N=1..100000 --to-platform 950",
+      "cases.jsonl --to-set ub_size=128K --run"}},
+    // One source can take g++ a quarter of an hour, which must not hold up the rows of all the other operators.
+    {"report",
+     "Tile each row of a profile, and show where the time goes and cores are idle",
+     report_command,
+     {"op_summary.csv -p 910B3 --plugin path/to/repository --html report.html", "cases/ --csv"},
+     true,
+     false,
+     60},
     {"check",
      "Compare each case's result with its expect",
      check_command,
@@ -102,19 +116,28 @@ void add_coverage_flag(Flags& flags, SourceOptions& options) {
 }
 
 /// These flags are declared before a command's own, because some of those (`--get`) depend on the loaded operators.
-void add_plugin_flags(Flags& flags, PluginOptions& options, Context& context) {
+void add_plugin_flags(Flags& flags, const Command& command, PluginOptions& options, Context& context) {
   const auto complete = [&] {
     options.sources = context.sources;
+    if (!options.sources.compile_seconds) options.sources.compile_seconds = command.compile_seconds;
     options.listener = build_listener(context.console);
     return options;
   };
   add_source_flags(flags, context.sources);
   add_kernel_flags(flags, options.has_auto_sync, options.timeout);
+  flags.value("--compile-timeout", "SECONDS", "The longest that one host source may take to compile",
+              [&](Flags::Text text) { context.sources.compile_seconds = read_count(text, 1, INT32_MAX); });
   flags
       .unprefixed_value("--plugin", "PATH",
                         "Add the operators of a source folder, or of a file that build made; repeatable",
-                        [&, complete](Flags::Text path) { load_plugin(path, complete(), context.operators); })
+                        [&, complete](Flags::Text path) {
+                          load_plugin(path, complete(), context.operators);
+                          context.plugin_paths.push_back(path);
+                        })
       .repeatable();
+  context.load_plugin = [complete](const std::string& path, Catalogue& operators) {
+    load_plugin(path, complete(), operators);
+  };
   context.import_unit_test = [&, complete](const std::string& path, std::optional<Soc> soc, Collection& collection) {
     import_unit_test(path, soc, complete(), context.operators, collection);
   };
@@ -178,7 +201,7 @@ ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& 
       return footer_of({&command, 1}, command.examples.size());
     }));
     if (command.takes_coverage) add_coverage_flag(flags, context.sources);
-    if (command.takes_plugins) add_plugin_flags(flags, plugin_options, context);
+    if (command.takes_plugins) add_plugin_flags(flags, command, plugin_options, context);
     actions[command.name] = command.declare(flags, context);
   }
   program.footer([] { return footer_of(kCommands, 1); });

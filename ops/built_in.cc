@@ -2,11 +2,36 @@
 
 #include <algorithm>
 
+#include "lib/base/numbers.h"
 #include "lib/exec/launch.h"
 #include "lib/formats/results/result_keys.h"
+#include "lib/tiling/field_check.h"
 
 namespace tilecalc {
 namespace {
+
+/// Compares the elements of the first output with those that the cores have in the pass that writes it.
+void audit_shares(const Outline& outline, int64_t cores, int64_t elements, Warnings& warnings) {
+  if (outline.divisions.empty()) return;
+  int64_t shared = 0;
+  for (int64_t core = 0; core < cores; ++core) {
+    for (const Box& box : outline.divisions[outline.principal].share_of(core)) {
+      shared = saturating_add(shared, Division::elements_in(box));
+    }
+  }
+  if (shared < elements && !has_warning(warnings, Hazard::kUnwrittenOutput)) {
+    warn(warnings, Hazard::kUnwrittenOutput, "the cores' shares hold {} of the output's {} elements", shared, elements);
+  }
+}
+
+/// A device stops at a misaligned address, and an invalid plan has no meaning. Any other plan is followed.
+std::optional<Execution> refusal_to_start(const Plan& plan, const Warnings& warnings) {
+  if (!has_warning(warnings, Hazard::kInvalidTiling) && !has_warning(warnings, Hazard::kMisaligned))
+    return std::nullopt;
+  Execution execution{.problems = {}, .stopped = true, .cores = plan.cores()};
+  std::ranges::transform(warnings, std::back_inserter(execution.problems), problem_of);
+  return execution;
+}
 
 class BuiltInOperator final : public Operator {
  public:
@@ -24,13 +49,27 @@ class BuiltInOperator final : public Operator {
   Result tile(const Case& request) const override { return code_.tile(request); }
 
   void audit(const Case& request, const Plan& plan, Warnings& warnings) const override {
-    if (const auto own_audit = code_of(plan.strategy).audit) own_audit(request, plan, warnings);
+    const StrategyCode& code = code_of(plan.strategy);
+    if (plan.unedited) {
+      FieldCheck check(request, plan);
+      code.rules(check);
+      warnings = std::move(check).finish();
+      if (has_warning(warnings, Hazard::kInvalidTiling)) return;
+      audit_shares(code.outline(plan), plan.cores(), tile(request).outputs.front().type.shape.elements(), warnings);
+    }
+    if (code.audit != nullptr) code.audit(request, plan, warnings);
   }
 
   std::optional<Stages> stages(const Plan& plan) const override { return code_of(plan.strategy).stages(plan); }
 
   Outline outline(const Case& /*request*/, const Result& result) const override {
     if (!result.plan) return {};
+    if (is_unusable(result)) {
+      return {
+          .remarks = {"the tiling is invalid, so the cores' shares, their memories and the bytes moved are not known"},
+          .key = template_arguments(result.plan->key),
+          .knows_traffic = false};
+    }
     Outline outline = code_of(result.plan->strategy).outline(*result.plan);
     outline.key = template_arguments(result.plan->key);
     return outline;
@@ -80,6 +119,7 @@ class BuiltInOperator final : public Operator {
   Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
                     ListTiles list_tiles) const override {
     if (!result.plan) return {};
+    if (auto refusal = refusal_to_start(*result.plan, result.warnings)) return *std::move(refusal);
     return Launch::execute(code_of(result.plan->strategy).kernel, request, *result.plan, result.outputs, memory,
                            threads, list_tiles);
   }

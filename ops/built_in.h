@@ -12,6 +12,7 @@
 // What a built-in operator consists of.
 namespace tilecalc {
 
+class FieldCheck;
 class Launch;
 
 /// The functions of one strategy that take a plan or a key.
@@ -21,6 +22,8 @@ struct StrategyCode {
   Stages (*stages)(const Plan&);
   void (*kernel)(Launch&, const Plan&);
   Outline (*outline)(const Plan&);
+  /// States what the three above need of the fields. It is asked only about an edited plan.
+  void (*rules)(FieldCheck&);
   /// Optional: takes any key apart. It is null if the key is a plain number.
   std::vector<TemplateArgument> (*template_arguments)(uint64_t key) = nullptr;
   /// Optional: warns of this strategy's own hazards. Overflows follow from `stages`, and need no code here.

@@ -24,11 +24,13 @@ struct Options {
 
 void add_flags(Flags& flags, Context& context, Options& options) {
   add_case_flags(flags, "Files, folders, or - for standard input", context, options.cases);
-  // With any of these three flags, --update would write results that the file's own cases do not give.
+  add_assert_flag(flags, context, options.cases);
+  // With any of these four flags, --update would write results that the file's own cases do not give.
   flags.toggle("--update", "Rewrite each expect that differs, and add those that are missing", options.check.update)
       .excludes("--shard")
       .excludes("--platform")
-      .excludes("--set");
+      .excludes("--set")
+      .excludes("--tiling");
   add_pin_flag(flags, context, options.check.pinned).needs("--update");
   flags.value("--junit", "FILE", "Also write a JUnit XML report",
               [&](Flags::Text text) { options.junit_path = read_output_path(text, "report.xml"); });
@@ -104,7 +106,14 @@ class CheckReport {
  private:
   bool check(CaseEntry& entry) {
     coverage_.include(*entry.request.op);
-    Verdict verdict = checker_.check(entry.request, entry.object);
+    std::vector<FailedAssertion> assertions;
+    Verdict verdict = checker_.check(entry.request, entry.object, [&](const ResultView& view) {
+      bool has_decided = false;
+      assertions = batch_.test_assertions(view, &has_decided);
+      return has_decided || !assertions.empty();
+    });
+    for (const FailedAssertion& failure : assertions) verdict.failures.push_back(failure.message);
+    if (!assertions.empty()) verdict.row.add("failed_assertions", failures_json(assertions));
     const JunitReport::Outcome outcome = outcome_of(verdict);
     ++counts_[outcome];
     if (!verdict.why_not_run.empty()) ++not_run_[verdict.why_not_run];
@@ -218,6 +227,7 @@ class CheckReport {
 
 ExitCode check_cases(Options& options, const Context& context) {
   options.check.run = options.execution.options_if_asked(context.policy);
+  options.cases.runs = options.check.run.has_value();
   options.check.policy = context.policy;
   require_usable(options, context.operators);
   return CheckReport(options, context).check_all();

@@ -4,13 +4,14 @@
 
 #include "app/common/interruption.h"
 #include "app/common/result_text.h"
+#include "app/common/table.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/results/result_json.h"
 
 namespace tilecalc::app {
 
-json::Value entry_json(const CaseEntry& entry, const Result& result, const RunReport* run) {
-  return result_json(entry.request, result, run, entry.object.value().find("profile"));
+ResultView view_of(const CaseEntry& entry, const Result& result, const RunReport* run) {
+  return {entry.request, result, run, entry.object.value().find("profile")};
 }
 
 Batch::Batch(CaseOptions options, const Context& context, bool has_bare_rows)
@@ -19,11 +20,27 @@ Batch::Batch(CaseOptions options, const Context& context, bool has_bare_rows)
       console_(context.console),
       has_bare_rows_(has_bare_rows || !options_.get.empty()),
       progress_(console_),
-      reader_(context.operators, options_.overrides) {}
+      reader_(context.operators, options_.overrides),
+      predicates_(context.operators),
+      assertion_log_(options_.assertions) {
+  for (const Predicate& assertion : options_.assertions) {
+    if (assertion.reads_run() && !options_.runs) fail("--assert {} needs a run", in_quotes(assertion.text()));
+  }
+  if (!options_.csv) return;
+  std::ranges::transform(options_.get, std::back_inserter(csv_columns_), result_column);
+  set_csv_columns(usual_columns());
+}
+
+void Batch::set_csv_columns(Columns columns) {
+  if (options_.get.empty()) csv_columns_ = std::move(columns);
+}
 
 ExitCode Batch::for_each_case(const Work& work) {
   return for_each_text({}, [&](const CaseText& text) {
     CaseEntry entry{text, reader_.read(text.object, text.origin, text.form)};
+    assertions_.emplace(options_.assertions, text.object, predicates_, options_.runs);
+    assertion_log_.note_left_out(*assertions_);
+    if (assertions_->reads_explanation()) entry.request.wants_log = true;
     return work(entry);
   });
 }
@@ -34,6 +51,7 @@ ExitCode Batch::for_each_text(Variables variables, const std::function<bool(cons
   cases_ = read_cases(options_.arguments, context_.operators, variables, options_.shard, *this);
   listener_.catch_up();
   progress_.waiting();
+  if (!assertion_log_.finish(variables.empty() ? "case" : "point", options_.is_sharded, console_)) ++findings_;
   if (unreadable_ > 0) return ExitCode::kError;
   if (cases_ == 0) {
     const std::string& first = options_.arguments.front();
@@ -42,16 +60,33 @@ ExitCode Batch::for_each_text(Variables variables, const std::function<bool(cons
   return findings_ > 0 ? ExitCode::kFinding : ExitCode::kFine;
 }
 
-bool Batch::report(const CaseEntry& entry, const Result& result, const RunReport* run) {
-  if (options_.prints_rows()) {
-    print_row(entry_json(entry, result, run));
-  } else {
-    print_text(result_text(entry.request, result, run, console_));
+bool Batch::report(const CaseEntry& entry, const ResultView& view, const std::function<std::string()>& text) {
+  const std::vector<FailedAssertion> failures = test_assertions(view);
+  if (!options_.prints_rows()) {
+    Sheet last(console_);
+    for (const FailedAssertion& failure : failures) last.add(Style::kBad, "failure", failure.message);
+    if (reported_++ > 0) console_.print("\n");
+    console_.print((text ? text() : result_text(view.request, view.result, view.run, console_)) + last.text());
+    return is_fine(entry.place, view, {}) && failures.empty();
   }
-  return is_fine(entry.place, result, run);
+  if (!failures.empty()) view.row().add("failed_assertions", failures_json(failures));
+  if (options_.csv) {
+    const std::string line = columns_line(csv_columns_, view, Separator::kComma);
+    console_.print(reported_++ == 0 ? header_line(csv_columns_) + line : line);
+  } else {
+    print_row(view.row());
+  }
+  return is_fine(entry.place, view, failures);
 }
 
-bool Batch::is_fine(const Place& place, const Result& result, const RunReport* run) {
+std::vector<FailedAssertion> Batch::test_assertions(const ResultView& view, bool* has_decided) {
+  bool unread = false;
+  return assertion_log_.test(assertions_.value(), view, has_decided != nullptr ? *has_decided : unread);
+}
+
+bool Batch::is_fine(const Place& place, const ResultView& view, const std::vector<FailedAssertion>& failures) {
+  const Result& result = view.result;
+  const RunReport* run = view.run;
   const std::vector<std::string> strict = strict_failures(result.warnings, context_.policy);
   std::vector<std::string> findings = strict;
   if (!result.accepted()) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
@@ -62,21 +97,12 @@ bool Batch::is_fine(const Place& place, const Result& result, const RunReport* r
     complain(message_prefix(place) +
              "an output should hold only zeros or non-finite values, so this pass proves little");
   }
-  return findings.empty();
-}
-
-void Batch::print_text(std::string_view text) {
-  if (reported_++ > 0) console_.print("\n");
-  console_.print(text);
+  for (const FailedAssertion& failure : failures) complain(message_prefix(place) + failure.message);
+  return findings.empty() && failures.empty();
 }
 
 void Batch::print_row(const json::Value& result) {
-  if (options_.json) return console_.print(json::to_line(result) + '\n');
-  const auto cell_of = [&](const std::string& key) {
-    const json::Value* value = result.find_path(key);
-    return value != nullptr ? json::to_bare_text(*value) : "";
-  };
-  console_.print(join(options_.get, "\t", cell_of) + '\n');
+  console_.print(options_.json ? json::to_line(result) + '\n' : keys_line(options_.get, result, Separator::kTab));
 }
 
 void Batch::take(const CaseText& text) {
@@ -92,7 +118,7 @@ void Batch::bad_case(const Place& place, std::string_view cause) {
   ++unreadable_;
   complain(message_prefix(place).append(cause));
   if (listener_.unreadable) listener_.unreadable(place, cause);
-  if ((options_.json || has_bare_rows_) && !place.file.empty()) {
+  if ((options_.json || has_bare_rows_) && !options_.csv && !place.file.empty()) {
     print_row(options_.json ? error_json(place.line, cause) : json::Value());
   }
 }

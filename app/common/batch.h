@@ -3,13 +3,14 @@
 #include <cstdint>
 #include <functional>
 
+#include "app/common/assertion_log.h"
 #include "app/common/progress.h"
 #include "app/common/shared_flags.h"
 
 namespace tilecalc::app {
 
-/// Returns the result as JSON, with the case's `profile` if it has one. `run` may be null.
-json::Value entry_json(const CaseEntry& entry, const Result& result, const RunReport* run);
+/// The view has the case's `profile`, if it has one. `run` may be null.
+ResultView view_of(const CaseEntry& entry, const Result& result, const RunReport* run);
 
 /// The loop over a command's cases. It also prints their rows and errors, and works out the exit code.
 class Batch final : private CaseSink {
@@ -37,14 +38,18 @@ class Batch final : private CaseSink {
 
   Progress& progress() { return progress_; }
 
-  /// Prints a result as text, as JSON or as the values of `--get`, and then calls `is_fine`. `run` may be null.
-  bool report(const CaseEntry& entry, const Result& result, const RunReport* run);
+  /// Replaces the `usual_columns` of `--csv`, unless `--get` names others.
+  void set_csv_columns(Columns columns);
+
+  /// Tests the assertions, prints the result as a row or else as text, and then calls `is_fine`. `text` may be null.
+  bool report(const CaseEntry& entry, const ResultView& view, const std::function<std::string()>& text = nullptr);
+
+  /// Tests the assertions of the case that `for_each_case` is at, and says whether it `has_decided` any.
+  std::vector<FailedAssertion> test_assertions(const ResultView& view, bool* has_decided = nullptr);
+  AssertionLog& assertion_log() { return assertion_log_; }
 
   /// Returns false if a printed result is a finding. If its row does not show why, the reason goes to standard error.
-  bool is_fine(const Place& place, const Result& result, const RunReport* run);
-
-  /// Prints the text of one case, with an empty line between two cases.
-  void print_text(std::string_view text);
+  bool is_fine(const Place& place, const ResultView& view, const std::vector<FailedAssertion>& failures);
 
   /// Prints the whole result under `--json`, and otherwise the values that `--get` names.
   void print_row(const json::Value& result);
@@ -71,6 +76,10 @@ class Batch final : private CaseSink {
   bool has_bare_rows_;
   Progress progress_;
   CaseReader reader_;
+  PredicateReader predicates_;
+  AssertionLog assertion_log_;
+  std::optional<Assertions> assertions_;  // of the current case
+  Columns csv_columns_;
   std::function<bool(const CaseText&)> work_;
   Listener listener_;
   int64_t cases_ = 0;

@@ -23,6 +23,9 @@ struct Context {
   WarningPolicy policy{};
   std::vector<std::string> typed_keys{};  // the result keys in the flags
   SourceOptions sources{};                // for whatever the command has to compile
+  std::vector<std::string> plugin_paths{};
+  /// Loads a plugin as `--plugin` does, into another catalogue.
+  std::function<void(const std::string& path, Catalogue&)> load_plugin{};
   /// Compiles and runs a unit test, and adds its cases. The family is that of the calls which name none.
   std::function<void(const std::string& path, std::optional<Soc>, Collection&)> import_unit_test{};
 };
@@ -43,6 +46,8 @@ Action tile_command(Flags& flags, Context& context);
 Action run_command(Flags& flags, Context& context);
 Action explain_command(Flags& flags, Context& context);
 Action sweep_command(Flags& flags, Context& context);
+Action diff_command(Flags& flags, Context& context);
+Action report_command(Flags& flags, Context& context);
 Action check_command(Flags& flags, Context& context);
 Action shell_command(Flags& flags, Context& context);
 Action import_command(Flags& flags, Context& context);

@@ -28,7 +28,8 @@ void Progress::tick_until(const std::stop_token& stop) {
       const int64_t points = points_;
       const std::string sweep =
           points > 0 ? fmt::format(", {} of {} points ({})", done, points, percent_text(share_of(done, points))) : "";
-      console_.show_status(fmt::format("case {}{}, {} s", ordinal, sweep, worked / 1s));
+      console_.show_status(fmt::format("{}{}, {} s", ordinal == kReading ? "reading" : fmt::format("case {}", ordinal),
+                                       sweep, worked / 1s));
     } else {
       console_.clear_status();
     }

@@ -19,9 +19,12 @@ class Progress {
     done_ = done;
     points_ = points;
   }
+  void reading() { ordinal_ = kReading; }
   void waiting() { ordinal_ = 0; }
 
  private:
+  static constexpr int64_t kReading = INT64_MAX;  // the cases are not known yet
+
   void tick_until(const std::stop_token& stop);
 
   Console& console_;

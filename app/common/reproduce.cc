@@ -4,6 +4,7 @@
 
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/case_writer.h"
+#include "lib/formats/cases/edits.h"
 
 namespace tilecalc::app {
 namespace {
@@ -29,6 +30,13 @@ Arguments platform_arguments(const Platform& platform) {
     arguments.insert(arguments.end(), {"--set", fmt::format("{}={}", name, json::to_line(value))});
   }
   return arguments;
+}
+
+Arguments tiling_flags(const TilingEdits& edits) {
+  Arguments flags;
+  for (const std::string& edit : edit_arguments(edits))
+    flags.insert(flags.end(), {"--tiling", edit.substr(kEditPrefix.size())});
+  return flags;
 }
 
 std::string quoted(const Arguments& arguments) {
@@ -57,7 +65,8 @@ std::string command_for(const Operator& op, std::string_view cases, const RunOpt
 std::string reproducing_command(const Case& request, const RunOptions* run) {
   if (shorthand_suffices(request, run != nullptr)) {
     return command_for(*request.op,
-                       fmt::format(" {}{}", case_to_shorthand(request), quoted(platform_arguments(request.platform))),
+                       fmt::format(" {}{}{}", case_to_shorthand(request), quoted(platform_arguments(request.platform)),
+                                   quoted(tiling_flags(request.edits))),
                        run);
   }
   return fmt::format("printf %s {} | {}", shell_quoted(json::to_line(case_json(request))),

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "lib/analysis/diff/differences.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/case_writer.h"
@@ -36,6 +37,19 @@ void add_fields(const json::Object& fields, const std::string& indent, std::vect
       rows.push_back({indent + name, json::to_bare_text(value)});
     }
   }
+}
+
+void add_edits(Facts& facts, const Plan& own, const Plan& edited) {
+  constexpr size_t kMostShown = 8;
+  constexpr size_t kLongest = 160;
+  const std::vector<Difference> differences = differences_between(own, edited);
+  std::string_view label = "edited";
+  for (const Difference& difference : std::span(differences).first(std::min(differences.size(), kMostShown))) {
+    facts.push_back({std::exchange(label, ""), shortened(change_text(difference), kLongest)});
+  }
+  if (differences.empty()) facts.push_back({label, "to the very tiling that the operator chooses"});
+  if (differences.size() > kMostShown)
+    facts.push_back({"", fmt::format("and {} more", differences.size() - kMostShown)});
 }
 
 void add_route(Sheet& sheet, const Route& route) {
@@ -165,6 +179,7 @@ Facts assumption_facts(const Case& request, const Result& result) {
   if (!request.platform.built_in) facts.push_back({"platform", figures_text(request.platform, request.op->kind)});
   for (const std::string& sentence : request.assumed) facts.push_back({"assumed", sentence, Style::kFaint});
   for (const Message& sentence : result.assumed) facts.push_back({"assumed", sentence.text(), Style::kFaint});
+  if (result.plan && result.plan->unedited) add_edits(facts, *result.plan->unedited, *result.plan);
   return facts;
 }
 

@@ -17,7 +17,8 @@ std::string title_of(const Case& request);
 /// Returns the remark that follows a strategy's name if the result is a model, and not CANN's own. Otherwise "".
 std::string_view source_remark(const Result& result);
 
-/// Lists the figures of a platform that is not built in, and what was assumed because the input did not say.
+/// Lists the figures of a platform that is not built in, what was assumed because the input did not say, and
+/// what the case's edits have changed.
 Facts assumption_facts(const Case& request, const Result& result);
 Facts warning_facts(std::string_view label, const Warnings& warnings);
 

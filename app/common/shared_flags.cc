@@ -1,13 +1,52 @@
 #include "app/common/shared_flags.h"
 
 #include <algorithm>
+#include <cctype>
 #include <iterator>
 
+#include "lib/analysis/assertions.h"
+#include "lib/analysis/decode/replay.h"
+#include "lib/formats/cases/edits.h"
 #include "lib/formats/results/expectation.h"
 
 namespace tilecalc::app {
 
+namespace {
+
 using Text = Flags::Text;
+
+void read_axis(std::string_view text, std::vector<AxisText>& axes) {
+  const auto [name, values] = read_assignment(text, "NAME=VALUES, as in N=1..512 or T=fp16,fp32");
+  std::string_view word = name;
+  const bool is_edit = drop_prefix(word, kEditPrefix);
+  const auto is_name_letter = [&](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || (is_edit && letter == '.');
+  };
+  if (word.empty() || !std::ranges::all_of(word, is_name_letter) ||
+      std::isdigit(static_cast<unsigned char>(word.front())) != 0) {
+    fail("a name has letters, digits and underscores, and starts with no digit; a field of the tiling is tiling.FIELD");
+  }
+  if (index_of(axes, name)) fail("{} is an axis already; give all its values in one list, as in 1..8,16,32", name);
+  axes.push_back({.name = std::string(name), .values = std::string(values)});
+}
+
+void read_edit(Text text, CaseOptions& options) {
+  CaseOverrides& overrides = options.overrides;
+  if (text.starts_with('@')) {
+    if (overrides.replay) fail("a tiling is replayed already");
+    if (text == "@-" && std::ranges::count(options.arguments, "-") > 0) fail("standard input holds the cases");
+    overrides.replay = [replay = std::make_shared<const Replay>(text.substr(1))](const Operator& op) {
+      return replay->edits_for(op);
+    };
+  } else {
+    const auto [name, value] = read_assignment(text, "FIELD=VALUE, as in block_dim=8, or @FILE");
+    TilingEdits trial;
+    set_edit(name, overrides.edits.emplace_back(name, edit_value(name, value)).value, trial);
+  }
+  options.override_arguments.insert(options.override_arguments.end(), {"--tiling", text});
+}
+
+}  // namespace
 
 void add_threads_flag(Flags& flags, int& threads) {
   flags.value("--threads", "N", "Host threads; by default all that the process may use",
@@ -26,7 +65,7 @@ Flag add_platform_flag(Flags& flags, Text help, Context& context, CaseOptions& o
                      "platform=A,B",
                      in_quotes(*std::next(earlier)));
                }
-               context.operators.expect_soc(profile.base != nullptr ? profile.base->soc : profile.soc);
+               context.operators.expect_soc(soc_of(profile));
                options.overrides.platform = std::move(profile);
                options.override_arguments.insert(options.override_arguments.end(), {"--platform", text});
              })
@@ -74,14 +113,61 @@ void add_case_flags(Flags& flags, Text cases_help, Context& context, CaseOptions
     options.overrides.deterministic = true;
     options.override_arguments.emplace_back("--deterministic");
   });
+  flags
+      .value("--tiling", "FIELD=VALUE|@FILE",
+             "Replace a field of the struct, block_dim, tiling_key or workspace_size; or replay a log or a result; "
+             "repeatable",
+             [&](Text text) { read_edit(text, options); })
+      .repeatable();
   flags.toggle("--json", "Print one JSON result a line", options.json);
   flags.value("--get", "KEY,...", "Print these values of each result, tab-separated", read_keys)
       .repeatable()
       .excludes("--json");
   add_policy_flags(flags, context.policy);
-  flags.value("--shard", "I/N", "Take only every N-th case or point, from the I-th",
-              [&](Text text) { options.shard = read_shard(text); });
+  flags.value("--shard", "I/N", "Take only every N-th case or point, from the I-th", [&](Text text) {
+    options.shard = read_shard(text);
+    options.is_sharded = options.shard.count > 1;
+  });
   add_threads_flag(flags, options.threads);
+}
+
+void add_assert_flag(Flags& flags, Context& context, CaseOptions& options, const std::vector<AxisText>* axes) {
+  const auto read = [&, axes](Text text) {
+    if (options.assertions.size() == Assertions::kMost) fail("there are at most {} assertions", Assertions::kMost);
+    options.assertions.push_back(
+        PredicateReader(context.operators, axes != nullptr ? names_of(*axes) : Names()).read(text));
+    const std::vector<std::string>& keys = options.assertions.back().keys();
+    std::ranges::copy(keys, std::back_inserter(context.typed_keys));
+    if (pins_explanation(keys)) options.overrides.wants_log = true;
+  };
+  flags
+      .value("--assert", "EXPRESSION", "What must hold for each result, as in 'block_dim <= vector_cores'; repeatable",
+             read)
+      .repeatable();
+}
+
+Flag add_csv_flag(Flags& flags, CaseOptions& options) {
+  return flags.toggle("--csv", "Print a row for each result; --get chooses the columns", options.csv)
+      .excludes("--json");
+}
+
+void add_axis_flags(Flags& flags, std::vector<AxisText>& axes, int64_t& max_points) {
+  flags
+      .value("--vary", "NAME=VALUES",
+             "An axis: a variable in the case, an attribute, platform, a platform figure or tiling.FIELD, with values "
+             "as in "
+             "a,b,c or 1..512 or 16..4096:16 or 1..4096:x2; repeatable",
+             [&](Text text) { read_axis(text, axes); })
+      .repeatable();
+  flags.value("--max-points", "N", "Refuse a larger sweep; default 1000000000",
+              [&](Text text) { max_points = read_count(text, 1); });
+}
+
+std::vector<Variable> variables_of(const std::vector<AxisText>& axes) {
+  std::vector<Variable> variables;
+  variables.reserve(axes.size());
+  for (const auto& [name, values] : axes) variables.push_back({name, trim(split(values, ",").front())});
+  return variables;
 }
 
 std::vector<Flag> ExecutionFlags::add_to(Flags& flags) {

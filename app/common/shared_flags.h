@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/common/command.h"
+#include "lib/analysis/predicate.h"
 #include "lib/analysis/run/run.h"
 #include "lib/analysis/sweep/axis.h"
 
@@ -16,12 +17,16 @@ struct CaseOptions {
   CaseOverrides overrides;
   std::vector<std::string> override_arguments;  // the flags that gave `overrides`, to repeat them in a command
   Shard shard;
+  bool is_sharded = false;  // also if a sweep has taken `shard` for its points
   bool json = false;
+  bool csv = false;
   std::vector<std::string> get;
+  std::vector<Predicate> assertions;
+  bool runs = false;  // the command executes its cases
   int threads = Threads::available();
 
   /// Returns true if standard output is for a program, with one row for each case.
-  bool prints_rows() const { return json || !get.empty(); }
+  bool prints_rows() const { return json || csv || !get.empty(); }
 };
 
 inline constexpr const char* kAnyCasesHelp = "Files, folders, - for standard input, or one case in words";
@@ -35,10 +40,19 @@ std::vector<Flag> add_platform_flags(Flags& flags, Context& context, CaseOptions
 /// Declares `--strict` and `--allow`.
 void add_policy_flags(Flags& flags, WarningPolicy& policy);
 
-/// Declares the cases, the platform flags, `--json`, `--get`, `--strict`, `--allow`, `--shard` and `--threads`. If
-/// `axes` is not null, `--get` accepts their names too, so the flag that fills them must be declared first.
+/// Declares the cases, the platform flags, `--tiling`, `--json`, `--get`, `--strict`, `--allow`, `--shard` and
+/// `--threads`. If `axes` is not null, `--get` accepts their names too, so the flag that fills them must be declared
+/// first.
 void add_case_flags(Flags& flags, Flags::Text cases_help, Context& context, CaseOptions& options,
                     const std::vector<AxisText>* axes = nullptr);
+
+// These two follow `add_case_flags`.
+void add_assert_flag(Flags& flags, Context& context, CaseOptions& options, const std::vector<AxisText>* axes = nullptr);
+Flag add_csv_flag(Flags& flags, CaseOptions& options);
+
+/// Declares `--vary` and `--max-points`.
+void add_axis_flags(Flags& flags, std::vector<AxisText>& axes, int64_t& max_points);
+std::vector<Variable> variables_of(const std::vector<AxisText>& axes);
 
 /// The flags that `tilecalc run` shares with `check --run` and `sweep --run`.
 struct ExecutionFlags {

@@ -19,6 +19,13 @@ size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string shortened(std::string_view text, size_t most) {
+  if (text.size() <= most) return std::string(text);
+  size_t end = most - std::string_view("...").size();
+  while (end > 0 && static_cast<unsigned char>(text[end]) / 64 == 2) --end;
+  return fmt::format("{}...", text.substr(0, end));
+}
+
 std::string table_text(const std::vector<Row>& rows, std::string_view indent) {
   constexpr size_t kGap = 2;
   std::vector<size_t> widths;

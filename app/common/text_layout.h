@@ -14,6 +14,9 @@ using Row = std::vector<std::string>;
 /// Returns how many columns of a terminal the text fills. A Chinese character fills two.
 size_t display_width(std::string_view text);
 
+/// Cuts a text of more than `most` bytes short, between two characters, and ends it in "...".
+std::string shortened(std::string_view text, size_t most);
+
 /// Aligns the cells in columns. Only a row's last cell may hold colour.
 std::string table_text(const std::vector<Row>& rows, std::string_view indent = "");
 

@@ -55,6 +55,10 @@ Offer flag_value(std::string_view flag, std::string_view value_name, const Curso
                  const Catalogue& operators) {
   if (value_name == "P") return {.names = platform_candidates(cursor.typed), .files = true};
   if (std::ranges::count(Names{"FILE", "DIR", "FOLDER", "PATH", "CASE"}, value_name) > 0) return {.files = true};
+  if (value_name == "FIELD=VALUE|@FILE") {
+    return cursor.before.empty() ? offer_of({"block_dim", "tiling_key", "workspace_size"}, "=")
+                                 : Offer{.files = cursor.before == "@"};
+  }
   if (value_name == "NAME=FILE") return tensor_files(flag, cursor, op);
   if (value_name == "SOC") return offer_of(soc_names());
   if (value_name == "CODE,...") return offer_of(hazard_codes());
@@ -84,7 +88,7 @@ Offer plain_argument(const Names& arguments, const Cursor& cursor, const Catalog
   const std::string_view command = arguments.front();
   if (command == "completion") return offer_of({"bash", "zsh"});
   if (command == "platforms") return {.names = platform_candidates(cursor.typed), .files = true};
-  if (command == "check" || command == "import" || command == "build") return {.files = true};
+  if (command == "check" || command == "import" || command == "report" || command == "build") return {.files = true};
   const Operator* op = operator_among(arguments, operators);
   if (op == nullptr) {
     return {.names = offer_of(operators.names()).names, .files = command != "ops" && command != "shell"};

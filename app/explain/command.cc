@@ -1,6 +1,9 @@
 #include "app/common/batch.h"
+
+#include <algorithm>
 #include "app/common/html.h"
 #include "app/common/result_text.h"
+#include "app/common/table.h"
 #include "app/explain/render.h"
 #include "lib/formats/results/result_json.h"
 #include "lib/tiling/tile.h"
@@ -13,10 +16,37 @@ struct Options {
   std::string html_path;  // empty if there is to be no page
 };
 
+/// Gives the largest `number` among the items of a list of the explanation, or only among those of one memory.
+Column largest_column(std::string name, const char* list, const char* number, std::string_view memory = "") {
+  return {.name = std::move(name), .read = [=](const ResultView& view) {
+            std::optional<int64_t> largest;
+            const json::Node items = json::Node(view.row(true)).require("explain").require(list);
+            for (const json::Value& item : items.array()) {
+              if (!memory.empty() && items.at(item).require("memory").string() != memory) continue;
+              largest = std::max(largest.value_or(0), items.at(item).require(number).integer());
+            }
+            return largest ? json::Value(*largest) : json::Value();
+          }};
+}
+
+/// Only the explanation knows the buffers of a user's kernel.
+Columns csv_columns() {
+  Columns columns = usual_columns();
+  for (const Memory memory : kMemories) {
+    const std::string name = fmt::format("{}_used", code_of(memory));
+    *std::ranges::find(columns, name, &Column::name) = largest_column(name, "memory", "used", code_of(memory));
+  }
+  columns.insert(columns.end(),
+                 {largest_column("most_work", "cores", "work"), largest_column("most_tiles", "cores", "tiles"),
+                  result_column("explain.traffic.moved"), result_column("explain.traffic.least")});
+  return columns;
+}
+
 ExitCode explain_cases(const Options& options, const Context& context) {
   std::optional<Page> page;
   if (!options.html_path.empty()) page.emplace(options.html_path);
   Batch batch(options.cases, context);
+  batch.set_csv_columns(csv_columns());
   batch.listen({.unreadable = [&](const Place& place, std::string_view cause) {
     if (page) page->add_error(message_prefix(place).append(cause));
   }});
@@ -24,14 +54,10 @@ ExitCode explain_cases(const Options& options, const Context& context) {
     const Result result = tile(entry.request);
     const Explanation explanation = explain(entry.request, result);
     if (page) page->add_section(title_of(entry.request), explanation_html(entry.request, result, explanation));
-    if (options.cases.prints_rows()) {
-      json::Value row = entry_json(entry, result, nullptr);
-      row.add("explain", explanation_json(result, explanation));
-      batch.print_row(row);
-    } else {
-      batch.print_text(explanation_text(entry.request, result, explanation, context.console));
-    }
-    return batch.is_fine(entry.place, result, nullptr);
+    const ResultView view = view_of(entry, result, nullptr);
+    view.row().add("explain", explanation_json(result, explanation));
+    return batch.report(entry, view,
+                        [&] { return explanation_text(entry.request, result, explanation, context.console); });
   });
   if (page) page->write();
   return code;
@@ -40,6 +66,8 @@ ExitCode explain_cases(const Options& options, const Context& context) {
 void add_flags(Flags& flags, Context& context, Options& options) {
   options.cases.overrides.wants_log = true;
   add_case_flags(flags, kAnyCasesHelp, context, options.cases);
+  add_assert_flag(flags, context, options.cases);
+  add_csv_flag(flags, options.cases);
   add_html_flag(flags, options.html_path);
 }
 

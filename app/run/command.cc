@@ -29,6 +29,8 @@ std::string read_save_format(std::string_view text) {
 void add_flags(Flags& flags, Context& context, Options& options) {
   using Text = Flags::Text;
   add_case_flags(flags, kAnyCasesHelp, context, options.cases);
+  add_assert_flag(flags, context, options.cases);
+  options.cases.runs = true;
   flags
       .value("--input", "NAME=FILE", "Read an input from a .npy or raw file; repeatable",
              [&](Text text) { add_named_file(text, options.cases.overrides.inputs); })
@@ -68,11 +70,11 @@ ExitCode run_cases(const Options& options, const Context& context) {
   const ExitCode code = batch.for_each_case([&](const CaseEntry& entry) {
     entry.request.op->require_kernel();
     const Result result = tile(entry.request);
-    if (!result.accepted()) return batch.report(entry, result, nullptr);
+    if (!result.accepted()) return batch.report(entry, view_of(entry, result, nullptr));
     context.console.flush();  // the results so far need not wait for a long run
     const RunReport report = run(entry.request, result, run_options, threads);
     if (saver && !report.outputs.empty()) saver->save(entry, result, report.memory);
-    return batch.report(entry, result, &report);
+    return batch.report(entry, view_of(entry, result, &report));
   });
   if (saver) saver->finish(batch.cases() > 1);
   return code;

@@ -48,7 +48,8 @@ std::optional<Candidates> completions(std::string_view before, std::string_view 
   arguments.pop_back();
   std::erase(arguments, "");
   const bool takes_files = !arguments.empty() && (arguments.front() == "save" || arguments.front() == "load" ||
-                                                  arguments.front() == "check" || arguments.back() == "--html");
+                                                  arguments.front() == "check" || arguments.front() == "report" ||
+                                                  arguments.back() == "--html");
   if (takes_files) return std::nullopt;
 
   const Operator* named = operator_among(arguments, operators);

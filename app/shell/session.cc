@@ -26,12 +26,15 @@ Change it, and see what moves:
   decimals=3                       an attribute
   platform=950                     the chip
   ub_size=128K   core_count=8      one figure of the chip
+  tiling.block_dim=8               a field of the tiling, to see what would follow
   ub_size=   undo                  drop a word; go back to the case before
 Ask:
   tile                             the tiling key, block dim, workspace and tiling data
   explain                          why this strategy, each core's share, and how full each memory is
   run                              execute the tiling on this machine, and check the numbers
   sweep x[0]=1..512                where the tiling changes; or `sweep x=N,N N=1..4096:x2 platform=910B1,950`
+  diff --to-platform 950           what another chip, --to-set or --to-plugin changes; it takes axes too, or files
+  report FILE                      each row of a profile, with its tiling
   save FILE [--pin KEY,...]        append the case to FILE, with its result as what to expect
   check FILE                       whether the saved cases still give those results
   ops [OP]   platforms [NAME]      the operators and their inputs; the chips and their figures
@@ -46,17 +49,20 @@ struct Line {
 };
 
 bool takes_assignment(const std::string& flag) {
-  return flag == "--vary" || flag == "--where" || flag == "--input" || flag == "--golden";
+  return flag == "--vary" || flag == "--where" || flag == "--input" || flag == "--golden" || flag == "--assert" ||
+         flag == "--tiling" || flag == "--to-set" || flag == "--to-platform" || flag == "-D" || flag == "--define";
 }
 
-/// Separates changes to the case from a command's flags. `-p` and `--set` count as changes. After any other flag, an
-/// argument is a change only if it has an `=` and is not the value of a flag such as `--vary`.
+/// Separates changes to the case from a command's flags. `-p`, `--set` and the edits of `--tiling` count as changes.
+/// After any other flag, an argument is a change only if it has an `=` and is not the value of a flag such as `--vary`.
 Line split_line(std::span<const std::string> arguments) {
   Line line;
   for (size_t index = 0; index < arguments.size(); ++index) {
     const std::string& argument = arguments[index];
     if ((argument == "-p" || argument == "--platform" || argument == "--set") && index + 1 < arguments.size()) {
       line.changes.push_back(fmt::format("{}{}", argument == "--set" ? "" : "platform=", arguments[++index]));
+    } else if (argument == "--tiling" && index + 1 < arguments.size() && !arguments[index + 1].starts_with('@')) {
+      line.changes.push_back(fmt::format("{}{}", kEditPrefix, arguments[++index]));
     } else {
       const bool may_change =
           line.flags.empty() || (argument.find('=') != std::string::npos && !takes_assignment(arguments[index - 1]));
@@ -119,7 +125,9 @@ ExitCode Session::execute(Arguments arguments) {
   if (command == "tile" || command == "run" || command == "explain") return command_on_case(command, rest);
   if (command == "show") return command_on_case("tile", rest);
   if (command == "check" && rest.empty() && !saved_path_.empty()) return dispatch(command, {saved_path_}, {});
-  if (command == "sweep") return sweep(rest);
+  const bool names_file = !rest.empty() && is_on_disk(rest.front()) && operators_.find(rest.front()) == nullptr;
+  if (command == "report" || (command == "diff" && names_file)) return dispatch(command, defaults_, rest);
+  if (command == "sweep" || command == "diff") return command_on_axes(command, rest);
   if (command == "check" || command == "ops" || command == "platforms") return dispatch(command, rest, {});
   if (command == "help" || command == "?") return help(rest.empty() ? "" : lower_case(rest.front()));
   if (command == "load") {
@@ -185,12 +193,17 @@ ExitCode Session::command_on_case(const std::string& command, std::span<const st
 }
 
 // Turns changes into axes: `core_count=8,16` becomes a `--vary`, and `x[0]=1..8` becomes `x[0]=x_0 --vary x_0=1..8`.
-ExitCode Session::sweep(std::span<const std::string> arguments) {
+ExitCode Session::command_on_axes(const std::string& command, std::span<const std::string> arguments) {
   const auto [changes, given_flags] = split_line(arguments);
   const bool names_axes =
       std::ranges::any_of(given_flags, [](const std::string& flag) { return flag.starts_with("--vary"); });
   const Operator* named = changes.empty() ? nullptr : operators_.find(changes.front());
   const Operator& op = named != nullptr ? *named : current().op();
+  // A single value would hold for both sides of a diff, so there it is a change of the case.
+  const auto is_axis = [&](const std::string& argument) {
+    return argument.find("..") != std::string::npos ||
+           (!names_axes && (command == "sweep" || argument.find(',') != std::string::npos));
+  };
   Arguments fixed;
   Arguments flags;
   for (const std::string& argument : changes) {
@@ -202,15 +215,16 @@ ExitCode Session::sweep(std::span<const std::string> arguments) {
       const std::string variable = join(split(argument.substr(0, equals - 1), "[-"), "_");
       fixed.push_back(argument.substr(0, equals + 1) + variable);
       flags.insert(flags.end(), {"--vary", variable + argument.substr(equals)});
-    } else if (!shapes_case && (!names_axes || argument.find("..") != std::string::npos)) {
+    } else if (!shapes_case && is_axis(argument)) {
       flags.insert(flags.end(), {"--vary", argument});
     } else {
       fixed.push_back(argument);
     }
   }
-  if (flags.empty() && !names_axes) fail("say what varies, as in `sweep x[0]=1..512` or `sweep core_count=8,16,32`");
+  if (flags.empty() && !names_axes && command == "sweep")
+    fail("say what varies, as in `sweep x[0]=1..512` or `sweep core_count=8,16,32`");
   std::ranges::copy(given_flags, std::back_inserter(flags));
-  return dispatch("sweep", case_with(fixed).command_arguments(), flags);
+  return dispatch(command, case_with(fixed).command_arguments(), flags);
 }
 
 void Session::load(std::span<const std::string> arguments) {
@@ -252,7 +266,7 @@ void Session::undo() {
 
 ExitCode Session::help(const std::string& topic) {
   if (operators_.find(topic) != nullptr) return dispatch("ops", {topic}, {});
-  for (const char* flagged : {"tile", "run", "explain", "sweep", "check"}) {
+  for (const char* flagged : {"tile", "run", "explain", "sweep", "diff", "report", "check"}) {
     if (topic == flagged) return dispatch(topic, {}, {"--help"});
   }
   console_.print(kHelp);

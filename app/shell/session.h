@@ -11,8 +11,9 @@
 
 namespace tilecalc::app {
 
-inline constexpr auto kShellCommands = std::to_array<std::string_view>(
-    {"tile", "run", "explain", "sweep", "load", "save", "check", "undo", "ops", "platforms", "help", "quit", "exit"});
+inline constexpr auto kShellCommands =
+    std::to_array<std::string_view>({"tile", "run", "explain", "sweep", "diff", "report", "load", "save", "check",
+                                     "undo", "ops", "platforms", "help", "quit", "exit"});
 
 /// Executes the lines of the shell, which come from a prompt or from a script. It turns each line into a change of the
 /// current case, or into the arguments of an ordinary command.
@@ -40,7 +41,7 @@ class Session {
   void show_change(std::span<const std::string> arguments);
   void start(const CurrentCase& request);
   ExitCode command_on_case(const std::string& command, std::span<const std::string> arguments);
-  ExitCode sweep(std::span<const std::string> arguments);
+  ExitCode command_on_axes(const std::string& command, std::span<const std::string> arguments);
   void load(std::span<const std::string> arguments);
   void save(std::span<const std::string> arguments);
   void undo();

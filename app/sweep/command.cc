@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cctype>
 
 #include "app/common/batch.h"
 #include "app/common/coverage.h"
@@ -20,23 +19,22 @@ struct Options {
   std::string html_path;  // empty if there is to be no page
 };
 
-void read_axis(std::string_view text, std::vector<AxisText>& axes) {
-  const auto [name, values] = read_assignment(text, "NAME=VALUES, as in N=1..512 or T=fp16,fp32");
-  const auto is_name_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  if (!std::ranges::all_of(name, is_name_letter) || std::isdigit(static_cast<unsigned char>(name.front())) != 0) {
-    fail("a name has letters, digits and underscores, and starts with no digit");
-  }
-  if (index_of(axes, name)) fail("{} is an axis already; give all its values in one list, as in 1..8,16,32", name);
-  axes.push_back({.name = std::string(name), .values = std::string(values)});
+/// KEY=VALUE has a name and then a single equals sign, which no expression has.
+bool is_assignment(std::string_view text) {
+  const size_t equals = text.find('=');
+  return equals != std::string_view::npos && !text.substr(equals).starts_with("==") &&
+         text.substr(0, equals).find_first_of("!<>()\"'") == std::string_view::npos;
 }
 
 Condition read_condition(std::string_view text, std::span<const AxisText> axes, const Catalogue& operators) {
+  if (!is_assignment(text)) return {.expression = PredicateReader(operators, names_of(axes)).read(text)};
   const auto [key, value] = read_assignment(text, "KEY=VALUE, as in strategy=rar_full_load or warning=ub_overflow");
   if (key == Condition::kWarningKey || key == "warnings") {
     return {.key = std::string(Condition::kWarningKey), .value = std::string(value)};
   }
-  if (key.find_first_of("!<>,") != std::string_view::npos) {
-    fail("only KEY=VALUE is tested; give several values with commas");
+  if (key.find(',') != std::string_view::npos) fail("only one KEY is tested; repeat --where for another");
+  if (value.find("&&") != std::string_view::npos || value.find("||") != std::string_view::npos) {
+    fail("KEY=VALUE tests one key; in an expression, write == and put a text in quotes");
   }
   std::vector<std::string> keys;
   read_result_keys(index_of(axes, key) ? fmt::format("point.{}", key) : std::string(key), operators, names_of(axes),
@@ -47,21 +45,18 @@ Condition read_condition(std::string_view text, std::span<const AxisText> axes, 
 void add_flags(Flags& flags, Context& context, Options& options) {
   using Text = Flags::Text;
   SweepOptions& sweep = options.sweep;
-  flags
-      .value("--vary", "NAME=VALUES",
-             "An axis: a variable in the case, an attribute, platform or a platform figure, with values as in a,b,c or "
-             "1..512 or 16..4096:16 or 1..4096:x2; repeatable",
-             [&](Text text) { read_axis(text, sweep.axes); })
-      .repeatable();
+  add_axis_flags(flags, sweep.axes, sweep.max_points);
   add_case_flags(flags, kAnyCasesHelp, context, options.cases, &sweep.axes);
   flags
-      .value("--where", "KEY=VALUE", "Keep only the points that match, as in warning=ub_overflow; repeatable",
+      .value("--where", "CONDITION",
+             "Keep only the points that match, as in warning=ub_overflow or 'block_dim < 40'; repeatable",
              [&](Text text) {
                sweep.conditions.push_back(read_condition(text, sweep.axes, context.operators));
-               context.typed_keys.push_back(sweep.conditions.back().key);
+               std::ranges::copy(sweep.conditions.back().keys(), std::back_inserter(context.typed_keys));
              })
       .repeatable();
-  flags.toggle("--csv", "Print a row for each point; --get chooses the columns", options.rows.csv).excludes("--json");
+  add_assert_flag(flags, context, options.cases, &sweep.axes);
+  add_csv_flag(flags, options.cases);
   flags.toggle("--cases", "Print each point as a case with its expect, for check", options.rows.cases)
       .excludes("--csv")
       .excludes("--get");
@@ -70,8 +65,6 @@ void add_flags(Flags& flags, Context& context, Options& options) {
       .excludes("--get");
   add_pin_flag(flags, context, options.rows.pinned);
   add_html_flag(flags, options.html_path);
-  flags.value("--max-points", "N", "Refuse a larger sweep; default 1000000000",
-              [&](Text text) { sweep.max_points = read_count(text, 1); });
   options.execution.add_as_optional(flags, "Execute each point too");
 }
 
@@ -80,6 +73,8 @@ void settle(Options& options, const WarningPolicy& policy) {
   SweepOptions& sweep = options.sweep;
   sweep.run = options.execution.options_if_asked(policy);
   sweep.shard = std::exchange(options.cases.shard, {});  // shards take points, so each of them needs every case
+  sweep.assertions = options.cases.assertions;
+  options.cases.runs = sweep.run.has_value();
   options.rows.cases = options.rows.cases || sweep.cover;
   if (sweep.axes.empty()) fail("nothing varies: add --vary NAME=VALUES, as in `sweep Round x=N --vary N=1..100000`");
   if (!options.rows.pinned.empty() && !options.rows.cases) fail("--pin needs --cases or --cover");
@@ -88,13 +83,14 @@ void settle(Options& options, const WarningPolicy& policy) {
     if (pins_explanation({&key, 1})) options.cases.overrides.wants_log = true;
   };
   for (const std::string& key : options.rows.pinned) take_key("--pin", key);
-  for (const Condition& condition : sweep.conditions) take_key("--where", condition.key);
+  for (const Condition& condition : sweep.conditions) {
+    for (const std::string& key : condition.keys()) take_key("--where", key);
+  }
 }
 
-/// `Batch` prints an error row for an unreadable case under `--json` or `--get`. CSV and case files must have none.
+/// `Batch` prints an error row for an unreadable case under `--json`, and a case file must have none.
 CaseOptions options_of_batch(const Options& options) {
   CaseOptions cases = options.cases;
-  if (options.rows.csv) cases.get.clear();
   if (options.rows.cases) cases.json = false;
   return cases;
 }
@@ -118,19 +114,15 @@ class SweepReport {
 
   ExitCode sweep_all() {
     const Interruption interruption;
-    std::vector<Variable> variables;
-    variables.reserve(options_.sweep.axes.size());
-    for (const auto& [name, values] : options_.sweep.axes) {
-      variables.push_back({name, trim(split(values, ",").front())});
-    }
     ExitCode code = ExitCode::kFine;
     try {
-      code = batch_.for_each_text(variables, [&](const CaseText& text) { return sweep_case(text); });
+      code = batch_.for_each_text(variables_of(options_.sweep.axes),
+                                  [&](const CaseText& text) { return sweep_case(text); });
     } catch (const Interrupted&) {
       code = ExitCode::kInterrupted;
     }
     if (page_) page_->write();
-    const bool prints_rows = options_.cases.prints_rows() || options_.rows.csv || options_.rows.cases;
+    const bool prints_rows = options_.cases.prints_rows() || options_.rows.cases;
     return coverage_.finish(code, prints_rows);
   }
 
@@ -164,7 +156,8 @@ class SweepReport {
     if (prints_rows) {
       for (const std::string& note : notes) console_.complain(message_prefix(text.place) + note);
     }
-    const bool fine = is_fine(tally, space, text.place, prints_rows);
+    const bool holds = assertions_hold(sweep, text.place, prints_rows);
+    const bool fine = is_fine(tally, space, text.place, prints_rows) && holds;
     if (Interruption::requested()) throw Interrupted();
     if (options_.sweep.shard.count == 1) sweep.filter().require_known_strategies();
     return fine;
@@ -179,6 +172,14 @@ class SweepReport {
     }
     if (!options_.sweep.conditions.empty() && (is_text || tally.all().points == 0)) {
       notes.push_back(fmt::format("--where keeps {} of {}.", tally.all().points, count_of(done, "point")));
+    }
+    if (is_text && !options_.sweep.assertions.empty() && tally.false_assertions().empty()) {
+      for (size_t index = 0; index < options_.sweep.assertions.size(); ++index) {
+        const int64_t decided = tally.assertion_counts()[index].decided;
+        notes.push_back(
+            fmt::format("'{}' {}.", printable(options_.sweep.assertions[index].text()),
+                        decided > 0 ? fmt::format("holds at {}", count_of(decided, "point")) : "meets no point"));
+      }
     }
     const int64_t failed = tally.in_state(RunState::kFailed);
     const int64_t too_large = tally.in_state(RunState::kTooLarge);
@@ -206,6 +207,35 @@ class SweepReport {
       fine = false;
     }
     return fine;
+  }
+
+  /// The same for the assertions. One of the case's own is a finding too if no point decides it.
+  bool assertions_hold(Sweep& sweep, const Place& place, bool prints_rows) {
+    const Tally& tally = sweep.overview().tally;
+    const Assertions& assertions = sweep.assertions();
+    bool hold = tally.false_assertions().empty();
+    for (const PointGroup& group :
+         prints_rows ? assertion_groups(tally, sweep.space(), assertions, nullptr) : std::vector<PointGroup>()) {
+      console_.complain(fmt::format("{}{}: {}", message_prefix(place), group.title, group.message));
+    }
+    std::vector<std::string_view> absent_names(assertions.size());
+    for (const auto& [index, entry] : tally.undecided_assertions()) {
+      TiledPoint tiled{.space = sweep.space(), .point = entry->smallest.point};
+      tiled.tile_case();
+      absent_names[index] = assertions[index].absent_name(tiled.view());
+    }
+    batch_.assertion_log().note_left_out(assertions);
+    for (size_t index = 0; index < assertions.size(); ++index) {
+      const AssertionCounts::Count count = tally.assertion_counts()[index];
+      if (!assertions.is_own(index)) {
+        batch_.assertion_log().add(index, count, absent_names[index]);
+      } else if (count.undecided > 0) {
+        console_.complain(message_prefix(place) +
+                          undecided_text(assertions[index], count, "point", absent_names[index]));
+        hold = hold && (count.decided > 0 || options_.cases.is_sharded);
+      }
+    }
+    return hold;
   }
 
   const Options& options_;

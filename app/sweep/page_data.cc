@@ -26,8 +26,9 @@ json::Value cell_json(const Grid::Cell& cell, std::vector<std::string>& problems
   for (const Grid::Sample& sample : cell.choices) choices.insert(choices.end(), {sample.choice, sample.offset});
   json::Array items = {choices, cell.has_more_choices ? 1 : 0, statistics.points, 0, 0};
   if (cell.harmful > 0) {
-    const std::string text =
-        problems_text({.hazards = harmful_among(statistics.hazards), .has_failed_run = statistics.has_failed_run});
+    const std::string text = problems_text({.hazards = harmful_among(statistics.hazards),
+                                            .has_failed_run = statistics.has_failed_run,
+                                            .has_false_assertion = statistics.has_false_assertion});
     auto known = std::ranges::find(problems, text);
     if (known == problems.end()) known = problems.insert(known, text);
     const auto [offset, choice, has_failed_run] = cell.first_harmful;

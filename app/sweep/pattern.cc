@@ -23,6 +23,13 @@ void append(Pattern& pattern, const Pattern& more) {
   }
 }
 
+Pattern enclosed(const std::string& before, const Pattern& inner, const std::string& after) {
+  Pattern whole = {before};
+  append(whole, inner);
+  append(whole, {after});
+  return whole;
+}
+
 std::string inside_quotes(std::string_view text) { return join(split(text, "'"), "'\\''"); }
 
 /// Quotes an argument for a POSIX shell, if its text needs that.
@@ -34,11 +41,7 @@ Pattern quoted(Pattern argument) {
     is_plain = false;
     *text = inside_quotes(*text);
   }
-  if (is_plain) return argument;
-  Pattern whole = {"'"};
-  append(whole, argument);
-  append(whole, {"'"});
-  return whole;
+  return is_plain ? argument : enclosed("'", argument, "'");
 }
 
 bool is_axis(const Space& space, std::string_view name) {
@@ -61,6 +64,20 @@ const json::Value& value_at(const json::Value& root, const JsonPath& path) {
   return *value;
 }
 
+Pattern pattern_of(const ExtentFormula& formula) {
+  const std::string& text = formula.expression().text();
+  Pattern pattern;
+  size_t copied = 0;
+  for (const auto& [name, begin, end] : formula.expression().uses()) {
+    const std::optional<size_t> axis = formula.axis_of(name);
+    if (!axis) continue;
+    append(pattern, {text.substr(copied, begin - copied), *axis});
+    copied = end;
+  }
+  append(pattern, {text.substr(copied)});
+  return pattern;
+}
+
 /// Writes a case as JSON or as shorthand, with a gap in each slot of the space.
 class PatternWriter {
  public:
@@ -71,6 +88,8 @@ class PatternWriter {
     std::erase_if(*object_.get_if<json::Object>(),
                   [](const json::Member& member) { return member.key == "name" || member.key == "platform"; });
     for (const Space::Slot& slot : space.slots()) gaps_.emplace(&value_at(object_, slot.path), slot.axis);
+    for (const Space::Formula& each : space.formulas())
+      formulas_.emplace(&value_at(object_, each.path), pattern_of(each.formula));
   }
   PatternWriter(const PatternWriter&) = delete;
   PatternWriter& operator=(const PatternWriter&) = delete;
@@ -90,7 +109,8 @@ class PatternWriter {
         const auto* list = given.get_if<json::Array>();
         for (const json::Value& tensor : list != nullptr ? std::span(*list) : std::span(&given, 1)) {
           if (tensor.is_null() || tensor.find("shape") != nullptr || tensor.find("file") != nullptr) {
-            add(name, quoted(tensor_of(tensor, is_heading)));
+            const Pattern text = tensor_of(tensor, is_heading);
+            add(name, is_heading && !formulas_.empty() ? text : quoted(text));
           }
         }
       }
@@ -100,6 +120,11 @@ class PatternWriter {
       if (!is_heading || !is_axis(space, name)) add(name, quoted(attribute_of(value)));
     }
     add_tensors("outputs");
+    for (const auto& [key, value] : members_of("tiling")) {
+      const std::string name = fmt::format("{}{}", kEditPrefix, key);
+      if (is_heading && (gaps_.contains(&value) || key == "tiling_bytes")) continue;
+      add(name, quoted(gap_or(value, json::to_bare_text(value))));
+    }
     for (const std::string& argument : call_arguments_) {
       if (!is_heading || !argument.starts_with("compile_info=")) append(line, {" " + argument});
     }
@@ -118,6 +143,7 @@ class PatternWriter {
   }
 
   Pattern json_of(const json::Value& value) const {
+    if (formulas_.contains(&value)) return enclosed("\"(", formulas_.at(&value), ")\"");
     const auto* members = value.get_if<json::Object>();
     const auto* items = value.get_if<json::Array>();
     if (gaps_.contains(&value) || (members == nullptr && items == nullptr)) return gap_or(value, json::to_line(value));
@@ -135,6 +161,10 @@ class PatternWriter {
     Pattern text;
     for (const json::Value& item : *list.get_if<json::Array>()) {
       if (!text.empty()) append(text, {separator});
+      if (formulas_.contains(&item)) {
+        append(text, separator == "," ? formulas_.at(&item) : enclosed("(", formulas_.at(&item), ")"));
+        continue;
+      }
       const auto integer = item.is<double>() ? json::to_integer(item) : std::nullopt;  // `data` is held as doubles
       append(text, gap_or(item, integer ? std::to_string(*integer) : json::to_bare_text(item)));
     }
@@ -174,6 +204,7 @@ class PatternWriter {
   std::vector<std::string> call_arguments_;
   bool is_open_;
   std::map<const json::Value*, size_t> gaps_;  // the axis of each
+  std::map<const json::Value*, Pattern> formulas_;
 };
 
 std::string platform_argument(const Case& request) {
@@ -194,7 +225,7 @@ std::string override_flags(const Space& space, const CaseOptions& options) {
     const std::string& flag = arguments[index];
     if (flag == "--tiling-only" && names_call_setting("tiling_only", signature)) continue;
     if (flag == "--deterministic" && names_call_setting("deterministic", signature)) continue;
-    if (flag == "--platform" || flag == "--caller" ||
+    if (flag == "--platform" || flag == "--caller" || flag == "--tiling" ||
         (flag == "--set" && is_axis(space, trim(split(arguments.at(index + 1), "=").front())))) {
       ++index;
     } else {

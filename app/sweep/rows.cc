@@ -1,69 +1,37 @@
 #include "app/sweep/rows.h"
 
-#include <iomanip>
-#include <sstream>
+#include <algorithm>
 
+#include "app/common/table.h"
 #include "lib/analysis/check/verdict.h"
-#include "lib/analysis/sweep/point_summary.h"
 #include "lib/base/json/write.h"
 
 namespace tilecalc::app {
 namespace {
 
-using Columns = std::vector<Column>;
+using Failures = std::vector<FailedAssertion>;
 
-std::string csv_cell(const json::Value& value) {
-  std::string text = json::to_bare_text(value);
-  // A spreadsheet would take such text for a formula. `to_bare_text` has escaped tabs and line ends.
-  if (value.is<std::string>() && trim(text).find_first_of("=+-@") == 0) text.insert(0, 1, '\'');
-  if (text.find_first_of(",;\"") == std::string::npos) return text;
-  std::ostringstream cell;
-  cell << std::quoted(text, '"', '"');
-  return cell.str();
-}
-
-Column axis_column(size_t axis, const Space& space) {
-  return {.name = space.axes()[axis].name(), .read = [axis](const TiledPoint& tiled) {
-            const Axis& values = tiled.space.axes()[axis];
-            const json::Value value = values.json_of(tiled.point[axis]);
-            return value.is<json::Array>() ? values.text_of(tiled.point[axis]) : value;
+Column value_column(size_t axis, const Space& space) {
+  return {.name = space.axes()[axis].name(), .read = [axis](const ResultView& view) {
+            const json::Value value = view.axis_value(axis);
+            return value.is<json::Array>() ? Axis::text_of_value(value) : value;
           }};
-}
-
-json::Value warning_codes(const TiledPoint& tiled) {
-  return join(hazard_names(hazard_bits(tiled.result.warnings)), " ");
 }
 
 Columns csv_columns(const Space& space, bool runs) {
   Columns columns;
-  for (size_t axis = 0; axis < space.axes().size(); ++axis) columns.push_back(axis_column(axis, space));
-  const auto add = [&](const Column& column) {
+  for (size_t axis = 0; axis < space.axes().size(); ++axis) columns.push_back(value_column(axis, space));
+  for (const Column& column : usual_columns()) {
     if (!index_of(columns, column.name)) columns.push_back(column);
-  };
-  for (const char* key :
-       {"name", "op", "platform", "status", "strategy", "tiling_key", "block_dim", "workspace_size", "route.path"}) {
-    add(column_at(key, space));
   }
-  for (size_t index = 0; index < kMemories.size(); ++index) {
-    add({.name = fmt::format("{}_used", code_of(kMemories[index])), .read = [index](const TiledPoint& tiled) {
-           return tiled.result.peak ? (*tiled.result.peak)[index] : json::Value();
-         }});
-  }
-  add({.name = "warnings", .read = warning_codes});
-  add(column_at("reason", space));
-  if (runs) add(column_at("run.passed", space));
+  if (runs) columns.push_back(result_column("run.passed"));
   return columns;
 }
 
-RowFormat table_of(const Columns& columns, bool is_csv) {
-  const auto cell = is_csv ? csv_cell : json::to_bare_text;
-  const char separator = is_csv ? ',' : '\t';
-  return {.header = is_csv ? join(names_of(columns), ",") + '\n' : "", .row = [=](const TiledPoint& tiled) {
-            std::string line;
-            for (const Column& column : columns) line.append(cell(column.read(tiled))).push_back(separator);
-            line.back() = '\n';
-            return line;
-          }};
+std::string json_line(const TiledPoint& tiled, const Failures& failures) {
+  json::Value row = tiled.row();
+  if (!failures.empty()) row.add("failed_assertions", failures_json(failures));
+  return json::to_line(row) + '\n';
 }
 
 std::string case_line(const TiledPoint& tiled, const std::vector<std::string>& pinned) {
@@ -76,14 +44,25 @@ std::string case_line(const TiledPoint& tiled, const std::vector<std::string>& p
 }  // namespace
 
 RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const Space& space, bool runs) {
-  if (rows.cases) return {.header = "", .row = [&](const TiledPoint& tiled) { return case_line(tiled, rows.pinned); }};
-  if (options.json) {
-    return {.header = "", .row = [](const TiledPoint& tiled) { return json::to_line(tiled.row()) + '\n'; }};
+  if (rows.cases) {
+    return {.header = "", .row = [&](const TiledPoint& tiled, const Failures& /*failures*/) {
+              return case_line(tiled, rows.pinned);
+            }};
   }
+  if (options.json) return {.header = "", .row = json_line};
   Columns columns;
   for (const std::string& key : options.get) columns.push_back(column_at(key, space));
-  if (columns.empty() && rows.csv) columns = csv_columns(space, runs);
-  return columns.empty() ? RowFormat() : table_of(columns, rows.csv);
+  if (columns.empty() && options.csv) columns = csv_columns(space, runs);
+  if (columns.empty()) return {};
+  const bool wants_failures =
+      std::ranges::any_of(options.get, [](const std::string& key) { return key.starts_with("failed_assertions"); });
+  const Separator separator = options.csv ? Separator::kComma : Separator::kTab;
+  return {.header = options.csv ? header_line(columns) : "",
+          .row = [=](const TiledPoint& tiled, const Failures& failures) {
+            const ResultView view = tiled.view();
+            if (!failures.empty() && wants_failures) view.row().add("failed_assertions", failures_json(failures));
+            return columns_line(columns, view, separator);
+          }};
 }
 
 }  // namespace tilecalc::app

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "app/common/shared_flags.h"
-#include "lib/analysis/sweep/tiled_point.h"
+#include "lib/analysis/sweep/sweep.h"
 
 namespace tilecalc::app {
 
 struct RowOptions {
-  bool csv = false;
   bool cases = false;  // `--cases` or `--cover`
   std::vector<std::string> pinned;
 };
@@ -19,7 +17,7 @@ struct RowFormat {
   std::string header;
 
   /// Makes a point's line, with its newline. Any thread may call it. It is null if the summary is printed instead.
-  std::function<std::string(const TiledPoint&)> row;
+  Sweep::MakeRow row;
 };
 
 RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const Space& space, bool runs);

@@ -22,7 +22,12 @@ std::string points_text(const std::vector<PointSummary>& points, size_t axis, co
 
 // The page's grid is the first of the overview's maps, and the text's grid is the last.
 Summary::Summary(Sweep& sweep, const CaseOptions& options, Console* console, Page* page)
-    : space_(sweep.space()), overview_(sweep.overview()), options_(options), console_(console), page_(page) {
+    : space_(sweep.space()),
+      assertions_(sweep.assertions()),
+      overview_(sweep.overview()),
+      options_(options),
+      console_(console),
+      page_(page) {
   if (console == nullptr && page == nullptr) return;
   title_ = sweep_title(sweep, options);
   const std::vector<size_t> moving = space_.moving_axes();
@@ -48,7 +53,7 @@ Summary::Summary(Sweep& sweep, const CaseOptions& options, Console* console, Pag
 void Summary::finish(const std::vector<std::string>& notes, const RunOptions* run) {
   if (console_ == nullptr && page_ == nullptr) return;
   const std::vector<std::string> caveats = caveats_of(space_, overview_.tally);
-  const std::vector<GroupList> groups = groups_of(overview_.tally, space_, run);
+  const std::vector<GroupList> groups = groups_of(overview_.tally, space_, assertions_, run);
   if (page_ != nullptr) {
     std::vector<std::string> sentences = caveats;
     sentences.insert(sentences.end(), notes.begin(), notes.end());

@@ -25,6 +25,7 @@ class Summary {
   void take(const IntervalWording& wording, const Interval& interval);
 
   const Space& space_;
+  const Assertions& assertions_;
   Overview& overview_;
   const CaseOptions& options_;
   std::string title_;

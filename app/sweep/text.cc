@@ -85,7 +85,12 @@ std::string map_text(const Grid& grid, const Console& console) {
   const auto any_cell_has = [&](int64_t Grid::Cell::* count) {
     return std::ranges::any_of(grid.cells(), [&](const Grid::Cell& cell) { return cell.*count > 0; });
   };
-  if (any_cell_has(&Grid::Cell::harmful)) text += "  A capital marks a cell with a warning or a failed run.\n";
+  if (any_cell_has(&Grid::Cell::harmful)) {
+    const bool asserts =
+        std::ranges::any_of(grid.cells(), [](const Grid::Cell& cell) { return cell.statistics.has_false_assertion; });
+    text += fmt::format("  A capital marks a cell with a warning{} or a failed run.\n",
+                        asserts ? ", a false assertion" : "");
+  }
   if (any_cell_has(&Grid::Cell::harmless)) {
     text += fmt::format("  {} is harmless, and is not marked.\n", kHarmlessHazard);
   }

@@ -46,7 +46,25 @@ std::string warning_label(const Tally::WarningKind& kind) {
   return strategy.empty() ? std::string(to_text(hazard)) : fmt::format("{} in {}", hazard, strategy);
 }
 
-std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const RunOptions* run) {
+std::vector<PointGroup> assertion_groups(const Tally& tally, const Space& space, const Assertions& assertions,
+                                         const RunOptions* run) {
+  std::vector<PointGroup> groups;
+  for (const auto& [index, entry] : tally.false_assertions()) {
+    TiledPoint tiled{.space = space, .point = entry->smallest.point};
+    tiled.tile_case();
+    const Predicate& assertion = assertions[index];
+    const std::vector<std::string>& kept = entry->smallest.false_values;
+    groups.push_back({.title = title_of(fmt::format("'{}' is false", printable(assertion.text())), *entry, space),
+                      .message = index < kept.size() ? kept[index] : assertion.values_text(tiled.view()),
+                      .command = fmt::format("{} --assert {}",
+                                             reproducing_command(tiled.request, assertion.reads_run() ? run : nullptr),
+                                             printable(shell_quoted(assertion.text_at(tiled.view()))))});
+  }
+  return groups;
+}
+
+std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const Assertions& assertions,
+                                 const RunOptions* run) {
   std::vector<GroupList> lists;
   const auto add = [&](std::string_view heading, bool is_bad, const auto& listing, const RunOptions* run_again,
                        const auto& describe) {
@@ -89,6 +107,7 @@ std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const R
   for (const auto& [kind, entry] : tally.host_failures()) {
     lists.back().groups.push_back(host_failure_group(kind.first, *entry, space));
   }
+  lists.push_back({.heading = "Assertions", .is_bad = true, .groups = assertion_groups(tally, space, assertions, run)});
   std::erase_if(lists, [](const GroupList& list) { return list.groups.empty(); });
   return lists;
 }
@@ -99,7 +118,9 @@ std::string sweep_title(const Sweep& sweep, const CaseOptions& options) {
   std::string title = fmt::format("{}{}{}: {} of", case_name, case_name.empty() ? "" : ": ", case_text(space, options),
                                   count_of(space.size(), "point"));
   for (const auto& [name, values] : sweep.options().axes) title += fmt::format(" {}={}", name, values);
-  for (const Condition& condition : sweep.options().conditions) title += fmt::format(" --where {}", to_text(condition));
+  for (const Condition& condition : sweep.options().conditions) {
+    title += fmt::format(" --where {}", condition.expression ? shell_quoted(to_text(condition)) : to_text(condition));
+  }
   return printable(title);
 }
 
@@ -184,6 +205,7 @@ std::string piece_text(const Axis& axis, Range positions) {
 std::string problems_text(const PointStatistics& statistics) {
   Names problems = hazard_names(statistics.hazards);
   if (statistics.has_failed_run) problems.emplace_back("failed run");
+  if (statistics.has_false_assertion) problems.emplace_back("false assertion");
   return join(problems, ", ");
 }
 

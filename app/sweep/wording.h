@@ -30,8 +30,13 @@ PointGroup host_failure_group(Hazard hazard, const Tally::Entry& entry, const Sp
 /// Returns text such as "ub_overflow in hw_mode". A rejected point has no strategy to name.
 std::string warning_label(const Tally::WarningKind& kind);
 
-/// Lists the strategies, warnings, failed runs, rejections and crashes of a sweep. Empty lists are left out.
-std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const RunOptions* run);
+std::vector<PointGroup> assertion_groups(const Tally& tally, const Space& space, const Assertions& assertions,
+                                         const RunOptions* run);
+
+/// Lists the strategies, warnings, failed runs, rejections, crashes and false assertions of a sweep. Empty lists are
+/// left out.
+std::vector<GroupList> groups_of(const Tally& tally, const Space& space, const Assertions& assertions,
+                                 const RunOptions* run);
 
 /// Returns text such as "Round x=N:float16 on Ascend910B1: 512 points of N=1..512 --where block_dim=1".
 std::string sweep_title(const Sweep& sweep, const CaseOptions& options);

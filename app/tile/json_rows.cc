@@ -9,7 +9,7 @@
 
 namespace tilecalc::app {
 
-const JsonRows::Row& JsonRows::add(Case request, const json::Value& object) {
+const JsonRows::Row& JsonRows::add(Case request, const json::Value& object, const TestAssertions& test) {
   // A group is measured in bytes of input, and not in cases, because a case may hold the values of its tensors.
   constexpr size_t kGroupBytes = 32 * kKiB;
   constexpr size_t kLeastCaseBytes = 256;
@@ -23,6 +23,7 @@ const JsonRows::Row& JsonRows::add(Case request, const json::Value& object) {
   row->request = std::move(request);
   row->result = tile(row->request);
   if (const json::Value* profile = object.find("profile")) row->profile = *profile;
+  row->failures = test({row->request, row->result, nullptr, object.find("profile")});
   gathered_bytes_ += std::max<size_t>(object.span().end - object.span().begin, kLeastCaseBytes);
   return *gathered_.emplace_back(std::move(row));
 }
@@ -36,8 +37,10 @@ void JsonRows::print_all() {
 std::string JsonRows::lines_of(const Rows& rows) {
   std::string lines;
   for (const auto& row : rows) {
-    const auto& [request, result, profile] = *row;
-    lines += json::to_line(result_json(request, result, nullptr, profile ? &*profile : nullptr));
+    const auto& [request, result, profile, failures] = *row;
+    json::Value object = result_json(request, result, nullptr, profile ? &*profile : nullptr);
+    if (!failures.empty()) object.add("failed_assertions", failures_json(failures));
+    lines += json::to_line(object);
     lines += '\n';
   }
   return lines;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/common/console.h"
+#include "lib/analysis/assertions.h"
 #include "lib/model/case.h"
 #include "lib/model/result.h"
 
@@ -20,13 +21,16 @@ class JsonRows {
     Case request;
     Result result;  // may refer to `request`
     std::optional<json::Value> profile;
+    std::vector<FailedAssertion> failures;
   };
+
+  using TestAssertions = std::function<std::vector<FailedAssertion>(const ResultView&)>;
 
   JsonRows(Console& console, int threads)
       : console_(console), policy_(threads > 1 ? std::launch::async : std::launch::deferred) {}
 
   /// Tiles the case that was read from `object`. The row is valid until the next call.
-  const Row& add(Case request, const json::Value& object);
+  const Row& add(Case request, const json::Value& object, const TestAssertions& test);
 
   void print_all();
 

@@ -83,7 +83,7 @@ std::vector<Transfer> transfers_of(const Traffic& traffic, const Case& request, 
 
 Explanation explain(const Case& request, const Result& result) {
   Outline outline = request.op->outline(request, result);
-  std::optional<Stages> stages = result.plan ? request.op->stages(*result.plan) : std::nullopt;
+  std::optional<Stages> stages = result.plan && result.peak ? request.op->stages(*result.plan) : std::nullopt;
   const auto trace =
       result.plan && request.op->runs_source ? outline_from_run(request, result, outline, stages.emplace()) : nullptr;
   Explanation explanation{.key = std::move(outline.key),

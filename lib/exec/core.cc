@@ -7,6 +7,7 @@ namespace tilecalc {
 
 ReadView Core::load(const Buffer& buffer, const Global& source, const Region& region) {
   check(buffer, source, region, "reads");
+  spend(&Allowance::reads, region);
   return source.readable.from(region.offset);
 }
 
@@ -38,9 +39,16 @@ void Core::absorb(const Core& stand_in) {
   for (const auto& [subject, warning] : stand_in.problems_) report(subject, warning.hazard, warning.message);
 }
 
+void Core::spend(std::atomic<int64_t> Allowance::* account, const Region& region) {
+  if (allowance_ != nullptr && (allowance_->is_spent() || (allowance_->*account -= region.elements()) < 0)) {
+    throw Stopped();
+  }
+}
+
 WriteView Core::record_write(const Global& target, const Region& inside) {
   if (target.writable.is_null()) throw std::logic_error("a kernel writes to an input");
   if (target.output && inside.length > 0) {
+    spend(&Allowance::writes, inside);
     logs_[*target.output].add(inside);
     if (target.lists_tiles) listed_tiles_.push_back(inside);
   }

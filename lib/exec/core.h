@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -24,6 +25,15 @@ struct Global {
   bool lists_tiles = false;        // whether each write is also kept as it is
 };
 
+/// How many more elements all the cores together may read and write. An edited plan can have each of thousands of cores
+/// go over the same tensor again and again, within its bounds.
+struct Allowance {
+  std::atomic<int64_t> reads;
+  std::atomic<int64_t> writes;
+
+  bool is_spent() const { return reads < 0 || writes < 0; }
+};
+
 /// One simulated core. A kernel reaches global memory only through it, a tile at a time, so that it can check each tile
 /// against its buffer and its tensor. The tile is then computed where it lies: no buffer is really filled.
 ///
@@ -38,7 +48,9 @@ class alignas(64) Core {
     Warning warning;
   };
 
-  Core(int64_t index, int64_t block_size, size_t outputs) : index_(index), block_size_(block_size), logs_(outputs) {}
+  /// `allowance` may be null.
+  Core(int64_t index, int64_t block_size, size_t outputs, Allowance* allowance)
+      : index_(index), block_size_(block_size), allowance_(allowance), logs_(outputs) {}
 
   int64_t index() const { return index_; }
 
@@ -71,11 +83,13 @@ class alignas(64) Core {
   Region check(const Buffer& buffer, const Global& tensor, const Region& region, std::string_view verb);
   Region check_bounds(const Global& tensor, const Region& region, std::string_view verb, bool in_whole_blocks);
 
+  void spend(std::atomic<int64_t> Allowance::* account, const Region& region);
   WriteView record_write(const Global& target, const Region& inside);
   void report(std::string_view subject, Hazard hazard, const Message& message);
 
   int64_t index_;
   int64_t block_size_;
+  Allowance* allowance_;
   std::vector<WriteLog> logs_;
   std::vector<Region> listed_tiles_;
   std::vector<Problem> problems_;

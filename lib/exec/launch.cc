@@ -45,12 +45,29 @@ Launch::Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Thre
       list_tiles_(list_tiles),
       stages_(request.op->stages(plan).value_or(Stages())) {
   check_cores(request, plan, problems_);
+  if (plan.unedited) limit_work();
   execution_.cores = plan.cores();
   cores_.reserve(execution_.cores);
   for (int64_t index = 0; index < execution_.cores; ++index) cores_.push_back(new_core(index));
 }
 
-Core Launch::new_core(int64_t index) const { return {index, request_.platform.block_size, memory_.outputs.size()}; }
+// A right plan writes each element once. It reads each a few times, or at most twice for each product that it sums.
+void Launch::limit_work() {
+  constexpr int64_t kSpare = int64_t{1} << 22;
+  const auto times = [](int64_t factor, const std::vector<Tensor>& tensors) {
+    int64_t elements = kSpare;
+    for (const Tensor& tensor : tensors) elements += factor * tensor.elements();
+    return elements;
+  };
+  const int64_t products = std::min(request_.op->multiply_adds(request_).value_or(0), INT64_MAX / 8);
+  allowance_ = std::make_unique<Allowance>();
+  allowance_->reads = times(64, memory_.inputs) + (2 * products);
+  allowance_->writes = times(8, memory_.outputs);
+}
+
+Core Launch::new_core(int64_t index) const {
+  return {index, request_.platform.block_size, memory_.outputs.size(), allowance_.get()};
+}
 
 Global Launch::input(size_t index) const {
   const Tensor& tensor = memory_.inputs.at(index);
@@ -112,8 +129,12 @@ void Launch::run_tasks(const Stage& stage, int64_t tasks, const std::function<vo
   execution_.stopped = stopped;
 }
 
-// Cores with the same work meet the same problems, so the first core's report stands for all.
 void Launch::collect_from_cores() {
+  if (allowance_ && allowance_->is_spent()) {
+    // How far each core has come depends on the threads, so none of their reports is given.
+    return warn(problems_, Hazard::kWrongResult, "the cores go over the same elements again and again");
+  }
+  // Cores with the same work meet the same problems, so the first core's report stands for all.
   std::set<std::pair<std::string_view, Hazard>> seen;
   for (const Core& core : cores_) {
     for (const auto& [subject, warning] : core.problems()) {

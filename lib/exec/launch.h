@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -58,6 +59,7 @@ class Launch {
 
  private:
   Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Threads& threads, ListTiles list_tiles);
+  void limit_work();
   Core new_core(int64_t index) const;
   void run_tasks(const Stage& stage, int64_t tasks, const std::function<void(int64_t)>& task);
   void collect_from_cores();
@@ -68,6 +70,7 @@ class Launch {
   Threads& threads_;
   ListTiles list_tiles_;
   Stages stages_;
+  std::unique_ptr<Allowance> allowance_;  // of an edited plan
   std::vector<Core> cores_;
   Warnings problems_;
   Execution execution_;

@@ -10,6 +10,7 @@
 #include "lib/model/platform.h"
 #include "lib/model/shape.h"
 #include "lib/model/signature.h"
+#include "lib/model/tiling_edits.h"
 
 namespace tilecalc {
 
@@ -75,6 +76,7 @@ struct Case {
   std::vector<std::optional<AttributeValue>> attributes;
   GivenTensors outputs;
   CallSettings call{};
+  TilingEdits edits{};
   std::string reference{};           // what judges a run: "retile", or a Python file with an optional ":FUNCTION"
   std::vector<std::string> assumed;  // what was chosen because the input did not say
   bool wants_log = false;            // the result will be explained, so the operator's code should log at every level

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "lib/model/source_options.h"
+
 namespace tilecalc {
 
 void Catalogue::add(std::shared_ptr<const Operator> op) {
@@ -18,6 +20,15 @@ void Catalogue::add(UnbuiltOperator op) {
   unbuilt_.push_back(std::move(op));
 }
 
+void Catalogue::add_all(const Catalogue& others) {
+  for (const auto& op : others.owned_) add(op);
+  for (const UnbuiltOperator& op : others.unbuilt_) add(op);
+}
+
+bool Catalogue::has(std::string_view name) const {
+  return std::ranges::count(operators_, name, &Operator::name) > 0 || index_of(unbuilt_, name);
+}
+
 const Operator* Catalogue::build(size_t unbuilt, std::optional<Soc> likely_soc) const {
   const std::string name = unbuilt_[unbuilt].name;
   if (!failed_builds_.contains(name)) {
@@ -29,7 +40,7 @@ const Operator* Catalogue::build(size_t unbuilt, std::optional<Soc> likely_soc) 
       failed_builds_[name] = error.what();
     }
   }
-  throw Error(failed_builds_[name]);
+  throw BuildFailure(failed_builds_[name]);
 }
 
 bool Catalogue::knows_all_keys() const {

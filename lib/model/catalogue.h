@@ -28,6 +28,9 @@ class Catalogue {
   void add(std::shared_ptr<const Operator> op);
   void add(UnbuiltOperator op);
 
+  /// Adds each operator of another catalogue in the same way.
+  void add_all(const Catalogue& others);
+
   /// Ends the life of an operator. No case may refer to it any more.
   void remove(const Operator& op);
 
@@ -37,6 +40,9 @@ class Catalogue {
   /// Matches in any letter case, with or without underscores. It returns null if there is no such operator.
   /// An unbuilt operator is built now, which may throw, so only one thread may call this at a time.
   const Operator* find(std::string_view name, std::optional<Soc> likely_soc = std::nullopt) const;
+
+  /// Returns whether an operator has exactly this name, and builds nothing.
+  bool has(std::string_view name) const;
 
   /// Says which family every case will be for.
   void expect_soc(std::optional<Soc> soc) { expected_soc_ = soc; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -10,6 +11,9 @@
 #include "lib/model/tiling_data.h"
 
 namespace tilecalc {
+
+/// No launch has more blocks.
+inline constexpr int64_t kMostBlocks = 65535;
 
 /// The value of one of a kernel's template parameters, as the tiling key carries it.
 struct TemplateArgument {
@@ -58,6 +62,9 @@ struct Plan {
   const Strategy* strategy = nullptr;
   Dtype dtype = Dtype::kFloat32;
   int64_t block_size = 0;
+
+  /// The plan as the operator chose it, if the case has edited this one.
+  std::shared_ptr<const Plan> unedited{};
 
   /// How many cores run the kernel.
   int64_t cores() const { return block_dim * std::max<int64_t>(strategy->vector_cores_of_block, 1); }

@@ -66,6 +66,7 @@ struct Result {
   std::shared_ptr<const Trace> trace{};
 
   bool accepted() const { return plan || route; }
+  bool is_edited() const { return plan && plan->unedited; }
   std::string_view status() const { return accepted() ? "ok" : "rejected"; }
   std::string_view strategy_name() const { return plan ? plan->strategy->name : kNoStrategy; }
 };

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "lib/base/numbers.h"
+#include "lib/tiling/field_check.h"
 
 namespace tilecalc {
 namespace {
 
 /// Blocks beyond the cores wait for their turn. That is sound unless they all have to run at once.
 void check_users_cores(const Platform& platform, const Plan& plan, KernelKind kind, Warnings& warnings) {
-  constexpr int64_t kMostBlocks = 65535;
   const bool is_vector = kind == KernelKind::kVector;
   const std::string_view figure = is_vector ? "vector_cores" : "cube_cores";
   const int64_t cores = is_vector ? platform.vector_cores : platform.cube_cores;
@@ -41,7 +41,7 @@ void audit(const Case& request, Result& result) {
   request.op->audit(request, plan, warnings);
   std::ranges::move(of_search, std::back_inserter(warnings));
 
-  if (const std::optional<Stages> stages = request.op->stages(plan)) {
+  if (const auto stages = is_unusable(result) ? std::nullopt : request.op->stages(plan)) {
     MemoryBytes& peak = result.peak.emplace();
     for (const Stage& stage : *stages) {
       std::ranges::transform(peak, check_capacity(stage, platform, warnings), peak.begin(), std::ranges::max);

@@ -6,6 +6,7 @@
 
 #include "lib/base/text.h"
 #include "lib/tiling/audit.h"
+#include "lib/tiling/edit.h"
 
 namespace tilecalc {
 namespace {
@@ -93,6 +94,7 @@ Result choose_plan(const Case& request) {
 
 Result tile(const Case& request) {
   Result result = choose_plan(request);
+  edit_plan(request, result);
   audit(request, result);
   return result;
 }
@@ -107,6 +109,7 @@ size_t tile_batch(std::span<const Case> requests, std::span<Result> results) {
   const size_t done = requests.front().op->tile_batch({requests.begin(), faulty}, results);
   for (size_t index = 0; index < done; ++index) {
     require_agreeing_outputs(requests[index], results[index]);
+    edit_plan(requests[index], results[index]);
     audit(requests[index], results[index]);
   }
   return done;

@@ -9,7 +9,7 @@ namespace tilecalc {
 /// Checks what every operator requires of a case, and has the operator choose a plan. The plan is not audited yet.
 Result choose_plan(const Case& request);
 
-/// `choose_plan` and then `audit`. The result may refer to `request`, and so must not outlive it.
+/// `choose_plan`, `edit_plan` and then `audit`. The result may refer to `request`, and so must not outlive it.
 Result tile(const Case& request);
 
 /// The same for the leading cases of one operator, which may be far quicker than one case at a time. It returns how

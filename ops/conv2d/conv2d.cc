@@ -18,6 +18,7 @@ constexpr StrategyRow<Forward> row(std::string_view name, std::string_view summa
                .stages = stages,
                .kernel = kernel,
                .outline = outline,
+               .rules = rules,
                .template_arguments = template_arguments},
       .attempt = [](const Forward& problem, const Platform& platform) { return attempt(kMode, problem, platform); }};
 }

@@ -16,6 +16,9 @@ namespace tilecalc::conv2d {
 /// The grid is the output plane in `kHw`, and otherwise that plane as one row.
 enum class Mode : uint8_t { kM, kHw, kDma };
 
+/// A tile of an edited plan that has more positions or channels is not computed.
+inline constexpr int64_t kLongestTileSide = 8192;
+
 struct Tiling {
   int64_t batch, groups, ci, co, hi, wi, ho, wo, kh, kw, strideH, strideW, dilationH, dilationW, padTop, padLeft,
       insertH, insertW;
@@ -78,5 +81,6 @@ Forward forward_problem(const Case& request, const Problem& problem, const Routi
 
 Attempt attempt(Mode mode, const Forward& problem, const Platform& platform);
 Stages stages(const Plan& plan);
+void rules(FieldCheck& check);
 
 }  // namespace tilecalc::conv2d

@@ -20,6 +20,7 @@ constexpr std::array kStrategies = {StrategyRow<Problem>{
              .stages = stages,
              .kernel = kernel,
              .outline = outline,
+             .rules = rules,
              .audit = audit},
     .attempt = attempt}};
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lib/base/numbers.h"
+#include "ops/cube/tiling/rules.h"
 
 namespace tilecalc::deformable_conv2d {
 namespace {
@@ -170,6 +171,41 @@ void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   audit_axis("height", problem.height, warnings);
   audit_axis("width", problem.width, warnings);
   audit_wraps(problem, request.platform, plan.data.as<Tiling>().mmTilingData, warnings);
+}
+
+void rules(FieldCheck& check) {
+  const Plan& plan = check.plan();
+  const auto tiling = plan.data.as<Tiling>();
+  const cube::CubeTiling& product = tiling.mmTilingData;
+  check.locate(&tiling);
+  // The sampler finds its pixels from these fields, inside tiles that are checked only as a whole.
+  check.unchanged(&tiling.n, &tiling.groups, Hazard::kInvalidTiling);
+  if (!check.counts({tiling.slideSizeW, tiling.groupLen},
+                    {tiling.padTop, tiling.padLeft, product.shareL1Size, product.shareL0CSize, product.shareUbSize})) {
+    return;
+  }
+  check.unchanged(&tiling.hasBias, &tiling.hasBias);
+  cube::check_product(check, product);
+  check.equals(product.singleCoreM, product.M);
+  check.equals(product.singleCoreN, product.N);
+  const int64_t rows = saturating_add(saturating_multiply(tiling.singleVecNum, plan.cores()), tiling.tailVecNum);
+  const int64_t most_rows = saturating_add(rows, plan.cores());
+  check.fits({most_rows, tiling.inH, tiling.inW, tiling.inC});
+  check.fits({most_rows, tiling.outW, tiling.kH, tiling.kW, std::max(tiling.inC, tiling.deformableGroups)});
+  check.fits({most_rows, tiling.outW, tiling.outC});
+  check.fits({tiling.outC, tiling.kH, tiling.kW, tiling.inC});
+  if (!check.is_valid()) return;
+  if (rows > saturating_multiply(tiling.n, tiling.outH)) {
+    check.warn(Hazard::kOutOfBounds, "the cores take {} rows, and out has {} x {}", rows, tiling.n, tiling.outH);
+  }
+  const int64_t block_elements = kCannBlockSize / element_size(plan.dtype);
+  const int64_t points =
+      std::min(tiling.slideSizeW, tiling.outW) *
+      align_up(std::min(tiling.groupLen, tiling.deformableGroups) * tiling.kH * tiling.kW, block_elements);
+  if (points > kMostPoints && packed_columns(tiling, plan.dtype) == 0) {
+    check.warn(Hazard::kUbOverflow, "a slide has {} points, and the buffers hold {}", points, kMostPoints);
+  }
+  check.workspace(plan.unedited->kernel_workspace);
 }
 
 Stages stages(const Plan& plan) {

@@ -31,6 +31,7 @@ int64_t packed_columns(const Tiling& tiling, Dtype dtype);
 
 Attempt attempt(const Problem& problem, const Platform& platform);
 void audit(const Case& request, const Plan& plan, Warnings& warnings);
+void rules(FieldCheck& check);
 Stages stages(const Plan& plan);
 
 }  // namespace tilecalc::deformable_conv2d

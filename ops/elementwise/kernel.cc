@@ -20,20 +20,11 @@ void map_tiles(Launch& launch, const std::function<TileRun(Core&)>& run_of, cons
   });
 }
 
-TileRun tile_run(const FullTiling& tiling, Core& core) {
-  if (core.index() >= tiling.blockNum) return {};
-  const bool is_last = core.index() + 1 == tiling.blockNum;
-  return {.first = core.index() * tiling.blockFormer,
-          .tiles = {.inner = tiling.ubFormer,
-                    .outer = is_last ? tiling.ubLoopOfTailBlock : tiling.ubLoopOfFormerBlock,
-                    .tail = is_last ? tiling.ubTailOfTailBlock : tiling.ubTailOfFormerBlock}};
-}
-
 TileRun tile_run(const CompactTiling& tiling, Core& core) {
   core.positive(tiling.dim0, "dim0");
   core.positive(tiling.coreNum, "coreNum");
   core.positive(tiling.ubFormer, "ubFormer");
-  return tile_run(divide(tiling.dim0, tiling.coreNum, tiling.ubFormer), core);
+  return tile_run(divide(tiling.dim0, tiling.coreNum, tiling.ubFormer), core.index());
 }
 
 TileFunction fill_with(double value) {

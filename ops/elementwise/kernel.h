@@ -11,17 +11,10 @@ namespace tilecalc::elementwise {
 /// Computes `count` elements of y from as many of x, which is null for a graph without an input slot.
 using TileFunction = std::function<void(ReadView x, WriteView y, int64_t count)>;
 
-/// One core's consecutive tiles, from element `first` on.
-struct TileRun {
-  int64_t first = 0;
-  Split tiles{};
-};
-
 /// Each core takes its tiles from the first input to the first output, through the buffers "input" and "output" of the
 /// stage "main". A graph without an output slot stores from its input slot.
 void map_tiles(Launch& launch, const std::function<TileRun(Core&)>& run_of, const TileFunction& compute);
 
-TileRun tile_run(const FullTiling& tiling, Core& core);
 TileRun tile_run(const CompactTiling& tiling, Core& core);
 
 /// A graph that ignores x.

@@ -64,14 +64,27 @@ Stages stages(const Graph& graph, int64_t tile_elements) {
   return all;
 }
 
-Outline outline(int64_t elements, int64_t tile_elements, const Division::RangeOfCore& share_of, bool reads_x) {
-  return {.divisions = {Division::along("main", {{"elements", elements, tile_elements}}, 0, share_of)},
-          .traffic = {.inputs = {reads_x ? elements : 0}, .outputs = {elements}}};
+TileRun tile_run(const FullTiling& tiling, int64_t core) {
+  if (core >= tiling.blockNum) return {};
+  const bool is_last = core + 1 == tiling.blockNum;
+  return {.first = core * tiling.blockFormer,
+          .tiles = {.inner = tiling.ubFormer,
+                    .outer = is_last ? tiling.ubLoopOfTailBlock : tiling.ubLoopOfFormerBlock,
+                    .tail = is_last ? tiling.ubTailOfTailBlock : tiling.ubTailOfFormerBlock}};
 }
 
-Outline outline(const Graph& graph, const FullTiling& tiling) {
-  const Split shares = Split::by_size(tiling.dim0, tiling.blockFormer);
-  return outline(tiling.dim0, tiling.ubFormer, [=](int64_t core) { return shares[core]; }, graph.inputs > 0);
+Outline outline(int64_t elements, int64_t cores, const RunOfCore& run_of, bool reads_x) {
+  int64_t moved = 0;
+  for (int64_t core = 0; core < cores; ++core) moved = saturating_add(moved, run_of(core).elements().size);
+  return {.divisions = {Division::along("main", {{"elements", elements, run_of(0).tiles.inner}}, 0,
+                                        [run_of](int64_t core) { return run_of(core).elements(); })},
+          .traffic = {.inputs = {reads_x ? moved : 0}, .outputs = {moved}}};
+}
+
+Outline outline(const Graph& graph, const FullTiling& tiling, int64_t cores) {
+  // The kernel does not read dim0, which an edit may have made smaller than the shares.
+  const int64_t elements = std::max(tiling.dim0, tile_run(tiling, tiling.blockNum - 1).elements().end());
+  return outline(elements, cores, [=](int64_t core) { return tile_run(tiling, core); }, graph.inputs > 0);
 }
 
 }  // namespace tilecalc::elementwise

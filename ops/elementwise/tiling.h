@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <variant>
 
@@ -41,6 +42,18 @@ struct CompactTiling {
   TILECALC_FIELDS(dim0, coreNum, ubFormer, scalarData)
 };
 
+/// One core's consecutive tiles, from element `first` on.
+struct TileRun {
+  int64_t first = 0;
+  Split tiles{};
+
+  Range elements() const { return {.begin = first, .size = tiles.outer > 0 ? tiles.extent() : 0}; }
+};
+
+using RunOfCore = std::function<TileRun(int64_t core)>;
+
+TileRun tile_run(const FullTiling& tiling, int64_t core);
+
 std::variant<FullTiling, Refusal> tile(int64_t elements, const Graph& graph, const Platform& platform);
 
 /// Shares the elements out among at most `cores` cores, in tiles. All three numbers are positive.
@@ -48,9 +61,9 @@ FullTiling divide(int64_t elements, int32_t cores, int32_t tile_elements);
 
 Stages stages(const Graph& graph, int64_t tile_elements);
 
-/// Of a kernel that takes each core's range from x to y, or only to y.
-Outline outline(int64_t elements, int64_t tile_elements, const Division::RangeOfCore& share_of, bool reads_x);
-Outline outline(const Graph& graph, const FullTiling& tiling);
+/// Of a kernel that takes each core's run from x to y, or only to y.
+Outline outline(int64_t elements, int64_t cores, const RunOfCore& run_of, bool reads_x);
+Outline outline(const Graph& graph, const FullTiling& tiling, int64_t cores);
 
 /// What no tiling of a flat run can take: no elements, or no core to give them to.
 inline std::optional<Message> nothing_to_tile(const Shape& shape, const Platform& platform) {

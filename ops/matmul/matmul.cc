@@ -6,6 +6,7 @@
 #include "lib/base/numbers.h"
 #include "lib/exec/launch.h"
 #include "ops/cube/reference.h"
+#include "ops/cube/tiling/rules.h"
 #include "ops/matmul/problem.h"
 #include "ops/operators.h"
 
@@ -63,6 +64,19 @@ void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   if (!problem.b_is_nz) check_row("b", plan.options.transpose_b ? depth : columns);
 }
 
+template <Grid (*kGridOf)(const cube::CubeTiling&)>
+void rules(FieldCheck& check) {
+  const auto tiling = check.plan().data.as<cube::CubeTiling>();
+  check.locate(&tiling);
+  if (!check.counts({}, {tiling.shareL1Size, tiling.shareL0CSize, tiling.shareUbSize})) return;
+  cube::check_product(check, tiling);
+  const Grid grid = kGridOf(tiling);
+  if (grid.rows.extent() > tiling.M || grid.columns.extent() > tiling.N) {
+    check.warn(Hazard::kOutOfBounds, "the core's share is {} x {}, and the output is {} x {}", tiling.singleCoreM,
+               tiling.singleCoreN, tiling.M, tiling.N);
+  }
+}
+
 template <uint64_t kKey, Launch::Kernel kKernel, Grid (*kGridOf)(const cube::CubeTiling&)>
 constexpr StrategyCode kCode{
     .has_key = key_among<kKey>,
@@ -70,6 +84,7 @@ constexpr StrategyCode kCode{
     .stages = stages,
     .kernel = kKernel,
     .outline = [](const Plan& plan) { return outline(plan, kGridOf(plan.data.as<cube::CubeTiling>())); },
+    .rules = rules<kGridOf>,
     .audit = audit};
 
 constexpr std::array kStrategies = {

@@ -11,7 +11,7 @@ void translate_call(RecordedCall& call);
 Stages stages(const Plan& plan);
 void single_core_kernel(Launch& launch, const Plan& plan);
 void multi_core_kernel(Launch& launch, const Plan& plan);
-Outline outline(const Plan& plan, const Grid& grid);
+Outline outline(const Plan& plan, Grid grid);
 
 Reference reference(const Case& request, std::span<const Tensor> inputs, Threads& threads);
 

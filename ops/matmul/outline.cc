@@ -43,7 +43,8 @@ Traffic traffic_of(const cube::CubeTiling& tiling, const Grid& grid) {
 
 }  // namespace
 
-Outline outline(const Plan& plan, const Grid& grid) {
+Outline outline(const Plan& plan, Grid grid) {
+  grid.cores = std::min(grid.cores, plan.block_dim);
   const auto tiling = plan.data.as<cube::CubeTiling>();
   Outline outline{.divisions = {division_of(tiling, grid)}, .traffic = traffic_of(tiling, grid)};
   std::vector<std::string>& remarks = outline.remarks;
@@ -55,7 +56,7 @@ Outline outline(const Plan& plan, const Grid& grid) {
   if (const int64_t slots = stages(plan).front().bytes(Memory::kL1); tiling.shareL1Size < slots) {
     remarks.push_back(fmt::format("shareL1Size says {} bytes, and the slots in L1 take {}", tiling.shareL1Size, slots));
   }
-  if (tiling.depthB1 % (tiling.stepN * tiling.stepKb) != 0) {
+  if (tiling.depthB1 % (int64_t{tiling.stepN} * tiling.stepKb) != 0) {
     remarks.push_back(
         fmt::format("the tiling is invalid for the MDL configuration: depthB1 {} is no multiple of stepN {} times "
                     "stepKb {}",

@@ -44,7 +44,7 @@ elementwise::TileFunction tile_function(Recipe recipe, const PowerTiling& tiling
 void kernel(Launch& launch, const Plan& plan) {
   const auto tiling = plan.data.as<PowerTiling>();
   elementwise::map_tiles(
-      launch, [&](Core& core) { return elementwise::tile_run(tiling.baseTiling, core); },
+      launch, [&](Core& core) { return elementwise::tile_run(tiling.baseTiling, core.index()); },
       tile_function(recipe_in(plan), tiling));
 }
 

@@ -15,6 +15,7 @@ constexpr StrategyRow<Problem> row(std::string_view name, std::string_view summa
                .stages = stages,
                .kernel = kernel,
                .outline = outline,
+               .rules = rules,
                .template_arguments = template_arguments,
                .audit = audit},
       .attempt = [](const Problem& problem, const Platform& platform) { return attempt(kRecipe, problem, platform); }};

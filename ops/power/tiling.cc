@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "lib/base/numbers.h"
+#include "ops/elementwise/rules.h"
 
 namespace tilecalc::power_op {
 namespace {
@@ -165,7 +166,30 @@ Stages stages(const Plan& plan) {
 }
 
 Outline outline(const Plan& plan) {
-  return elementwise::outline(graph_of(recipe_in(plan), plan.dtype), plan.data.as<PowerTiling>().baseTiling);
+  return elementwise::outline(graph_of(recipe_in(plan), plan.dtype), plan.data.as<PowerTiling>().baseTiling,
+                              plan.block_dim);
+}
+
+void rules(FieldCheck& check) {
+  const Plan& plan = check.plan();
+  const auto tiling = plan.data.as<PowerTiling>();
+  const elementwise::FullTiling& base = tiling.baseTiling;
+  const Recipe recipe = recipe_in(plan);
+  check.locate(&tiling);
+  if (!check.counts({base.dim0, base.ubFormer, base.blockFormer, base.blockNum, base.ubLoopOfFormerBlock,
+                     base.ubLoopOfTailBlock, base.ubTailOfFormerBlock, base.ubTailOfTailBlock},
+                    {base.scheMode})) {
+    return;
+  }
+  check.cores({base.blockNum});
+  check.fits({base.blockNum, base.blockFormer});
+  check.fits({std::max(base.ubLoopOfFormerBlock, base.ubLoopOfTailBlock), base.ubFormer});
+  check.whole_blocks({base.ubFormer}, graph_of(recipe, plan.dtype).narrowest);
+  if (plan.key != key_of(recipe, plan.dtype)) {
+    check.warn(Hazard::kWrongResult, "the key {} selects the kernel of another type than {}", plan.key, plan.dtype);
+  }
+  if (recipe == recipe_in(*plan.unedited)) check.unchanged(&tiling.scale, &tiling.negScalar);
+  elementwise::check_runs(check, [&](int64_t core) { return tile_run(base, core); }, /*moves_whole_blocks=*/false);
 }
 
 std::vector<TemplateArgument> template_arguments(uint64_t key) {

@@ -43,6 +43,7 @@ Attempt attempt(Recipe recipe, const Problem& problem, const Platform& platform)
 void audit(const Case& request, const Plan& plan, Warnings& warnings);
 Stages stages(const Plan& plan);
 Outline outline(const Plan& plan);
+void rules(FieldCheck& check);
 std::vector<TemplateArgument> template_arguments(uint64_t key);
 
 bool has_key(Recipe recipe, uint64_t key);

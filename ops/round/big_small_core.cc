@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "ops/elementwise/rules.h"
 #include "ops/round/compute.h"
 
 namespace tilecalc::round_op {
@@ -104,23 +105,40 @@ Shares shares_in(const BigSmallTiling& tiling) {
           .small = static_cast<int64_t>(tiling.smallCoreDataNum)};
 }
 
-Outline outline(const Plan& plan) {
-  const auto tiling = plan.data.as<BigSmallTiling>();
-  const Shares shares = shares_in(tiling);
-  Outline outline = elementwise::outline(
-      shares[plan.block_dim - 1].end(), static_cast<int64_t>(tiling.tileDataNum),
-      [=](int64_t core) { return shares[core]; }, /*reads_x=*/true);
-  outline.remarks.push_back(fmt::format("the elements are counted in whole blocks of {} bytes", plan.block_size));
-  return outline;
-}
-
 elementwise::TileRun tile_run(const BigSmallTiling& tiling, int64_t core) {
   const Shares shares = shares_in(tiling);
   const bool is_big = shares.is_big(core);
   return {.first = shares[core].begin,
           .tiles = {.inner = static_cast<int64_t>(tiling.tileDataNum),
-                    .outer = static_cast<int32_t>(is_big ? tiling.finalBigTileNum : tiling.finalSmallTileNum),
+                    .outer = static_cast<int64_t>(is_big ? tiling.finalBigTileNum : tiling.finalSmallTileNum),
                     .tail = static_cast<int64_t>(is_big ? tiling.bigTailDataNum : tiling.smallTailDataNum)}};
+}
+
+Outline outline(const Plan& plan) {
+  const auto tiling = plan.data.as<BigSmallTiling>();
+  Outline outline = elementwise::outline(
+      shares_in(tiling)[plan.block_dim - 1].end(), plan.block_dim, [=](int64_t core) { return tile_run(tiling, core); },
+      /*reads_x=*/true);
+  outline.remarks.push_back(fmt::format("the elements are counted in whole blocks of {} bytes", plan.block_size));
+  return outline;
+}
+
+void rules(FieldCheck& check) {
+  const Plan& plan = check.plan();
+  const auto tiling = plan.data.as<BigSmallTiling>();
+  check.locate(&tiling);
+  if (!check.counts({tiling.smallCoreDataNum, tiling.finalSmallTileNum, tiling.tileDataNum, tiling.smallTailDataNum},
+                    {tiling.decimals})) {
+    return;
+  }
+  if (tiling.tailBlockNum > 0) check.positive({tiling.bigCoreDataNum, tiling.finalBigTileNum, tiling.bigTailDataNum});
+  const auto tiles = static_cast<int64_t>(std::max(tiling.finalBigTileNum, tiling.finalSmallTileNum));
+  check.require(tiles <= INT32_MAX, "a core has {} tiles, and the kernel counts them in an int32", tiles);
+  check.fits({tiles, static_cast<int64_t>(tiling.tileDataNum)});
+  check.fits({plan.block_dim, std::max(shares_in(tiling).big, shares_in(tiling).small)});
+  check.whole_blocks({tiling.tileDataNum, tiling.smallTailDataNum, tiling.bigTailDataNum}, element_size(plan.dtype));
+  check.unchanged(&tiling.decimals, &tiling.decimals);
+  elementwise::check_runs(check, [&](int64_t core) { return tile_run(tiling, core); }, /*moves_whole_blocks=*/true);
 }
 
 elementwise::TileFunction recipe(Dtype dtype, float scale) {
@@ -130,9 +148,12 @@ elementwise::TileFunction recipe(Dtype dtype, float scale) {
 
 void kernel(Launch& launch, const Plan& plan) {
   const auto tiling = plan.data.as<BigSmallTiling>();
-  elementwise::map_tiles(
-      launch, [&](Core& core) { return tile_run(tiling, core.index()); },
-      recipe(plan.dtype, static_cast<float>(tiling.decimals)));
+  const auto run_of = [&](Core& core) {
+    elementwise::TileRun run = tile_run(tiling, core.index());
+    run.tiles.outer = static_cast<int32_t>(run.tiles.outer);  // as CANN's kernel counts
+    return run;
+  };
+  elementwise::map_tiles(launch, run_of, recipe(plan.dtype, static_cast<float>(tiling.decimals)));
 }
 
 }  // namespace
@@ -146,6 +167,7 @@ constinit const StrategyRow<Problem> kBigSmallCore{
              .stages = stages,
              .kernel = kernel,
              .outline = outline,
+             .rules = rules,
              .audit = audit},
     .attempt = attempt};
 

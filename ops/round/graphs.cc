@@ -5,6 +5,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "ops/elementwise/rules.h"
 #include "ops/round/compute.h"
 
 namespace tilecalc::round_op {
@@ -99,7 +100,10 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
 void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   const Problem problem = problem_of(request);
   const Recipe recipe = recipe_in(plan);
-  if (recipe == Recipe::kNanFill) {
+  if (recipe != choose_recipe(problem)) {
+    warn(warnings, Hazard::kWrongResult, "the key is {}, and decimals {} needs the graph of key {}", plan.key,
+         problem.decimals, key_of(choose_recipe(problem)));
+  } else if (recipe == Recipe::kNanFill) {
     warn(warnings, Hazard::kWrongResult, "decimals {} is beyond {} places either way, so every element becomes NaN",
          problem.decimals, kMostFloat32Decimals);
   } else if (recipe == Recipe::kIntFill && problem.decimals < -kMostFloat64Decimals) {
@@ -125,7 +129,21 @@ std::vector<TemplateArgument> template_arguments(uint64_t key) {
 Outline outline(const Plan& plan) {
   const auto tiling = plan.data.as<CompactTiling>();
   return elementwise::outline(graph_of(recipe_in(plan), plan.dtype),
-                              elementwise::divide(tiling.dim0, tiling.coreNum, tiling.ubFormer));
+                              elementwise::divide(tiling.dim0, tiling.coreNum, tiling.ubFormer), plan.block_dim);
+}
+
+void rules(FieldCheck& check) {
+  const Plan& plan = check.plan();
+  const auto tiling = plan.data.as<CompactTiling>();
+  const Recipe recipe = recipe_in(plan);
+  const bool is_for_integers = recipe == Recipe::kIntCopy || recipe >= Recipe::kIntFill;
+  check.locate(&tiling);
+  check.require(is_for_integers == is_integer(plan.dtype), "the key {} selects no graph for {}", plan.key, plan.dtype);
+  if (!check.counts({tiling.dim0, tiling.coreNum, tiling.ubFormer})) return;
+  check.whole_blocks({tiling.ubFormer}, element_size(plan.dtype));
+  if (plan.key == plan.unedited->key) check.unchanged(&tiling.scalarData, &tiling.scalarData);
+  const elementwise::FullTiling full = elementwise::divide(tiling.dim0, tiling.coreNum, tiling.ubFormer);
+  elementwise::check_runs(check, [&](int64_t core) { return tile_run(full, core); }, /*moves_whole_blocks=*/false);
 }
 
 elementwise::TileFunction tile_function(Recipe recipe, const Scalars& scalars) {
@@ -162,6 +180,7 @@ constinit const StrategyRow<Problem> kElementwise{
              .stages = stages,
              .kernel = kernel,
              .outline = outline,
+             .rules = rules,
              .template_arguments = template_arguments,
              .audit = audit},
     .attempt = attempt};

@@ -31,6 +31,21 @@ TEST_CASE("at the prompt a case is set, changed, run, saved and checked") {
   CHECK(box.output_of("tilecalc check saved.jsonl --get tiling_key,outputs.y.shape") == "7\t[80,1024]\n");
 }
 
+TEST_CASE("the prompt edits a tiling, asserts, compares and reports") {
+  const auto [line, answer] = GENERATE(table<std::string, std::string>({
+      {"tiling.tileDataNum=1000", "misaligned"},
+      {"tiling.block_dim=3\ntiling.block_dim=\ntile --get source", "\ncann\n"},
+      {"run --tiling block_dim=3", "unwritten_output"},
+      {"tile --assert 'block_dim == 1'", "is false: 48 == 1"},
+      {"sweep x[0]=1..9999 --where 'block_dim == 1' --assert 'x_0 < 0'", "'x_0 < 0' is false"},
+      {"sweep tiling.block_dim=47,48", "unwritten_output"},
+      {"diff --to-platform 950", "strategy big_small_core -> elementwise"},
+      {"diff x[0]=1..99 --to-set ub_size=64K", "99 of 99 points differ"},
+      {"report examples/import/op_summary.csv", "2 of 3 rows tiled"},
+  }));
+  CHECK_THAT(followed(Sandbox(), "Round x=100000:fp16\n" + line).out, has_text(answer));
+}
+
 TEST_CASE("the prompt completes commands, operators, attributes, types, platforms and files") {
   const auto [keys, answer] = GENERATE(table<std::string, std::string>({
       {"expl\t", "cores        main"},

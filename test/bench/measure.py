@@ -36,11 +36,15 @@ def seconds_of(call: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def process_timer(command: Command, text: str = "") -> Timer:
+def process_timer(command: Command, text: str = "", most_code: int = 0) -> Timer:
     """Of the whole process, with `text` as its input and its output discarded."""
-    return lambda: seconds_of(
-        lambda: subprocess.run(command, input=text.encode(), stdout=subprocess.DEVNULL, check=True)
-    )
+
+    def call() -> None:
+        done = subprocess.run(command, input=text.encode(), stdout=subprocess.DEVNULL, check=False)
+        if not 0 <= done.returncode <= most_code:
+            done.check_returncode()
+
+    return lambda: seconds_of(call)
 
 
 def reported_timer(command: Command, text: str = "") -> Timer:

@@ -107,6 +107,24 @@ class Tiling:
             Target(f"peak memory for ten times the {noun}", peak_kib(large) / peak_kib(small), 1.1, at_least=False),
         ]
 
+    def questions(self, sweeps: list[Command]) -> list[Target]:
+        """What an assertion adds to a sweep, and a diff in which nearly every point differs."""
+        asserted, compared = [], []
+        for sweep in sweeps:
+            commands: list[Command] = [
+                sweep,
+                [*sweep, "--assert=block_dim <= min(vector_cores, N * C)"],
+                [sweep[0], "diff", *sweep[2:], "--to-set=vector_cores=40"],
+            ]
+            timers = [process_timer(command, most_code=1) for command in commands]
+            plain, with_assertion, diff = fastest_in_turn(timers, self.rounds)
+            asserted.append(with_assertion / plain)
+            compared.append(diff / plain)
+        return [
+            Target("a sweep with an assertion, over one without, the worst", max(asserted), 1.33, at_least=False),
+            Target("`diff` over one sweep, the worst", max(compared), 2.3, at_least=False),
+        ]
+
     def compare(self) -> list[Target]:
         print_header("each of", "µs")
         targets = [self.one_call()]
@@ -132,5 +150,6 @@ class Tiling:
                         at_least=False,
                     )
                 )
+            targets += self.questions([command for _, command, _ in swept])
             targets += self.growth("cases", self.command("tile", "--json", small), batch)
         return targets + self.growth("points", self.sweep("Round", POINTS), self.sweep("Round", 10 * POINTS))

@@ -3,7 +3,7 @@ if(NOT TILECALC_TESTS AND NOT TILECALC_FUZZ)
 endif()
 
 # The tests drive the same targets with seeded mutations.
-add_library(tilecalc_fuzz_targets STATIC targets.cc tiling.cc)
+add_library(tilecalc_fuzz_targets STATIC edits.cc targets.cc tiling.cc)
 target_link_libraries(tilecalc_fuzz_targets PUBLIC tilecalc_product)
 add_library(tilecalc_fuzz_main OBJECT main.cc)
 target_link_libraries(tilecalc_fuzz_main PUBLIC tilecalc_fuzz_targets)

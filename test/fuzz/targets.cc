@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "lib/analysis/decode/decoding.h"
+#include "lib/analysis/predicate.h"
 #include "lib/analysis/sweep/space.h"
 #include "lib/base/files/python_literal.h"
 #include "lib/base/json/parse.h"
@@ -14,6 +15,7 @@
 #include "lib/formats/logs/raw_input.h"
 #include "lib/formats/tensors/npy.h"
 #include "lib/formats/tensors/tensor_values.h"
+#include "lib/tiling/tile.h"
 #include "ops/operators.h"
 
 namespace tilecalc::fuzz {
@@ -33,13 +35,6 @@ std::string as_file(std::string_view input, const char* name) {
 bool may_name_a_path(std::string_view input) {
   return input.find('/') != std::string_view::npos || lower_case(input).find("2f") != std::string::npos ||
          input.find("\\57") != std::string_view::npos;
-}
-
-Case case_of_shorthand(std::string_view line) {
-  const std::vector<std::string> arguments = split_arguments(line);
-  if (arguments.empty()) fail("there are no arguments");
-  return CaseReader(built_in_operators())
-      .read(json::Node(shorthand_to_json(arguments, built_in_operators())), {}, CaseForm::kShorthand);
 }
 
 void take_shorthand(std::string_view input) {
@@ -81,6 +76,14 @@ void take_ranges(std::string_view input) {
     space.fill(point, request);
     exercise(request);
   }
+}
+
+void take_expression(std::string_view input) {
+  static const Case request = case_of_shorthand("Power x=9x1000:fp16 power=2");
+  static const Result result = tile(request);
+  static PredicateReader reader(built_in_operators());
+  const Predicate predicate = reader.read(input);
+  if (predicate.holds({request, result}).has_value()) predicate.values_text({request, result});
 }
 
 void take_python_literal(std::string_view input) { json::to_line(parse_python_literal(input)); }
@@ -140,7 +143,7 @@ void take_import(std::string_view input) {
   if (may_name_a_path(input)) return;
   Collection collection(built_in_operators(), nullptr);
   import_file(as_file(input, "records.txt"), std::nullopt, collection);
-  collection.finish([](const std::string& line) {
+  collection.finish([](const std::string& line, const Collection::Entry& /*entry*/) {
     try {
       CaseReader(built_in_operators()).read(json::Node(json::parse(line)));
     } catch (const Error& error) {
@@ -164,6 +167,12 @@ std::vector<std::string> example_cases() {
   }
   cases.push_back(fmt::format("[{},{}]", cases[1], cases[2]));
   return cases;
+}
+
+std::vector<std::string> edit_seeds() {
+  std::vector<std::string> seeds(cases_of_strategies().size(), std::string(16, '\3'));
+  for (size_t index = 0; index < seeds.size(); ++index) seeds[index].front() = static_cast<char>(index);
+  return seeds;
 }
 
 constexpr const char* kLog =
@@ -216,6 +225,13 @@ constexpr const char* kCauses =
 
 }  // namespace
 
+Case case_of_shorthand(std::string_view line) {
+  const std::vector<std::string> arguments = split_arguments(line);
+  if (arguments.empty()) fail("there are no arguments");
+  return CaseReader(built_in_operators())
+      .read(json::Node(shorthand_to_json(arguments, built_in_operators())), {}, CaseForm::kShorthand);
+}
+
 std::span<const Target> targets() {
   static const std::vector<Target> all = {
       {"shorthand", take_shorthand, example_shorthands()},
@@ -223,6 +239,12 @@ std::span<const Target> targets() {
        take_ranges,
        {"N=1..512", "N=3,16..4096:16,9..1\nub_size=1K..256K:x2", "N=5\nplatform=910B,950\nstride=1x2,3",
         "power=-1..1:0.25,inf\ncore_count=0..9"}},
+      {"expression",
+       take_expression,
+       {"block_dim <= min(vector_cores, 0x30) && !(tiling_data.ubFormer % 16 != 0)",
+        "ub_used / 1.5e3 > -192KiB || true",
+        "strategy == 'square' || align_up(outputs.y.shape[1], 7) * ceil_div(9, 2) > 1", "1 + 2 * 3 - 4 < 5"}},
+      {"edits", take_edits, edit_seeds()},
       {"python_literal",
        take_python_literal,
        {R"(((8, 1024), None, [1.5e3, -inf], {'a': True, "b\n": (8,)}))", "float16"}},
@@ -232,7 +254,7 @@ std::span<const Target> targets() {
         "\x93NUMPY\x02\0\x36\0\0\0{'descr':'>i2','fortran_order':True,'shape':(2L,2,1)} abcdefgh"s}},
       {"raw_data",
        take_raw_data,
-       {"\x07" + std::string(96, '1'), "\0\"8 0 -1 0x10 4294967295 \""s, "\x05[1, 2, 3, 4, 5, 6]", "\x07"s + kLog,
+       {fmt::format("\x07{:1<96}", ""), "\0\"8 0 -1 0x10 4294967295 \""s, "\x05[1, 2, 3, 4, 5, 6]", "\x07"s + kLog,
         "\x07"s + kCauses}},
       {"cases", take_cases, example_cases()},
       {"profile",

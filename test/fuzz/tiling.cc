@@ -11,40 +11,11 @@
 #include "lib/formats/results/result_json.h"
 #include "lib/tiling/tile.h"
 #include "ops/operators.h"
+#include "test/fuzz/choices.h"
 #include "test/fuzz/targets.h"
 
 namespace tilecalc::fuzz {
 namespace {
-
-/// Gives zeros once the bytes run out.
-class Choices {
- public:
-  explicit Choices(std::string_view bytes) : bytes_(bytes) {}
-
-  int64_t below(int64_t count) {
-    if (bytes_.empty()) return 0;
-    const auto byte = static_cast<unsigned char>(bytes_.front());
-    bytes_.remove_prefix(1);
-    return byte % count;
-  }
-
-  std::string_view among(std::string_view choices) {
-    const Names all = split(choices, " ");
-    return all[below(std::ssize(all))];
-  }
-
-  /// Small, or of any size below 2^bits; often next to a power of two.
-  int64_t number(int64_t bits = 63) {
-    const int64_t first = below(256);
-    if (first < 128) return first;
-    const int64_t top = INT64_MAX >> (63 - bits + below(bits));
-    return first < 192 ? std::max<int64_t>(top - below(4) + (top < INT64_MAX >> (63 - bits) ? 2 : 0), 0)
-                       : (top / 256 * below(256)) + (below(256) % ((top / 256) + 1));
-  }
-
- private:
-  std::string_view bytes_;
-};
 
 std::string shorthand_of(Choices& choose) {
   const int64_t op = choose.below(6);
@@ -109,17 +80,18 @@ bool chooses_values(const Case& request) {
 
 }  // namespace
 
-void exercise(const Case& request) {
+void exercise(const Case& request, bool is_known_small) {
   const Result result = tile(request);
   json::to_line(result_json(request, result));
   json::to_line(explanation_json(result, explain(request, result)));
   case_to_shorthand(request);
-  if (!is_quick_to_run(request, result)) return;
+  if (!is_known_small && !is_quick_to_run(request, result)) return;
   Threads threads(1);
   const RunReport report = run(request, result, {.max_memory = 256 * kMiB}, threads);
   json::to_line(result_json(request, result, &report));
-  // The audit must foresee whatever the executor meets.
-  if (!report.execution.problems.empty() && result.warnings.empty() && !chooses_values(request)) {
+  // The audit must foresee whatever the executor meets, but for some edits that only a run can follow.
+  if (!result.is_edited() && !report.execution.problems.empty() && result.warnings.empty() &&
+      !chooses_values(request)) {
     throw std::logic_error(fmt::format("{} has no warning, and its run meets: {}", json::to_line(case_json(request)),
                                        report.execution.problems.front().message));
   }

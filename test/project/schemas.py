@@ -54,6 +54,7 @@ def cases() -> Iterator[Any]:
     yield from documents([ROOT / "test/plugin/operators/every_name/case.json"])
     yield from printed("import", "examples/import/op_summary.csv", "examples/import/plog.txt", "-p", "950")
     yield from printed("sweep", "Round", "x=N", "--vary=N=1..9", "--vary=ub_size=1K,2K", "--cases")
+    yield from printed("sweep", "Power", "x=2*N", "--vary=N=1..2", "--vary=tiling.ubFormer=8,16", "--cases")
 
 
 def platforms() -> Iterator[Any]:
@@ -67,6 +68,9 @@ def results() -> Iterator[Any]:
     yield from printed("check", "examples", "--json", "--set=ub_size=64K")
     yield from printed("sweep", "Round", "x=N", "--vary=N=0..2", "--json", "--run")
     yield from printed("run", "-", "--json", text="Power x=9 power=nan\nRound x=9:int32 decimals=1\nRond\n")
+    yield from printed("run", "Power", "x=9", "--tiling=ubFormer=0", "--assert=block_dim > 1", "--json")
+    yield from printed("diff", "Round", "x=N", "--vary=N=1..9", "--to-platform=950", "--json")
+    yield from printed("report", "examples/import/op_summary.csv", "examples/round.json", "--json")
     with tempfile.TemporaryDirectory() as folder:
         plugin = Path(folder, "own.so")
         printed(

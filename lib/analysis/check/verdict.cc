@@ -4,6 +4,7 @@
 #include <iterator>
 #include <set>
 
+#include "lib/analysis/diff/differences.h"
 #include "lib/analysis/explain.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/case_writer.h"
@@ -25,9 +26,7 @@ Lines mismatch_lines(const std::vector<Difference>& differences, const Result& r
 Lines change_lines(const std::optional<json::Node>& old, const json::Value& renewed) {
   if (!old) return {fmt::format("expect: {}", json::to_line(renewed))};
   Lines lines;
-  for (const auto& [key, was, now] : differences(*old, renewed)) {
-    lines.push_back(fmt::format("{}: {} -> {}", key, value_text(was), value_text(now)));
-  }
+  std::ranges::transform(differences(*old, renewed), std::back_inserter(lines), change_text);
   return lines;
 }
 
@@ -73,7 +72,7 @@ void compare_with(const json::Node& expect, const Case& request, const CheckOpti
 
 }  // namespace
 
-Verdict Checker::check(Case& request, const json::Node& object) const {
+Verdict Checker::check(Case& request, const json::Node& object, const Asserter& test_assertions) const {
   const std::optional<json::Node> expect = expectation_of(request, object);
   const bool explains = (expect && expect->find("explain")) || pins_explanation(options_.pinned);
   if (explains) request.wants_log = true;
@@ -86,6 +85,8 @@ Verdict Checker::check(Case& request, const json::Node& object) const {
   verdict.row = result_json(request, result, report ? &*report : nullptr, object.value().find("profile"));
   if (explains) add_explanation(verdict.row, request, result);
 
+  const bool is_asserted =
+      test_assertions(ResultView(request, result, report ? &*report : nullptr, object.value().find("profile")));
   if (expect) compare_with(*expect, request, options_, verdict);
 
   const Warning* failure = host_failure_among(result.warnings);
@@ -99,7 +100,7 @@ Verdict Checker::check(Case& request, const json::Node& object) const {
     verdict.changes = change_lines(expect, verdict.new_expect);
   } else if (expect) {
     verdict.failures = mismatch_lines(verdict.differences, result);
-  } else {
+  } else if (!is_asserted) {
     verdict.failures = {"the case has no expect, or an empty one, so nothing is checked; --update adds one"};
   }
   std::ranges::copy(strict_failures(result.warnings, options_.policy), std::back_inserter(verdict.failures));

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "lib/analysis/columns.h"
 #include "lib/analysis/run/run.h"
 #include "lib/formats/results/expectation.h"
 #include "lib/formats/results/result_keys.h"
@@ -53,8 +55,11 @@ class Checker {
   Checker(const Catalogue& operators, const CheckOptions& options, Threads& threads)
       : keys_(operators), options_(options), threads_(threads) {}
 
+  /// Tests the assertions on a result, and returns whether any was decided. A case then needs no `expect`.
+  using Asserter = std::function<bool(const ResultView&)>;
+
   /// `request` was read from `object`. This sets its `wants_log` if a key under `explain` is expected or pinned.
-  Verdict check(Case& request, const json::Node& object) const;
+  Verdict check(Case& request, const json::Node& object, const Asserter& test_assertions) const;
 
  private:
   std::optional<json::Node> expectation_of(const Case& request, const json::Node& object) const;

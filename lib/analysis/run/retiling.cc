@@ -19,10 +19,16 @@ std::vector<Retiling> other_tilings(const Case& request, const Result& result) {
   constexpr int64_t kOddCores = 7;  // few extents divide by it, so it leaves a tail
   const Platform& own = request.platform;
   std::vector<Retiling> others;
+  Case unedited = request;
+  unedited.edits = {};
+  if (result.is_edited()) {
+    Retiling chosen{.flags = "the case without its edits", .result = tile(unedited)};
+    if (chosen.result.plan && !have_one_plan(chosen.result, result)) others.push_back(std::move(chosen));
+  }
   for (const auto& [cores, ub_size] : {std::pair<int64_t, int64_t>(1, own.ub_size),
                                        {kOddCores, own.ub_size},
                                        {own.vector_cores, align_down(own.ub_size / 2, kLargestBlockSize)}}) {
-    Case changed = request;
+    Case changed = unedited;
     Platform& platform = changed.platform;
     platform.built_in = false;
     platform.vector_cores = std::min(cores, own.vector_cores);

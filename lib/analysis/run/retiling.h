@@ -13,7 +13,7 @@ struct Retiling {
 };
 
 /// Tiles a case for other counts of cores and for a smaller UB, and returns the plans that differ from each other and
-/// from the case's own. They fit the case's platform too, so they can run there.
+/// from the case's own. They fit the case's platform too, so they can run there. None of them is edited.
 std::vector<Retiling> other_tilings(const Case& request, const Result& result);
 
 }  // namespace tilecalc

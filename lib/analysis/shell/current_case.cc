@@ -69,10 +69,12 @@ void CurrentCase::change(std::string_view argument) {
   if (equals == std::string_view::npos) fail("{}: expected NAME=VALUE, without spaces", in_quotes(argument));
   const std::string_view name = argument.substr(0, equals);
   const std::string_view value = argument.substr(equals + 1);
-  if (const size_t bracket = name.find('['); bracket != std::string_view::npos) {
+  const bool is_edit = name.starts_with(kEditPrefix);
+  if (const size_t bracket = name.find('['); bracket != std::string_view::npos && !is_edit) {
     return change_extent(name.substr(0, bracket), without_brackets(name.substr(bracket)), value);
   }
-  if (const Names known = changeable_names(op()); std::ranges::count(known, name) == 0 && !op().signature.is_open) {
+  if (const Names known = changeable_names(op());
+      std::ranges::count(known, name) == 0 && !is_edit && !op().signature.is_open) {
     fail("{} has an {}", op().name, unknown_name("input, attribute or figure", name, known));
   }
   if (!value.empty() && names_figure(name)) drop_rival_core_counts(name);

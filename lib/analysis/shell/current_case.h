@@ -21,8 +21,8 @@ class CurrentCase {
   /// Finds the operator anew, since its code may have been loaded again. It throws an error if the operator is gone.
   const Operator& op() const;
 
-  /// Applies NAME=VALUE for a tensor, an attribute, `platform`, `name` or a platform figure; NAME= to drop one of
-  /// those; or NAME[AXIS]=EXTENT. A tensor keeps the dims, the type and the format that its new value leaves out.
+  /// Applies NAME=VALUE for a tensor, an attribute, `platform`, `name`, a platform figure or an edit; NAME= to drop one
+  /// of those; or NAME[AXIS]=EXTENT. A tensor keeps the dims, the type and the format that its new value leaves out.
   void change(std::string_view argument);
 
   /// Applies the changes of one line. A list of tensors is replaced by all the arguments that have its name.

@@ -7,6 +7,7 @@
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/case_source.h"
 #include "lib/formats/cases/case_writer.h"
+#include "lib/formats/cases/edits.h"
 #include "lib/formats/tensors/tensor_values.h"
 
 namespace tilecalc {
@@ -84,6 +85,7 @@ LoadedCase load_case(const std::string& path, std::string_view which, const Cata
       left_behind.push_back(parameter.name);
     }
   }
+  std::ranges::move(edit_arguments(request.edits), std::back_inserter(loaded.arguments));
   if (!request.name.empty()) loaded.arguments.push_back("name=" + request.name);
   const Platform& platform = request.platform;
   loaded.arguments.push_back("platform=" + (platform.built_in ? platform.name : json::to_line(profile_json(platform))));

@@ -164,6 +164,19 @@ Axis Axis::of_figure(const AxisText& text) {
   return axis;
 }
 
+Axis Axis::of_field(const AxisText& text) {
+  const auto is_real = [](std::string_view number) {
+    return parse_real(number) && number.find_first_not_of("+-0123456789e ") != std::string_view::npos;
+  };
+  for (const std::string_view item : split(text.values, ",:")) {
+    const size_t dots = std::min(item.find(".."), item.size());
+    if (is_real(item.substr(0, dots)) || is_real(item.substr(std::min(dots + 2, item.size())))) {
+      return of_attribute(text, {.name = text.name, .default_value = 0.0F, .help = {}});
+    }
+  }
+  return of_integers(text);
+}
+
 Axis Axis::of_platforms(const AxisText& text) {
   Axis axis(text.name);
   for (const std::string_view item : items_of(text)) {
@@ -188,8 +201,7 @@ int64_t Axis::code_at(int64_t index) const {
 
 json::Value Axis::json_of(int64_t code) const { return has_integers() ? code : listed_[code].json; }
 
-std::string Axis::text_of(int64_t code) const {
-  const json::Value value = json_of(code);
+std::string Axis::text_of_value(const json::Value& value) {
   const std::string text = json::to_bare_text(value);
   return value.is<json::Array>() ? join(split(without_brackets(text), ","), "x") : text;
 }

@@ -44,6 +44,7 @@ class Axis {
   static Axis of_formats(const AxisText& text, Vocabulary vocabulary);
   static Axis of_attribute(const AxisText& text, const AttributeParameter& attribute);
   static Axis of_figure(const AxisText& text);
+  static Axis of_field(const AxisText& text);  // of the tiling: integers, or floats if any value is not one
   static Axis of_platforms(const AxisText& text);
 
   const std::string& name() const { return name_; }
@@ -82,7 +83,8 @@ class Axis {
   json::Value json_of(int64_t code) const;
 
   /// Returns a value as it can be typed after `--vary`.
-  std::string text_of(int64_t code) const;
+  std::string text_of(int64_t code) const { return text_of_value(json_of(code)); }
+  static std::string text_of_value(const json::Value& value);
 
  private:
   struct Listed {

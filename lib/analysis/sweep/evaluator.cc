@@ -32,7 +32,7 @@ void Evaluator::execute(TiledPoint& tiled, PointSummary& summary) const {
     summary.run = RunState::kFailed;  // other points may have other keys, types or chips, and may run
     summary.failure = fmt::format("not run: {}", refusal.what());
   } catch (const Error& error) {
-    fail("at {}: {}", tiled.space.text_of(tiled.point), error.what());
+    tiled.fail_here(error);
   }
 }
 

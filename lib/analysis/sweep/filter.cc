@@ -14,6 +14,7 @@ namespace {
 }  // namespace
 
 std::string to_text(const Condition& condition) {
+  if (condition.expression) return condition.expression->text();
   std::string_view key = condition.key;
   drop_prefix(key, "point.");
   return fmt::format("{}={}", key, condition.value);
@@ -23,7 +24,9 @@ Filter::Filter(std::span<const Condition> conditions, const Space& space) {
   for (size_t number = 0; number < conditions.size(); ++number) {
     const Condition& condition = conditions[number];
     try {
-      (condition.key.starts_with("run.") ? on_run_ : on_tiling_).push_back(make_matcher(condition, number, space));
+      const bool reads_run =
+          condition.expression ? condition.expression->reads_run() : condition.key.starts_with("run.");
+      (reads_run ? on_run_ : on_tiling_).push_back(make_matcher(condition, number, space));
     } catch (const Error& error) {
       fail_in(condition, error);
     }
@@ -42,7 +45,8 @@ std::vector<std::string> Filter::misses() const {
   for (const Matchers* matchers : {&on_tiling_, &on_run_}) {
     for (const auto& matcher : *matchers) {
       for (const auto& [value, hint] : matcher->misses()) {
-        const std::string typed = to_text(Condition{.key = matcher->condition().key, .value = value});
+        const Condition& condition = matcher->condition();
+        const std::string typed = to_text(Condition{condition.key, value, condition.expression});
         sentences.push_back(
             fmt::format("--where {} matches no point{}{}{}.", in_quotes(typed), among, hint.empty() ? "" : "; ", hint));
       }

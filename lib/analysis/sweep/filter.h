@@ -1,21 +1,27 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "lib/analysis/predicate.h"
 #include "lib/analysis/sweep/tiled_point.h"
 
 namespace tilecalc {
 
-/// The KEY=VALUE of a `--where`. KEY is a valid key of a result, or `kWarningKey`.
+/// A `--where`: either KEY=VALUE, whose KEY is a valid key of a result or `kWarningKey`, or an expression.
 struct Condition {
   static constexpr std::string_view kWarningKey = "warning";
 
-  std::string key;
-  std::string value;  // one, or several with commas between them
+  std::string key{};
+  std::string value{};  // one, or several with commas between them
+  std::optional<Predicate> expression{};
+
+  /// Returns the keys of a result that it reads.
+  std::vector<std::string> keys() const { return expression ? expression->keys() : std::vector{key}; }
 };
 
 /// Returns the condition as it can be typed, such as "N=1..8" for the key "point.N".

@@ -87,7 +87,7 @@ void Grid::count(int64_t ordinal, const PointSummary& summary) {
 
   Cell& cell = cells_[place];
   add_choice(cell, sample, summary.choice.host_failure.has_value());
-  if (harmful_among(summary.hazards) != 0 || sample.has_failed_run) {
+  if (harmful_among(summary.hazards) != 0 || sample.has_failed_run || summary.assertions.failed != 0) {
     if (cell.harmful++ == 0) cell.first_harmful = sample;
   } else if ((summary.hazards & bit_of(kHarmlessHazard)) != 0) {
     if (cell.harmless++ == 0) cell.first_harmless = offset;

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 
+#include "lib/analysis/columns.h"
 #include "lib/analysis/sweep/point_summary.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
@@ -173,29 +174,6 @@ class ListedAxisMatcher final : public Matcher {
   std::vector<std::string> absent_;
 };
 
-/// Returns each way in which a result could spell the typed value, in lower case: "fp16" gives "float16", for example.
-std::vector<std::string> spellings_of(std::string_view typed) {
-  std::vector<std::string> spellings;
-  const auto add = [&](const json::Value& value) { spellings.push_back(lower_case(json::to_bare_text(value))); };
-  add(typed);
-  add(fmt::format("[{}]", join(split(typed, "x,"), ",")));
-  if (typed == "0" || typed == "1") add(typed == "1");
-  if (const auto dtype = parse_dtype(typed, Vocabulary::kAllOfCann)) add(to_text(*dtype));
-  if (const auto format = parse_format(typed, Vocabulary::kAllOfCann)) add(to_text(*format));
-  if (const auto soc = parse_soc(typed)) add(default_part(*soc).name);
-  if (const Platform* part = find_part(typed)) add(part->name);
-  if (const auto size = parse_integer(typed) ? parse_integer(typed) : parse_size(typed)) add(*size);
-  if (const auto real = parse_real(typed)) add(static_cast<float>(*real));
-  return spellings;
-}
-
-Names strategy_names(const Operator& op) {
-  Names names;
-  for (const Strategy* strategy : op.strategies) names.push_back(strategy->name);
-  names.push_back(Result::kNoStrategy);
-  return names;
-}
-
 void require_among(const Names& known, std::string_view key, std::string_view value) {
   const auto is_same = [&](std::string_view name) { return lower_case(name) == lower_case(value); };
   if (std::ranges::none_of(known, is_same)) throw Error(unknown_name(key, value, known));
@@ -259,7 +237,7 @@ class KeyMatcher final : public Matcher {
   };
 
   bool matches(TiledPoint& tiled) override {
-    const std::string value = json::to_bare_text(column_.read(tiled));
+    const std::string value = json::to_bare_text(column_.read(tiled.view()));
     if (!has_match() || (has_names_ && alternatives_.size() > 1)) note(value, tiled.last_values);
     const auto found = spellings_.find(lower_case(value));
     if (found == spellings_.end()) return false;
@@ -286,9 +264,38 @@ class KeyMatcher final : public Matcher {
   NearestValue nearest_;
 };
 
+/// A point does not match if the answer depends on a key that its result lacks.
+class ExpressionMatcher final : public Matcher {
+ public:
+  ExpressionMatcher(const Condition& condition, Predicate expression)
+      : Matcher(condition), expression_(std::move(expression)) {}
+
+  std::vector<Miss> misses() const override {
+    if (!has_only_mismatches()) return {};
+    return {{.value = "", .hint = was_decided_ ? "" : "no result has the keys that it needs"}};
+  }
+
+ private:
+  bool matches(TiledPoint& tiled) override {
+    try {
+      const std::optional<bool> holds = expression_.holds(tiled.view());
+      if (holds.has_value()) set(was_decided_);
+      return holds == true;
+    } catch (const Error& error) {
+      tiled.fail_here(Error(fmt::format("--where {}: {}", in_quotes(expression_.text()), error.what())));
+    }
+  }
+
+  Predicate expression_;
+  std::atomic<bool> was_decided_ = false;
+};
+
 }  // namespace
 
 std::unique_ptr<Matcher> make_matcher(const Condition& condition, size_t number, const Space& space) {
+  if (const auto& expression = condition.expression) {
+    return std::make_unique<ExpressionMatcher>(condition, *expression);
+  }
   if (condition.key == Condition::kWarningKey) return std::make_unique<WarningMatcher>(condition);
   const auto axis = space.axis_at(condition.key);
   if (!axis) return std::make_unique<KeyMatcher>(condition, number, space);

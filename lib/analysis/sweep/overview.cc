@@ -1,11 +1,14 @@
 #include "lib/analysis/sweep/overview.h"
 
+#include <bit>
+
 namespace tilecalc {
 
 void Tally::count(const PointSummary& summary) {
   all_.count(summary);
   if (summary.is_model) ++models_;
   ++runs_[static_cast<size_t>(summary.run)];
+  assertion_counts_.add(summary.assertions);
   add(summary, 1);
 }
 
@@ -23,6 +26,12 @@ void Tally::add(const PointSummary& summary, int64_t weight) {
   summary.choice.is_rejected() ? enter(rejections_, summary.rejection) : enter(choices_, summary.choice);
   for (const Hazard hazard : hazards_in(summary.hazards)) {
     enter(warnings_, WarningKind(hazard, summary.choice.strategy));
+  }
+  for (uint64_t bits = summary.assertions.failed; bits != 0; bits &= bits - 1) {
+    enter(false_assertions_, std::countr_zero(bits));
+  }
+  for (uint64_t bits = summary.assertions.undecided; bits != 0; bits &= bits - 1) {
+    enter(undecided_assertions_, std::countr_zero(bits));
   }
   for (const LineProblem& problem : summary.line_problems) {
     enter(problem.fails ? failing_lines_ : warning_lines_, problem.kind);

@@ -42,6 +42,11 @@ class Tally {
   Listing<std::string> line_problems(bool failing) const { return listing(failing ? failing_lines_ : warning_lines_); }
   Listing<std::string_view> failed_runs() const { return listing(failed_runs_); }
 
+  /// Each kind is the position of an assertion.
+  Listing<size_t> false_assertions() const { return listing(false_assertions_); }
+  Listing<size_t> undecided_assertions() const { return listing(undecided_assertions_); }
+  const AssertionCounts& assertion_counts() const { return assertion_counts_; }
+
   /// Lists crashes and timeouts by hazard and pattern of the reason. These points are in no other listing.
   Listing<WarningKind> host_failures() const { return listing(host_failures_); }
 
@@ -69,6 +74,9 @@ class Tally {
   std::map<std::string, Entry> failing_lines_;
   std::map<std::string, Entry> warning_lines_;
   std::map<WarningKind, Entry> host_failures_;
+  std::map<size_t, Entry> false_assertions_;
+  std::map<size_t, Entry> undecided_assertions_;
+  AssertionCounts assertion_counts_;
 };
 
 /// Everything that is gathered from the points of one sweep. Only `points` grows with their number.

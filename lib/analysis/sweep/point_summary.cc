@@ -15,6 +15,16 @@ std::string to_text(const StrategyAndKey& choice) {
   return text;
 }
 
+int64_t input_elements(const Case& request) {
+  int64_t elements = 0;
+  for (const auto& input : request.inputs) {
+    if (input && input->shape && !input->shape->has_negative_extent()) {
+      elements = saturating_add(elements, input->shape->elements());
+    }
+  }
+  return elements;
+}
+
 void PointSummary::measure(const TiledPoint& tiled) {
   const Result& result = tiled.result;
   point = tiled.point;
@@ -24,12 +34,9 @@ void PointSummary::measure(const TiledPoint& tiled) {
   block_dim = result.plan ? result.plan->block_dim : 0;
   rejection = result.accepted() ? "" : result.reason.pattern();
   is_model = result.is_model && result.accepted();
-  size = 0;
-  for (const auto& input : tiled.request.inputs) {
-    if (input && input->shape && !input->shape->has_negative_extent()) {
-      size = saturating_add(size, input->shape->elements());
-    }
-  }
+  size = input_elements(tiled.request);
+  assertions = {};
+  false_values.clear();
   fill.reset();
   line_problems.clear();
   for (size_t index = 0; result.peak && index < kMemories.size(); ++index) {
@@ -80,6 +87,7 @@ Names hazard_names(uint64_t bits) {
 void PointStatistics::widen(const PointSummary& summary) {
   hazards |= summary.hazards;
   has_failed_run = has_failed_run || summary.run == RunState::kFailed;
+  has_false_assertion = has_false_assertion || summary.assertions.failed != 0;
   if (!summary.choice.key) return;
   block_dim.include(summary.block_dim);
   if (!summary.fill) return;
@@ -90,7 +98,7 @@ void PointStatistics::widen(const PointSummary& summary) {
 void PointStatistics::count(const PointSummary& summary) {
   widen(summary);
   ++points;
-  if (summary.hazards != 0 || summary.run == RunState::kFailed) ++unsound;
+  if (summary.hazards != 0 || summary.run == RunState::kFailed || summary.assertions.failed != 0) ++unsound;
 }
 
 }  // namespace tilecalc

@@ -9,6 +9,7 @@
 #include <tuple>
 #include <vector>
 
+#include "lib/analysis/assertions.h"
 #include "lib/analysis/sweep/tiled_point.h"
 
 namespace tilecalc {
@@ -49,7 +50,9 @@ struct PointSummary {
   bool is_model = false;
   bool kept = true;  // false if the filter drops the point
   RunState run = RunState::kNotRun;
-  std::string failure{};                     // why the run failed, or why the operator's code crashed or timed out
+  std::string failure{};  // why the run failed, or why the operator's code crashed or timed out
+  AssertionOutcome assertions{};
+  std::vector<std::string> false_values{};  // of each false assertion, if the point was run and so is slow to try again
   std::vector<LineProblem> line_problems{};  // apart from notes
 
   /// Orders points by the elements of their inputs, and then by their place on each axis.
@@ -61,6 +64,9 @@ struct PointSummary {
   void measure(const TiledPoint& tiled);
   void measure_run(const RunReport& report);
 };
+
+/// Counts the elements of a case's inputs, which is its size wherever the smallest case is wanted.
+int64_t input_elements(const Case& request);
 
 // These convert to and from a set of hazards that has one bit for each `Hazard`.
 uint64_t hazard_bits(const Warnings& warnings);
@@ -92,9 +98,10 @@ struct Extremes {
 /// The counts and extremes of a group of points, such as an interval or a cell of a grid.
 struct PointStatistics {
   int64_t points = 0;
-  int64_t unsound = 0;  // points that warn, or whose run fails
+  int64_t unsound = 0;  // points that warn, or whose run or assertion fails
   uint64_t hazards = 0;
   bool has_failed_run = false;
+  bool has_false_assertion = false;
   Extremes<int64_t> block_dim{};
   Extremes<double> fill{};
   Memory fullest = Memory::kUb;  // at the point that is fullest

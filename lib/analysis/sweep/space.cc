@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lib/base/numbers.h"
+#include "lib/formats/cases/edits.h"
 
 namespace tilecalc {
 namespace {
@@ -51,6 +52,7 @@ Space::Space(const CaseText& text, CaseReader& reader, std::span<const AxisText>
   for (const AxisText& axis : axes) {
     if (index_of(signature.attributes, axis.name)) erase_member(object.find("attrs"), axis.name);
   }
+  add_formulas(object, signature, names_of(axes));
   for (const AxisText& axis : axes) {
     try {
       add_axis(axis, object, signature);
@@ -70,6 +72,46 @@ Space::Space(const CaseText& text, CaseReader& reader, std::span<const AxisText>
   if (form_ == CaseForm::kJson) require_types(unfinished_);
 }
 
+void Space::add_formulas(json::Value& object, const Signature& signature, const Names& axes) {
+  for (const Mention& extent : find_formulas(object, signature, axes)) {
+    const std::string text = json::Node(*extent.value).string();
+    try {
+      formulas_.push_back({.formula = ExtentFormula(text, axes), .path = extent.path, .set = extent.set});
+    } catch (const Error& error) {
+      fail("the extent {}: {}", in_quotes(text), error.what());
+    }
+    *extent.value = 1;  // each point has its own
+  }
+}
+
+bool Space::is_in_formula(size_t axis) const {
+  return std::ranges::any_of(formulas_, [&](const Formula& each) {
+    const auto uses = each.formula.expression().uses();
+    return std::ranges::any_of(uses,
+                               [&](const Expression::Use& use) { return each.formula.axis_of(use.name) == axis; });
+  });
+}
+
+void Space::work_out_formulas(const Point& point, Case& request) const {
+  const Expression::ValueOf axis_value = [&](size_t axis) { return axes_[axis].json_of(point[axis]); };
+  for (const auto& [formula, path, set] : formulas_) {
+    try {
+      set(request, nullptr, formula.value(request.platform, axis_value));
+    } catch (const Error& error) {
+      fail_at(point, fmt::format("the extent {}: {}", in_quotes(formula.expression().text()), error.what()));
+    }
+  }
+}
+
+/// Which field the name stands for, and so its type, may differ from point to point.
+Space::ReadAxis Space::bind_edit(std::string_view edit) {
+  const auto set = [key = edit_key(edit)](Case& request, const Axis* axis, int64_t code) {
+    set_edit(key, axis->json_of(code), request.edits);
+  };
+  slots_.push_back({.axis = axes_.size(), .path = {"tiling", edit_key(edit)}, .set = set});
+  return Axis::of_field;
+}
+
 void Space::add_axis(const AxisText& text, json::Value& object, const Signature& signature) {
   const std::vector<Mention> mentions = find_mentions(object, signature, text.name);
   const Axis axis = readers_.emplace_back(bind(text.name, signature, mentions))(text);
@@ -86,6 +128,7 @@ void Space::add_axis(const AxisText& text, json::Value& object, const Signature&
 }
 
 Space::ReadAxis Space::bind(const std::string& name, const Signature& signature, const std::vector<Mention>& mentions) {
+  if (std::string_view edit = name; drop_prefix(edit, kEditPrefix)) return bind_edit(edit);
   const bool stands_for_name = !mentions.empty() && mentions.front().kind != ValueKind::kInteger;
   const auto attribute = index_of(signature.attributes, name);
   if (stands_for_name && (attribute || is_figure(name) || name == kPlatformAxis)) {
@@ -105,7 +148,7 @@ Space::ReadAxis Space::bind(const std::string& name, const Signature& signature,
     figure_axes_.push_back(axes_.size());
     return Axis::of_figure;
   }
-  if (mentions.empty()) fail_unused(name, signature);
+  if (mentions.empty() && !is_in_formula(axes_.size())) fail_unused(name, signature);
   if (!stands_for_name) return Axis::of_integers;
   const auto read = mentions.front().kind == ValueKind::kDtype ? Axis::of_dtypes : Axis::of_formats;
   return [read, &signature](const AxisText& text) { return read(text, signature.vocabulary); };
@@ -131,8 +174,9 @@ void Space::locate(int64_t ordinal, Point& point) const {
 
 void Space::fill(const Point& point, Case& request) const {
   request = unfinished_;
-  for (const auto& [axis, path, set] : slots_) set(request, axes_[axis], point[axis]);
+  for (const auto& [axis, path, set] : slots_) set(request, &axes_[axis], point[axis]);
   if (platform_axis_ || !figure_axes_.empty()) choose_platform(point, request);
+  if (!formulas_.empty()) work_out_formulas(point, request);
   if (form_ == CaseForm::kShorthand) {
     fill_in_shorthand(request);
     require_types(request);
@@ -143,7 +187,7 @@ void Space::fill(const Point& point, Case& request) const {
 
 Case Space::given_at(const Point& point) const {
   Case request = unfinished_;
-  for (const auto& [axis, path, set] : slots_) set(request, axes_[axis], point[axis]);
+  for (const auto& [axis, path, set] : slots_) set(request, &axes_[axis], point[axis]);
   if (form_ == CaseForm::kJson) lengthen_lists(request);
   request.platform = resolve_platform(profile_at(point), {}, *request.op, request.assumed);
   return request;
@@ -168,6 +212,11 @@ void Space::choose_platform(const Point& point, Case& request) const {
   for (const size_t axis : figure_axes_) figures.set(axes_[axis].name(), json::Node(point[axis]));
   request.assumed.clear();
   request.platform = resolve_platform(profile_at(point), figures, *request.op, request.assumed);
+}
+
+void Space::fail_at(const Point& point, std::string_view cause) const {
+  if (point.empty()) throw Error(std::string(cause));
+  fail("at {}: {}", text_of(point), cause);
 }
 
 std::string Space::text_of(const Point& point) const {

@@ -8,6 +8,7 @@
 
 #include "lib/analysis/sweep/variables.h"
 #include "lib/formats/cases/case_source.h"
+#include "lib/formats/cases/extent_formula.h"
 
 namespace tilecalc {
 
@@ -24,6 +25,13 @@ class Space {
     Setter set;
   };
 
+  /// An extent that follows from the axes and the platform.
+  struct Formula {
+    ExtentFormula formula;
+    JsonPath path;
+    Setter set;
+  };
+
   /// Reads the case once for all its points. If an axis is wrong, the error names it.
   Space(const CaseText& text, CaseReader& reader, std::span<const AxisText> axes);
 
@@ -31,9 +39,10 @@ class Space {
   const Case& specimen() const { return unfinished_; }
   const std::vector<Axis>& axes() const { return axes_; }
 
-  // The next five let a caller write the case with gaps for the values of its axes.
+  // The next six let a caller write the case with gaps for the values of its axes.
   CaseForm form() const { return form_; }
   const std::vector<Slot>& slots() const { return slots_; }
+  const std::vector<Formula>& formulas() const { return formulas_; }
   std::optional<size_t> platform_axis() const { return platform_axis_; }
   const std::vector<size_t>& figure_axes() const { return figure_axes_; }
 
@@ -63,9 +72,19 @@ class Space {
   /// Returns text such as "N=1 C=2".
   std::string text_of(const Point& point) const;
 
+  /// Throws an error that names the point.
+  [[noreturn]] void fail_at(const Point& point, std::string_view cause) const;
+
+  /// Makes each case one whose result will be explained.
+  void want_log() { unfinished_.wants_log = true; }
+
  private:
   using ReadAxis = std::function<Axis(const AxisText&)>;
 
+  void add_formulas(json::Value& object, const Signature& signature, const Names& axes);
+  bool is_in_formula(size_t axis) const;
+  void work_out_formulas(const Point& point, Case& request) const;
+  ReadAxis bind_edit(std::string_view edit);
   void add_axis(const AxisText& text, json::Value& object, const Signature& signature);
   ReadAxis bind(const std::string& name, const Signature& signature, const std::vector<Mention>& mentions);
   void lengthen_lists(Case& request) const;
@@ -77,6 +96,7 @@ class Space {
   std::vector<int64_t> strides_;
   int64_t size_ = 1;
   std::vector<Slot> slots_;
+  std::vector<Formula> formulas_;
   std::optional<size_t> platform_axis_;
   std::vector<size_t> figure_axes_;
   std::vector<size_t> list_attributes_;  // the attributes that are lists of integers, and are axes too

@@ -1,6 +1,7 @@
 #include "lib/analysis/sweep/stream.h"
 
 #include <algorithm>
+#include <exception>
 
 #include "lib/tiling/split.h"
 #include "lib/tiling/tile.h"
@@ -13,35 +14,23 @@ constexpr int64_t kPointsOfTask = 128;
 constexpr int64_t kTasksOfThread = 16;
 constexpr int64_t kMostTasks = 256;
 
-/// Tiles a task's points together through `tile_batch`, since one call to an operator can cost more than a point.
-class Lookahead {
- public:
-  void start(const Stream& stream, Range points) {
-    requests_.resize(points.size);
-    results_.resize(points.size);
-    for (int64_t index = 0; index < points.size; ++index) {
-      stream.space.locate(stream.first + ((points.begin + index) * stream.step), point_);
-      stream.space.fill(point_, requests_[index]);
-    }
-    next_ = ready_ = 0;
-  }
-
-  void supply_next(TiledPoint& tiled) {
-    if (next_ == ready_) ready_ += tile_batch(std::span(requests_).subspan(next_), std::span(results_).subspan(next_));
-    std::swap(tiled.request, requests_[next_]);
-    tiled.result = std::move(results_[next_++]);
-    tiled.was_tiled_ahead = true;
-  }
-
- private:
-  Point point_;
-  std::vector<Case> requests_;
-  std::vector<Result> results_;
-  size_t next_ = 0;
-  size_t ready_ = 0;  // how many of the results have been computed
+struct TaskEnd {
+  int64_t done = 0;
+  std::exception_ptr error{};
 };
 
 }  // namespace
+
+void require_sweepable(const Space& space, int64_t max_points, bool runs) {
+  if (runs) space.specimen().op->require_kernel();
+  if (space.size() > max_points || space.size() == INT64_MAX) {
+    fail("the sweep has {}{} points, which is above the limit of {}; --max-points raises it",
+         space.size() == INT64_MAX ? "at least " : "", space.size(), max_points);
+  }
+  TiledPoint first{.space = space};
+  space.locate(0, first.point);
+  space.fill(first.point, first.request);
+}
 
 Stream Stream::of(const Space& space, Shard shard, int64_t earlier) {
   const int64_t ahead = shard.index - 1 - (earlier % shard.count);
@@ -50,28 +39,25 @@ Stream Stream::of(const Space& space, Shard shard, int64_t earlier) {
 
 int64_t Stream::size() const { return ceil_div(std::max<int64_t>(space.size() - first, 0), step); }
 
-void Stream::for_each_round(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const {
-  const int64_t round_size = one_by_one ? 1 : kPointsOfTask * std::min(kTasksOfThread * threads.count(), kMostTasks);
-  std::vector<PointOutput> outputs(std::min(round_size, size()));
-  const bool looks_ahead = space.specimen().op->keeps_state;
-  Lookahead lookahead;
+int64_t Stream::round_size(const Threads& threads, bool one_by_one) const {
+  const int64_t most = one_by_one ? 1 : kPointsOfTask * std::min(kTasksOfThread * threads.count(), kMostTasks);
+  return std::clamp<int64_t>(size(), 1, most);
+}
+
+void Stream::for_each_round(Threads& threads, int64_t round_size, const Produce& produce,
+                            const Consume& consume) const {
   for (const Range round : Split::by_size(size(), round_size)) {
     const Split tasks = Split::by_size(round.size, kPointsOfTask);
-    std::vector<int64_t> done(tasks.outer);
+    std::vector<TaskEnd> ends(tasks.outer);
+    // Each task keeps its own error, so that the one which is reported does not depend on the threads.
     const auto work = [&](int64_t task) {
-      TiledPoint tiled{.space = space};
-      int64_t index = tasks[task].begin;
-      if (looks_ahead) lookahead.start(*this, {.begin = round.begin + index, .size = tasks[task].size});
-      for (; index < tasks[task].end() && !threads.must_stop(); ++index) {
-        const int64_t ordinal = first + ((round.begin + index) * step);
-        PointOutput& output = outputs[index];
-        std::string().swap(output.rows);  // frees it, or every slot would grow to hold the longest row
-        output.between.clear();
-        space.locate(ordinal, tiled.point);
-        if (looks_ahead) lookahead.supply_next(tiled);
-        produce(ordinal, tiled, output);
+      int64_t done = 0;
+      try {
+        produce(tasks[task].shifted(round.begin), tasks[task].begin, done);
+      } catch (const Error&) {
+        ends[task].error = std::current_exception();
       }
-      done[task] = index;
+      ends[task].done = done;
     };
     bool is_cut_short = false;
     try {
@@ -80,9 +66,46 @@ void Stream::for_each_round(Threads& threads, bool one_by_one, const Produce& pr
       is_cut_short = true;
     }
     int64_t finished = 0;
-    for (int64_t task = 0; task < tasks.outer && finished == tasks[task].begin; ++task) finished = done[task];
-    consume(std::span(outputs).first(finished));
+    std::exception_ptr error;
+    for (int64_t task = 0; task < tasks.outer && finished == tasks[task].begin; ++task) {
+      finished += ends[task].done;
+      error = ends[task].error;
+    }
+    consume(finished);
+    if (error) std::rethrow_exception(error);
     if (is_cut_short || finished < round.size) return;
+  }
+}
+
+PointWalker::PointWalker(const Stream& stream, Range positions)
+    : stream_(stream), positions_(positions), tiled_{.space = stream.space} {
+  if (!stream.space.specimen().op->keeps_state) return;
+  requests_.resize(positions.size);
+  results_.resize(positions.size);
+  for (int64_t index = 0; index < positions.size; ++index) {
+    stream.space.locate(stream.ordinal_of(positions.begin + index), tiled_.point);
+    stream.space.fill(tiled_.point, requests_[index]);
+  }
+}
+
+TiledPoint& PointWalker::next() {
+  stream_.space.locate(stream_.ordinal_of(positions_.begin + static_cast<int64_t>(next_)), tiled_.point);
+  if (next_ == ready_ && !requests_.empty()) tile_ahead();
+  if (!requests_.empty()) {
+    std::swap(tiled_.request, requests_[next_]);
+    tiled_.result = std::move(results_[next_]);
+    tiled_.was_tiled_ahead = true;
+  }
+  ++next_;
+  return tiled_;
+}
+
+void PointWalker::tile_ahead() {
+  try {
+    ready_ += tile_batch(std::span(requests_).subspan(next_), std::span(results_).subspan(next_));
+  } catch (const Error&) {
+    if (requests_[next_].edits.empty()) throw;
+    requests_.clear();  // an edit does not suit one of the points, and tiling each alone tells which
   }
 }
 

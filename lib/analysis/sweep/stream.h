@@ -2,21 +2,16 @@
 
 #include <cstdint>
 #include <functional>
-#include <span>
-#include <string>
 #include <vector>
 
-#include "lib/analysis/sweep/point_summary.h"
+#include "lib/analysis/sweep/tiled_point.h"
 
 namespace tilecalc {
 
-/// What a thread produces for one point.
-struct PointOutput {
-  PointSummary summary;
-  std::string rows;  // the lines to print: those of `between`, and then the point's own
-  bool has_own_row = false;
-  std::vector<PointSummary> between;  // under `--cover`, the boundary points that bisection found before this one
-};
+/// Throws for what is wrong with every point, so that the error comes before anything is printed.
+void require_sweepable(const Space& space, int64_t max_points, bool runs);
+
+inline constexpr int64_t kDefaultMaxPoints = 1'000'000'000;
 
 /// The points of a space that belong to one shard. Their ordinals are `first`, `first + step` and so on.
 struct Stream {
@@ -28,15 +23,42 @@ struct Stream {
   static Stream of(const Space& space, Shard shard, int64_t earlier);
 
   int64_t size() const;
+  int64_t ordinal_of(int64_t position) const { return first + (position * step); }
 
-  /// `Produce` is called with `tiled.point` set, and with an `output` whose `rows` and `between` are empty.
-  using Produce = std::function<void(int64_t ordinal, TiledPoint& tiled, PointOutput& output)>;
-  using Consume = std::function<void(std::span<const PointOutput> outputs)>;
+  /// How many points are produced before any is consumed. With `one_by_one` the calling thread produces each point, and
+  /// may use the pool for it.
+  int64_t round_size(const Threads& threads, bool one_by_one) const;
 
-  /// Has the threads produce a round of points, and the calling thread consume them in order, round after round. With
-  /// `one_by_one` the calling thread produces each point, and may use the pool for it. After an interruption, only the
-  /// points before the first unfinished one are consumed. An operator that keeps state must be given one thread.
-  void for_each_round(Threads& threads, bool one_by_one, const Produce& produce, const Consume& consume) const;
+  /// Produces the points at these positions of the stream, in order, and counts each in `done`. It stops early if the
+  /// threads must. The first point's output has the place `slot` among those of its round.
+  using Produce = std::function<void(Range positions, int64_t slot, int64_t& done)>;
+  using Consume = std::function<void(int64_t outputs)>;
+
+  /// Has the threads produce a round of points, and the calling thread consume them in order, round after round. After
+  /// an interruption or an error, only the points before the first unfinished one are consumed. An operator that keeps
+  /// state must be given one thread.
+  void for_each_round(Threads& threads, int64_t round_size, const Produce& produce, const Consume& consume) const;
+};
+
+/// Goes through some consecutive points of a stream. One call to a plugin costs more than a point does, so for an
+/// operator that keeps state it tiles them together, through `tile_batch`.
+class PointWalker {
+ public:
+  PointWalker(const Stream& stream, Range positions);
+
+  /// Returns the next point, for which the caller then calls `tile_case`.
+  TiledPoint& next();
+
+ private:
+  void tile_ahead();
+
+  const Stream& stream_;
+  Range positions_;
+  TiledPoint tiled_;
+  std::vector<Case> requests_;  // empty if each point is tiled alone
+  std::vector<Result> results_;
+  size_t next_ = 0;
+  size_t ready_ = 0;  // how many of the results have been computed
 };
 
 }  // namespace tilecalc

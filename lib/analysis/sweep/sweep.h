@@ -13,8 +13,9 @@ namespace tilecalc {
 struct SweepOptions {
   std::vector<AxisText> axes;
   std::vector<Condition> conditions;
+  std::vector<Predicate> assertions;
   bool cover = false;  // rows are made only at boundaries, and for the smallest case of each key
-  int64_t max_points = 1'000'000'000;
+  int64_t max_points = kDefaultMaxPoints;
   Shard shard;
   std::optional<RunOptions> run;  // present if the points are executed too
 };
@@ -22,7 +23,7 @@ struct SweepOptions {
 class Sweep {
  public:
   /// Makes the line that is printed for a point. Any thread may call it.
-  using MakeRow = std::function<std::string(const TiledPoint&)>;
+  using MakeRow = std::function<std::string(const TiledPoint&, const std::vector<FailedAssertion>&)>;
 
   struct Listener {
     MakeRow make_row;                                   // null if no rows are wanted
@@ -39,6 +40,7 @@ class Sweep {
 
   const Space& space() const { return space_; }
   const SweepOptions& options() const { return options_; }
+  const Assertions& assertions() const { return assertions_; }
   const Filter& filter() const { return filter_; }
 
   /// Returns how many of the points belong to this shard.
@@ -54,11 +56,21 @@ class Sweep {
   int64_t run(const Listener& listener);
 
  private:
+  /// What a thread produces for one point.
+  struct PointOutput {
+    PointSummary summary;
+    std::string rows;  // the lines to print: those of `between`, and then the point's own
+    bool has_own_row = false;
+    std::vector<PointSummary> between;  // under `--cover`, the boundary points that bisection found before this one
+  };
+
   void produce(int64_t ordinal, TiledPoint& tiled, const MakeRow& make_row, PointOutput& output) const;
-  std::string evaluate(TiledPoint& tiled, const MakeRow& make_row, PointSummary& summary) const;
+  std::string row_at(TiledPoint& tiled, const MakeRow& make_row, PointSummary& summary) const;
+  std::vector<FailedAssertion> test_assertions(const TiledPoint& tiled, bool describes, PointSummary& summary) const;
 
   const SweepOptions& options_;
   Threads& threads_;
+  Assertions assertions_;
   Space space_;
   Filter filter_;
   Evaluator evaluator_;

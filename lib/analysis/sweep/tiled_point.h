@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "lib/analysis/columns.h"
 #include "lib/analysis/run/run.h"
 #include "lib/analysis/sweep/space.h"
 
@@ -23,17 +23,17 @@ struct TiledPoint {
   /// Fills in `request` for `point`, and tiles it.
   void tile_case();
 
-  /// Returns the result as JSON, with a `point` key. Each call builds it anew, at far more cost than the tiling.
-  json::Value row(bool with_explanation = false) const;
+  /// The view is valid until the point changes.
+  ResultView view() const;
+
+  /// Returns the result as JSON, with a `point` key if there are axes.
+  json::Value row() const;
+
+  /// Throws an error that names the point.
+  [[noreturn]] void fail_here(const Error& error) const;
 };
 
-/// Reads one value from each point, for a table or a filter. It gives null where the result has no such key.
-struct Column {
-  std::string name;
-  std::function<json::Value(const TiledPoint&)> read;
-};
-
-/// Returns the column for a valid key of a result. The common keys are read without building the result's JSON.
+/// Returns the column for a valid key of a result, which may be under `point`.
 Column column_at(const std::string& key, const Space& space);
 
 }  // namespace tilecalc

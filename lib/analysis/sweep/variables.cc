@@ -1,8 +1,10 @@
 #include "lib/analysis/sweep/variables.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "lib/base/json/long_array.h"
+#include "lib/formats/cases/extent_formula.h"
 #include "lib/formats/cases/tensor_lists.h"
 
 namespace tilecalc {
@@ -15,7 +17,7 @@ JsonPath below(JsonPath path, std::string_view key) {
 
 class MentionFinder {
  public:
-  explicit MentionFinder(const std::string& name) : name_(name) {}
+  explicit MentionFinder(std::function<bool(const std::string&)> is_wanted) : is_wanted_(std::move(is_wanted)) {}
 
   std::vector<Mention> take() { return std::move(mentions_); }
 
@@ -51,8 +53,8 @@ class MentionFinder {
           std::get<Integers>(present(request.attributes[index]))[item] = number;
         });
       } else if (std::holds_alternative<Format>(specimen)) {
-        in_value(value, path, ValueKind::kFormat, [=](Case& request, const Axis& axis, int64_t code) {
-          request.attributes[index] = axis.listed<Format>(code);
+        in_value(value, path, ValueKind::kFormat, [=](Case& request, const Axis* axis, int64_t code) {
+          request.attributes[index] = axis->listed<Format>(code);
         });
       } else {
         in_value(value, path, ValueKind::kInteger, attribute_setter(signature, index));
@@ -69,7 +71,7 @@ class MentionFinder {
 
   void in_value(json::Value* value, const JsonPath& path, ValueKind kind, Setter set) {
     const auto* text = value != nullptr ? value->get_if<std::string>() : nullptr;
-    if (text == nullptr || *text != name_) return;
+    if (text == nullptr || !is_wanted_(*text)) return;
     mentions_.push_back({.value = value, .path = path, .kind = kind, .set = std::move(set)});
   }
 
@@ -81,7 +83,7 @@ class MentionFinder {
     for (size_t item = 0; items != nullptr && item < items->size(); ++item) {
       if (!(*items)[item].is<std::string>()) continue;
       in_value(&(*items)[item], below(path, std::to_string(item)), ValueKind::kInteger,
-               [=](Case& request, const Axis& /*axis*/, int64_t code) { set_item(request, item, code); });
+               [=](Case& request, const Axis* /*axis*/, int64_t code) { set_item(request, item, code); });
     }
   }
 
@@ -92,31 +94,41 @@ class MentionFinder {
     in_items(tensor.find("strides"), below(path, "strides"),
              [=](Case& request, size_t item, int64_t number) { present(get(request).strides)[item] = number; });
     in_value(tensor.find("dtype"), below(path, "dtype"), ValueKind::kDtype,
-             [=](Case& request, const Axis& axis, int64_t code) { get(request).dtype = axis.listed<Dtype>(code); });
+             [=](Case& request, const Axis* axis, int64_t code) { get(request).dtype = axis->listed<Dtype>(code); });
     in_value(tensor.find("format"), below(path, "format"), ValueKind::kFormat,
-             [=](Case& request, const Axis& axis, int64_t code) { get(request).format = axis.listed<Format>(code); });
+             [=](Case& request, const Axis* axis, int64_t code) { get(request).format = axis->listed<Format>(code); });
   }
 
-  const std::string& name_;
+  std::function<bool(const std::string&)> is_wanted_;
   std::vector<Mention> mentions_;
 };
 
 }  // namespace
 
 std::vector<Mention> find_mentions(json::Value& object, const Signature& signature, const std::string& name) {
-  MentionFinder finder(name);
+  MentionFinder finder([&](const std::string& text) { return text == name; });
   finder.in_tensors(object, "inputs", signature.inputs, &Case::inputs);
   finder.in_tensors(object, "outputs", signature.outputs, &Case::outputs);
   finder.in_attributes(object.find("attrs"), signature);
   return finder.take();
 }
 
+std::vector<Mention> find_formulas(json::Value& object, const Signature& signature, const Names& axes) {
+  MentionFinder finder(
+      [&](const std::string& text) { return ExtentFormula::is_formula(text) && std::ranges::count(axes, text) == 0; });
+  finder.in_tensors(object, "inputs", signature.inputs, &Case::inputs);
+  finder.in_tensors(object, "outputs", signature.outputs, &Case::outputs);
+  std::vector<Mention> mentions = finder.take();
+  std::erase_if(mentions, [](const Mention& mention) { return mention.path.end()[-2] != "shape"; });
+  return mentions;
+}
+
 Setter attribute_setter(const Signature& signature, size_t index) {
   const bool is_real = std::holds_alternative<float>(signature.attributes[index].default_value);
-  return [=](Case& request, const Axis& axis, int64_t code) {
+  return [=](Case& request, const Axis* axis, int64_t code) {
     std::optional<AttributeValue>& attribute = request.attributes[index];
-    if (!axis.has_integers()) {
-      attribute = axis.listed<AttributeValue>(code);
+    if (!axis->has_integers()) {
+      attribute = axis->listed<AttributeValue>(code);
     } else if (is_real) {
       attribute.emplace(static_cast<float>(code));
     } else {

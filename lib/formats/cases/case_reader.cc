@@ -6,6 +6,7 @@
 #include "lib/base/files/input_guard.h"
 #include "lib/base/json/parse.h"
 #include "lib/formats/cases/call_settings.h"
+#include "lib/formats/cases/edits.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
 #include "lib/formats/platforms/parts.h"
@@ -120,9 +121,10 @@ Case CaseReader::read(const json::Node& object, const std::string& origin, CaseF
 }
 
 const Operator& CaseReader::operator_of(const json::Node& object) const {
-  constexpr auto kKeys = std::to_array<std::string_view>(
-      {"op", "inputs", "attrs", "platform", "outputs", "caller", "tiling_only", "deterministic", "compile_info",
-       "compile_info_bytes", "by_position", "reference", "name", "note", "profile", "expect", "$schema"});
+  constexpr auto kKeys = std::to_array<std::string_view>({"op", "inputs", "attrs", "platform", "outputs", "caller",
+                                                          "tiling_only", "deterministic", "compile_info",
+                                                          "compile_info_bytes", "by_position", "reference", "tiling",
+                                                          "assert", "name", "note", "profile", "expect", "$schema"});
   if (!object.value().is<json::Object>()) object.fail_expecting("a case, which is an object");
   object.require_unique_keys();
   object.allow_only(kKeys);
@@ -151,11 +153,20 @@ Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, c
     request.name = name->string();
   }
 
+  const std::optional<Profile> profile = profile_of(object, origin);
+  try {
+    request.platform =
+        resolve_platform(profile ? &*profile : nullptr, overrides_.figures, *request.op, request.assumed);
+  } catch (const Error& error) {
+    if (const auto node = object.find("platform"); node && !overrides_.platform) node->fail(error.what());
+    throw;
+  }
+
   const Signature& signature = request.op->signature;
   const bool is_fitted = signature.is_fitted;
   const auto tensor_reader = [&](Direction direction) {
     return [&, direction](const json::Node& node, const TensorParameter& parameter) {
-      return read_tensor(node, parameter, direction, signature.vocabulary, origin);
+      return read_tensor(node, parameter, direction, signature.vocabulary, origin, request.platform);
     };
   };
   request.inputs = read_list(object, "inputs", "input", signature.inputs, is_fitted, tensor_reader(Direction::kInput));
@@ -167,14 +178,9 @@ Case CaseReader::read_unfinished(const json::Node& object, const Operator& op, c
   protect_files_of(request.inputs);
   protect_files_of(request.outputs);
 
-  const std::optional<Profile> profile = profile_of(object, origin);
-  try {
-    request.platform =
-        resolve_platform(profile ? &*profile : nullptr, overrides_.figures, *request.op, request.assumed);
-  } catch (const Error& error) {
-    if (const auto node = object.find("platform"); node && !overrides_.platform) node->fail(error.what());
-    throw;
-  }
+  if (const auto edits = object.find("tiling")) read_edits(*edits, request.edits);
+  if (overrides_.replay) request.edits = overrides_.replay(op);
+  for (const auto& [name, value] : overrides_.edits) set_edit(name, value, request.edits);
   return request;
 }
 

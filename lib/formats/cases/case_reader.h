@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -26,6 +27,8 @@ struct CaseOverrides {
   bool tiling_only = false;
   bool deterministic = false;
   bool wants_log = false;
+  std::function<TilingEdits(const Operator&)> replay{};  // gives a recorded tiling, in place of the case's own edits
+  json::Object edits{};                                  // for `set_edit`, after those
 };
 
 /// A case in shorthand may leave out what follows from the rest of it. A case in JSON may not.
@@ -51,6 +54,7 @@ class CaseReader {
   /// Returns the platform of the overrides, or else of the case, or nullopt if neither names one.
   std::optional<Profile> profile_of(const json::Node& object, const std::string& origin);
 
+  const Catalogue& operators() const { return operators_; }
   const CaseOverrides& overrides() const { return overrides_; }
 
  private:

@@ -13,6 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+Framing framing_of(const std::string& path) {
+  if (path == "-") return Framing::kStandardInput;
+  return extension_of(path) == ".jsonl" ? Framing::kLines : Framing::kDocuments;
+}
+
 class Source {
  public:
   Source(const Catalogue& operators, Variables variables, Shard shard, CaseSink& sink)
@@ -41,6 +46,18 @@ class Source {
     });
   }
 
+  void read_lines(LineReader& lines, const std::string& origin, Framing framing) {
+    RecordReader records(lines, framing);
+    while (const auto record = records.next()) {
+      const Place place{.file = lines.name(), .line = record->line};
+      if (record->is_shorthand) {
+        read_shorthand([&] { return split_arguments(record->text); }, place);
+      } else {
+        read_json(record->text, place, origin);
+      }
+    }
+  }
+
  private:
   void guard_file(const std::function<void()>& read) {
     try {
@@ -62,22 +79,14 @@ class Source {
     // A pipe, as from <(...), has no folder for its paths to be relative to.
     const std::string origin = file.size() ? path : "";
     const int64_t before = count_;
-    read_stream(std::move(file), origin, extension_of(path) == ".jsonl" ? Framing::kLines : Framing::kDocuments);
+    read_stream(std::move(file), origin, framing_of(path));
     if (count_ == before) sink_.remark(fmt::format("{}: the file holds no case", printable(path)));
   }
 
   void read_stream(InputFile file, const std::string& origin, Framing framing) {
     version_ = file.version();
     LineReader lines(std::move(file), [&] { sink_.before_waiting(); });
-    RecordReader records(lines, framing);
-    while (const auto record = records.next()) {
-      const Place place{.file = lines.name(), .line = record->line};
-      if (record->is_shorthand) {
-        read_shorthand([&] { return split_arguments(record->text); }, place);
-      } else {
-        read_json(record->text, place, origin);
-      }
-    }
+    read_lines(lines, origin, framing);
   }
 
   void read_json(std::string_view text, const Place& place, const std::string& origin) {
@@ -172,6 +181,10 @@ int64_t read_cases(std::span<const std::string> arguments, const Catalogue& oper
     for (const std::string& argument : arguments) source.read_argument(argument);
   }
   return source.count();
+}
+
+void read_cases(LineReader& lines, const std::string& path, const Catalogue& operators, CaseSink& sink) {
+  Source(operators, {}, {}, sink).read_lines(lines, lines.is_stream() || path == "-" ? "" : path, framing_of(path));
 }
 
 }  // namespace tilecalc

@@ -10,6 +10,8 @@
 
 namespace tilecalc {
 
+class LineReader;
+
 /// Where a case stands in the input.
 struct Place {
   std::string file{};      // empty for shorthand on the command line
@@ -78,5 +80,8 @@ bool is_stream(const std::string& argument);
 /// Streams the cases of files, folders, `-` or shorthand into `sink`, in order. Returns the count over all shards.
 int64_t read_cases(std::span<const std::string> arguments, const Catalogue& operators, Variables variables, Shard shard,
                    CaseSink& sink);
+
+/// The same for a file that the caller has opened, to see what kind it is. `path` may be "-".
+void read_cases(LineReader& lines, const std::string& path, const Catalogue& operators, CaseSink& sink);
 
 }  // namespace tilecalc

@@ -11,6 +11,7 @@
 #include "lib/base/json/write.h"
 #include "lib/base/message.h"
 #include "lib/formats/cases/call_settings.h"
+#include "lib/formats/cases/edits.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/platforms/profile.h"
 
@@ -147,6 +148,7 @@ json::Value case_json(const Case& request) {
   add_unless_null("inputs", tensors_json(signature.inputs, request.inputs, signature.is_open));
   add_unless_null("attrs", attributes_json(request));
   add_unless_null("outputs", tensors_json(signature.outputs, request.outputs, signature.is_open));
+  if (!request.edits.empty()) object.add("tiling", edits_json(request.edits));
   return object;
 }
 

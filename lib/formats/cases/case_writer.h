@@ -8,7 +8,7 @@
 namespace tilecalc {
 
 /// Writes the operator, the tensors' types and the given attributes as shorthand. It leaves out tensor values, the
-/// platform, and the inputs that follow from the others.
+/// platform, the edits of the tiling, and the inputs that follow from the others.
 std::string case_to_shorthand(const Case& request);
 
 /// Returns false if the shorthand would read back as another case, for example with an input that this one lacks.

@@ -5,6 +5,8 @@
 
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/call_settings.h"
+#include "lib/formats/cases/edits.h"
+#include "lib/formats/cases/extent_formula.h"
 #include "lib/formats/cases/tensor_lists.h"
 #include "lib/formats/cases/tensor_reader.h"
 #include "lib/formats/platforms/profile.h"
@@ -18,34 +20,67 @@ int64_t read_integer(std::string_view text, std::string_view noun) {
   return *value;
 }
 
-/// Returns the length of a list's first item. An x separates items, unless it is inside a variable's name.
-size_t item_length(std::string_view list, Variables variables) {
-  constexpr std::string_view kSeparators = "xX,";
-  size_t length = std::min(list.find_first_of(kSeparators), list.size());
+/// Returns the length of the longest name that `text` starts with, which may have an x in it, or else 1.
+size_t name_length(std::string_view text, Variables variables) {
+  size_t length = text.starts_with("max(") ? std::string_view("max").size() : 1;
   for (const Variable& variable : variables) {
     const size_t end = variable.name.size();
-    if (list.starts_with(variable.name) && (end == list.size() || list.find_first_of(kSeparators, end) == end)) {
+    if (text.starts_with(variable.name) && (end == text.size() || text.find_first_of("xX,+-*/% ", end) == end)) {
       length = std::max(length, end);
     }
   }
   return length;
 }
 
+/// Returns the length of a list's first item. An x separates items, unless it is inside a name or inside parentheses.
+size_t item_length(std::string_view list, Variables variables) {
+  int64_t depth = 0;
+  bool starts_name = true;
+  for (size_t at = 0; at < list.size();) {
+    const char letter = list[at];
+    const bool is_variable =
+        starts_name && index_of(variables, list.substr(at, name_length(list.substr(at), variables)));
+    if (depth <= 0 && !is_variable && (letter == 'x' || letter == 'X' || letter == ',')) return at;
+    depth += (letter == '(' ? 1 : 0) - (letter == ')' ? 1 : 0);
+    at += starts_name ? name_length(list.substr(at), variables) : 1;
+    starts_name = std::string_view("+-*/%( ").find(letter) != std::string_view::npos;
+  }
+  return list.size();
+}
+
+/// The first parenthesis of "(a+1)*2,(b+1)" does not enclose the list.
+std::string_view without_list_brackets(std::string_view text) {
+  int64_t depth = 0;
+  for (size_t at = 0; text.starts_with('(') && at + 1 < text.size(); ++at) {
+    depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
+    if (depth == 0) return text;
+  }
+  return without_brackets(text);
+}
+
+/// Only an extent may be a formula. That stays in the JSON as a string, as a variable does.
 json::Array read_integer_list(std::string_view text, std::string_view noun, Variables variables) {
-  text = without_brackets(text);
+  text = without_list_brackets(text);
   json::Array integers;
   if (text.empty()) return integers;
   if (text.ends_with(',')) text.remove_suffix(1);  // as in Python's (8,)
   while (true) {
     const size_t length = item_length(text, variables);
     const std::string_view item = trim(text.substr(0, length));
-    if (!variables.empty() && !index_of(variables, item) && !parse_integer(item)) {
+    const bool stays = index_of(variables, item) || (noun == "extent" && ExtentFormula::is_formula(item));
+    if (!variables.empty() && !stays && !parse_integer(item)) {
       fail("the {} {} is not an integer, and no --vary names it", noun, in_quotes(item));
     }
-    integers.push_back(index_of(variables, item) ? json::Value(item) : read_integer(text.substr(0, length), noun));
+    integers.push_back(stays ? json::Value(item) : read_integer(text.substr(0, length), noun));
     if (length == text.size()) return integers;
     text.remove_prefix(length + 1);
   }
+}
+
+/// People also write 8*1024 for a shape of two extents.
+void refuse_doubtful_shape(std::string_view text) {
+  if (text.find_first_not_of("0123456789*/- ") != std::string_view::npos || !ExtentFormula::is_formula(text)) return;
+  fail("{} may be one extent or several; write several as 8x1024, and one as (8*1024)", in_quotes(text));
 }
 
 json::Array read_bounds(std::string_view text) {
@@ -106,6 +141,7 @@ json::Value read_tensor_argument(std::string_view text, Vocabulary vocabulary, V
     tensor.add("file", text);
   } else {
     if (text.empty()) fail("the shape is missing; write it as 8x1024, or as [] for a scalar");
+    refuse_doubtful_shape(text);
     tensor.add("shape", read_integer_list(text, "extent", variables));
   }
   return tensor;
@@ -170,6 +206,7 @@ struct CaseSections {
   json::Value inputs;
   json::Value attrs;
   json::Value outputs;
+  json::Value tiling;
 };
 
 /// With no signature to go by, a tensor is the first argument, or one with a suffix, a file or several dimensions.
@@ -203,6 +240,8 @@ void read_argument(std::string_view argument, const Signature& signature, Variab
     add_tensor(sections.outputs, signature.outputs[*output], tensor());
   } else if (name == "platform" || name == "name") {
     object.add(name, text);
+  } else if (std::string_view field = name; drop_prefix(field, kEditPrefix)) {
+    sections.tiling.add(field, edit_value(field, text));
   } else if (is_call_setting(name, text, signature)) {
     object.add(name, read_call_setting(name, text));
   } else if (signature.is_open && (text == "null" || looks_like_tensor(text, sections))) {
@@ -256,6 +295,7 @@ json::Value shorthand_to_json(std::span<const std::string> arguments, const Cata
   object.add("inputs", std::move(sections.inputs));
   object.add("attrs", std::move(sections.attrs));
   object.add("outputs", std::move(sections.outputs));
+  if (!sections.tiling.is_null()) object.add("tiling", std::move(sections.tiling));
   return object;
 }
 

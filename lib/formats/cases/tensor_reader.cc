@@ -3,10 +3,12 @@
 #include <array>
 #include <cmath>
 
+#include "lib/base/error.h"
 #include "lib/base/files/file.h"
 #include "lib/base/json/long_array.h"
 #include "lib/base/message.h"
 #include "lib/base/numbers.h"
+#include "lib/formats/cases/extent_formula.h"
 
 namespace tilecalc {
 namespace {
@@ -15,10 +17,20 @@ void require_rank(const json::Node& node, size_t rank) {
   if (rank > Shape::kMaxRank) node.fail(fmt::format("rank {} is above the limit of {}", rank, Shape::kMaxRank));
 }
 
-Shape read_shape(const json::Node& list) {
+int64_t read_extent(const json::Node& node, const Platform& platform) {
+  const auto* text = node.value().get_if<std::string>();
+  if (text == nullptr || !ExtentFormula::is_formula(*text)) return node.integer();
+  try {
+    return ExtentFormula(*text, {}).value(platform, nullptr);
+  } catch (const Error& error) {
+    node.fail(fmt::format("the extent {}: {}", in_quotes(*text), error.what()));
+  }
+}
+
+Shape read_shape(const json::Node& list, const Platform& platform) {
   require_rank(list, list.array().size());
   Shape shape;
-  for (const json::Value& extent : list.array()) shape.push_back(list.at(extent).integer());
+  for (const json::Value& extent : list.array()) shape.push_back(read_extent(list.at(extent), platform));
   return shape;
 }
 
@@ -146,7 +158,7 @@ AttributeValue read_attribute(const json::Node& node, const AttributeParameter& 
 }
 
 GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
-                        Vocabulary vocabulary, const std::string& origin) {
+                        Vocabulary vocabulary, const std::string& origin, const Platform& platform) {
   constexpr auto kKeys = std::to_array<std::string_view>(
       {"shape", "dtype", "format", "data", "file", "range", "strides", "offset", "origin_shape", "origin_format"});
   object.allow_only(kKeys);
@@ -161,10 +173,10 @@ GivenTensor read_tensor(const json::Node& object, const TensorParameter& paramet
     if (view && !parameter.may_be_view) view->fail("this operator takes a contiguous tensor here, not a view");
   }
   GivenTensor tensor;
-  if (const auto shape = object.find("shape")) tensor.shape = read_shape(*shape);
+  if (const auto shape = object.find("shape")) tensor.shape = read_shape(*shape, platform);
   if (const auto dtype = object.find("dtype")) tensor.dtype = read_dtype(*dtype, vocabulary);
   if (const auto format = object.find("format")) tensor.format = read_format(*format, vocabulary);
-  if (const auto shape = object.find("origin_shape")) tensor.origin_shape = read_shape(*shape);
+  if (const auto shape = object.find("origin_shape")) tensor.origin_shape = read_shape(*shape, platform);
   if (const auto format = object.find("origin_format")) tensor.origin_format = read_format(*format, vocabulary);
   if (const auto strides = object.find("strides")) tensor.strides = read_integers(*strides);
   if (const auto offset = object.find("offset")) tensor.offset = offset->integer();

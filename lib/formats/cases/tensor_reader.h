@@ -9,9 +9,10 @@ namespace tilecalc {
 
 enum class Direction : uint8_t { kInput, kOutput };
 
-/// Reads a tensor of a case. An input takes a missing shape from its `data`. `origin` is the case's file.
+/// Reads a tensor of a case. An input takes a missing shape from its `data`. `origin` is the case's file, and an
+/// extent may name the figures of `platform`.
 GivenTensor read_tensor(const json::Node& object, const TensorParameter& parameter, Direction direction,
-                        Vocabulary vocabulary, const std::string& origin);
+                        Vocabulary vocabulary, const std::string& origin, const Platform& platform);
 
 /// Reads a flat or nested list of values into `tensor`. They must fill its shape, if it has one.
 void read_values(const json::Node& data, Direction direction, GivenTensor& tensor);

@@ -6,6 +6,7 @@
 #include "lib/base/characters.h"
 #include "lib/base/json/parse.h"
 #include "lib/base/json/write.h"
+#include "lib/model/source_options.h"
 
 namespace tilecalc {
 namespace {
@@ -28,23 +29,34 @@ void add_note(json::Value& object, const std::string& note) {
 
 }  // namespace
 
-void Collection::take_record(const Place& place, std::string_view kernel, const std::function<void()>& read) {
+double rounded_total(double microseconds) { return std::round(microseconds * 1e6) / 1e6; }
+
+void Collection::take_record(const Place& place, std::string_view kernel, const std::function<void()>& read,
+                             const std::function<Launch()>& describe) {
   ++records_;
   try {
     read();
   } catch (const NoCase& error) {
-    skip(place, kernel, error.what(), false);
+    skip(place, kernel, error.what(), false, describe);
+  } catch (const BuildFailure& error) {
+    skip(place, kernel, error.what(), mode_ != Mode::kReport, describe);
   } catch (const json::LineError& error) {
-    skip(error.line() > 0 ? Place{.file = place.file, .line = error.line()} : place, kernel, error.what(), true);
+    skip(error.line() > 0 ? Place{.file = place.file, .line = error.line()} : place, kernel, error.what(), true,
+         describe);
   } catch (const Error& error) {
-    skip(place, kernel, error.what(), true);
+    skip(place, kernel, error.what(), true, describe);
   }
 }
 
 void Collection::require_known(std::string_view kernel) const {
   if (kernel.empty()) fail("the operator is not named");
   require_trusted(kernel);
-  if (match_kernel(operators_, kernel).op == nullptr) throw NoCase("tilecalc has no such operator");
+  if (match(kernel).op == nullptr) throw NoCase("tilecalc has no such operator");
+}
+
+KernelMatch Collection::match(std::string_view kernel) const {
+  if (mode_ == Mode::kReport && operators_.has(kernel)) return {.op = operators_.find(kernel)};
+  return match_kernel(operators_, kernel);
 }
 
 void Collection::require_trusted(std::string_view text) const {
@@ -61,20 +73,22 @@ Collection::Entry Collection::entry_of(RecordedCall call) const {
   call.for_each_tensor([&](const RecordedTensor& tensor) {
     if (!is_utf8(tensor.file)) require_trusted(tensor.file);
   });
-  const KernelMatch match = match_kernel(operators_, call.kernel);
-  const RecordedTiling tiling = call.tiling;
-  call.wants_all_cores = multi_core_;
-  std::string name = std::exchange(call.name, {});
-  return {.name = std::move(name),
-          .text = json::to_line(case_of_call(std::move(call), match, profile_)),
-          .is_same_operator = match.is_same(),
-          .tiling = tiling};
+  const KernelMatch matched = match(call.kernel);
+  Entry entry{.name = std::exchange(call.name, {}),
+              .text = {},
+              .kernel = call.kernel,
+              .is_same_operator = matched.is_same(),
+              .records_attributes = call.records_attributes,
+              .tiling = call.tiling};
+  call.wants_all_cores = mode_ != Mode::kPlain;
+  entry.text = json::to_line(case_of_call(std::move(call), matched, profile_));
+  return entry;
 }
 
 void Collection::add(RecordedCall call) { entries_.push_back(entry_of(std::move(call))); }
 
 void Collection::add_case(const std::string& name, const json::Value& object) {
-  entries_.push_back({.name = name, .text = json::to_line(object), .is_same_operator = true, .tiling = {}});
+  entries_.push_back({.name = name, .text = json::to_line(object)});
 }
 
 void Collection::add_test(RecordedCall call) {
@@ -113,7 +127,7 @@ void Collection::add_launch(const std::string& text, std::optional<double> micro
   if (microseconds) entry.microseconds = entry.microseconds.value_or(0) + *microseconds;
 }
 
-void Collection::finish(const std::function<void(const std::string&)>& take_line) {
+void Collection::finish(const std::function<void(const std::string&, const Entry&)>& take) {
   for (const auto& [name, place, tiling] : test_results_) {
     const auto test = by_test_name_.find(name);
     if (test == by_test_name_.end()) {
@@ -126,7 +140,7 @@ void Collection::finish(const std::function<void(const std::string&)>& take_line
       known = tiling;
     }
   }
-  for (const Entry& entry : entries_) take_line(line_of(entry));
+  for (const Entry& entry : entries_) take(line_of(entry), entry);
 }
 
 std::string Collection::line_of(const Entry& entry) const {
@@ -144,25 +158,35 @@ std::string Collection::line_of(const Entry& entry) const {
   if (entry.launches > 0) {
     json::Value& profile = object.add("profile", {});
     profile.add("launches", entry.launches);
-    // Rounding removes the floating-point noise of the sum.
-    if (entry.microseconds) profile.add("total_us", std::round(*entry.microseconds * 1e6) / 1e6);
+    if (entry.microseconds) profile.add("total_us", rounded_total(*entry.microseconds));
     if (entry.tiling.block_dim) profile.add("block_dim", *entry.tiling.block_dim);
   }
   if (!expect.is_null() && profile_ != nullptr) object.add("expect", expect);
   return json::to_line(object);
 }
 
-void Collection::skip(const Place& place, std::string_view kernel, std::string_view cause, bool is_unreadable) {
+void Collection::skip(const Place& place, std::string_view kernel, std::string_view cause, bool is_unreadable,
+                      const std::function<Launch()>& describe) {
   constexpr size_t kMostCauses = 1000;
+  std::optional<Launch> launch;
+  try {
+    if (mode_ == Mode::kReport && describe) launch = describe();
+  } catch (const Error& error) {
+    return skip(place, kernel, error.what(), true);
+  }
   std::pair<std::string, std::string> key(kernel, cause);
-  if (by_cause_.size() >= kMostCauses && !by_cause_.contains(key)) {
+  if (!launch && by_cause_.size() >= kMostCauses && !by_cause_.contains(key)) {
     key = {"", is_unreadable ? "unreadable in further ways" : "further operators and causes"};
   }
-  const auto [known, is_new] = by_cause_.try_emplace(key, skipped_.size());
+  const auto [known, is_new] = by_cause_.try_emplace({launch ? launch->text : key.first, key.second}, skipped_.size());
   if (is_new) {
-    skipped_.push_back({.kernel = key.first, .cause = key.second, .is_unreadable = is_unreadable, .first = place});
+    skipped_.push_back(
+        {.kernel = key.first, .cause = key.second, .is_unreadable = is_unreadable, .first = place, .launch = launch});
   }
-  ++skipped_[known->second].count;
+  Skipped& skipped = skipped_[known->second];
+  if (skipped.count++ > 0 && skipped.launch && launch && launch->microseconds) {
+    skipped.launch->microseconds = skipped.launch->microseconds.value_or(0) + *launch->microseconds;
+  }
 }
 
 }  // namespace tilecalc

@@ -15,9 +15,21 @@
 
 namespace tilecalc {
 
+/// Removes the floating-point noise from a sum of times.
+double rounded_total(double microseconds);
+
 /// Gathers the distinct cases of the imported files, and counts the records that gave no case.
 class Collection {
  public:
+  /// What a profile says of a launch, whether or not that gives a case.
+  struct Launch {
+    std::string text{};  // equal for equal launches
+    std::string name{};
+    std::string shapes{};
+    std::optional<int64_t> block_dim{};
+    std::optional<double> microseconds{};
+  };
+
   /// The records of one kernel that were skipped for the same cause.
   struct Skipped {
     std::string kernel;
@@ -25,14 +37,33 @@ class Collection {
     bool is_unreadable;
     Place first;
     int64_t count = 0;
+    std::optional<Launch> launch{};  // for a report, with the time of them all
   };
 
-  /// `profile` is null if no platform is named. With `multi_core`, each matrix product gets that attribute.
-  Collection(const Catalogue& operators, const Profile* profile, bool multi_core = false)
-      : operators_(operators), profile_(profile), multi_core_(multi_core) {}
+  /// A distinct case.
+  struct Entry {
+    std::string name;
+    std::string text;  // the rest of the case as JSON text, which takes far less memory than a tree
+    std::string kernel{};
+    bool is_same_operator = true;
+    bool records_attributes = true;
+    RecordedTiling tiling{};
+    int64_t launches = 0;
+    std::optional<double> microseconds{};
+  };
 
-  /// Counts a record of `kernel` and calls `read` to add it. If `read` throws, the record is skipped with that cause.
-  void take_record(const Place& place, std::string_view kernel, const std::function<void()>& read);
+  /// With `kMultiCore`, each matrix product gets that attribute. `kReport` does that too. It also prefers a plugin that
+  /// has a kernel's name to a related built-in operator, and keeps the skipped launches apart.
+  enum class Mode : uint8_t { kPlain, kMultiCore, kReport };
+
+  /// `profile` is null if no platform is named.
+  Collection(const Catalogue& operators, const Profile* profile, Mode mode = Mode::kPlain)
+      : operators_(operators), profile_(profile), mode_(mode) {}
+
+  /// Counts a record of `kernel` and calls `read` to add it. If `read` throws, the record is skipped with that cause,
+  /// and a report then calls `describe` if that is given.
+  void take_record(const Place& place, std::string_view kernel, const std::function<void()>& read,
+                   const std::function<Launch()>& describe = {});
 
   /// Throws if tilecalc has no operator for `kernel`. Call it first, since such a record may hold anything.
   void require_known(std::string_view kernel) const;
@@ -54,23 +85,14 @@ class Collection {
   void add_launch(const std::string& text, std::optional<double> microseconds,
                   const std::function<RecordedCall()>& read_call);
 
-  /// Is called after the last file. It passes on each case as a line of JSON, in the order of first appearance.
-  void finish(const std::function<void(const std::string&)>& take_line);
+  /// Is called after the last file. It passes on each case, also as a line of JSON, in the order of first appearance.
+  void finish(const std::function<void(const std::string& line, const Entry&)>& take);
 
   int64_t records() const { return records_; }
   int64_t cases() const { return std::ssize(entries_); }
   const std::vector<Skipped>& skipped() const { return skipped_; }
 
  private:
-  struct Entry {
-    std::string name;
-    std::string text;  // the rest of the case as JSON text, which takes far less memory than a tree
-    bool is_same_operator;
-    RecordedTiling tiling;
-    int64_t launches = 0;
-    std::optional<double> microseconds{};
-  };
-
   struct TestResult {
     std::string name;
     Place place;
@@ -80,11 +102,13 @@ class Collection {
   void require_trusted(std::string_view text) const;
   Entry entry_of(RecordedCall call) const;
   std::string line_of(const Entry& entry) const;
-  void skip(const Place& place, std::string_view kernel, std::string_view cause, bool is_unreadable);
+  KernelMatch match(std::string_view kernel) const;
+  void skip(const Place& place, std::string_view kernel, std::string_view cause, bool is_unreadable,
+            const std::function<Launch()>& describe = {});
 
   const Catalogue& operators_;
   const Profile* profile_;
-  bool multi_core_;
+  Mode mode_;
   bool has_foreign_encoding_ = false;
   int64_t records_ = 0;
   std::vector<Entry> entries_;

@@ -12,17 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A profile's folder has traces of many gigabytes in JSON, so such a file is judged by its first keys.
-std::optional<ImportSource> kind_of_file(std::string_view head) {
-  if (head.substr(0, kKiB).find('\0') != std::string_view::npos && !has_logger_line(head)) return std::nullopt;
-  const ImportSource source = source_of(head);
-  if (source != ImportSource::kMsopst) return source;
-  const std::string lower = lower_case(head);
-  const auto has = [&](std::string_view key) { return lower.find(fmt::format("\"{}\"", key)) != std::string::npos; };
-  if (has("input_desc")) return ImportSource::kMsopst;
-  return has("inputs") && (has("range_values") || has("aclnn_name")) ? std::optional(ImportSource::kAtk) : std::nullopt;
-}
-
 class FolderImporter {
  public:
   FolderImporter(std::optional<ImportSource> source, Collection& collection)
@@ -105,6 +94,25 @@ FolderReport import_folder(const std::string& folder, std::optional<ImportSource
   FolderImporter importer(source, collection);
   importer.visit(folder);
   return std::move(importer).finish();
+}
+
+bool has_files_to_import(const std::string& folder) {
+  std::error_code ignored;
+  const auto is_imported = [&](const fs::directory_entry& entry) {
+    if (!entry.is_regular_file(ignored)) return false;
+    try {
+      const std::string head = LineReader(InputFile::open_regular(entry.path())).head();
+      const std::optional<ImportSource> kind = kind_of_file(head);
+      return kind && (kind != ImportSource::kPlog || has_logger_line(head));
+    } catch (const Error&) {
+      return false;
+    }
+  };
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, ignored);
+  for (std::error_code error; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+    if (is_imported(*entry)) return true;
+  }
+  return false;
 }
 
 }  // namespace tilecalc

@@ -19,4 +19,7 @@ struct FolderReport {
 /// because CANN writes a fault's lines to two of them.
 FolderReport import_folder(const std::string& folder, std::optional<ImportSource> source, Collection& collection);
 
+/// Returns whether a file below the folder is a table or a test of CANN's tools, or a log.
+bool has_files_to_import(const std::string& folder);
+
 }  // namespace tilecalc

@@ -45,6 +45,20 @@ struct TensorColumns {
     return tensors;
   }
 
+  /// Shows the tensors of a row that may not be readable as a call.
+  std::string shapes_text(const Cells& cells) const {
+    const Names dtype_items = items_of(cells[dtypes]);
+    std::vector<std::string> tensors;
+    int64_t index = 0;
+    for (const std::string_view shape : items_of(cells[shapes])) {
+      const std::string_view type = trim(name_at(dtype_items, index++));
+      if (trim(shape).empty() || is_uncollected(shape)) continue;
+      const std::optional<Dtype> dtype = parse_dtype(type);
+      tensors.push_back(fmt::format("{}:{}", join(split(shape, ","), "x", trim), dtype ? to_text(*dtype) : type));
+    }
+    return join(tensors, " ");
+  }
+
   std::string_view side;
   size_t shapes;
   size_t dtypes;
@@ -98,21 +112,39 @@ class LaunchReader {
                              outputs_.formats})) {}
 
   void operator()(const Cells& cells, const Place& place) const {
-    collection_->take_record(place, cell_at(cells, type_), [&] { read(cells); });
+    collection_->take_record(place, cell_at(cells, type_), [&] { read(cells); }, [&] { return describe(cells); });
   }
 
  private:
-  void read(const Cells& cells) const {
+  void require_whole(const Cells& cells) const {
     if (cells.size() < width_) fail("the row ends after {}", count_of(std::ssize(cells), "cell"));
+  }
+
+  std::string text_of(const Cells& cells, std::optional<int64_t> block_dim) const {
+    std::string text = fmt::format("{}\n{}", cells[type_], block_dim.value_or(0));
+    for (const TensorColumns& side : {inputs_, outputs_}) {
+      for (const size_t column : {side.shapes, side.dtypes, side.formats}) text.append("\n").append(cells[column]);
+    }
+    return text;
+  }
+
+  Collection::Launch describe(const Cells& cells) const {
+    require_whole(cells);
+    const std::optional<int64_t> block_dim = read_block_dim(cell_at(cells, block_dim_));
+    return {.text = text_of(cells, block_dim),
+            .name = std::string(cell_at(cells, name_)),
+            .shapes = inputs_.shapes_text(cells),
+            .block_dim = block_dim,
+            .microseconds = read_duration(cell_at(cells, duration_), separator_)};
+  }
+
+  void read(const Cells& cells) const {
+    require_whole(cells);
     require_ai_core(cell_at(cells, core_));
     const std::string& kernel = cells[type_];
     collection_->require_known(kernel);
     const std::optional<int64_t> block_dim = read_block_dim(cell_at(cells, block_dim_));
-    std::string text = fmt::format("{}\n{}", kernel, block_dim.value_or(0));
-    for (const TensorColumns& side : {inputs_, outputs_}) {
-      for (const size_t column : {side.shapes, side.dtypes, side.formats}) text.append("\n").append(cells[column]);
-    }
-    collection_->add_launch(text, read_duration(cell_at(cells, duration_), separator_), [&] {
+    collection_->add_launch(text_of(cells, block_dim), read_duration(cell_at(cells, duration_), separator_), [&] {
       RecordedTensors inputs = inputs_.read(cells);
       if (inputs.empty()) throw NoCase("its shapes were not collected, as they are from profiling level l1 on");
       return RecordedCall{.name = std::string(cell_at(cells, name_)),

@@ -93,6 +93,16 @@ ImportSource source_of(std::string_view head) {
   return has_header(head, kMsprofTable) ? ImportSource::kMsprof : ImportSource::kPlog;
 }
 
+std::optional<ImportSource> kind_of_file(std::string_view head) {
+  if (head.substr(0, kKiB).find('\0') != std::string_view::npos && !has_logger_line(head)) return std::nullopt;
+  const ImportSource source = source_of(head);
+  if (source != ImportSource::kMsopst) return source;
+  const std::string lower = lower_case(head);
+  const auto has = [&](std::string_view key) { return lower.find(fmt::format("\"{}\"", key)) != std::string::npos; };
+  if (has("input_desc")) return ImportSource::kMsopst;
+  return has("inputs") && (has("range_values") || has("aclnn_name")) ? std::optional(ImportSource::kAtk) : std::nullopt;
+}
+
 void import_file(const std::string& path, std::optional<ImportSource> source, Collection& collection) {
   InputFile file = InputFile::open_argument(path);
   refuse_archive(file);
@@ -103,8 +113,13 @@ void import_file(const std::string& path, std::optional<ImportSource> source, Co
   if (!source && extension_of(path) == ".bin") {
     fail("{}: a binary dump holds no case; decode names the fields of tiling data", file.name());
   }
-  const std::string origin = file.size() && path != "-" ? path : "";
   LineReader lines(std::move(file));
+  import_lines(lines, path, source, collection);
+}
+
+void import_lines(LineReader& lines, const std::string& path, std::optional<ImportSource> source,
+                  Collection& collection) {
+  const std::string origin = lines.is_stream() || path == "-" ? "" : path;
   switch (source ? *source : source_of(lines.head())) {
     case ImportSource::kTtk: return read_table(lines, origin, kTtkTable, collection);
     case ImportSource::kMsprof: return read_table(lines, origin, kMsprofTable, collection);

@@ -18,9 +18,15 @@ Names import_source_names();
 /// may be anywhere in it, so a file that matches no other source is treated as a log.
 ImportSource source_of(std::string_view head);
 
+/// The same, but it gives nothing for binary data and for JSON of another kind. A profile's folder has traces of many
+/// gigabytes in JSON, so such a file is judged by its first keys.
+std::optional<ImportSource> kind_of_file(std::string_view head);
+
 /// Adds the records of a file, or of standard input for "-". Without a `source`, it is detected from the first lines.
 /// Throws `NoCase` for a file of a known kind that holds no cases. A unit test must be compiled, and is not read here.
 void import_file(const std::string& path, std::optional<ImportSource> source, Collection& collection);
+void import_lines(LineReader& lines, const std::string& path, std::optional<ImportSource> source,
+                  Collection& collection);
 
 // Each source has a reader, in the file of its name. `origin` is the imported file's path, or empty for a stream.
 extern const TableKind kTtkTable;     // the case files and result files of TTK (ops-test-kit)

@@ -60,8 +60,9 @@ void read_text(std::string_view text, std::optional<WordForm> form, RawInput& in
   input.may_be_words = !form && (are_decimal || are_hex_words);
 }
 
-RawInput read_file(const std::string& path, std::optional<WordForm> form) {
-  InputFile file = InputFile::open_argument(path);
+}  // namespace
+
+RawInput read_raw_file(InputFile file, const std::string& path, std::optional<WordForm> form) {
   RawInput input{.file = file.name()};
   refuse_archive(file);
   if (is_binary(file.head(), path) && (!form || extension_of(path) == ".bin")) {
@@ -85,18 +86,19 @@ RawInput read_file(const std::string& path, std::optional<WordForm> form) {
   return input;
 }
 
-}  // namespace
-
 RawInput read_raw_input(std::span<const std::string> arguments, std::optional<WordForm> form) {
+  const auto read_file = [&](const std::string& path) {
+    return read_raw_file(InputFile::open_argument(path), path, form);
+  };
   const auto names_file = [](const std::string& argument) { return argument == "-" || is_on_disk(argument); };
-  if (arguments.size() == 1 && names_file(arguments.front())) return read_file(arguments.front(), form);
+  if (arguments.size() == 1 && names_file(arguments.front())) return read_file(arguments.front());
   const std::string text = join(arguments, " ");
   FaultLog log;
   for (const std::string_view line : split(text, "\r\n")) log.add_line(line, 0);
   RawInput input{.faults = std::move(log).faults()};
   if (!input.faults.empty()) return input;
   if (text.find_first_of("./") != std::string::npos) {
-    if (arguments.size() == 1 && text.find(' ') == std::string::npos) return read_file(text, form);
+    if (arguments.size() == 1 && text.find(' ') == std::string::npos) return read_file(text);
     if (std::ranges::any_of(arguments, names_file)) fail("decode takes one file; join logs with cat, and give -");
   }
   read_text(text, form, input);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lib/base/files/file.h"
 #include "lib/formats/logs/fault.h"
 
 namespace tilecalc {
@@ -19,5 +20,6 @@ struct RawInput {
 
 /// Reads a file, "-", or the arguments as data. Text that is not a log is hex, or words if `form` is given.
 RawInput read_raw_input(std::span<const std::string> arguments, std::optional<WordForm> form);
+RawInput read_raw_file(InputFile file, const std::string& path, std::optional<WordForm> form);
 
 }  // namespace tilecalc

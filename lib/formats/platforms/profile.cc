@@ -156,6 +156,20 @@ Names figure_names() {
   return names;
 }
 
+const Names& readable_figures() {
+  static const Names all = [] {
+    Names names = names_of(kPlatformFigures);
+    names.insert(names.end(), {"ub_offered", "l1_offered"});
+    return names;
+  }();
+  return all;
+}
+
+int64_t figure_value(const Platform& platform, size_t readable_figure) {
+  if (readable_figure < kPlatformFigures.size()) return platform.*kPlatformFigures.at(readable_figure).member;
+  return readable_figure == kPlatformFigures.size() ? platform.ub_offered() : platform.l1_offered();
+}
+
 bool is_figure(std::string_view name) { return name == kCoreCount.name || index_of(kPlatformFigures, name); }
 
 void FigureSettings::set(std::string_view name, const json::Node& value) {

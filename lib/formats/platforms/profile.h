@@ -15,6 +15,10 @@ namespace tilecalc {
 Names figure_names();
 bool is_figure(std::string_view name);
 
+/// The figures that an expression can name are those of `kPlatformFigures`, `ub_offered` and `l1_offered`.
+const Names& readable_figures();
+int64_t figure_value(const Platform& platform, size_t readable_figure);
+
 /// Platform figures that override those of a part.
 struct FigureSettings {
   std::array<std::optional<int64_t>, kPlatformFigures.size()> figures{};
@@ -35,6 +39,11 @@ struct Profile {
   FigureSettings settings;
   std::vector<std::string> assumed;
 };
+
+/// Returns the family, if the profile names one or a part.
+inline std::optional<Soc> soc_of(const Profile& profile) {
+  return profile.soc || profile.base == nullptr ? profile.soc : profile.base->soc;
+}
 
 Profile read_profile(const json::Node& object);
 

@@ -43,7 +43,8 @@ void add_plan(json::Value& object, const Plan& plan) {
 }
 
 void add_accepted(json::Value& object, const Case& request, const Result& result) {
-  object.add("source", result.is_model ? "model" : request.op->source);
+  const std::string_view chooser = result.is_model ? "model" : request.op->source;
+  object.add("source", result.is_edited() ? "edited" : chooser);
   if (result.route) object.add("route", result.route->details());
   object.add("strategy", result.strategy_name());
   if (result.plan) add_plan(object, *result.plan);

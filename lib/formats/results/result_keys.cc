@@ -30,6 +30,9 @@ constexpr std::string_view kFixedKeys = R"({
                           "buffers": [{"name": 0, "bytes": 0, "copies": 0}]}],
               "workspace": [{"name": 0, "bytes": 0}],
               "traffic": {"moved": 0, "least": 0, "tensors": [{"name": 0, "moved": 0, "least": 0}]}, "remarks": [0]},
+  "failed_assertions": [{"expression": 0, "message": 0}],
+  "report": {"kernel": 0, "shapes": 0, "time_share": 0, "idle_cores": 0, "fullest_memory": 0, "fill": 0,
+             "has_own_tiling": 0},
   "passed": 0, "skipped": 0, "differences": [{"key": 0, "expected": 0, "actual": 0}]})";
 constexpr std::string_view kOutputKeys = R"({"shape": [0], "dtype": 0})";
 constexpr std::string_view kRunOutputKeys =
@@ -114,7 +117,7 @@ void require_keys(const json::Node& node, const json::Value& specimen, std::span
 
 ResultKeys::ResultKeys(const Catalogue& operators, const Names& axes) : knows_all_(operators.knows_all_keys()) {
   merge(specimen_, {}, json::parse(kFixedKeys));
-  for (const std::string_view axis : axes) merge(specimen_, Names{"point", axis}, json::Array{0});
+  for (const std::string_view axis : axes) merge(specimen_, split(fmt::format("point.{}", axis), "."), json::Array{0});
   merge(specimen_, Names{"platform_figures"}, platform_json({}));
   for (const Operator* op : operators) {
     for (const json::Value& specimen : op->result_keys()) merge(specimen_, {}, specimen);

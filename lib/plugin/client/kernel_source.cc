@@ -3,6 +3,7 @@
 #include <cctype>
 #include <set>
 
+#include "lib/model/fields.h"
 #include "lib/plugin/client/kernel_call.h"
 
 namespace tilecalc::plugin {
@@ -41,12 +42,6 @@ std::string port_macros(std::string name, const TensorType& type, Soc soc) {
                      kernel_type_of(type.dtype, soc), cann_number(type.dtype), cann_number(type.format));
 }
 
-std::string scalar_type_of(const Field& field) {
-  if (field.type == FieldType::kBool) return "bool";
-  if (field.type == FieldType::kFloat) return field.size == sizeof(float) ? "float" : "double";
-  return fmt::format("{}int{}_t", field.type == FieldType::kUnsigned ? "u" : "", 8 * field.size);
-}
-
 /// CANN gives the kernel a plain struct for each class of the host's macros. A struct starts and ends at a multiple of
 /// 8 bytes. Those of the library may be declared already.
 void declare_struct(const std::string& name, const std::vector<Field>& fields, std::set<std::string>& declared,
@@ -61,9 +56,9 @@ void declare_struct(const std::string& name, const std::vector<Field>& fields, s
       declare_struct(field.struct_name, field.members, declared, text);
       members += fmt::format("{} {};\n", field.struct_name, field.name);
     } else if (field.type == FieldType::kArray) {
-      members += fmt::format("{} {}[{}];\n", scalar_type_of(field.members.front()), field.name, field.length);
+      members += fmt::format("{} {}[{}];\n", type_text(field.members.front()), field.name, field.length);
     } else {
-      members += fmt::format("{} {};\n", scalar_type_of(field), field.name);
+      members += fmt::format("{} {};\n", type_text(field), field.name);
     }
   }
   text += fmt::format("#ifndef TILECALC_HAS_TWIN_{0}\nstruct alignas(8) {0} {{\n{1}}};\n#endif\n", name, members);

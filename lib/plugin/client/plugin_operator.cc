@@ -282,6 +282,7 @@ Outline PluginOperator::outline(const Case& request, const Result& result) const
   outline.remarks = trace.remarks;
   if (!result.plan) return outline;
   const Plan& plan = *result.plan;
+  if (plan.unedited && plan.unedited->key != plan.key) outline.key = for_chip_of(request).template_arguments(plan.key);
   if (plan.workspace_size != 0 && plan.workspace_size < request.platform.system_workspace()) {
     outline.has_system_workspace = false;
     outline.workspace = {{outline.rest_of_workspace, plan.workspace_size > 0 ? plan.workspace_size : INT64_MAX}};

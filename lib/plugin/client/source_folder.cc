@@ -97,13 +97,22 @@ class Folder final : public Origin {
   std::map<Soc, std::string> failures_;
 };
 
-void require_no_rival(const std::string& name, const std::string& summary, const Catalogue& operators) {
+/// Returns where another plugin has an operator of this name from, or nothing.
+std::string rival_of(const std::string& name, const std::string& summary, const Catalogue& operators) {
   std::string_view rival;
   if (const auto index = index_of(operators.unbuilt(), name)) rival = operators.unbuilt()[*index].summary;
   for (const Operator* op : operators) {
     if (op->name == name && dynamic_cast<const PluginOperator*>(op) != nullptr) rival = op->summary;
   }
-  if (!rival.empty() && rival != summary) fail("there is an operator {} {} too; give one of the two", name, rival);
+  return std::string(rival != summary ? rival : "");
+}
+
+UnbuiltOperator with_remark(UnbuiltOperator op, const std::string& text, const BuildListener& listener) {
+  op.build = [=, build = op.build](std::optional<Soc> soc) {
+    listener.remark(text + "; the first is taken");
+    return build(soc);
+  };
+  return op;
 }
 
 /// In a repository, a name may have several folders. That concerns only the cases that need it.
@@ -111,10 +120,9 @@ UnbuiltOperator with_choice_told(UnbuiltOperator op, const FoundOperator& found,
   if (found.others.empty()) return op;
   const std::string text =
       fmt::format("{} is in {} and in {}", found.name, shown(found.folder), join(found.others, ", ", shown));
-  op.build = [=, build = op.build, is_tied = found.is_tied](std::optional<Soc> soc) {
-    if (is_tied) fail("{}; give --plugin the folder of one", text);
-    listener.remark(text + "; the first is taken");
-    return build(soc);
+  if (!found.is_tied) return with_remark(std::move(op), text, listener);
+  op.build = [text](std::optional<Soc> /*soc*/) -> std::shared_ptr<const Operator> {
+    fail("{}; give --plugin the folder of one", text);
   };
   return op;
 }
@@ -138,10 +146,20 @@ void add_source_folder(const std::string& folder, const PluginOptions& options, 
     }
     if (all.empty()) fail("no tiling function is registered, by IMPL_OP_OPTILING or by an OP_ADD with SetTiling");
   }
+  const bool is_repository = std::ranges::count(all, all.front().folder, &FoundOperator::folder) < std::ssize(all);
   for (const FoundOperator& found : all) {
     const auto origin = origin_of(found.folder);
-    require_no_rival(found.name, origin->summary, operators);
-    operators.add(with_choice_told(origin->unbuilt(found.name), found, options.listener));
+    const std::string rival = rival_of(found.name, origin->summary, operators);
+    if (rival.empty()) {
+      operators.add(with_choice_told(origin->unbuilt(found.name), found, options.listener));
+    } else if (!is_repository) {
+      fail("there is an operator {} {} too; give one of the two", found.name, rival);
+    } else if (const auto index = index_of(operators.unbuilt(), found.name)) {
+      // Repositories share examples and copies of each other's operators, which concerns only the cases that need one.
+      const std::string text =
+          fmt::format("there is an operator {} {}, and one in {}", found.name, rival, shown(found.folder));
+      operators.add(with_remark(operators.unbuilt()[*index], text, options.listener));
+    }
   }
 }
 

@@ -128,11 +128,24 @@ Outline outline(const Plan& plan) {
   return outline;
 }
 
+void rules(FieldCheck& check) {
+  const auto tiling = check.plan().data.as<InferTiling>();
+  const InferDx& dx = tiling.baseTilingData;
+  check.locate(&tiling);
+  if (!check.counts({}, {tiling.sizes.ubRDimTailTail})) return;
+  const View view = check_view(check, dx.r1Dim, dx.aDim, dx.r0Dim);
+  check.unchanged(&dx.epsilon, &dx.epsilon);
+  check.whole_blocks({dx.tileBlockR0Len}, element_size(check.plan().dtype));
+  check_inference(check, view, dx.shares, dx.tiles(), tiling.flags);
+  check_shares(check, tiling.shares, view);
+  check_chunks(check, tiling.sizes, tiling.chunks(check.plan().key).mode, view);
+}
+
 }  // namespace
 
 constinit const Row kInfer{
     .strategy = strategy("infer", "inference: dx in tiles, then the sums a channel at a time in chunks"),
-    .code = code<InferTiling, kKeyByRows, kKeyByColumns>(stages, kernel, outline, audit),
+    .code = code<InferTiling, kKeyByRows, kKeyByColumns>(stages, kernel, outline, rules, audit),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "lib/base/numbers.h"
 #include "ops/batch_norm_grad/strategies/inference.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
 #include "ops/batch_norm_grad/tiling/buffers.h"
@@ -192,13 +193,40 @@ Outline outline(const Plan& plan) {
   return inference_outline(view, tiles, sums, tiling.flags);
 }
 
+void rules(FieldCheck& check) {
+  const auto tiling = check.plan().data.as<ChannelLastTiling>();
+  const ChannelLastDx& dx = tiling.dxTilingData;
+  const RowBlocks& rows = tiling.rows_Stg1;
+  const SumPieces& channels = tiling.channels_Stg1;
+  check.locate(&tiling);
+  if (!check.counts({dx.aDim, channels.aDim, channels.aOuterPerCore, channels.usedCoreNums})) return;
+  const View view = problem_of(check.request()).view;
+  check.equals(dx.aDim, view.channels);
+  check.equals(channels.aDim, view.channels);
+  check.reach(kChannelAxis, dx.aDim + channels.aDim);
+  check.unchanged(&dx.epsilon, &dx.epsilon);
+  check.whole_blocks({dx.tileBlockALen, channels.aInner}, element_size(check.plan().dtype));
+  check_inference(check, view, dx.shares, dx.tiles(), tiling.flags);
+  check.cores({channels.usedCoreNums});
+  check.reach(kChannelAxis, saturating_multiply(channels.usedCoreNums, channels.aOuterPerCore), channels.aInner);
+  check.pieces(kChannelAxis, "the channels of the sums", {channels.aInner, channels.aOuter, channels.aTail},
+               view.channels);
+  const int64_t cores = std::min(channels.usedCoreNums, check.plan().block_dim);
+  if (tiling.flags.sums() && saturating_multiply(cores, channels.aOuterPerCore) < channels.aOuter) {
+    check.warn(Hazard::kUnwrittenOutput, "the sums have {} pieces of channels, and {} cores take {} each",
+               channels.aOuter, cores, channels.aOuterPerCore);
+  }
+  check_sum_tiles(check, {.rows = {rows.binAddRFactor, rows.binAddRTotalLoop, rows.binAddRTail}}, rows.fold(),
+                  view.rows, 1);
+}
+
 }  // namespace
 
 constinit const Row kInferChannelLast{
     .strategy =
         strategy("infer_channel_last", "inference, channels last: dx in tiles, then the sums in blocks of 128 rows",
                  /*ignores_block_size=*/true),
-    .code = code<ChannelLastTiling, kKey>(stages, kernel, outline, audit),
+    .code = code<ChannelLastTiling, kKey>(stages, kernel, outline, rules, audit),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

@@ -85,7 +85,7 @@ Outline inference_outline(const View& view, const DxTiles& tiles, const Division
                                            [=](int64_t core) { return tiles.shares.of_core(core); });
     for (int64_t core = 0; core < tiles.shares.usedCoreNums; ++core) {
       const std::vector<Box> share = dx.share_of(core);
-      dx_channels += share.back().front().end() - share.front().front().begin;
+      if (!share.empty()) dx_channels += share.back().front().end() - share.front().front().begin;
     }
     outline.divisions.push_back(dx);
   }
@@ -95,7 +95,8 @@ Outline inference_outline(const View& view, const DxTiles& tiles, const Division
   const int64_t summed_channels = flags.sums() ? view.channels : 0;
   outline.traffic = {
       .inputs = {dx_elements + summed, summed, dx_channels, summed_channels, dx_channels + summed_channels},
-      .outputs = {dx_elements, flags.enableDgamma * view.channels, flags.enableDbeta * view.channels}};
+      .outputs = {dx_elements, flags.enableDgamma != 0 ? view.channels : 0,
+                  flags.enableDbeta != 0 ? view.channels : 0}};
   return outline;
 }
 

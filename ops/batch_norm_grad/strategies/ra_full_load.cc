@@ -116,11 +116,23 @@ Outline outline(const Plan& plan) {
       /*reads=*/1);
 }
 
+void rules(FieldCheck& check) {
+  const auto tiling = check.plan().data.as<FullLoadTiling>();
+  const BaseTiling& base = tiling.baseTilingData;
+  check.locate(&tiling);
+  if (!check.counts({tiling.mainALoopFactor}, {tiling.reduceRecursionLoop})) return;
+  check_blocks(check, tiling.blocks, check_view(check, base.r1Dim, base.aDim, base.r0Dim));
+  if (tiling.blocks.mainBlockCount < tiling.blocks.numBlocks) check.positive({tiling.tailALoopFactor});
+  check.whole_blocks({tiling.mainALoopFactorAligned, tiling.tailALoopFactorAligned}, element_size(check.plan().dtype));
+  check_pitch(check, std::max(tiling.mainALoopFactor, tiling.tailALoopFactor),
+              std::max(tiling.mainALoopFactorAligned, tiling.tailALoopFactorAligned));
+}
+
 }  // namespace
 
 constinit const Row kRaFullLoad{
     .strategy = strategy("ra_full_load", "channels last, few rows: all fit UB, and are read once"),
-    .code = code<FullLoadTiling, kKey>(stages, kernel, outline, audit),
+    .code = code<FullLoadTiling, kKey>(stages, kernel, outline, rules, audit),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

@@ -20,6 +20,19 @@ struct RecomputeTiling {
   float reciprocal;
   TILECALC_FIELDS(baseTilingData, binaryAddTilingData, blocks, aLoopFactor, aLoopFactorAligned, rLoopFactor, rLoopTimes,
                   rLoopTail, binaryFoldPoint, binaryBlockCount, binaryTailBlock, cacheBufferCount, reciprocal)
+
+  Grid sum_tiles() const {
+    return {.rows = {.inner = rLoopFactor,
+                     .outer = binaryBlockCount,
+                     .tail = binaryTailBlock > 0 ? binaryTailBlock : rLoopFactor}};
+  }
+
+  Fold fold() const {
+    return {.basic = binaryFoldPoint,
+            .partners = binaryBlockCount - binaryFoldPoint,
+            .caches = cacheBufferCount,
+            .result = cacheBufferCount - 1};
+  }
 };
 
 Attempt attempt(const Problem& problem, const Platform& platform) {
@@ -60,20 +73,13 @@ Stages stages(const Plan& plan) {
 void kernel(Launch& launch, const Plan& plan) {
   const auto tiling = plan.data.as<RecomputeTiling>();
   const Recipe recipe{.dtype = plan.dtype, .view = tiling.baseTilingData.view(), .reciprocal = tiling.reciprocal};
-  const Grid sum_tiles{.rows = {.inner = tiling.rLoopFactor,
-                                .outer = tiling.binaryBlockCount,
-                                .tail = tiling.binaryTailBlock > 0 ? tiling.binaryTailBlock : tiling.rLoopFactor}};
-  const Fold fold{.basic = tiling.binaryFoldPoint,
-                  .partners = tiling.binaryBlockCount - tiling.binaryFoldPoint,
-                  .caches = tiling.cacheBufferCount,
-                  .result = tiling.cacheBufferCount - 1};
   const int64_t dx_rows = (tiling.rLoopTimes * tiling.rLoopFactor) + tiling.rLoopTail;
   const auto pieces_of_core = [&](Core& core) {
     core.positive(tiling.rLoopFactor, "rLoopFactor");
     return pieces_of(tiling.blocks.of_core(core.index()), core.positive(tiling.aLoopFactor, "aLoopFactor"));
   };
   Pass::run_on_pieces(launch, "main", recipe, pieces_of_core, [&](Pass& pass) {
-    const Sums sums = sum_in_cache_tree(pass, sum_tiles, fold);
+    const Sums sums = sum_in_cache_tree(pass, tiling.sum_tiles(), tiling.fold());
     pass.write_sums(sums);
     for (const Range rows : Split::by_size(dx_rows, tiling.rLoopFactor)) pass.write_training_dx(rows, kOneColumn, sums);
   });
@@ -86,11 +92,29 @@ Outline outline(const Plan& plan) {
       [=](int64_t core) { return tiling.blocks.of_core(core); }, /*reads=*/2);
 }
 
+void rules(FieldCheck& check) {
+  const auto tiling = check.plan().data.as<RecomputeTiling>();
+  const BaseTiling& base = tiling.baseTilingData;
+  check.locate(&tiling);
+  if (!check.counts({tiling.aLoopFactor, tiling.rLoopFactor})) return;
+  const View view = check_view(check, base.r1Dim, base.aDim, base.r0Dim);
+  check_blocks(check, tiling.blocks, view);
+  check.unchanged(&tiling.reciprocal, &tiling.reciprocal);
+  check.whole_blocks({tiling.aLoopFactorAligned}, element_size(check.plan().dtype));
+  check_pitch(check, tiling.aLoopFactor, tiling.aLoopFactorAligned);
+  check_sum_tiles(check, tiling.sum_tiles(), tiling.fold(), view.rows, 1);
+  const bool has_tail = tiling.rLoopTail > 0;
+  check.pieces(
+      kRowAxis, "the rows of dx",
+      {tiling.rLoopFactor, tiling.rLoopTimes + (has_tail ? 1 : 0), has_tail ? tiling.rLoopTail : tiling.rLoopFactor},
+      view.rows);
+}
+
 }  // namespace
 
 constinit const Row kRaRecompute{
     .strategy = strategy("ra_recompute", "channels last: tiles of 64 by 64, read again for dx"),
-    .code = code<RecomputeTiling, kKey>(stages, kernel, outline),
+    .code = code<RecomputeTiling, kKey>(stages, kernel, outline, rules),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

@@ -130,11 +130,21 @@ ThreeStages three_stages_in(const Plan& plan) {
 void kernel(Launch& launch, const Plan& plan) { run_three_stages(launch, three_stages_in(plan)); }
 Outline outline(const Plan& plan) { return outline_three_stages(three_stages_in(plan)); }
 
+void rules(FieldCheck& check) {
+  const auto tiling = check.plan().data.as<SplitRowsTiling>();
+  check.locate(&tiling);
+  if (!check.counts({tiling.rDim, tiling.aDim, tiling.usedCoreNum, tiling.blockFactor})) return;
+  check.cores({tiling.usedCoreNum});
+  check.fits({tiling.usedCoreNum, tiling.aDim});
+  check.whole_blocks({tiling.aFactorAlign}, element_size(check.plan().dtype));
+  if (check.is_valid()) check_three_stages(check, three_stages_in(check.plan()));
+}
+
 }  // namespace
 
 constinit const Row kRaSplitR{
     .strategy = strategy("ra_split_r", "channels last, many rows: the cores share out the rows"),
-    .code = code<SplitRowsTiling, kKey>(stages, kernel, outline, audit),
+    .code = code<SplitRowsTiling, kKey>(stages, kernel, outline, rules, audit),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

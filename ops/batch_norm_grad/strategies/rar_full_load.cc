@@ -99,10 +99,28 @@ Outline outline(const Plan& plan) {
       /*reads=*/1);
 }
 
+void rules(FieldCheck& check) {
+  const auto tiling = check.plan().data.as<FullLoadTiling>();
+  const BaseTiling& base = tiling.baseTilingData;
+  const ChannelShares& shares = base.shares;
+  check.locate(&tiling);
+  if (!check.counts({tiling.formerUbDim})) return;
+  const View view = check_view(check, base.r1Dim, base.aDim, base.r0Dim);
+  check_shares(check, shares, view);
+  check.whole_blocks({base.rAlign}, element_size(check.plan().dtype));
+  check_pitch(check, view.values_of_channel(), base.rAlign);
+  check.pieces(kChannelAxis, "a core's channels",
+               {tiling.formerUbDim, tiling.ubLoopOfFormerBlock, tiling.ubTailOfFormerBlock}, shares.formerBlockDim);
+  if (shares.tailBlockNum > 0) {
+    check.pieces(kChannelAxis, "a tail core's channels",
+                 {tiling.formerUbDim, tiling.ubLoopOfTailBlock, tiling.ubTailOfTailBlock}, shares.tailBlockDim);
+  }
+}
+
 }  // namespace
 
 constinit const Row kRarFullLoad{.strategy = strategy("rar_full_load", "whole channels fit UB, and are read once"),
-                                 .code = code<FullLoadTiling, kKey>(stages, kernel, outline),
+                                 .code = code<FullLoadTiling, kKey>(stages, kernel, outline, rules),
                                  .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

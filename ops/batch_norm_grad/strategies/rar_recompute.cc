@@ -73,11 +73,21 @@ Outline outline(const Plan& plan) {
   return outline;
 }
 
+void rules(FieldCheck& check) {
+  const auto tiling = check.plan().data.as<RecomputeTiling>();
+  const BaseTiling& base = tiling.baseTilingData;
+  check.locate(&tiling);
+  if (!check.counts({}, {tiling.sizes.ubRDimTailTail})) return;
+  const View view = check_view(check, base.r1Dim, base.aDim, base.r0Dim);
+  check_shares(check, base.shares, view);
+  check_chunks(check, tiling.sizes, chunks_in(check.plan()).mode, view);
+}
+
 }  // namespace
 
 constinit const Row kRarRecompute{
     .strategy = strategy("rar_recompute", "a channel at a time in chunks, read again for dx"),
-    .code = code<RecomputeTiling, kKeyByRows, kKeyByColumns>(stages, kernel, outline, audit),
+    .code = code<RecomputeTiling, kKeyByRows, kKeyByColumns>(stages, kernel, outline, rules, audit),
     .attempt = attempt};
 
 }  // namespace tilecalc::batch_norm_grad

@@ -231,6 +231,21 @@ ThreeStages three_stages_in(const Plan& plan) {
           .dgamma_offset = tiling.dgamma_offset()};
 }
 
+template <class Tiling>
+void rules(FieldCheck& check) {
+  const auto tiling = check.plan().data.as<Tiling>();
+  const SpreadExtents& extents = tiling.extents;
+  check.locate(&tiling);
+  if (!check.counts({extents.r1Dim, extents.aDim, extents.aDimAligned, extents.r0Dim, extents.usedCoreNums})) return;
+  check.cores({extents.usedCoreNums});
+  check.fits({extents.usedCoreNums, extents.aDimAligned, kFloatBytes});
+  check.whole_blocks({extents.aDimAligned, tiling.channels_Stg0.aInnerAligned, tiling.channels_Stg2.aInnerAligned},
+                     kFloatBytes);
+  check_pitch(check, tiling.channels_Stg0.aInner, tiling.channels_Stg0.aInnerAligned);
+  check_pitch(check, tiling.channels_Stg2.aInner, tiling.channels_Stg2.aInnerAligned);
+  if (check.is_valid()) check_three_stages(check, three_stages_in<Tiling>(check.plan()));
+}
+
 template <class Tiling, uint64_t kKey>
 constexpr StrategyCode kSpreading{
     .has_key = key_among<kKey>,
@@ -238,6 +253,7 @@ constexpr StrategyCode kSpreading{
     .stages = stages<Tiling>,
     .kernel = [](Launch& launch, const Plan& plan) { run_three_stages(launch, three_stages_in<Tiling>(plan)); },
     .outline = [](const Plan& plan) { return outline_three_stages(three_stages_in<Tiling>(plan)); },
+    .rules = rules<Tiling>,
     .audit = audit<Tiling>};
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "ops/batch_norm_grad/strategies/rules.h"
 #include "ops/batch_norm_grad/tiling/outlines.h"
 #include "ops/built_in.h"
 
@@ -39,9 +40,10 @@ constexpr Strategy strategy(std::string_view name, std::string_view summary, boo
 
 template <class Tiling, uint64_t... kKeys>
 constexpr StrategyCode code(Stages (*stages)(const Plan&), void (*kernel)(Launch&, const Plan&),
-                            Outline (*outline)(const Plan&),
+                            Outline (*outline)(const Plan&), void (*rules)(FieldCheck&),
                             void (*audit)(const Case&, const Plan&, Warnings&) = nullptr) {
-  return {key_among<kKeys...>, layout_of<Tiling>, stages, kernel, outline, /*template_arguments=*/nullptr, audit};
+  return {
+      key_among<kKeys...>, layout_of<Tiling>, stages, kernel, outline, rules, /*template_arguments=*/nullptr, audit};
 }
 
 }  // namespace tilecalc::batch_norm_grad

@@ -56,7 +56,7 @@ bool convolve_directly(const Tiling& tiling, const GroupData& data, const Output
   if (!is_plain || tile.channels.size > kFewChannels || terms > cube::kRun) return false;
   // Under a long stride or dilation, most of the window would be copied for nothing.
   const Window window = window_under(tiling, tile.lines);
-  const int64_t unfolded = tiling.taps() * tiling.mL0;
+  const int64_t unfolded = tiling.taps() * std::min(tiling.mL0, kLongestTileSide);
   if (window.rows.size > unfolded / window.columns.size) return false;
 
   cube::Product& product = cube::Product::of_this_thread();

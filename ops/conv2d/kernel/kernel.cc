@@ -157,6 +157,11 @@ class TileWalker {
     core_.hold(buffers_.input_block, kFractalRowBytes * positions * block);
     core_.hold(buffers_.weight_block, kFractalRowBytes * channels * block);
     core_.hold(buffers_.accumulator, cube::kAccumulatorBytes * positions * channels);
+    if (std::max(positions, channels) > kLongestTileSide) {
+      core_.stop(Hazard::kL0Overflow,
+                 Message("core {} has a tile of {} positions by {} channels, which is not computed", core_.index(),
+                         positions, channels));
+    }
   }
 
   std::span<const float> load_bias(Range channels) {

@@ -38,8 +38,12 @@ ToolOutcome run_tool(const Arguments& command, size_t most_bytes) {
   return {.succeeded = status == 0, .messages = std::move(text)};
 }
 
-Compiler::Compiler(Side side, const Arguments& last_flags)
-    : side_(side), kit_(kit_of(side)), stand_in_folders_{stand_ins()}, program_(arguments_in("CXX")) {
+Compiler::Compiler(Side side, const Arguments& last_flags, std::optional<int64_t> most_seconds)
+    : side_(side),
+      most_seconds_(most_seconds),
+      kit_(kit_of(side)),
+      stand_in_folders_{stand_ins()},
+      program_(arguments_in("CXX")) {
   if (program_.empty()) program_ = {"g++"};
   if (side == Side::kProgram) stand_in_folders_ = {kit_ / "program", kit_of(Side::kHost) / "include", stand_ins()};
   flags_ = {"-std=c++17",       "-O0", "-g", "-fPIC", "-w", "-fvisibility=hidden", "-fno-strict-aliasing",
@@ -54,7 +58,17 @@ ToolOutcome Compiler::run(const Arguments& arguments, const Paths& first_folders
   for (const Path& folder : first_folders) command.insert(command.end(), {"-I", folder});
   command.insert(command.end(), flags_.begin(), flags_.end());
   command.insert(command.end(), arguments.begin(), arguments.end());
-  return run_tool(command, 256 * kKiB);  // one missing name can give a megabyte of notes
+  if (most_seconds_) {
+    // The limit must be there before the driver starts the compiler proper, which inherits it.
+    const std::string script = fmt::format(R"(ulimit -c 0; ulimit -S -t {}; exec "$@")", *most_seconds_);
+    command.insert(command.begin(), {"sh", "-c", script, "sh"});
+  }
+  ToolOutcome outcome = run_tool(command, 256 * kKiB);  // one missing name can give a megabyte of notes
+  // The driver only relays the signal's name, and takes it for a bug of its own.
+  if (most_seconds_ && outcome.messages.find("CPU time limit exceeded") != std::string::npos) {
+    fail("a source takes more than {} s to compile; --compile-timeout raises the limit", *most_seconds_);
+  }
+  return outcome;
 }
 
 std::optional<Path> Compiler::stand_in_for(const Path& name) const {

@@ -25,8 +25,8 @@ class Compiler {
   /// A program has its kernels and its host code in one source, and sees the headers of both.
   enum class Side : uint8_t { kHost, kDevice, kProgram };
 
-  /// `last_flags` win over `$CXXFLAGS`.
-  explicit Compiler(Side side, const Arguments& last_flags = {});
+  /// `last_flags` win over `$CXXFLAGS`. A call that needs more processor time than `most_seconds` fails.
+  explicit Compiler(Side side, const Arguments& last_flags = {}, std::optional<int64_t> most_seconds = std::nullopt);
 
   /// Headers are looked for in `first_folders`, then among the stand-ins, and then where the arguments say.
   ToolOutcome run(const Arguments& arguments, const Paths& first_folders = {}) const;
@@ -48,6 +48,7 @@ class Compiler {
 
  private:
   Side side_;
+  std::optional<int64_t> most_seconds_;
   Path kit_;
   Paths stand_in_folders_;
   Arguments program_;

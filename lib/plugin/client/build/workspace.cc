@@ -64,7 +64,7 @@ Workspace::Workspace(Sources own, const SourceOptions& options, const BuildListe
       threads_(threads),
       first_folders_(std::move(first_folders)),
       trees_(own_.folders.empty() ? own_.files.front().parent_path() : own_.folders.front(), options.with),
-      compiler_(Compiler::Side::kHost),
+      compiler_(Compiler::Side::kHost, {}, options.compile_seconds),
       prepared_(prepare(compiler_, options.definitions, threads)),
       objects_(compiler_, prepared_, trees_) {
   prune_cache();

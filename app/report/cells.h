@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/analysis/report/row.h"
+
+// The table that a report's text, Markdown and page share.
+namespace tilecalc::app {
+
+struct Cell {
+  std::string text{};
+  std::optional<double> number{};  // by which the page sorts; a cell without one is sorted by its text
+  bool is_users = false;           // the text comes from the input
+  bool is_bad = false;
+};
+
+Names report_header();
+
+/// The last cell has the warnings, or why the row was skipped.
+std::vector<Cell> cells_of(const ReportRow& row);
+
+/// Returns text such as "12.5 us" or "1.2 s".
+std::string time_text(double microseconds);
+
+}  // namespace tilecalc::app

@@ -1,0 +1,71 @@
+#include "lib/analysis/report/workload.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lib/base/files/file.h"
+#include "lib/base/json/write.h"
+#include "lib/base/numbers.h"
+
+namespace tilecalc {
+
+void Workload::add_case(const CaseText& text) {
+  const json::Node& object = text.object;
+  const auto name = object.find("name");
+  WorkItem item{.name = name ? name->string() : "",
+                .kernel = object.require("op").string(),
+                .text = json::to_line(object.value()),
+                .origin = text.origin,
+                .form = text.form,
+                .place = text.place};
+  if (const auto profile = object.find("profile")) {
+    if (const auto launches = profile->find("launches")) item.launches = launches->integer();
+    if (const auto total = profile->find("total_us")) item.microseconds = total->real();
+    if (const auto block_dim = profile->find("block_dim")) item.block_dim = block_dim->integer();
+    const double time = item.microseconds.value_or(0);
+    if (item.launches < 0 || !std::isfinite(time) || time < 0) profile->fail("a count or a time is not one");
+  }
+  json::Object call = object.object();
+  std::erase_if(call, [](const json::Member& member) {
+    return member.key == "name" || member.key == "note" || member.key == "expect" || member.key == "profile";
+  });
+  const std::string folder = path_from(text.origin, ".");
+  const auto [known, is_new] = by_case_.try_emplace(
+      fmt::format("{} {} {}", item.block_dim.value_or(0), folder, json::to_line(std::move(call))), items_.size());
+  if (is_new) return items_.push_back(std::move(item));
+  WorkItem& same = items_[known->second];
+  same.launches = saturating_add(same.launches, item.launches);
+  if (item.microseconds) same.microseconds = same.microseconds.value_or(0) + *item.microseconds;
+}
+
+void Workload::add_imported(Collection& collection) {
+  collection.finish([&](const std::string& line, const Collection::Entry& entry) {
+    WorkItem& item = items_.emplace_back();
+    item.name = entry.name;
+    item.kernel = entry.kernel;
+    item.text = line;
+    item.is_of_kernel = entry.is_same_operator;
+    item.lacks_attributes = !entry.records_attributes;
+    item.launches = entry.launches;
+    item.microseconds = entry.microseconds;
+    item.block_dim = entry.tiling.block_dim;
+  });
+  for (const Collection::Skipped& skipped : collection.skipped()) {
+    WorkItem& item = items_.emplace_back();
+    item.kernel = skipped.kernel;
+    item.refusal = skipped.cause;
+    item.launches = skipped.count;
+    if (!skipped.launch) continue;
+    item.name = skipped.launch->name;
+    item.shapes = skipped.launch->shapes;
+    item.microseconds = skipped.launch->microseconds;
+    item.block_dim = skipped.launch->block_dim;
+  }
+}
+
+std::vector<WorkItem> Workload::by_time() && {
+  std::ranges::stable_sort(items_, std::greater(), &WorkItem::microseconds);
+  return std::move(items_);
+}
+
+}  // namespace tilecalc
