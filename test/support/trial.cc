@@ -8,6 +8,7 @@
 
 #include "lib/formats/cases/case_reader.h"
 #include "lib/formats/cases/shorthand.h"
+#include "lib/model/fields.h"
 #include "lib/tiling/tile.h"
 #include "ops/operators.h"
 
@@ -31,18 +32,12 @@ Case case_from(std::string_view line) {
 /// Replaces a field's value by `change(value)`; of a longer field, its first eight bytes.
 template <class Change>
 void change_field(TilingData& data, std::string_view path, Change change) {
-  const std::vector<Field>* fields = &data.layout().fields;
-  const Field* field = nullptr;
-  for (const std::string_view name : split(path, ".")) {
-    const auto index = index_of(*fields, name);
-    if (!index) throw std::logic_error(fmt::format("the struct has no field {}", path));
-    field = &(*fields)[*index];
-    fields = &field->members;
-  }
-  if (field == nullptr) throw std::logic_error("the path is empty");
-  std::byte* place = &data.bytes()[field->offset];
+  const Names keys = split(path, ".");
+  const auto found = find_field(data.layout(), std::vector<std::string>(keys.begin(), keys.end()));
+  if (!found) throw std::logic_error(fmt::format("the struct has no field {}", path));
+  std::byte* place = &data.bytes()[found->offset()];
   int64_t value = 0;
-  const size_t size = std::min(field->size, sizeof value);
+  const size_t size = std::min(found->field->size, sizeof value);
   std::memcpy(&value, place, size);
   value = change(value);
   std::memcpy(place, &value, size);
