@@ -26,8 +26,9 @@ void audit_shares(const Outline& outline, int64_t cores, int64_t elements, Warni
 
 /// A device stops at a misaligned address, and an invalid plan has no meaning. Any other plan is followed.
 std::optional<Execution> refusal_to_start(const Plan& plan, const Warnings& warnings) {
-  if (!has_warning(warnings, Hazard::kInvalidTiling) && !has_warning(warnings, Hazard::kMisaligned))
+  if (!has_warning(warnings, Hazard::kInvalidTiling) && !has_warning(warnings, Hazard::kMisaligned)) {
     return std::nullopt;
+  }
   Execution execution{.problems = {}, .stopped = true, .cores = plan.cores()};
   std::ranges::transform(warnings, std::back_inserter(execution.problems), problem_of);
   return execution;

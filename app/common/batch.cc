@@ -81,7 +81,8 @@ bool Batch::report(const CaseEntry& entry, const ResultView& view, const std::fu
 
 std::vector<FailedAssertion> Batch::test_assertions(const ResultView& view, bool* has_decided) {
   bool unread = false;
-  return assertion_log_.test(assertions_.value(), view, has_decided != nullptr ? *has_decided : unread);
+  if (!assertions_) return {};
+  return assertion_log_.test(*assertions_, view, has_decided != nullptr ? *has_decided : unread);
 }
 
 bool Batch::is_fine(const Place& place, const ResultView& view, const std::vector<FailedAssertion>& failures) {

@@ -34,8 +34,9 @@ Arguments platform_arguments(const Platform& platform) {
 
 Arguments tiling_flags(const TilingEdits& edits) {
   Arguments flags;
-  for (const std::string& edit : edit_arguments(edits))
+  for (const std::string& edit : edit_arguments(edits)) {
     flags.insert(flags.end(), {"--tiling", edit.substr(kEditPrefix.size())});
+  }
   return flags;
 }
 

@@ -48,8 +48,9 @@ void add_edits(Facts& facts, const Plan& own, const Plan& edited) {
     facts.push_back({std::exchange(label, ""), shortened(change_text(difference), kLongest)});
   }
   if (differences.empty()) facts.push_back({label, "to the very tiling that the operator chooses"});
-  if (differences.size() > kMostShown)
+  if (differences.size() > kMostShown) {
     facts.push_back({"", fmt::format("and {} more", differences.size() - kMostShown)});
+  }
 }
 
 void add_route(Sheet& sheet, const Route& route) {

@@ -62,8 +62,9 @@ void settle(Options& options, const WarningPolicy& policy) {
     fail("the two sides are the same: add --to-plugin, --to-platform or --to-set");
   }
   const auto refuse_axis = [&](std::string_view name, std::string_view flag) {
-    if (index_of(options.diff.axes, name))
+    if (index_of(options.diff.axes, name)) {
       fail("--vary {} holds for both sides, so {} would change nothing", name, flag);
+    }
   };
   if (second.platform) refuse_axis("platform", "--to-platform");
   for (const std::string& figure : second.figure_texts) refuse_axis(trim(split(figure, "=").front()), "--to-set");

@@ -24,9 +24,10 @@ std::optional<std::string> cause_of(const ChangeKind& kind, const ChangedCase& c
 Lines details_of(const ChangeKind& kind, const ChangedCase& changed, size_t most) {
   Lines lines;
   if (const auto cause = cause_of(kind, changed)) lines.push_back(*cause);
-  std::vector<Difference> differences = changed.differences;
-  std::ranges::stable_partition(differences,
-                                [&](const Difference& each) { return each.key.starts_with(key_of(kind)); });
+  const auto is_of_kind = [&](const Difference& each) { return each.key.starts_with(key_of(kind)); };
+  std::vector<Difference> differences;
+  std::ranges::copy_if(changed.differences, std::back_inserter(differences), is_of_kind);
+  std::ranges::remove_copy_if(changed.differences, std::back_inserter(differences), is_of_kind);
   const size_t shown = std::min(differences.size(), most - lines.size());
   for (const Difference& difference : std::span(differences).first(shown)) lines.push_back(change_text(difference));
   if (shown < differences.size()) lines.push_back(fmt::format("and {} more", differences.size() - shown));

@@ -24,7 +24,7 @@ struct Options {
 };
 
 /// Reads each argument as cases or as one of CANN's files, whichever it is.
-class Gatherer final : private CaseSink {
+class Gatherer final : public CaseSink {
  public:
   Gatherer(const Options& options, const Context& context, Progress& progress)
       : options_(options),
@@ -51,6 +51,13 @@ class Gatherer final : private CaseSink {
   }
 
   void bad_case(const Place& place, std::string_view cause) override { bad_file(message_prefix(place).append(cause)); }
+
+  void take(const CaseText& text) override { workload_.add_case(text); }
+  void remark(std::string_view message) override { context_.console.complain(message); }
+  void bad_file(std::string_view message) override {
+    context_.console.complain(message);
+    errors_.emplace_back(message);
+  }
 
   const std::vector<std::string>& errors() const { return errors_; }
   bool has_imported() const { return collection_.records() > 0; }
@@ -90,13 +97,6 @@ class Gatherer final : private CaseSink {
     import_lines(lines, path, std::nullopt, collection_);
   }
 
-  void take(const CaseText& text) override { workload_.add_case(text); }
-  void remark(std::string_view message) override { context_.console.complain(message); }
-  void bad_file(std::string_view message) override {
-    context_.console.complain(message);
-    errors_.emplace_back(message);
-  }
-
   const Options& options_;
   const Context& context_;
   Progress& progress_;
@@ -121,8 +121,9 @@ Report tile_all(const std::vector<WorkItem>& items, const Options& options, cons
   const CaseOptions& cases = options.cases;
   double all_microseconds = 0;
   for (const WorkItem& item : items) all_microseconds += item.microseconds.value_or(0);
-  if (cases.csv)
+  if (cases.csv) {
     context.console.print(cases.get.empty() ? csv_header() : cells_line(json::array_of(cases.get), Separator::kComma));
+  }
   CaseReader reader(context.operators, cases.overrides);
   Report report;
   for (int64_t index = 0; index < std::ssize(items); ++index) {

@@ -20,7 +20,7 @@ constexpr size_t kLongestCell = 300;
 std::string kernels_html(const ReportTotals& totals) {
   if (totals.time.all == 0) return {};
   std::vector<std::pair<std::string, ReportTotals::Time>> kernels(totals.by_kernel.begin(), totals.by_kernel.end());
-  std::ranges::stable_sort(kernels, std::greater(), [](const auto& kernel) { return kernel.second.all; });
+  std::ranges::sort(kernels, {}, [](const auto& kernel) { return std::pair(-kernel.second.all, kernel.first); });
   const double longest = kernels.front().second.all;
   std::string rows;
   for (const auto& [name, time] : std::span(kernels).first(std::min(kernels.size(), kMostKernels))) {
@@ -72,8 +72,9 @@ std::string report_html(const Report& report) {
       R"(<output></output></div><div class="wide"><table class="cases"><thead><tr>)";
   for (const std::string_view name : report_header()) html += fmt::format("<th><button>{}</button></th>", name);
   html += "</tr></thead><tbody>\n";
-  for (const ReportRow& row : std::span(report.rows).first(std::min(report.rows.size(), kMostRows)))
+  for (const ReportRow& row : std::span(report.rows).first(std::min(report.rows.size(), kMostRows))) {
     html += row_html(row);
+  }
   html += "</tbody></table></div>";
   if (report.rows.size() <= kMostRows) return html;
   return fmt::format("{}<p>These are the first {} of {} rows; --csv has all.</p>", html, kMostRows, report.rows.size());

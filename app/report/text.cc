@@ -60,7 +60,7 @@ std::string report_text(const Report& report, const Console& console) {
   constexpr size_t kLongestShapes = 48;
   constexpr size_t kLongestReason = 120;
   const auto text_of = [&](const Cell& cell, bool is_last) {
-    const std::string text = shortened(printable(cell.text), is_last ? kLongestReason : kLongestShapes);
+    std::string text = shortened(printable(cell.text), is_last ? kLongestReason : kLongestShapes);
     if (!cell.is_bad) return text;
     return is_last ? console.styled(Style::kWarning, text) : text + " !";
   };

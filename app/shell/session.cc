@@ -125,11 +125,17 @@ ExitCode Session::execute(Arguments arguments) {
   if (command == "tile" || command == "run" || command == "explain") return command_on_case(command, rest);
   if (command == "show") return command_on_case("tile", rest);
   if (command == "check" && rest.empty() && !saved_path_.empty()) return dispatch(command, {saved_path_}, {});
-  const bool names_file = !rest.empty() && is_on_disk(rest.front()) && operators_.find(rest.front()) == nullptr;
-  if (command == "report" || (command == "diff" && names_file)) return dispatch(command, defaults_, rest);
-  if (command == "sweep" || command == "diff") return command_on_axes(command, rest);
+  if (command == "report") return dispatch(command, defaults_, rest);
+  if (command == "sweep") return command_on_axes(command, rest);
+  if (command == "diff") return diff(rest);
   if (command == "check" || command == "ops" || command == "platforms") return dispatch(command, rest, {});
   if (command == "help" || command == "?") return help(rest.empty() ? "" : lower_case(rest.front()));
+  change_case(command, arguments);
+  return ExitCode::kFine;
+}
+
+void Session::change_case(const std::string& command, const Arguments& arguments) {
+  const std::span rest = std::span(arguments).subspan(1);
   if (command == "load") {
     load(rest);
   } else if (command == "save") {
@@ -142,7 +148,12 @@ ExitCode Session::execute(Arguments arguments) {
   } else {
     show_change(arguments);
   }
-  return ExitCode::kFine;
+}
+
+ExitCode Session::diff(const Arguments& arguments) {
+  const bool names_file =
+      !arguments.empty() && is_on_disk(arguments.front()) && operators_.find(arguments.front()) == nullptr;
+  return names_file ? dispatch("diff", defaults_, arguments) : command_on_axes("diff", arguments);
 }
 
 const CurrentCase& Session::current() const {
@@ -221,8 +232,9 @@ ExitCode Session::command_on_axes(const std::string& command, std::span<const st
       fixed.push_back(argument);
     }
   }
-  if (flags.empty() && !names_axes && command == "sweep")
+  if (flags.empty() && !names_axes && command == "sweep") {
     fail("say what varies, as in `sweep x[0]=1..512` or `sweep core_count=8,16,32`");
+  }
   std::ranges::copy(given_flags, std::back_inserter(flags));
   return dispatch(command, case_with(fixed).command_arguments(), flags);
 }

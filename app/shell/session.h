@@ -42,6 +42,8 @@ class Session {
   void start(const CurrentCase& request);
   ExitCode command_on_case(const std::string& command, std::span<const std::string> arguments);
   ExitCode command_on_axes(const std::string& command, std::span<const std::string> arguments);
+  ExitCode diff(const Arguments& arguments);
+  void change_case(const std::string& command, const Arguments& arguments);
   void load(std::span<const std::string> arguments);
   void save(std::span<const std::string> arguments);
   void undo();

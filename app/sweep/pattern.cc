@@ -88,8 +88,9 @@ class PatternWriter {
     std::erase_if(*object_.get_if<json::Object>(),
                   [](const json::Member& member) { return member.key == "name" || member.key == "platform"; });
     for (const Space::Slot& slot : space.slots()) gaps_.emplace(&value_at(object_, slot.path), slot.axis);
-    for (const Space::Formula& each : space.formulas())
+    for (const Space::Formula& each : space.formulas()) {
       formulas_.emplace(&value_at(object_, each.path), pattern_of(each.formula));
+    }
   }
   PatternWriter(const PatternWriter&) = delete;
   PatternWriter& operator=(const PatternWriter&) = delete;
@@ -100,30 +101,14 @@ class PatternWriter {
   /// attributes that are axes, and the compile info.
   Pattern shorthand(const Space& space, bool is_heading) const {
     Pattern line;
-    const auto add = [&](const std::string& name, const Pattern& value) {
-      append(line, {fmt::format(" {}=", shell_quoted(name))});
-      append(line, value);
-    };
-    const auto add_tensors = [&](std::string_view section) {
-      for (const auto& [name, given] : members_of(section)) {
-        const auto* list = given.get_if<json::Array>();
-        for (const json::Value& tensor : list != nullptr ? std::span(*list) : std::span(&given, 1)) {
-          if (tensor.is_null() || tensor.find("shape") != nullptr || tensor.find("file") != nullptr) {
-            const Pattern text = tensor_of(tensor, is_heading);
-            add(name, is_heading && !formulas_.empty() ? text : quoted(text));
-          }
-        }
-      }
-    };
-    add_tensors("inputs");
+    add_tensors("inputs", is_heading, line);
     for (const auto& [name, value] : members_of("attrs")) {
-      if (!is_heading || !is_axis(space, name)) add(name, quoted(attribute_of(value)));
+      if (!is_heading || !is_axis(space, name)) add_argument(name, quoted(attribute_of(value)), line);
     }
-    add_tensors("outputs");
+    add_tensors("outputs", is_heading, line);
     for (const auto& [key, value] : members_of("tiling")) {
-      const std::string name = fmt::format("{}{}", kEditPrefix, key);
       if (is_heading && (gaps_.contains(&value) || key == "tiling_bytes")) continue;
-      add(name, quoted(gap_or(value, json::to_bare_text(value))));
+      add_argument(fmt::format("{}{}", kEditPrefix, key), quoted(gap_or(value, json::to_bare_text(value))), line);
     }
     for (const std::string& argument : call_arguments_) {
       if (!is_heading || !argument.starts_with("compile_info=")) append(line, {" " + argument});
@@ -132,6 +117,22 @@ class PatternWriter {
   }
 
  private:
+  static void add_argument(const std::string& name, const Pattern& value, Pattern& line) {
+    append(line, {fmt::format(" {}=", shell_quoted(name))});
+    append(line, value);
+  }
+
+  void add_tensors(std::string_view section, bool is_heading, Pattern& line) const {
+    for (const auto& [name, given] : members_of(section)) {
+      const auto* list = given.get_if<json::Array>();
+      for (const json::Value& tensor : list != nullptr ? std::span(*list) : std::span(&given, 1)) {
+        if (!tensor.is_null() && tensor.find("shape") == nullptr && tensor.find("file") == nullptr) continue;
+        const Pattern text = tensor_of(tensor, is_heading);
+        add_argument(name, is_heading && !formulas_.empty() ? text : quoted(text), line);
+      }
+    }
+  }
+
   std::span<const json::Member> members_of(std::string_view key) const {
     const json::Value* section = object_.find(key);
     return section != nullptr ? *section->get_if<json::Object>() : std::span<const json::Member>();

@@ -40,9 +40,9 @@ void Core::absorb(const Core& stand_in) {
 }
 
 void Core::spend(std::atomic<int64_t> Allowance::* account, const Region& region) {
-  if (allowance_ != nullptr && (allowance_->is_spent() || (allowance_->*account -= region.elements()) < 0)) {
-    throw Stopped();
-  }
+  if (allowance_ == nullptr) return;
+  allowance_->*account -= region.elements();
+  if (allowance_->is_spent()) throw Stopped();
 }
 
 WriteView Core::record_write(const Global& target, const Region& inside) {

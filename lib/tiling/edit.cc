@@ -1,6 +1,7 @@
 #include "lib/tiling/edit.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "lib/model/fields.h"
 
@@ -88,7 +89,8 @@ void set_fields(const json::Object& fields, Plan& plan) {
 
 /// The system's section comes first and keeps its size.
 void set_workspace(uint64_t size, uint64_t system_size, Plan& plan) {
-  plan.workspace_size = static_cast<int64_t>(size);
+  const int64_t own_size = std::exchange(plan.workspace_size, static_cast<int64_t>(size));
+  if (plan.workspace_size == own_size) return;
   plan.kernel_workspace = static_cast<int64_t>(std::min<uint64_t>(size - std::min(size, system_size), INT64_MAX));
 }
 
@@ -104,9 +106,7 @@ void edit_plan(const Case& request, Result& result) {
   plan.unedited = own;
   plan.key = edits.key.value_or(own->key);
   plan.block_dim = edits.block_dim.value_or(own->block_dim);
-  if (edits.workspace_size && *edits.workspace_size != static_cast<uint64_t>(own->workspace_size)) {
-    set_workspace(*edits.workspace_size, request.platform.system_workspace(), plan);
-  }
+  if (edits.workspace_size) set_workspace(*edits.workspace_size, request.platform.system_workspace(), plan);
   plan.strategy = target.strategy;
   plan.data = TilingData(*target.layout, bytes_for(request, *own, target, result));
   if (plan.data.bytes().size() != own->data.bytes().size()) plan.stated_data_size = plan.data.bytes().size();

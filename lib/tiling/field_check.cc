@@ -20,8 +20,9 @@ bool FieldCheck::counts(Numbers positive, Numbers free) {
     const json::Value value = field_json({.field = field}, plan_.data.bytes());
     const int64_t number = json::to_integer(value).value_or(INT64_MAX);
     require(number >= 0, "{} is {}, and a count cannot be negative", name, number);
-    if (number > kMostIndex)
+    if (number > kMostIndex) {
       warn(Hazard::kInvalidTiling, "{} is {}, which no tensor could need", name, json::to_line(value));
+    }
   }
   this->positive(positive);
   return is_valid();
@@ -126,8 +127,9 @@ std::string FieldCheck::name_of(Number field) const {
 }
 
 void FieldCheck::add(Hazard hazard, std::string text) {
-  if (!has_warning(warnings_, hazard))
+  if (!has_warning(warnings_, hazard)) {
     warnings_.push_back({.hazard = hazard, .message = Message::of_text(std::move(text))});
+  }
 }
 
 }  // namespace tilecalc

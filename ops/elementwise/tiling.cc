@@ -76,8 +76,9 @@ TileRun tile_run(const FullTiling& tiling, int64_t core) {
 Outline outline(int64_t elements, int64_t cores, const RunOfCore& run_of, bool reads_x) {
   int64_t moved = 0;
   for (int64_t core = 0; core < cores; ++core) moved = saturating_add(moved, run_of(core).elements().size);
-  return {.divisions = {Division::along("main", {{"elements", elements, run_of(0).tiles.inner}}, 0,
-                                        [run_of](int64_t core) { return run_of(core).elements(); })},
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses one std::function inside another.
+  const Division::RangeOfCore share_of = [run_of](int64_t core) { return run_of(core).elements(); };
+  return {.divisions = {Division::along("main", {{"elements", elements, run_of(0).tiles.inner}}, 0, share_of)},
           .traffic = {.inputs = {reads_x ? moved : 0}, .outputs = {moved}}};
 }
 

@@ -51,8 +51,9 @@ Replay::Replay(const std::string& path) {
   LineReader lines(std::move(file));
   RecordReader records(lines, Framing::kDocuments);
   while (const auto record = records.next()) {
-    if (results_.size() == kMostResults)
+    if (results_.size() == kMostResults) {
       fail("{}: there are more than {} results, and one is needed", name_, kMostResults);
+    }
     try {
       results_.push_back(json::parse(record->text, record->line));
     } catch (const json::LineError& error) {

@@ -112,8 +112,9 @@ void ChangeFinder::add_plan_kinds(const Plan& first, const Plan& second, std::ve
   if (first.schedule_mode != second.schedule_mode) kinds.push_back({.type = Type::kScheduleMode});
   if (first.strategy->name != second.strategy->name) return;
   if (first.key != second.key) kinds.push_back({.type = Type::kKey});
-  if (!have_same_fields(first.data, second.data))
+  if (!have_same_fields(first.data, second.data)) {
     kinds.push_back({.type = Type::kFields, .first = first.strategy->name});
+  }
 }
 
 bool ChangeFinder::have_same_fields(const TilingData& first, const TilingData& second) {

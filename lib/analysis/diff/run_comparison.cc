@@ -36,8 +36,9 @@ json::Value findings_of(const RunReport& report) {
 /// Another tiling may sum in another order, so the first side's values are golden ones, with the usual tolerance.
 void compare_values(TiledPoint& first, const TiledPoint& second, const RunOptions& options, Threads& threads,
                     std::vector<Difference>& differences) {
-  RunReport& before = first.run.value();
-  const RunReport& after = second.run.value();
+  if (!first.run || !second.run) return;
+  RunReport& before = *first.run;
+  const RunReport& after = *second.run;
   if (before.execution.stopped || after.execution.stopped || before.outputs.empty() || after.outputs.empty()) return;
   const Case& request = second.request;
   Judge judge{.reference = request.op->reference(request, after.memory.inputs, threads), .has_general_tolerance = true};

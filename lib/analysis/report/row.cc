@@ -41,7 +41,7 @@ void guess_flags(Case& request, Result& result) {
   }
   std::vector<unsigned> sets;
   for (unsigned set = 1; set < 1U << flags.size(); ++set) sets.push_back(set);
-  std::ranges::stable_sort(sets, {}, [](unsigned set) { return std::popcount(set); });
+  std::ranges::sort(sets, {}, [](unsigned set) { return std::pair(std::popcount(set), set); });
   for (const unsigned set : sets) {
     Case trial = request;
     for (size_t bit = 0; bit < flags.size(); ++bit) {

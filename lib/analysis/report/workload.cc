@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "lib/base/files/file.h"
 #include "lib/base/json/write.h"
@@ -64,8 +65,12 @@ void Workload::add_imported(Collection& collection) {
 }
 
 std::vector<WorkItem> Workload::by_time() && {
-  std::ranges::stable_sort(items_, std::greater(), &WorkItem::microseconds);
-  return std::move(items_);
+  std::multimap<std::optional<double>, WorkItem*, std::greater<>> order;  // which keeps equal times as they came
+  for (WorkItem& item : items_) order.emplace(item.microseconds, &item);
+  std::vector<WorkItem> sorted;
+  sorted.reserve(items_.size());
+  for (const auto& [time, item] : order) sorted.push_back(std::move(*item));
+  return sorted;
 }
 
 }  // namespace tilecalc

@@ -126,8 +126,9 @@ Names function_names() { return {kSymbols.begin() + static_cast<size_t>(kMin), k
 json::Value apply_operation(Operation operation, const json::Value& left, const json::Value& right) {
   const std::optional<Wide> first = integer_of(left);
   const std::optional<Wide> second = integer_of(right);
-  if (is_comparison(operation))
+  if (is_comparison(operation)) {
     return satisfies(operation, first && second ? *first <=> *second : order_of(left, right));
+  }
   if (!first || !second) return apply_to_reals(operation, left, right);
   if (divides(operation) && *second == 0) fail_at("divides by zero", operation, left, right);
   // Only an operand that is itself above the signed range, such as a tiling key, makes the result unsigned.

@@ -40,8 +40,9 @@ View check_view(FieldCheck& check, FieldCheck::Number rows, FieldCheck::Number c
 }
 
 void check_pitch(FieldCheck& check, int64_t values, int64_t pitch) {
-  if (values > pitch)
+  if (values > pitch) {
     check.warn(Hazard::kUbOverflow, "a buffer is laid out for {} values, and takes {}", pitch, values);
+  }
 }
 
 void check_shares(FieldCheck& check, const ChannelShares& shares, const View& view) {
