@@ -27,8 +27,8 @@ std::string line_of(const Items& items, Separator separator, ValueOf value_of) {
     line += separator == Separator::kComma ? csv_cell(value_of(item)) : json::to_bare_text(value_of(item));
     line += static_cast<char>(separator);
   }
-  line.back() = '\n';
-  return line;
+  if (!line.empty()) line.pop_back();
+  return line + '\n';
 }
 
 json::Value warning_codes(const ResultView& view) { return join(hazard_names(hazard_bits(view.result.warnings)), " "); }

@@ -33,7 +33,8 @@ TEST_CASE("each command's help has examples of that command alone, which use its
       tilecalc "$command" --help > help
       grep '^  tilecalc ' help > examples.txt || echo "$command has none"
       grep -v "^  tilecalc $command " examples.txt || true
-      for flag in $(grep -o ' --[a-z-]*' examples.txt); do sed '/^Examples/,$d' help | grep -qe "$flag" || echo "$flag"; done
+      sed '/^Examples/,$d' help > flags
+      for flag in $(grep -o ' --[a-z-]*' examples.txt); do grep -qe "$flag" flags || echo "$flag"; done
     done)sh")
             .empty());
 }
