@@ -33,7 +33,8 @@ Condition read_condition(std::string_view text, std::span<const AxisText> axes, 
     return {.key = std::string(Condition::kWarningKey), .value = std::string(value)};
   }
   if (key.find(',') != std::string_view::npos) fail("only one KEY is tested; repeat --where for another");
-  if (value.find("&&") != std::string_view::npos || value.find("||") != std::string_view::npos) {
+  const bool is_free_text = key == "name" || key == "reason" || key.ends_with("message") || key.starts_with("explain");
+  if (!is_free_text && (value.find("&&") != std::string_view::npos || value.find("||") != std::string_view::npos)) {
     fail("KEY=VALUE tests one key; in an expression, write == and put a text in quotes");
   }
   std::vector<std::string> keys;

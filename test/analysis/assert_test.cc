@@ -84,6 +84,13 @@ TEST_CASE("a --where takes an expression beside KEY=VALUE") {
       --where 'N % 8 == 0 && block_dim < 40' --where T=fp32)") == "8\tfloat32\n16\tfloat32\n");
 }
 
+TEST_CASE("the value of KEY=VALUE may look like an expression only where it is free text") {
+  const Sandbox box;
+  const std::string sweep = "tilecalc sweep Round x=N 'name=a || b' --vary N=7 --get N --where ";
+  CHECK(box.output_of(sweep + "'name=a || b'") == "7\n");
+  CHECK_THAT(box.run(sweep + "'block_dim=1 && N=7'").err, has_text("in an expression, write =="));
+}
+
 TEST_CASE("a quoted type or platform may have any of its spellings") {
   CHECK(Sandbox().output_of(
             R"(tilecalc sweep Round x=8:T --vary T=fp16,fp32 --vary platform=910B1,910B3 --get T,platform \
