@@ -93,13 +93,15 @@ bool Batch::is_fine(const Place& place, const ResultView& view, const std::vecto
   if (!result.accepted()) findings.push_back(fmt::format("rejected: {}", result.reason.text()));
   if (run != nullptr) std::ranges::copy(run->failures, std::back_inserter(findings));
   // Bare values do not say what went wrong, and a warning does not say that it is a failure.
-  for (const std::string& finding : has_bare_rows_ ? findings : strict) complain(message_prefix(place) + finding);
+  std::vector<std::string> messages = has_bare_rows_ ? findings : strict;
   if (has_bare_rows_ && findings.empty() && run != nullptr && run->compared_only_zeros()) {
-    complain(message_prefix(place) +
-             "an output should hold only zeros or non-finite values, so this pass proves little");
+    messages.emplace_back("an output should hold only zeros or non-finite values, so this pass proves little");
   }
-  for (const FailedAssertion& failure : failures) complain(message_prefix(place) + failure.message);
-  return findings.empty() && failures.empty();
+  for (const FailedAssertion& failure : failures) messages.push_back(failure.message);
+  const bool has_finding = !findings.empty() || !failures.empty();
+  // A message first prints the rows that wait, which may free `view` and `failures`.
+  for (const std::string& message : messages) complain(message_prefix(place) + message);
+  return !has_finding;
 }
 
 void Batch::print_row(const json::Value& result) {
