@@ -54,7 +54,7 @@ constexpr auto kCommands = std::to_array<Command>({
      diff_command,
      {"cases/ --plugin base/my_op --to-plugin my_op --markdown", "Round x=N --vary N=1..100000 --to-platform 950",
       "cases.jsonl --to-set ub_size=128K --run"}},
-    // One source can take g++ a quarter of an hour, which must not hold up the rows of all the other operators.
+    // One source can take g++ many minutes, which must not hold up the rows of all the other operators.
     {"report",
      "Tile each row of a profile, and show where the time goes and cores are idle",
      report_command,

@@ -155,8 +155,7 @@ void add_axis_flags(Flags& flags, std::vector<AxisText>& axes, int64_t& max_poin
   flags
       .value("--vary", "NAME=VALUES",
              "An axis: a variable in the case, an attribute, platform, a platform figure or tiling.FIELD, with values "
-             "as in "
-             "a,b,c or 1..512 or 16..4096:16 or 1..4096:x2; repeatable",
+             "as in a,b,c or 1..512 or 16..4096:16 or 1..4096:x2; repeatable",
              [&](Text text) { read_axis(text, axes); })
       .repeatable();
   flags.value("--max-points", "N", "Refuse a larger sweep; default 1000000000",

@@ -1,6 +1,6 @@
-#include "app/common/batch.h"
-
 #include <algorithm>
+
+#include "app/common/batch.h"
 #include "app/common/html.h"
 #include "app/common/result_text.h"
 #include "app/common/table.h"
@@ -55,7 +55,9 @@ ExitCode explain_cases(const Options& options, const Context& context) {
     const Explanation explanation = explain(entry.request, result);
     if (page) page->add_section(title_of(entry.request), explanation_html(entry.request, result, explanation));
     const ResultView view = view_of(entry, result, nullptr);
-    view.row().add("explain", explanation_json(result, explanation));
+    if (options.cases.prints_rows() || !options.cases.assertions.empty()) {
+      view.row().add("explain", explanation_json(result, explanation));
+    }
     return batch.report(entry, view,
                         [&] { return explanation_text(entry.request, result, explanation, context.console); });
   });

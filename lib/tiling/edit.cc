@@ -64,9 +64,10 @@ Layout layout_of_words(size_t bytes) {
 FieldPlace place_of(const std::string& path, const Layout& layout, std::string_view strategy) {
   const Names keys = split(path, ".");
   if (const auto place = find_field(layout, std::vector<std::string>(keys.begin(), keys.end()))) return *place;
-  std::vector<Leaf> leaves = leaves_of(layout);
-  const std::vector<Leaf> all = leaves;
-  std::erase_if(leaves, [&](const Leaf& leaf) { return !leaf.name.ends_with('.' + path); });
+  const std::vector<Leaf> all = leaves_of(layout);
+  std::vector<Leaf> leaves;
+  std::ranges::copy_if(all, std::back_inserter(leaves),
+                       [&](const Leaf& leaf) { return leaf.name.ends_with('.' + path); });
   if (leaves.size() > 1) fail("it may be {}", join(names_of(leaves), " or "));
   if (leaves.size() == 1) return {.field = leaves.front().field};
   Names known = names_of(all);

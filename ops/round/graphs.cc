@@ -100,7 +100,7 @@ Attempt attempt(const Problem& problem, const Platform& platform) {
 void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   const Problem problem = problem_of(request);
   const Recipe recipe = recipe_in(plan);
-  if (recipe != choose_recipe(problem)) {
+  if (plan.unedited && recipe != choose_recipe(problem)) {
     warn(warnings, Hazard::kWrongResult, "the key is {}, and decimals {} needs the graph of key {}", plan.key,
          problem.decimals, key_of(choose_recipe(problem)));
   } else if (recipe == Recipe::kNanFill) {

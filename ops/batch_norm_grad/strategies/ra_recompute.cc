@@ -73,13 +73,15 @@ Stages stages(const Plan& plan) {
 void kernel(Launch& launch, const Plan& plan) {
   const auto tiling = plan.data.as<RecomputeTiling>();
   const Recipe recipe{.dtype = plan.dtype, .view = tiling.baseTilingData.view(), .reciprocal = tiling.reciprocal};
+  const Grid sum_tiles = tiling.sum_tiles();
+  const Fold fold = tiling.fold();
   const int64_t dx_rows = (tiling.rLoopTimes * tiling.rLoopFactor) + tiling.rLoopTail;
   const auto pieces_of_core = [&](Core& core) {
     core.positive(tiling.rLoopFactor, "rLoopFactor");
     return pieces_of(tiling.blocks.of_core(core.index()), core.positive(tiling.aLoopFactor, "aLoopFactor"));
   };
   Pass::run_on_pieces(launch, "main", recipe, pieces_of_core, [&](Pass& pass) {
-    const Sums sums = sum_in_cache_tree(pass, tiling.sum_tiles(), tiling.fold());
+    const Sums sums = sum_in_cache_tree(pass, sum_tiles, fold);
     pass.write_sums(sums);
     for (const Range rows : Split::by_size(dx_rows, tiling.rLoopFactor)) pass.write_training_dx(rows, kOneColumn, sums);
   });
