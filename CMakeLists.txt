@@ -54,6 +54,7 @@ add_subdirectory(lib/plugin/sdk/unit_test)
 add_subdirectory(app)
 add_subdirectory(test/bench)
 add_subdirectory(test/fuzz)
+add_subdirectory(test/timing)
 include(cmake/install.cmake)
 
 if(TILECALC_TESTS)

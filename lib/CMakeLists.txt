@@ -1,4 +1,6 @@
 embed(built_in_platforms.inc ${PROJECT_SOURCE_DIR}/platforms/ascend*.json)
+embed(time_figures.inc ${PROJECT_SOURCE_DIR}/platforms/time/figures.tsv)
+embed(time_parts.inc ${PROJECT_SOURCE_DIR}/platforms/time/parts.tsv)
 embed(reference_server.inc analysis/run/reference_server.py)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)

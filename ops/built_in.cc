@@ -49,14 +49,15 @@ class BuiltInOperator final : public Operator {
 
   Result tile(const Case& request) const override { return code_.tile(request); }
 
-  void audit(const Case& request, const Plan& plan, Warnings& warnings) const override {
+  void audit(const Case& request, const Plan& plan, std::span<const Output> outputs,
+             Warnings& warnings) const override {
     const StrategyCode& code = code_of(plan.strategy);
     if (plan.unedited) {
       FieldCheck check(request, plan);
       code.rules(check);
       warnings = std::move(check).finish();
       if (has_warning(warnings, Hazard::kInvalidTiling)) return;
-      audit_shares(code.outline(plan), plan.cores(), tile(request).outputs.front().type.shape.elements(), warnings);
+      audit_shares(code.outline(plan), plan.cores(), outputs.front().type.shape.elements(), warnings);
     }
     if (code.audit != nullptr) code.audit(request, plan, warnings);
   }
@@ -118,11 +119,11 @@ class BuiltInOperator final : public Operator {
   }
 
   Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
-                    ListTiles list_tiles) const override {
+                    Records records) const override {
     if (!result.plan) return {};
     if (auto refusal = refusal_to_start(*result.plan, result.warnings)) return *std::move(refusal);
     return Launch::execute(code_of(result.plan->strategy).kernel, request, *result.plan, result.outputs, memory,
-                           threads, list_tiles);
+                           threads, records.tiles);
   }
 
   ValueRange input_range(const Case& request, size_t input) const override { return code_.input_range(request, input); }

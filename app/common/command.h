@@ -47,6 +47,7 @@ Action run_command(Flags& flags, Context& context);
 Action explain_command(Flags& flags, Context& context);
 Action sweep_command(Flags& flags, Context& context);
 Action diff_command(Flags& flags, Context& context);
+Action tune_command(Flags& flags, Context& context);
 Action report_command(Flags& flags, Context& context);
 Action check_command(Flags& flags, Context& context);
 Action shell_command(Flags& flags, Context& context);

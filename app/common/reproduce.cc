@@ -46,6 +46,15 @@ std::string quoted(const Arguments& arguments) {
   return text;
 }
 
+/// Returns what must come before a command to feed it the case, if anything must, and the arguments that give the case.
+std::pair<std::string, std::string> spelt_out(const Case& request, bool runs) {
+  if (!shorthand_suffices(request, runs)) {
+    return {fmt::format("printf %s {} | ", shell_quoted(json::to_line(case_json(request)))), " -"};
+  }
+  return {"", fmt::format(" {}{}{}", case_to_shorthand(request), quoted(platform_arguments(request.platform)),
+                          quoted(tiling_flags(request.edits)))};
+}
+
 }  // namespace
 
 std::string loading_flags_of(const Operator& op) { return quoted(op.loading_flags); }
@@ -64,14 +73,13 @@ std::string command_for(const Operator& op, std::string_view cases, const RunOpt
 }
 
 std::string reproducing_command(const Case& request, const RunOptions* run) {
-  if (shorthand_suffices(request, run != nullptr)) {
-    return command_for(*request.op,
-                       fmt::format(" {}{}{}", case_to_shorthand(request), quoted(platform_arguments(request.platform)),
-                                   quoted(tiling_flags(request.edits))),
-                       run);
-  }
-  return fmt::format("printf %s {} | {}", shell_quoted(json::to_line(case_json(request))),
-                     command_for(*request.op, " -", run));
+  const auto [feeder, cases] = spelt_out(request, run != nullptr);
+  return feeder + command_for(*request.op, cases, run);
+}
+
+std::string explaining_command(const Case& request) {
+  const auto [feeder, cases] = spelt_out(request, /*runs=*/false);
+  return fmt::format("{}tilecalc explain{}{}", feeder, cases, loading_flags_of(*request.op));
 }
 
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run) {

@@ -17,6 +17,9 @@ std::string command_for(const Operator& op, std::string_view cases, const RunOpt
 /// Returns a command line that tiles this case again or, if `run` is not null, runs it again.
 std::string reproducing_command(const Case& request, const RunOptions* run);
 
+/// The same for `explain`.
+std::string explaining_command(const Case& request);
+
 /// Like the above, but if shorthand cannot express the case, the command reads it from its file again.
 /// A case from a stream is spelt out as JSON instead.
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run);

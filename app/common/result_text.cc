@@ -7,6 +7,7 @@
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/platforms/parts.h"
+#include "lib/formats/platforms/time_figures.h"
 #include "lib/formats/results/result_json.h"
 #include "lib/formats/tiling_data.h"
 
@@ -22,6 +23,9 @@ std::string figures_text(const Platform& platform, CoreKind kind) {
     if (namesake == nullptr || namesake->*figure.member != platform.*figure.member) {
       figures.push_back(fmt::format("{}={}", figure.name, platform.*figure.member));
     }
+  }
+  for (const TimeSetting& setting : platform.time_settings) {
+    figures.push_back(fmt::format("{}={}", time_figure_names()[setting.figure], setting.value));
   }
   const std::string l1 = kind == CoreKind::kCube ? fmt::format(" and {} of L1", platform.l1_offered()) : "";
   figures.push_back(fmt::format("(tiling is offered {} bytes of UB{})", platform.ub_offered(), l1));

@@ -6,6 +6,7 @@
 
 #include "lib/analysis/assertions.h"
 #include "lib/analysis/decode/replay.h"
+#include "lib/analysis/tune/candidates.h"
 #include "lib/formats/cases/edits.h"
 #include "lib/formats/results/expectation.h"
 
@@ -19,6 +20,7 @@ void read_axis(std::string_view text, std::vector<AxisText>& axes) {
   const auto [name, values] = read_assignment(text, "NAME=VALUES, as in N=1..512 or T=fp16,fp32");
   std::string_view word = name;
   const bool is_edit = drop_prefix(word, kEditPrefix);
+  drop_prefix(word, is_edit ? "" : kDefinePrefix);
   const auto is_name_letter = [&](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_' || (is_edit && letter == '.');
   };
@@ -151,13 +153,16 @@ Flag add_csv_flag(Flags& flags, CaseOptions& options) {
       .excludes("--json");
 }
 
+void add_vary_flag(Flags& flags, Text help, std::vector<AxisText>& axes) {
+  flags.value("--vary", "NAME=VALUES", help, [&](Text text) { read_axis(text, axes); }).repeatable();
+}
+
 void add_axis_flags(Flags& flags, std::vector<AxisText>& axes, int64_t& max_points) {
-  flags
-      .value("--vary", "NAME=VALUES",
-             "An axis: a variable in the case, an attribute, platform, a platform figure or tiling.FIELD, with values "
-             "as in a,b,c or 1..512 or 16..4096:16 or 1..4096:x2; repeatable",
-             [&](Text text) { read_axis(text, axes); })
-      .repeatable();
+  add_vary_flag(
+      flags,
+      "An axis: a variable in the case, an attribute, platform, a platform figure or tiling.FIELD, with values "
+      "as in a,b,c or 1..512 or 16..4096:16 or 1..4096:x2; repeatable",
+      axes);
   flags.value("--max-points", "N", "Refuse a larger sweep; default 1000000000",
               [&](Text text) { max_points = read_count(text, 1); });
 }
@@ -169,27 +174,32 @@ std::vector<Variable> variables_of(const std::vector<AxisText>& axes) {
   return variables;
 }
 
-std::vector<Flag> ExecutionFlags::add_to(Flags& flags) {
+std::vector<Flag> ExecutionFlags::add_judge_flags(Flags& flags) {
   return {
       flags.value("--seed", "N", "Seed of the generated inputs; default 0",
                   [this](Text text) { given.seed = read_count(text, 0); }),
       flags.value("--criterion", "cann|close|msopst", "Judge by one of CANN's accuracy criteria",
                   [this](Text text) { given.criterion = read_criterion(text); }),
-      flags.toggle("--no-verify", "Skip the comparison, but none of the other checks",
-                   [this] { given.verify = false; }),
       flags.value("--reference", "FILE.py[:FUNCTION]|retile",
                   "Judge by a Python function, or by the same kernel under other tilings",
                   [this](Text text) {
                     if (text != kRetile) PythonReference::require_file(text);
                     given.reference = text;
                   }),
-      flags
-          .toggle("--dry", "Make a kernel's checks without its arithmetic, where it reads no computed value",
-                  given.is_dry)
-          .excludes("--reference"),
       flags.value("--max-memory", "SIZE", "Refuse a larger case; by default half of the machine's memory",
                   [this](Text text) { given.max_memory = read_size(text); }),
   };
+}
+
+std::vector<Flag> ExecutionFlags::add_to(Flags& flags) {
+  std::vector<Flag> all = add_judge_flags(flags);
+  all.push_back(flags.toggle("--no-verify", "Skip the comparison, but none of the other checks",
+                             [this] { given.verify = false; }));
+  all.push_back(flags
+                    .toggle("--dry", "Make a kernel's checks without its arithmetic, where it reads no computed value",
+                            given.is_dry)
+                    .excludes("--reference"));
+  return all;
 }
 
 void ExecutionFlags::add_as_optional(Flags& flags, Text help) {
@@ -206,6 +216,13 @@ RunOptions ExecutionFlags::options_under(const WarningPolicy& policy) const {
 void add_list_flags(Flags& flags, Text name_help, ListOptions& options) {
   flags.argument("name", name_help, [&](Text name) { options.name = name; });
   flags.toggle("--json", "Print one JSON object a line", options.json);
+}
+
+void add_trace_flag(Flags& flags, std::string& path) {
+  flags.value("--trace", "FILE", "Also write the estimate of each pipe's work over time, for Perfetto", [&](Text text) {
+    if (text.empty() || text.starts_with('-')) fail("expected the name of a file, such as trace.json");
+    path = text;
+  });
 }
 
 void add_html_flag(Flags& flags, std::string& path) {

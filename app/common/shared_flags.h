@@ -50,6 +50,8 @@ void add_case_flags(Flags& flags, Flags::Text cases_help, Context& context, Case
 void add_assert_flag(Flags& flags, Context& context, CaseOptions& options, const std::vector<AxisText>* axes = nullptr);
 Flag add_csv_flag(Flags& flags, CaseOptions& options);
 
+void add_vary_flag(Flags& flags, Flags::Text help, std::vector<AxisText>& axes);
+
 /// Declares `--vary` and `--max-points`.
 void add_axis_flags(Flags& flags, std::vector<AxisText>& axes, int64_t& max_points);
 std::vector<Variable> variables_of(const std::vector<AxisText>& axes);
@@ -58,6 +60,9 @@ std::vector<Variable> variables_of(const std::vector<AxisText>& axes);
 struct ExecutionFlags {
   /// Declares the flags and returns them, so that the caller can make them need another flag.
   std::vector<Flag> add_to(Flags& flags);
+
+  /// The same for those that leave the outputs judged.
+  std::vector<Flag> add_judge_flags(Flags& flags);
 
   /// Declares `--run`, and then the other flags, each of which needs `--run`.
   void add_as_optional(Flags& flags, Flags::Text help);
@@ -79,6 +84,7 @@ struct ListOptions {
 
 void add_list_flags(Flags& flags, Flags::Text name_help, ListOptions& options);
 void add_html_flag(Flags& flags, std::string& path);
+void add_trace_flag(Flags& flags, std::string& path);
 Flag add_pin_flag(Flags& flags, Context& context, std::vector<std::string>& pinned);
 
 }  // namespace tilecalc::app

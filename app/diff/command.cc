@@ -53,6 +53,8 @@ void add_flags(Flags& flags, Context& context, Options& options) {
   flags.toggle("--markdown", "Print a short summary for a pull request", options.markdown)
       .excludes("--json")
       .excludes("--get");
+  flags.toggle("--estimate", "Also report where the estimate of the time changes by more than its noise",
+               options.diff.estimates);
   options.execution.add_as_optional(flags, "Execute both sides too, and compare their outputs and findings");
 }
 

@@ -35,6 +35,7 @@ Lines details_of(const ChangeKind& kind, const ChangedCase& changed, size_t most
 }
 
 std::string command_of(const ChangeKind& kind, const ChangedCase& changed, const DiffFrame& frame) {
+  if (key_of(kind).starts_with("explain")) return explaining_command(changed.request);
   return reproducing_command(changed.request, key_of(kind).starts_with("run") ? frame.run : nullptr);
 }
 

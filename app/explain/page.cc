@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/common/estimate_text.h"
 #include "app/common/html.h"
 #include "app/explain/facts.h"
 #include "lib/base/numbers.h"
@@ -98,6 +99,10 @@ std::string explanation_html(const Case& request, const Result& result, const Ex
   for (const MemoryUse& use : explanation.memory) scale = std::max({scale, use.used, use.capacity});
   for (const MemoryUse& use : explanation.memory) html += memory_html(use, scale);
 
+  if (const auto& estimate = explanation.estimate) {
+    html += fmt::format("<h2>Estimate of the time</h2>{}{}", facts_html(estimate_facts(*estimate)),
+                        pipes_picture(*estimate));
+  }
   html += fmt::format("<h2>Why</h2>{}", facts_html(decision_facts(request, result, explanation)));
   if (result.plan) html += fmt::format("<h2>Global memory</h2>{}", facts_html(cost_facts(result, explanation)));
   return html;

@@ -15,6 +15,9 @@ std::string explanation_text(const Case& request, const Result& result, const Ex
 /// Returns the content of one case's section of the page. That content needs no JavaScript.
 std::string explanation_html(const Case& request, const Result& result, const Explanation& explanation);
 
+/// Draws the pipes of the slowest core over time, and in a mixed kernel those of the slowest of each kind.
+std::string pipes_picture(const Estimate& estimate);
+
 // These two draw SVG. A drawing shows the two dimensions that are split most, and does not grow with the tensor.
 
 /// Draws the tensor with each core's share in a colour. If cores divide a third dimension, each slice has a panel.

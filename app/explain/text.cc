@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/common/estimate_text.h"
 #include "app/common/result_text.h"
 #include "app/explain/facts.h"
 #include "lib/base/numbers.h"
@@ -83,6 +84,7 @@ std::string explanation_text(const Case& request, const Result& result, const Ex
   label = "memory";
   for (const MemoryUse& use : explanation.memory) add_memory(sheet, std::exchange(label, ""), use, use.stage != "main");
   sheet.add(cost_facts(result, explanation));
+  if (explanation.estimate) sheet.add(estimate_facts(*explanation.estimate));
   return sheet.text();
 }
 

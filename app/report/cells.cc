@@ -18,8 +18,8 @@ std::string remarks_of(const ReportRow& row) {
 }  // namespace
 
 Names report_header() {
-  return {"time",      "share",    "launches",   "operator",       "shapes",  "key",
-          "block dim", "recorded", "idle cores", "fullest memory", "warnings"};
+  return {"time", "estimate",  "share",    "launches",   "operator",       "shapes",
+          "key",  "block dim", "recorded", "idle cores", "fullest memory", "warnings"};
 }
 
 std::vector<Cell> cells_of(const ReportRow& row) {
@@ -28,6 +28,9 @@ std::vector<Cell> cells_of(const ReportRow& row) {
   Cell recorded = number_cell(item.block_dim);
   recorded.is_bad = row.disagrees();
   return {time ? Cell{.text = time_text(*time), .number = time} : Cell(),
+          row.estimate
+              ? Cell{.text = time_text(*row.estimate) + (row.is_estimate_checked ? "" : "?"), .number = row.estimate}
+              : Cell(),
           time ? Cell{.text = percent_text(row.time_share), .number = time} : Cell(),
           number_cell(item.launches > 0 ? std::optional(item.launches) : std::nullopt),
           {.text = item.is_of_kernel ? row.op : fmt::format("{} as {}", item.kernel, row.op), .is_users = true},
@@ -41,12 +44,6 @@ std::vector<Cell> cells_of(const ReportRow& row) {
                           .is_bad = row.fill > 1}
                    : Cell(),
           {.text = remarks_of(row), .is_users = true, .is_bad = !row.is_skipped() && !row.hazards.empty()}};
-}
-
-std::string time_text(double microseconds) {
-  if (microseconds < 1e3) return fmt::format("{:.1f} us", microseconds);
-  return microseconds < 1e6 ? fmt::format("{:.2f} ms", microseconds / 1e3)
-                            : fmt::format("{:.4g} s", microseconds / 1e6);
 }
 
 }  // namespace tilecalc::app

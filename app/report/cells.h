@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/common/estimate_text.h"
 #include "lib/analysis/report/row.h"
 
 // The table that a report's text, Markdown and page share.
@@ -21,8 +22,5 @@ Names report_header();
 
 /// The last cell has the warnings, or why the row was skipped.
 std::vector<Cell> cells_of(const ReportRow& row);
-
-/// Returns text such as "12.5 us" or "1.2 s".
-std::string time_text(double microseconds);
 
 }  // namespace tilecalc::app

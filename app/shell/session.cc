@@ -34,6 +34,7 @@ Ask:
   run                              execute the tiling on this machine, and check the numbers
   sweep x[0]=1..512                where the tiling changes; or `sweep x=N,N N=1..4096:x2 platform=910B1,950`
   diff --to-platform 950           what another chip, --to-set or --to-plugin changes; it takes axes too, or files
+  tune [FLAG...]                   search for a tiling whose estimate is better
   report FILE                      each row of a profile, with its tiling
   save FILE [--pin KEY,...]        append the case to FILE, with its result as what to expect
   check FILE                       whether the saved cases still give those results
@@ -122,7 +123,9 @@ ExitCode Session::execute(Arguments arguments) {
   }
   const InputScope inputs_of_this_line;
   operators_.reload_changed();
-  if (command == "tile" || command == "run" || command == "explain") return command_on_case(command, rest);
+  if (command == "tile" || command == "run" || command == "explain" || command == "tune") {
+    return command_on_case(command, rest);
+  }
   if (command == "show") return command_on_case("tile", rest);
   if (command == "check" && rest.empty() && !saved_path_.empty()) return dispatch(command, {saved_path_}, {});
   if (command == "report") return dispatch(command, defaults_, rest);
@@ -278,7 +281,7 @@ void Session::undo() {
 
 ExitCode Session::help(const std::string& topic) {
   if (operators_.find(topic) != nullptr) return dispatch("ops", {topic}, {});
-  for (const char* flagged : {"tile", "run", "explain", "sweep", "diff", "report", "check"}) {
+  for (const char* flagged : {"tile", "run", "explain", "sweep", "diff", "tune", "report", "check"}) {
     if (topic == flagged) return dispatch(topic, {}, {"--help"});
   }
   console_.print(kHelp);

@@ -12,8 +12,8 @@
 namespace tilecalc::app {
 
 inline constexpr auto kShellCommands =
-    std::to_array<std::string_view>({"tile", "run", "explain", "sweep", "diff", "report", "load", "save", "check",
-                                     "undo", "ops", "platforms", "help", "quit", "exit"});
+    std::to_array<std::string_view>({"tile", "run", "explain", "sweep", "diff", "tune", "report", "load", "save",
+                                     "check", "undo", "ops", "platforms", "help", "quit", "exit"});
 
 /// Executes the lines of the shell, which come from a prompt or from a script. It turns each line into a change of the
 /// current case, or into the arguments of an ordinary command.

@@ -26,6 +26,16 @@ function readCell(items, cell, sweep) {
   return read;
 }
 
+const timeText = (microseconds) => {
+  const [divisor, unit] = microseconds < 1e3 ? [1, "us"] : microseconds < 1e6 ? [1e3, "ms"] : [1e6, "s"];
+  return `${Number((microseconds / divisor).toPrecision(3))} ${unit}`;
+};
+
+// Unpacks what `estimate_json` wrote.
+function readEstimate([leastTime, value, offset, cliffAt], cell) {
+  return { leastTime, slowest: { cell, offset, value }, cliff: cliffAt < 0 ? undefined : { cell, offset: cliffAt } };
+}
+
 // Returns the spot with the greater value, or with the lesser if `sign` is -1. Of two equals it returns the earlier.
 function extreme(space, one, other, sign = 1) {
   if (!one || !other) return one ?? other;
@@ -52,6 +62,9 @@ function mergeCells(space, one, other) {
     mostBlocks: extreme(space, one.mostBlocks, other.mostBlocks),
     leastFill: Math.min(one.leastFill ?? Infinity, other.leastFill ?? Infinity),
     fullest: extreme(space, one.fullest, other.fullest),
+    leastTime: Math.min(one.leastTime ?? Infinity, other.leastTime ?? Infinity),
+    slowest: extreme(space, one.slowest, other.slowest),
+    cliff: one.cliff && other.cliff ? space.earlier(one.cliff, other.cliff) : (one.cliff ?? other.cliff),
   };
 }
 
@@ -104,6 +117,8 @@ class View {
     if (cell.hasMoreChoices || choices.length > 8) lines.push("and more strategies or keys");
     if (mostBlocks) lines.push(`block dim ${range(leastBlocks.value, mostBlocks.value)}${namesPoints ? this.blockStepText(cell) : ""}`);
     if (fullest) lines.push(`${fullest.memory} ${range(percent(cell.leastFill), percent(fullest.value))}`);
+    if (cell.slowest) lines.push(`estimate ${range(timeText(cell.leastTime), timeText(cell.slowest.value))}`);
+    if (cell.cliff) lines.push(`a cliff in the estimate${firstAt(cell.cliff)}`);
     if (harmful) lines.push(`${harmful.problems.join(", ")}: ${harmful.count} of ${points}${firstAt(harmful)}`);
     if (harmless) lines.push(`${this.sweep.harmless}, which is harmless: ${harmless.count} of ${points}${firstAt(harmless)}`);
     return lines;
@@ -133,6 +148,8 @@ class View {
     for (const spot of crashes) add(spot, spot.choice.text, true);
     if (harmful) add(harmful, harmful.problems.join(" or "), true);
     if (fullest && own === "memory") add(fullest, `its fullest memory, ${fullest.memory} at ${percent(fullest.value)}`);
+    if (cell.cliff && own === "estimate") add(cell.cliff, "a cliff just before it");
+    if (cell.slowest && own === "estimate") add(cell.slowest, `its longest estimate, ${timeText(cell.slowest.value)}`);
     const steps = mostBlocks && leastBlocks.value < mostBlocks.value;
     if (steps || (mostBlocks && own === "blocks")) add(mostBlocks, `block dim ${mostBlocks.value}`);
     if (steps) add(leastBlocks, `block dim ${leastBlocks.value}`);

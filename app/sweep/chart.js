@@ -32,7 +32,7 @@ class Layout {
     this.rowsOfBand = inner?.count ?? 1;
     this.hasBands = space.down.length > 1;
     this.rowLabels = Array.from({ length: inner?.count ?? 0 }, (_, row) => inner.axis.pieceText(space.piece(inner, row), ":"));
-    this.left = Math.round(Math.min(0.45 * width, Math.max(44, widest(this.rowLabels) + 24)));
+    this.left = Math.round(Math.min(0.45 * width, Math.max(sweep.cells.some((cell) => cell?.slowest) ? 56 : 44, widest(this.rowLabels) + 24)));
     this.span = width - this.left - RIGHT;
     this.view = new View(sweep, roundStep((1.5 * space.across.count) / this.span));
 

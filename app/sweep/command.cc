@@ -64,6 +64,9 @@ void add_flags(Flags& flags, Context& context, Options& options) {
   flags.toggle("--cover", "The same, for the smallest case of each key and both sides of each boundary", sweep.cover)
       .excludes("--csv")
       .excludes("--get");
+  flags.toggle("--estimate", "Estimate each point's time on the device too, and find the cliffs", sweep.estimates)
+      .excludes("--cases")
+      .excludes("--cover");
   add_pin_flag(flags, context, options.rows.pinned);
   add_html_flag(flags, options.html_path);
   options.execution.add_as_optional(flags, "Execute each point too");
@@ -133,7 +136,7 @@ class SweepReport {
     const Space& space = sweep.space();
     coverage_.include(*space.specimen().op);
     const std::optional<RunOptions>& run = options_.sweep.run;
-    const RowFormat format = row_format(options_.cases, options_.rows, space, run.has_value());
+    const RowFormat format = row_format(options_.cases, options_.rows, space, options_.sweep);
     const bool prints_rows = format.row != nullptr;
     if (earlier_points_ == 0) console_.print(format.header);
     if (earlier_points_ > 0 && !prints_rows) console_.print("\n");
@@ -153,6 +156,8 @@ class SweepReport {
     const Tally& tally = sweep.overview().tally;
     std::vector<std::string> notes = notes_on(done, sweep.size(), tally, /*is_text=*/!prints_rows);
     std::ranges::move(sweep.filter().misses(), std::back_inserter(notes));
+    if (const auto& cliffs = sweep.overview().cliffs)
+      std::ranges::move(estimate_notes(*cliffs, space), std::back_inserter(notes));
     summary.finish(notes, run ? &*run : nullptr);
     if (prints_rows) {
       for (const std::string& note : notes) console_.complain(message_prefix(text.place) + note);

@@ -6,10 +6,11 @@ const STRIPE = "#b3140c";
 const DOT = "#1b1f2477";
 
 function readSweep(parent) {
-  const [sweep, cells] = [...parent.querySelectorAll("script")].map((script) => JSON.parse(script.textContent));
+  const [sweep, cells, estimates = []] = [...parent.querySelectorAll("script")].map((script) => JSON.parse(script.textContent));
   sweep.space = new Space(sweep);
   sweep.choices = sweep.choices.map(([text, strategy, points, isCrash]) => ({ text, strategy, points, isCrash }));
   sweep.cells = cells.map((items, index) => readCell(items, index, sweep));
+  estimates.forEach((items, index) => items && Object.assign(sweep.cells[index], readEstimate(items, index)));
   return sweep;
 }
 
@@ -106,6 +107,30 @@ function drawMemory(parent, layout) {
   new Inspector(parent, chart, "memory", peak);
 }
 
+function drawEstimate(parent, layout) {
+  const { view } = layout;
+  const peak = peakOf(view, (cell) => cell.slowest);
+  if (!peak) return;
+  const bad = themed("--bad");
+  const least = view.cells.reduce((lowest, cell) => Math.min(lowest, cell?.leastTime ?? Infinity), Infinity);
+  // Over a wide range only a logarithmic scale shows a cliff among the small cases.
+  const isWide = least > 0 && peak.value > 20 * least;
+  const share = (time) => (isWide ? Math.log((2 * time) / least) / Math.log((2 * peak.value) / least) : time / peak.value);
+  const label = (tick) => timeText(isWide ? (least / 2) * ((2 * peak.value) / least) ** tick : tick * peak.value);
+  const ticks = [0.25, 0.5, 0.75, 1];
+  const chart = new Chart(parent, layout, `Estimate of the time${isWide ? ", on a logarithmic scale" : ""}`, 160);
+  const entries = view.cells.some((cell) => cell?.cliff) ? [[bad, "just after a cliff"]] : [];
+  if (view.space.rows > 1) {
+    chart.paint((cell) => cell.slowest && (cell.cliff ? bad : heat(share(cell.slowest.value))));
+    entries.unshift(...ticks.map((tick) => [heat(tick), label(tick)]));
+  } else {
+    const extremesOf = (cell) => cell.slowest && [share(cell.leastTime), share(cell.slowest.value)];
+    chart.plot(1, ticks, label, extremesOf, (cell) => (cell.cliff ? bad : colourOf(cell)));
+  }
+  addLegend(parent, entries);
+  new Inspector(parent, chart, "estimate", view.cells.find((cell) => cell?.cliff)?.cliff ?? peak);
+}
+
 for (const parent of document.querySelectorAll(".sweep")) {
   const sweep = readSweep(parent);
   let width = 0;
@@ -114,7 +139,7 @@ for (const parent of document.querySelectorAll(".sweep")) {
     parent.replaceChildren();
     colourChoices(sweep.choices);
     const layout = new Layout(sweep, width);
-    for (const drawChart of [drawStrategies, drawBlocks, drawMemory]) drawChart(parent, layout);
+    for (const drawChart of [drawStrategies, drawEstimate, drawBlocks, drawMemory]) drawChart(parent, layout);
   };
   draw();
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);

@@ -6,6 +6,7 @@
 #include "app/common/html.h"
 #include "app/sweep/pattern.h"
 #include "lib/base/json/write.h"
+#include "lib/formats/results/result_json.h"
 
 // Writes the JSON that the page's scripts draw. A number that may exceed 2⁵³ is a string.
 namespace tilecalc::app {
@@ -44,6 +45,13 @@ json::Value cell_json(const Grid::Cell& cell, std::vector<std::string>& problems
                                cell.first_fullest, static_cast<int>(statistics.fullest)});
   }
   return items;
+}
+
+/// The same for `readEstimate`.
+json::Value estimate_json(const Grid::Cell& cell) {
+  if (cell.estimate.is_empty()) return 0;
+  return json::Array{time_json(cell.estimate.least), time_json(cell.estimate.most), cell.first_slowest,
+                     cell.first_after_cliff.value_or(-1)};
 }
 
 json::Value axis_json(const Space& space, size_t index) {
@@ -104,7 +112,12 @@ std::string page_data(const Grid& grid, const CaseOptions& options, const RunOpt
   object.add("problems", json::array_of(problems));
   object.add("harmless", to_text(kHarmlessHazard));
   object.add("memories", std::move(memories));
-  return fmt::format(R"({}<script type="application/json">[{}]</script>)", json_element(object), cells);
+  std::string elements = fmt::format(R"({}<script type="application/json">[{}]</script>)", json_element(object), cells);
+  if (std::ranges::all_of(grid.cells(), [](const Grid::Cell& cell) { return cell.estimate.is_empty(); }))
+    return elements;
+  return fmt::format(
+      R"({}<script type="application/json">[{}]</script>)", elements,
+      join(grid.cells(), ",", [](const Grid::Cell& cell) { return json::to_line(estimate_json(cell)); }));
 }
 
 }  // namespace tilecalc::app

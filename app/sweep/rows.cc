@@ -18,13 +18,14 @@ Column value_column(size_t axis, const Space& space) {
           }};
 }
 
-Columns csv_columns(const Space& space, bool runs) {
+Columns csv_columns(const Space& space, const SweepOptions& sweep) {
   Columns columns;
   for (size_t axis = 0; axis < space.axes().size(); ++axis) columns.push_back(value_column(axis, space));
   for (const Column& column : usual_columns()) {
     if (!index_of(columns, column.name)) columns.push_back(column);
   }
-  if (runs) columns.push_back(result_column("run.passed"));
+  if (sweep.run) columns.push_back(result_column("run.passed"));
+  if (sweep.estimates) std::ranges::move(estimate_columns(), std::back_inserter(columns));
   return columns;
 }
 
@@ -43,7 +44,8 @@ std::string case_line(const TiledPoint& tiled, const std::vector<std::string>& p
 
 }  // namespace
 
-RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const Space& space, bool runs) {
+RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const Space& space,
+                     const SweepOptions& sweep) {
   if (rows.cases) {
     return {.header = "", .row = [&](const TiledPoint& tiled, const Failures& /*failures*/) {
               return case_line(tiled, rows.pinned);
@@ -52,7 +54,7 @@ RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const S
   if (options.json) return {.header = "", .row = json_line};
   Columns columns;
   for (const std::string& key : options.get) columns.push_back(column_at(key, space));
-  if (columns.empty() && options.csv) columns = csv_columns(space, runs);
+  if (columns.empty() && options.csv) columns = csv_columns(space, sweep);
   if (columns.empty()) return {};
   const bool wants_failures =
       std::ranges::any_of(options.get, [](const std::string& key) { return key.starts_with("failed_assertions"); });

@@ -20,6 +20,6 @@ struct RowFormat {
   Sweep::MakeRow row;
 };
 
-RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const Space& space, bool runs);
+RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const Space& space, const SweepOptions& sweep);
 
 }  // namespace tilecalc::app

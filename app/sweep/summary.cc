@@ -2,18 +2,23 @@
 
 #include <utility>
 
+#include "app/common/estimate_text.h"
+
 namespace tilecalc::app {
 namespace {
 
 /// A sweep of at most this many points lists each point's result, and not only the intervals.
 constexpr int64_t kMostListedPoints = 24;
 
-std::string points_text(const std::vector<PointSummary>& points, size_t axis, const Space& space) {
+std::string points_text(const std::vector<PointSummary>& points, size_t axis, const Space& space, bool has_estimates) {
   std::vector<Row> rows = {interval_header(space.axes()[axis])};
+  if (has_estimates) rows.back().insert(rows.back().begin() + 1, "estimate");
   for (const PointSummary& summary : points) {
     Interval alone{.first = summary.point[axis], .last = summary.point[axis], .choice = summary.choice};
     alone.statistics.count(summary);
     rows.push_back(interval_row(alone, space.axes()[axis]));
+    if (has_estimates)
+      rows.back().insert(rows.back().begin() + 1, summary.estimate ? time_text(*summary.estimate) : "");
   }
   return table_text(rows, "  ");
 }
@@ -64,8 +69,9 @@ void Summary::finish(const std::vector<std::string>& notes, const RunOptions* ru
 
   if (table_) table_->flush();
   if (overview_.points && !overview_.points->empty()) {
-    console_->print(fmt::format("\n{}\n{}", console_->styled(Style::kHeading, "Points"),
-                                points_text(*overview_.points, space_.moving_axes().front(), space_)));
+    console_->print(fmt::format(
+        "\n{}\n{}", console_->styled(Style::kHeading, "Points"),
+        points_text(*overview_.points, space_.moving_axes().front(), space_, overview_.cliffs.has_value())));
   }
   if (!table_ && overview_.tally.all().points > 0) console_->print(map_text(overview_.maps.back(), *console_));
   if (!caveats.empty()) console_->print(fmt::format("\n{}\n", join(caveats, "\n")));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/common/estimate_text.h"
 #include "app/common/reproduce.h"
 #include "app/sweep/pattern.h"
 #include "lib/base/json/write.h"
@@ -211,6 +212,21 @@ std::string problems_text(const PointStatistics& statistics) {
 
 std::string range_text(const std::string& first, const std::string& last) {
   return first == last ? first : fmt::format("{}..{}", first, last);
+}
+
+std::vector<std::string> estimate_notes(const Cliffs& cliffs, const Space& space) {
+  const Extremes<double>& range = cliffs.estimates();
+  if (range.is_empty()) return {"No point has an estimate; explain says why."};
+  std::vector<std::string> notes = {fmt::format(
+      "The estimate runs from {} to {}{}.", time_text(range.least), time_text(range.most),
+      cliffs.unchecked() > 0 ? fmt::format(", and is unchecked at {}", count_of(cliffs.unchecked(), "point")) : "")};
+  if (const auto& cliff = cliffs.steepest()) {
+    notes.push_back(fmt::format("The estimate has {}; the steepest goes from {} at {} to {} at {}.",
+                                count_of(cliffs.count(), "cliff"), time_text(cliff->before.microseconds),
+                                space.text_of(cliff->before.point), time_text(cliff->after.microseconds),
+                                space.text_of(cliff->after.point)));
+  }
+  return notes;
 }
 
 }  // namespace tilecalc::app

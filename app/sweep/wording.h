@@ -73,4 +73,7 @@ std::string problems_text(const PointStatistics& statistics);
 /// Returns text such as "1..196", or a single value if the two are equal.
 std::string range_text(const std::string& first, const std::string& last);
 
+/// Gives the range of the estimates, and the steepest cliff.
+std::vector<std::string> estimate_notes(const Cliffs& cliffs, const Space& space);
+
 }  // namespace tilecalc::app

@@ -38,7 +38,8 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
 });
 
 json::Value value_in_row(const ResultView& view, const std::string& key) {
-  const json::Value* value = view.row(key.starts_with("explain")).find_path(key);
+  const json::Value* value =
+      (key.starts_with("explain") ? view.explained_row(timing_for(key)) : view.row()).find_path(key);
   return value != nullptr ? *value : json::Value();
 }
 
@@ -66,10 +67,19 @@ Column extent_column(const std::string& key, const Names& path, size_t axis) {
 
 }  // namespace
 
-json::Value& ResultView::row(bool with_explanation) const {
-  if (!row_) row_ = result_json(request, result, run, profile_);
-  if (with_explanation && row_->find("explain") == nullptr) add_explanation(*row_, request, result);
+json::Value& ResultView::row() const {
+  if (row_) return *row_;
+  row_ = result_json(request, result, run, profile_);
+  if (explanation != nullptr) row_->add("explain", explanation_json(result, *explanation));
   return *row_;
+}
+
+json::Value& ResultView::explained_row(Timing timing) const {
+  if (explanation == nullptr && explained_ < timing) {
+    add_explanation(row(), request, result, timing);
+    explained_ = timing;
+  }
+  return row();
 }
 
 Column result_column(const std::string& key) {
@@ -96,6 +106,11 @@ Columns memory_columns() {
          }});
   }
   return columns;
+}
+
+Columns estimate_columns() {
+  return {result_column("explain.estimate.microseconds"), result_column("explain.estimate.bound"),
+          result_column("explain.estimate.checked")};
 }
 
 std::vector<std::string> spellings_of(std::string_view typed) {

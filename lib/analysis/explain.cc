@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/analysis/estimate.h"
 #include "lib/analysis/traced_outline.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/results/result_json.h"
@@ -81,35 +82,46 @@ std::vector<Transfer> transfers_of(const Traffic& traffic, const Case& request, 
 
 }  // namespace
 
-Explanation explain(const Case& request, const Result& result) {
+std::vector<Sharing> sharings_of(const Outline& outline, int64_t cores) {
+  std::vector<Sharing> sharings;
+  sharings.reserve(outline.divisions.size());
+  for (const Division& division : outline.divisions) {
+    sharings.push_back({.division = division, .groups = groups_of(division, cores)});
+  }
+  return sharings;
+}
+
+Explanation explain(const Case& request, const Result& result, Timing timing) {
   Outline outline = request.op->outline(request, result);
   std::optional<Stages> stages = result.plan && result.peak ? request.op->stages(*result.plan) : std::nullopt;
-  const auto trace =
-      result.plan && request.op->runs_source ? outline_from_run(request, result, outline, stages.emplace()) : nullptr;
+  Execution traced = result.plan && request.op->runs_source
+                         ? outline_from_run(request, result, timing, outline, stages.emplace())
+                         : Execution();
   Explanation explanation{.key = std::move(outline.key),
                           .principal = outline.principal,
                           .remarks = std::move(outline.remarks),
                           .log = std::move(outline.log),
                           .knows_traffic = outline.knows_traffic,
-                          .trace = trace};
+                          .problems = std::move(traced.problems),
+                          .trace = traced.trace};
   if (!result.plan) return explanation;
   const Plan& plan = *result.plan;
   explanation.cores = plan.cores();
   explanation.memory = memory_uses(stages.value_or(Stages()), request.platform);
   explanation.workspace = workspace_sections(plan, outline, request.platform);
   explanation.transfers = transfers_of(outline.traffic, request, result);
-  for (const Division& division : outline.divisions) {
-    explanation.sharings.push_back({.division = division, .groups = groups_of(division, explanation.cores)});
-  }
+  explanation.sharings = sharings_of(outline, explanation.cores);
   for (const Transfer& transfer : explanation.transfers) {
     explanation.total.moved = saturating_add(explanation.total.moved, transfer.moved);
     explanation.total.least = saturating_add(explanation.total.least, transfer.least);
   }
+  if (timing != Timing::kNone) explanation.estimate = estimate_for(request.platform, outline, explanation, timing);
   return explanation;
 }
 
-void add_explanation(json::Value& row, const Case& request, const Result& result) {
-  row.add("explain", explanation_json(result, explain(request, result)));
+void add_explanation(json::Value& row, const Case& request, const Result& result, Timing timing) {
+  json::Value* const old = row.find("explain");
+  (old != nullptr ? *old : row.add("explain", {})) = explanation_json(result, explain(request, result, timing));
 }
 
 }  // namespace tilecalc

@@ -7,9 +7,16 @@ namespace tilecalc {
 
 /// Works out the cores' shares, the memories and the traffic, as far as the operator can tell them. The cost grows with
 /// the number of cores, and not with the tensors.
-Explanation explain(const Case& request, const Result& result);
+Explanation explain(const Case& request, const Result& result, Timing timing = Timing::kNone);
 
-/// Adds the `explain` key to the JSON of a result.
-void add_explanation(json::Value& row, const Case& request, const Result& result);
+std::vector<Sharing> sharings_of(const Outline& outline, int64_t cores);
+
+/// Gives the JSON of a result the key `explain`, in place of any that it has.
+void add_explanation(json::Value& row, const Case& request, const Result& result, Timing timing);
+
+/// The estimate costs more than the rest of an explanation, so only a key within it asks for it.
+inline Timing timing_for(std::string_view key) {
+  return key.starts_with("explain.estimate") ? Timing::kEstimate : Timing::kNone;
+}
 
 }  // namespace tilecalc

@@ -73,31 +73,34 @@ void add_shares_and_traffic(const Case& request, const Result& result, const Ker
 
 }  // namespace
 
-std::shared_ptr<const KernelTrace> outline_from_run(const Case& request, const Result& result, Outline& outline,
-                                                    Stages& stages) {
+Execution outline_from_run(const Case& request, const Result& result, Timing timing, Outline& outline, Stages& stages) {
   Threads threads(1);
   RunReport report;
   try {
-    report =
-        run(request, result,
-            {.shown_values = 0, .max_memory = std::min(kMostMemory, default_max_memory()), .is_dry = true}, threads);
+    report = run(request, result,
+                 {.shown_values = 0,
+                  .max_memory = std::min(kMostMemory, default_max_memory()),
+                  .is_dry = true,
+                  .timing = timing},
+                 threads);
   } catch (const TooLarge&) {
     outline.remarks.emplace_back(
         "the case is too large for a quick run, so the cores' shares, their memories and the bytes moved are not "
         "known");
-    return nullptr;
+    return {};
   } catch (const Error& error) {
     outline.remarks.push_back(
         fmt::format("the cores' shares, their memories and the bytes moved are not known, because {}", error.what()));
-    return nullptr;
+    return {};
   }
   const std::shared_ptr<const KernelTrace>& trace = report.execution.trace;
+  std::erase_if(report.execution.problems, [](const RunProblem& each) { return each.severity == Severity::kNote; });
   for (const RunProblem& problem : report.execution.problems) {
-    if (problem.severity != Severity::kNote) outline.remarks.push_back(fmt::format("a run meets {}", problem));
+    outline.remarks.push_back(fmt::format("a run meets {}", problem));
   }
   stages = stages_of(*trace);
   if (!report.execution.stopped) add_shares_and_traffic(request, result, *trace, outline);
-  return trace;
+  return std::move(report.execution);
 }
 
 }  // namespace tilecalc

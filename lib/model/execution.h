@@ -55,6 +55,11 @@ struct GlobalMemory {
 /// Whether an execution keeps the tiles of its first output, from which a sample can be drawn.
 enum class ListTiles : uint8_t { kNo, kYes };
 
+/// How much is wanted of the time model.
+enum class Timing : uint8_t { kNone, kEstimate, kTimeline };
+
+struct Estimate;
+
 /// What a kernel has done with one tensor.
 struct TensorTrace {
   int64_t moved_bytes = 0;
@@ -81,6 +86,13 @@ struct KernelTrace {
   std::vector<std::vector<Reservation>> stages{};  // each on the core that reserves the most
   double seconds = 0;                              // without the time to compile it, or to hand over the tensors
   std::string printed{};
+  std::shared_ptr<const Estimate> estimate{};  // if one was asked for, and the kernel has reached its end
+};
+
+/// What an execution keeps beside the outputs.
+struct Records {
+  ListTiles tiles = ListTiles::kNo;
+  Timing timing = Timing::kNone;  // only a kernel that is run from its source is timed by a run
 };
 
 /// What happened while a kernel ran. It says nothing of whether the values are right.

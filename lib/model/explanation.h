@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/model/estimate.h"
 #include "lib/model/execution.h"
 #include "lib/model/outline.h"
 
@@ -52,7 +53,9 @@ struct Explanation {
   std::vector<std::string> remarks{};
   std::optional<std::vector<std::string>> log{};  // of the operator's code, if that has one
   bool knows_traffic = true;                      // false if `transfers` and `total` say nothing
-  std::shared_ptr<const KernelTrace> trace{};     // holds the names of the buffers, if they come from a run
+  std::optional<Estimate> estimate{};
+  std::vector<RunProblem> problems{};          // that a run for this explanation has met, apart from notes
+  std::shared_ptr<const KernelTrace> trace{};  // holds the names of the buffers, if they come from a run
 };
 
 }  // namespace tilecalc

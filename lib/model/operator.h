@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -69,6 +70,12 @@ struct FileCoverage {
   std::map<int64_t, bool> lines;
 };
 
+/// A whole number in an operator's source that `-D` can change.
+struct Macro {
+  std::string name;
+  int64_t value;
+};
+
 /// An accepted case cannot be run. `reason` continues "3 cases not run, " in a summary.
 class NotRun : public Error {
  public:
@@ -95,6 +102,14 @@ class Operator : public OperatorFacts {
   /// True while its code for some chips has not been built, so that `result_keys` may lack some.
   virtual bool has_unbuilt_code() const { return false; }
 
+  /// The macros that its sources define only if they are not defined yet.
+  virtual std::vector<Macro> macros() const { return {}; }
+
+  /// This operator as it is compiled with further definitions, each NAME=VALUE. It has the same signature.
+  virtual std::shared_ptr<const Operator> with_definitions(const std::vector<std::string>& /*definitions*/) const {
+    fail("{} is built in, so it has no source in which a macro could be defined", name);
+  }
+
   // Reading a case.
 
   /// This operator, with a parameter for each tensor of the case in `object`. A dynamic input `x` is thus expanded to
@@ -120,7 +135,8 @@ class Operator : public OperatorFacts {
   }
 
   /// Warns of the hazards that are particular to this operator. Anyone may have written the plan.
-  virtual void audit(const Case& request, const Plan& plan, Warnings& warnings) const = 0;
+  virtual void audit(const Case& request, const Plan& plan, std::span<const Output> outputs,
+                     Warnings& warnings) const = 0;
 
   /// The kinds of crash and timeout that its code has had since the last call.
   virtual std::set<Hazard> take_failures() const { return {}; }
@@ -159,11 +175,11 @@ class Operator : public OperatorFacts {
 
   /// Runs the kernel under the result's plan, from the inputs in `memory` to its outputs.
   virtual Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
-                            ListTiles list_tiles) const = 0;
+                            Records records) const = 0;
 
   /// Makes the checks of `execute` without any tensor. It gives nothing if the kernel needs values for that.
-  virtual std::optional<Execution> execute_dry(const Case& /*request*/, const Result& /*result*/,
-                                               Threads& /*threads*/) const {
+  virtual std::optional<Execution> execute_dry(const Case& /*request*/, const Result& /*result*/, Threads& /*threads*/,
+                                               Timing /*timing*/) const {
     return std::nullopt;
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -59,6 +60,8 @@ struct WorkspaceSection {
   int64_t bytes;
 };
 
+struct Routine;
+
 struct Outline {
   std::vector<Division> divisions{};  // one for each pass, in the order in which they run
   size_t principal = 0;               // the pass that writes the first output, if any does
@@ -68,6 +71,7 @@ struct Outline {
   std::vector<std::string> remarks{};
   std::vector<TemplateArgument> key{};
   std::optional<std::vector<std::string>> log{};  // of the operator's code, if that has one
+  std::shared_ptr<const Routine> routine{};       // what the cores do for each tile, which gives the time
   bool knows_traffic = true;
   bool has_system_workspace = true;  // at the start of any workspace that is not empty
 };

@@ -36,6 +36,8 @@ struct KernelOptions {
   std::optional<Dtype> bias{};
   bool transpose_a = false;
   bool transpose_b = false;
+  bool a_is_nz = false;
+  bool b_is_nz = false;
 };
 
 /// The cores that a block of a user's kernel takes, as far as the host code reveals it.

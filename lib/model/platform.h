@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "lib/model/soc.h"
 
@@ -13,6 +14,14 @@ namespace tilecalc {
 /// The only block size that CANN's own host code sees.
 inline constexpr int64_t kCannBlockSize = 32;
 inline constexpr int64_t kLargestBlockSize = 512;
+
+/// A figure of the time model that is not the usual one for a platform's name and soc.
+struct TimeSetting {
+  size_t figure;  // its position in `timing::Figures`
+  double value;
+
+  bool operator==(const TimeSetting&) const = default;
+};
 
 /// The chip that a case is tiled for. Sizes are physical bytes, of which tiling may be offered less.
 struct Platform {
@@ -30,6 +39,7 @@ struct Platform {
   int64_t block_size = kCannBlockSize;
   int64_t vector_length = 0;
   int64_t reserved_bytes = 0;  // how much of UB, and of L1, tiling is not offered
+  std::vector<TimeSetting> time_settings{};
   bool built_in = false;
 
   int64_t ub_offered() const { return std::max<int64_t>(0, ub_size - reserved_bytes); }

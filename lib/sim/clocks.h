@@ -23,14 +23,16 @@ inline std::string_view to_text(Pipe pipe) {
   return kNames.at(index_of(pipe));
 }
 
-/// For each pipe of a core, how many of its instructions have ended.
-using Clock = std::array<uint32_t, kPipes>;
+/// For each pipe of a core, how many of its instructions have ended. One more entry, at `kRecordedFlag`, is the step of
+/// the time model that the clock stands for, counted from 1.
+using Clock = std::array<uint32_t, kPipes + 1>;
+inline constexpr size_t kRecordedFlag = kPipes;
 
 /// A clock for each core. Those beyond its end are zero.
 using CoreClocks = std::vector<Clock>;
 
 inline void catch_up(Clock& clock, const Clock& other) {
-  for (size_t pipe = 0; pipe < kPipes; ++pipe) clock[pipe] = std::max(clock[pipe], other[pipe]);
+  for (size_t entry = 0; entry < clock.size(); ++entry) clock[entry] = std::max(clock[entry], other[entry]);
 }
 
 inline void catch_up(CoreClocks& clocks, const CoreClocks& others) {
@@ -53,9 +55,14 @@ struct Access {
   bool operator==(const Access&) const = default;
 };
 
+class CoreRecorder;
+
 /// What each pipe of one core has waited for.
 class Clocks {
  public:
+  /// Each wait is passed on to `recorder`, unless that is null.
+  explicit Clocks(CoreRecorder* recorder = nullptr) : recorder_(recorder) {}
+
   /// Starts an instruction, and returns its time. Scalar accesses share a time until something has waited for them.
   uint32_t issue(Pipe pipe) {
     if (pipe == Pipe::kS) return issued_[0] + 1;
@@ -64,43 +71,23 @@ class Clocks {
   }
 
   /// Returns what has ended once the pipe has done all that it has been given.
-  Clock release(Pipe pipe) {
-    if (pipe == Pipe::kS) ++issued_[0];
-    inherit(pipe);
-    Clock clock = known_[index_of(pipe)];
-    clock[index_of(pipe)] = issued_[index_of(pipe)];
-    return clock;
-  }
+  Clock release(Pipe pipe);
+  void acquire(Pipe pipe, const Clock& clock);
+  void order(Pipe earlier, Pipe later);
 
-  void acquire(Pipe pipe, const Clock& clock) { catch_up(known_[index_of(pipe)], clock); }
-
-  void order(Pipe earlier, Pipe later) { acquire(later, release(earlier)); }
+  /// The same for the unit flag, under which the two instructions overlap.
+  void order_by_fractals(Pipe earlier, Pipe later);
 
   /// Has a pipe wait for one earlier access of this core, and for none that came after that.
-  void order(const Access& earlier, Pipe later) {
-    Clock clock = release(earlier.pipe);
-    clock[index_of(earlier.pipe)] = earlier.time;
-    acquire(later, clock);
-  }
+  void order(const Access& earlier, Pipe later);
 
-  void order_all() {
-    ++issued_[0];
-    known_.fill(issued_);
-  }
+  void order_all();
 
   /// Like `release`, with what this core knows of the others. `core` is its number.
-  CoreClocks release_to_cores(Pipe pipe, size_t core) {
-    CoreClocks clocks = others_;
-    clocks.resize(std::max(clocks.size(), core + 1));
-    catch_up(clocks[core], release(pipe));
-    return clocks;
-  }
+  CoreClocks release_to_cores(Pipe pipe, size_t core);
 
   /// The scalar pipe does the waiting for other cores, so this holds for all that follows.
-  void acquire_from_cores(const CoreClocks& clocks, size_t core) {
-    catch_up(others_, clocks);
-    if (core < clocks.size()) acquire(Pipe::kS, clocks[core]);
-  }
+  void acquire_from_cores(const CoreClocks& clocks, size_t core);
 
   /// Returns true if `earlier` is sure to have ended before `now` starts, or if it is the same instruction.
   bool precedes(const Access& earlier, const Access& now) const {
@@ -114,6 +101,10 @@ class Clocks {
   // The scalar pipe issues every instruction, so what it has waited for precedes them all. Its own accesses do not.
   void inherit(Pipe pipe) { catch_up(known_[index_of(pipe)], known_[0]); }
 
+  /// `release` without the recorder.
+  Clock clock_of(Pipe pipe);
+
+  CoreRecorder* recorder_;
   Clock issued_{};
   std::array<Clock, kPipes> known_{};
   CoreClocks others_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "lib/sim/recorder.h"
+
 namespace tilecalc::sim {
 namespace {
 
@@ -26,6 +28,8 @@ std::string remedy_for(Pipe earlier, Pipe later) {
 
 Core::Core(Run& shared, uint32_t number, BlockMemories& memories, std::function<void()> pause)
     : run(shared),
+      recorder(shared.recorder ? shared.recorder->start_core(shared, number) : nullptr),
+      clocks(recorder.get()),
       now_{.core = number},
       is_cube_(shared.is_cube(number)),
       memories_(memories),
@@ -44,6 +48,7 @@ void Core::begin(std::string_view name, Pipe pipe) {
   if (now_.pipe == Pipe::kV && is_950()) clocks.order(Pipe::kV, Pipe::kV);
   now_.time = clocks.issue(now_.pipe);
   now_.is_cached = now_.pipe == Pipe::kS;
+  if (recorder) recorder->begin(name, now_.pipe, now_.site);
 }
 
 void Core::refuse(std::string_view what) const {

@@ -33,9 +33,12 @@ struct Local : Operand {
 struct Global {
   GlobalTensor* tensor;
   int64_t offset;
+  bool bypasses_l2 = false;
 
   std::byte* data() const { return tensor->data + offset; }
-  Global shifted(int64_t bytes) const { return {.tensor = tensor, .offset = offset + bytes}; }
+  Global shifted(int64_t bytes) const {
+    return {.tensor = tensor, .offset = offset + bytes, .bypasses_l2 = bypasses_l2};
+  }
 };
 
 /// What earlier instructions leave behind for later ones.
@@ -61,11 +64,13 @@ struct Registers {
 
 struct MatmulState;
 struct Plain;
+class MatmulRecorder;
 
 /// The same for the cube's instructions, and for the Matmul objects of either kind of core.
 struct CubeState {
   CubeSettings settings;
   std::map<const MatmulState*, std::shared_ptr<Plain>> sums;  // what each object has in L0C
+  std::map<const MatmulState*, std::shared_ptr<MatmulRecorder>> recorders;
   bool has_client = false;
 };
 
@@ -160,6 +165,7 @@ class Core {
   // Global memory.
 
   Global global(uint64_t address, std::string_view role) const;
+  Global global(const Operand& operand, std::string_view role) const;
   void read(Global place, int64_t bytes);
 
   /// `values` are the bytes that will be written, or null if they are not known.
@@ -188,6 +194,7 @@ class Core {
   std::string awaited() const { return describe_wait_(); }
 
   Run& run;
+  std::shared_ptr<CoreRecorder> recorder;  // null unless the run is timed
   Clocks clocks;
   Registers registers;
   CubeState cube;

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "lib/base/numbers.h"
+#include "lib/model/plan.h"
 #include "lib/tiling/split.h"
 
 namespace tilecalc::sim {
@@ -180,6 +181,10 @@ void Device::launch(const HostCall& call) {
   std::vector<std::byte> room(kMiB);
   for (auto& [end, allocation] : allocations_) {
     for (const Range written : std::exchange(allocation.written, {})) {
+      if (launch.is_dry) {
+        mark_defined(allocation, written);
+        continue;
+      }
       for (const Range piece : pieces_of(written, kMiB)) {
         read_at(file_.number(), allocation.written_offset() + piece.begin, std::span(room).first(piece.size));
         store({.allocation = &allocation, .bytes = piece}, std::span(room).first(piece.size));

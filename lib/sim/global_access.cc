@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "lib/sim/core.h"
+#include "lib/sim/recorder.h"
 
 namespace tilecalc::sim {
 namespace {
@@ -44,11 +45,18 @@ Global Core::global(uint64_t address, std::string_view role) const {
        is_near_null ? ": its pointer is null, as for an absent input or without SetGlobalBuffer" : "");
 }
 
+Global Core::global(const Operand& operand, std::string_view role) const {
+  Global place = global(operand.address, role);
+  place.bypasses_l2 = operand.bypasses_l2;
+  return place;
+}
+
 Range Core::checked(Global place, int64_t bytes, Touch touch) {
   GlobalTensor& tensor = *place.tensor;
   const Range wanted{.begin = place.offset, .size = bytes};
   const int64_t excess = wanted.end() - tensor.bytes;
   tensor.moved_bytes += bytes;
+  if (recorder) recorder->touch(place, wanted.within({.size = tensor.bytes}), touch);
   if (wanted.begin >= 0 && excess <= 0) return wanted;
   const bool is_far = wanted.begin < 0 || excess >= kSlackBytes;
   const bool is_tail = !is_far && excess < kBlockBytes;

@@ -43,6 +43,7 @@ struct Allocation {
   bool is_shared_with_host;
   Shadow contents;               // only says which bytes are defined
   std::vector<Range> written{};  // by the last launch
+  bool is_computed = false;      // some launch has written to it
 
   /// The first byte that depends on uninitialised memory. It matters only if the host takes it.
   std::optional<std::pair<int64_t, RunProblem>> doubt{};

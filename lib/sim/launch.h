@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lib/model/estimate.h"
 #include "lib/model/execution.h"
 #include "lib/sim/interface/operands.h"
 
@@ -13,8 +14,6 @@ namespace tilecalc::sim {
 
 /// How far past a tensor's end an access may go before it is a failure, and so how much memory must lie there.
 inline constexpr int64_t kSlackBytes = 512;
-
-inline constexpr int64_t kMostBlocks = 65535;
 
 /// A tensor's offset in the shared file is a multiple of this, which is the largest size of a page.
 inline constexpr int64_t kFileAlignment = 65536;
@@ -71,12 +70,16 @@ struct Launch {
   bool has_auto_sync = true;
   bool is_dry = false;  // the file is not used, and holds no values
   double time_limit = 0;
+  Timing timing = Timing::kNone;
+  std::vector<double> time_figures{};  // as in `timing::Figures`
+  int64_t l2_size = 0;
   std::string tiling_data{};
   std::vector<LaunchTensor> tensors{};
   std::vector<Argument> arguments{};
   TILECALC_MESSAGE(architecture, block_dim, block_cubes, block_vectors, cube_cores, vector_cores, ub_size, ub_offered,
                    l1_size, l1_offered, l0a_size, l0b_size, l0c_size, bt_size, workspace_size, system_workspace, key,
-                   starts_together, has_auto_sync, is_dry, time_limit, tiling_data, tensors, arguments)
+                   starts_together, has_auto_sync, is_dry, time_limit, timing, time_figures, l2_size, tiling_data,
+                   tensors, arguments)
 };
 
 /// A run gets the time of `--timeout` once more for each 16 MiB of its tensors.
@@ -107,7 +110,8 @@ struct Outcome {
   std::string printed{};
   std::vector<std::vector<Reservation>> stages{};  // a `TPipe` starts a new one when it is made or reset
   std::vector<TensorTrace> tensors{};              // those of the launch, and then the workspace
-  TILECALC_MESSAGE(end, refusal, ends_process, seconds, cores, problems, places, printed, stages, tensors)
+  std::optional<Estimate> estimate{};
+  TILECALC_MESSAGE(end, refusal, ends_process, seconds, cores, problems, places, printed, stages, tensors, estimate)
 };
 
 }  // namespace tilecalc::sim

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "lib/sim/core.h"
+#include "lib/sim/recorder.h"
 
 namespace tilecalc::sim {
 namespace {
@@ -71,6 +72,7 @@ Range Core::checked(const Local& operand, Range bytes, Touch touch) {
            facts.offered);
   }
   if (is_outside) throw Stopped();
+  if (recorder) recorder->touch(memory.kind, inside, touch);
   if (!is_dry() || now_.pipe == Pipe::kS) memory.in_use = std::max(memory.in_use, inside.end());
   // What a read takes from a neighbour is padding, whose races do no harm.
   return is_overrun && touch == Touch::kRead && own->bytes.within(wanted).size > 0 ? own->bytes.within(wanted) : wanted;

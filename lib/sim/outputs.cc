@@ -94,7 +94,7 @@ std::vector<WrittenRun> writers_of(Run& run, const GlobalTensor& tensor, std::ve
 }
 
 /// Copies what the run has written into the allocation's second place in the file.
-void keep_writes(const GlobalTensor& tensor, int file) {
+void keep_writes(const GlobalTensor& tensor, int file, bool is_dry) {
   std::vector<Range>& written = tensor.allocation->written;
   written.clear();
   tensor.shadow.visit({.size = tensor.bytes}, [&](Range part, const History& history) {
@@ -102,6 +102,8 @@ void keep_writes(const GlobalTensor& tensor, int file) {
     if (written.empty() || written.back().end() != part.begin) written.push_back({.begin = part.begin});
     written.back().size += part.size;
   });
+  if (!written.empty()) tensor.allocation->is_computed = true;
+  if (is_dry) return;
   for (const Range part : written) {
     write_at(file, tensor.allocation->written_offset() + part.begin,
              {tensor.data + part.begin, static_cast<size_t>(part.size)});
@@ -132,7 +134,7 @@ std::optional<Difference> first_difference(const Run& run, const GlobalTensor& t
 
 void describe_tensors(Run& run, bool has_finished, int file, Outcome& outcome) {
   for (const GlobalTensor& tensor : run.memory.tensors()) {
-    if (tensor.allocation != nullptr) keep_writes(tensor, file);
+    if (tensor.allocation != nullptr) keep_writes(tensor, file, run.launch.is_dry);
   }
   for (const GlobalTensor& tensor : run.memory.tensors()) {
     if (tensor.role == Role::kConstant) break;

@@ -20,6 +20,8 @@ struct Stopped {};      // at a problem that has been reported
 struct StartAgain {};   // the `Habits` have grown
 struct NeedsValues {};  // a dry run has read a value that it has not computed
 
+class Recorder;
+
 /// What earlier runs of a launch have shown about the kernel.
 struct Habits {
   std::set<size_t> written_inputs;  // the reads of the other inputs need no record
@@ -91,6 +93,7 @@ struct Run {
   std::pmr::memory_resource* shadow_memory;
   GlobalMemory memory;
   Findings findings;
+  std::shared_ptr<Recorder> recorder{};  // if the run is timed
 
   std::map<Site, UndefinedRead> undefined_reads{};
   bool has_read_in_race = false;  // such a read may be a poll that found its flag at once

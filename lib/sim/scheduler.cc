@@ -61,15 +61,6 @@ struct Block {
   std::list<RunningCore> cores;
 };
 
-int64_t blocks_at_once(const Run& run) {
-  const Launch& launch = run.launch;
-  const int64_t by_vectors = run.mix.vectors > 0 ? launch.vector_cores / run.mix.vectors : INT64_MAX;
-  const int64_t blocks = run.mix.cubes > 0 ? std::min(launch.cube_cores, by_vectors) : by_vectors;
-  if (blocks > 0) return blocks;
-  fail("a block of the kernel needs {} and {}, which the platform lacks", count_of(run.mix.cubes, "cube core"),
-       count_of(run.mix.vectors, "vector core"));
-}
-
 [[noreturn]] void report_deadlock(const std::list<Block>& waiting, int64_t started, const Run& run) {
   const Launch& launch = run.launch;
   int64_t ended = started * run.block_size();
@@ -86,6 +77,15 @@ int64_t blocks_at_once(const Run& run) {
 }
 
 }  // namespace
+
+int64_t blocks_at_once(const Run& run) {
+  const Launch& launch = run.launch;
+  const int64_t by_vectors = run.mix.vectors > 0 ? launch.vector_cores / run.mix.vectors : INT64_MAX;
+  const int64_t blocks = run.mix.cubes > 0 ? std::min(launch.cube_cores, by_vectors) : by_vectors;
+  if (blocks > 0) return blocks;
+  fail("a block of the kernel needs {} and {}, which the platform lacks", count_of(run.mix.cubes, "cube core"),
+       count_of(run.mix.vectors, "vector core"));
+}
 
 Core* running_core() { return running; }
 

@@ -15,4 +15,7 @@ Core* running_core();
 /// the same. No more blocks are under way than there are cores.
 void run_blocks(Run& run, Stacks& stacks, const std::function<void(Core&)>& body);
 
+/// It throws an error if the platform has no room for even one.
+int64_t blocks_at_once(const Run& run);
+
 }  // namespace tilecalc::sim

@@ -5,6 +5,7 @@
 
 #include "lib/sim/fiber.h"
 #include "lib/sim/outputs.h"
+#include "lib/sim/recorder.h"
 #include "lib/sim/scheduler.h"
 
 namespace tilecalc::sim {
@@ -46,6 +47,7 @@ bool Simulator::run_once(Job& job, Variation variation, bool keeps_outputs) {
                                   .shadow_memory = &shadow_memory_,
                                   .memory = {job.launch, allocations, space_, job.file, keeps_outputs, &shadow_memory_},
                                   .findings = Findings(sites_)});
+    if (keeps_outputs && job.launch.timing != Timing::kNone) run_->recorder = std::make_shared<Recorder>(job.launch);
     try {
       run_blocks(*run_, *stacks_, [&](Core& core) { kernel_(core, run_->memory.arguments()); });
       return true;
@@ -70,6 +72,7 @@ Outcome Simulator::run_that_counts(Job& job) {
                   .stages = named_stages(*run_)};
   describe_tensors(*run_, has_finished, job.file, outcome);
   outcome.problems = run_->findings.sorted();
+  if (has_finished && run_->recorder) outcome.estimate = run_->recorder->estimate(sites_);
   return outcome;
 }
 

@@ -38,7 +38,7 @@ void audit(const Case& request, Result& result) {
 
   // Results list the operator's own findings first, and then those of the search.
   Warnings of_search = std::exchange(warnings, {});
-  request.op->audit(request, plan, warnings);
+  request.op->audit(request, plan, result.outputs, warnings);
   std::ranges::move(of_search, std::back_inserter(warnings));
 
   if (const auto stages = is_unusable(result) ? std::nullopt : request.op->stages(plan)) {

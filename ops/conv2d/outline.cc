@@ -1,6 +1,7 @@
 #include "ops/conv2d/conv2d.h"
 
 #include "lib/base/numbers.h"
+#include "lib/model/routine.h"
 #include "ops/conv2d/plan.h"
 #include "ops/cube/problem.h"
 
@@ -68,6 +69,37 @@ Division division_of(const Tiling& tiling, Mode mode) {
           }};
 }
 
+/// The plan has one buffer of each kind. The cores that divide the output channels read the same input.
+Routine routine_of(const Plan& plan, const Traffic& traffic) {
+  const auto tiling = plan.data.as<Tiling>();
+  const int64_t size = element_size(plan.dtype);
+  const auto factor_of = [&](int64_t loaded, std::initializer_list<int64_t> whole, int64_t sharers) {
+    const double bytes = static_cast<double>(saturating_product(whole)) * static_cast<double>(size);
+    return CubeFactor{.loaded_bytes = static_cast<double>(loaded) * static_cast<double>(size),
+                      .rows = {.run = MatrixRows::Run::kFractals},
+                      .reuse = {.first_bytes = bytes, .sharers = static_cast<double>(sharers)}};
+  };
+  const int64_t width = cube::fractal_depth(plan.dtype);
+  const int64_t blocks = ceil_div(tiling.kL1, tiling.kL0);
+  const CubeLoop loop{
+      .column_axis = 1,
+      .base_m = tiling.mL0,
+      .base_n = tiling.nL0,
+      .terms = saturating_multiply(align_up(tiling.ci, width), tiling.taps()),
+      .feed = {.bits = element_bits(plan.dtype),
+               .base_k = tiling.kL0 * width,
+               .a = {blocks, blocks},
+               .b = {blocks, blocks},
+               .l0_copies = 1,
+               .driver = CubeFeed::Driver::kByHand},
+      .a = factor_of(traffic.inputs[0],
+                     {tiling.batch, tiling.groups, tiling.ci, tiling.stored_height(), tiling.stored_width()},
+                     tiling.nDim),
+      .b = factor_of(traffic.inputs[1], {tiling.groups, tiling.co, tiling.ci, tiling.taps()}, 1),
+      .result_bytes = static_cast<double>(size)};
+  return {.loops = {{.division = 0, .body = loop}}, .unchecked = kConvolutions};
+}
+
 }  // namespace
 
 std::vector<TemplateArgument> template_arguments(uint64_t number) {
@@ -96,6 +128,7 @@ Outline outline(const Plan& plan) {
                   .rest_of_workspace = "converted or dense copies of inputs",
                   .remarks = {fmt::format("each tile sums {}, of which L1 holds {} at a time and L0 holds {}",
                                           count_of(steps, "step"), tiling.kL1, tiling.kL0)}};
+  outline.routine = std::make_shared<Routine>(routine_of(plan, outline.traffic));
   if (mode == Mode::kDma) {
     outline.remarks.emplace_back("x is counted at every tap of every position, though a zero is not read");
   } else if (rows.is_sampled() || columns.is_sampled()) {

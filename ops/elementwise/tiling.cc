@@ -73,19 +73,29 @@ TileRun tile_run(const FullTiling& tiling, int64_t core) {
                     .tail = is_last ? tiling.ubTailOfTailBlock : tiling.ubTailOfFormerBlock}};
 }
 
-Outline outline(int64_t elements, int64_t cores, const RunOfCore& run_of, bool reads_x) {
+Outline outline(int64_t elements, int64_t cores, const RunOfCore& run_of, const Pipeline& pipeline) {
   int64_t moved = 0;
   for (int64_t core = 0; core < cores; ++core) moved = saturating_add(moved, run_of(core).elements().size);
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses one std::function inside another.
   const Division::RangeOfCore share_of = [run_of](int64_t core) { return run_of(core).elements(); };
-  return {.divisions = {Division::along("main", {{"elements", elements, run_of(0).tiles.inner}}, 0, share_of)},
-          .traffic = {.inputs = {reads_x ? moved : 0}, .outputs = {moved}}};
+  const int64_t tile = run_of(0).tiles.inner;
+  const TileCopy copy{
+      .element_bytes = static_cast<double>(element_size(pipeline.dtype)),
+      .alignment = alignment_of(wrapping_multiply(tile | run_of(1).first, element_size(pipeline.dtype)))};
+  const VectorLoop loop{.loads = std::vector(pipeline.reads_x ? 1 : 0, copy), .work = pipeline.work, .stores = {copy}};
+  return {.divisions = {Division::along("main", {{"elements", elements, tile}}, 0, share_of)},
+          .traffic = {.inputs = {pipeline.reads_x ? moved : 0}, .outputs = {moved}},
+          .routine = std::make_shared<Routine>(Routine{.loops = {{.division = 0, .body = loop}}})};
 }
 
-Outline outline(const Graph& graph, const FullTiling& tiling, int64_t cores) {
+Outline outline(const Graph& graph, VectorWork work, const FullTiling& tiling, const Plan& plan) {
+  work.element_bytes = graph.widest;
+  if (graph.widest > element_size(plan.dtype))
+    work.simple += static_cast<double>(graph.inputs + graph.outputs);  // the casts
   // The kernel does not read dim0, which an edit may have made smaller than the shares.
   const int64_t elements = std::max(tiling.dim0, tile_run(tiling, tiling.blockNum - 1).elements().end());
-  return outline(elements, cores, [=](int64_t core) { return tile_run(tiling, core); }, graph.inputs > 0);
+  return outline(elements, plan.block_dim, [=](int64_t core) { return tile_run(tiling, core); },
+                 {.dtype = plan.dtype, .reads_x = graph.inputs > 0, .work = work});
 }
 
 }  // namespace tilecalc::elementwise

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "lib/base/message.h"
+#include "lib/model/routine.h"
 #include "ops/built_in.h"
 
 // The tiling that Ascend950 operators share when they see their tensors as one flat run of elements.
@@ -61,9 +62,16 @@ FullTiling divide(int64_t elements, int32_t cores, int32_t tile_elements);
 
 Stages stages(const Graph& graph, int64_t tile_elements);
 
+/// What a kernel does with each tile.
+struct Pipeline {
+  Dtype dtype;
+  bool reads_x;
+  VectorWork work;
+};
+
 /// Of a kernel that takes each core's run from x to y, or only to y.
-Outline outline(int64_t elements, int64_t cores, const RunOfCore& run_of, bool reads_x);
-Outline outline(const Graph& graph, const FullTiling& tiling, int64_t cores);
+Outline outline(int64_t elements, int64_t cores, const RunOfCore& run_of, const Pipeline& pipeline);
+Outline outline(const Graph& graph, VectorWork work, const FullTiling& tiling, const Plan& plan);
 
 /// What no tiling of a flat run can take: no elements, or no core to give them to.
 inline std::optional<Message> nothing_to_tile(const Shape& shape, const Platform& platform) {

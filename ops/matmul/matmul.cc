@@ -23,6 +23,9 @@ Attempt plan_for(const Problem& problem, const Platform& platform, int64_t cores
     request.batch.lay_out_plainly(batch->of_a, batch->of_b, rows, columns, depth);
     request.batch.count = problem.matrices();
   }
+  KernelOptions options = problem.operands.options;
+  options.a_is_nz = problem.a_is_nz;
+  options.b_is_nz = problem.b_is_nz;
   Warnings warnings;
   const auto outcome = cube::tile(request, warnings);
   if (const auto* refusal = std::get_if<Refusal>(&outcome)) return *refusal;
@@ -31,7 +34,7 @@ Attempt plan_for(const Problem& problem, const Platform& platform, int64_t cores
               .block_dim = tiling.usedCoreNum,
               .workspace_size = platform.system_workspace(),
               .data = tiling,
-              .options = problem.operands.options,
+              .options = options,
               .search_warnings = std::move(warnings)};
 }
 

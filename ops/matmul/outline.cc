@@ -1,4 +1,5 @@
 #include "lib/base/numbers.h"
+#include "ops/cube/tiling/routine.h"
 #include "ops/cube/tiling/traffic.h"
 #include "ops/matmul/matmul.h"
 
@@ -41,12 +42,33 @@ Traffic traffic_of(const cube::CubeTiling& tiling, const Grid& grid) {
   return traffic;
 }
 
+/// The cores of a row of the grid read the same rows of a, and those of a column the same of b. A core returns to the
+/// side that passes after the whole of it, and to the other after one tile.
+Routine routine_of(const Plan& plan, const Grid& grid, const Outline& outline) {
+  const auto tiling = plan.data.as<cube::CubeTiling>();
+  CubeLoop loop = cube::loop_of(tiling, cube::Operands::of(plan), outline.divisions.front().dimensions.size() - 1);
+  const auto size = static_cast<double>(element_size(plan.dtype));
+  const double line = size * tiling.singleCoreK;
+  const auto fill = [&](CubeFactor& factor, int64_t loaded, const Split& own, const Split& other, bool passes) {
+    const double whole = line * static_cast<double>(own.extent());
+    factor.loaded_bytes = size * static_cast<double>(loaded);
+    factor.reuse = {.first_bytes = whole * static_cast<double>(matrices_of(tiling)),
+                    .distance = passes ? whole + (line * tiling.baseN * static_cast<double>(other.outer)) : 0,
+                    .sharers = static_cast<double>(other.outer)};
+  };
+  fill(loop.a, outline.traffic.inputs[0], grid.rows, grid.columns, tiling.iterateOrder == 0);
+  fill(loop.b, outline.traffic.inputs[1], grid.columns, grid.rows, tiling.iterateOrder != 0);
+  return {.loops = {{.division = 0, .body = loop}},
+          .unchecked = plan.dtype == Dtype::kFloat32 ? kFloat32Products : std::string_view()};
+}
+
 }  // namespace
 
 Outline outline(const Plan& plan, Grid grid) {
   grid.cores = std::min(grid.cores, plan.block_dim);
   const auto tiling = plan.data.as<cube::CubeTiling>();
   Outline outline{.divisions = {division_of(tiling, grid)}, .traffic = traffic_of(tiling, grid)};
+  if (grid.cores > 0) outline.routine = std::make_shared<Routine>(routine_of(plan, grid, outline));
   std::vector<std::string>& remarks = outline.remarks;
   if (grid.cores > 0) remarks = cube::schedule_remarks(of_core(tiling, grid, 0));
   if (plan.block_dim > 1) {

@@ -94,6 +94,18 @@ elementwise::Graph graph_of(Recipe recipe, Dtype dtype) {
   throw std::logic_error("the key names no strategy of Power");
 }
 
+/// Without the casts. A general power is a logarithm, a product and an exponential, and then selects the special cases.
+VectorWork work_of(Recipe recipe) {
+  switch (recipe) {
+    case Recipe::kLinear: return {.simple = 2};
+    case Recipe::kSquare: return {.simple = 3};
+    case Recipe::kCube: return {.simple = 4};
+    case Recipe::kGenericPowPos:
+    case Recipe::kGenericPowNeg: return {.simple = 9, .slow = 2};
+    default: return {.simple = 1};
+  }
+}
+
 void audit_constant(const Attributes& attributes, Warnings& warnings) {
   const auto [power, scale, shift] = attributes;
   if (power == 0) return;
@@ -166,8 +178,8 @@ Stages stages(const Plan& plan) {
 }
 
 Outline outline(const Plan& plan) {
-  return elementwise::outline(graph_of(recipe_in(plan), plan.dtype), plan.data.as<PowerTiling>().baseTiling,
-                              plan.block_dim);
+  return elementwise::outline(graph_of(recipe_in(plan), plan.dtype), work_of(recipe_in(plan)),
+                              plan.data.as<PowerTiling>().baseTiling, plan);
 }
 
 void rules(FieldCheck& check) {

@@ -116,9 +116,13 @@ elementwise::TileRun tile_run(const BigSmallTiling& tiling, int64_t core) {
 
 Outline outline(const Plan& plan) {
   const auto tiling = plan.data.as<BigSmallTiling>();
-  Outline outline = elementwise::outline(
-      shares_in(tiling)[plan.block_dim - 1].end(), plan.block_dim, [=](int64_t core) { return tile_run(tiling, core); },
-      /*reads_x=*/true);
+  // It casts to float32 and back, rounds, and with decimals also fills a tensor with the scale, multiplies and divides.
+  const bool scales = tiling.decimals != 1 && plan.dtype != Dtype::kInt32;
+  const VectorWork work{.simple = (element_size(plan.dtype) < 4 ? 3.0 : 1.0) + (scales ? 2 : 0),
+                        .slow = scales ? 1.0 : 0.0};
+  Outline outline = elementwise::outline(shares_in(tiling)[plan.block_dim - 1].end(), plan.block_dim,
+                                         [=](int64_t core) { return tile_run(tiling, core); },
+                                         {.dtype = plan.dtype, .reads_x = true, .work = work});
   outline.remarks.push_back(fmt::format("the elements are counted in whole blocks of {} bytes", plan.block_size));
   return outline;
 }

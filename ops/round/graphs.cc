@@ -66,6 +66,19 @@ elementwise::Graph graph_of(Recipe recipe, Dtype dtype) {
   throw std::logic_error("the key names no graph of Round");
 }
 
+/// Without the casts. An integer is divided by its unit, and then takes a few steps to round to even.
+VectorWork work_of(Recipe recipe) {
+  switch (recipe) {
+    case Recipe::kIntCopy: return {};
+    case Recipe::kScaleUp:
+    case Recipe::kScaleDown: return {.simple = 2, .slow = 1};
+    case Recipe::kIntEven:
+    case Recipe::kIntOdd:
+    case Recipe::kIntNine: return {.simple = 10, .slow = 1};
+    default: return {.simple = 1};
+  }
+}
+
 /// `scalarData` as words: a float32 scale, or an int32 unit and limit.
 using Scalars = std::array<int32_t, 4>;
 
@@ -128,8 +141,8 @@ std::vector<TemplateArgument> template_arguments(uint64_t key) {
 
 Outline outline(const Plan& plan) {
   const auto tiling = plan.data.as<CompactTiling>();
-  return elementwise::outline(graph_of(recipe_in(plan), plan.dtype),
-                              elementwise::divide(tiling.dim0, tiling.coreNum, tiling.ubFormer), plan.block_dim);
+  return elementwise::outline(graph_of(recipe_in(plan), plan.dtype), work_of(recipe_in(plan)),
+                              elementwise::divide(tiling.dim0, tiling.coreNum, tiling.ubFormer), plan);
 }
 
 void rules(FieldCheck& check) {

@@ -40,7 +40,7 @@ std::optional<std::vector<Region>> stored_tiles(const Case& request, const Resul
     if (report.execution.stopped || codes_of(report.execution.problems).find("unwritten") != std::string::npos) {
       return std::nullopt;
     }
-    return request.op->execute(request, result, report.memory, threads, ListTiles::kYes).tiles;
+    return request.op->execute(request, result, report.memory, threads, {.tiles = ListTiles::kYes}).tiles;
   } catch (const NotRun&) {
     return std::nullopt;
   }

@@ -26,11 +26,12 @@ class Copy final : public Operator {
     return {.plan = Plan{.data = TilingData(layout_, std::span<const std::byte>()), .strategy = &strategy_},
             .outputs = {{request.input(0)}}};
   }
-  void audit(const Case& /*request*/, const Plan& /*plan*/, Warnings& /*warnings*/) const override {}
+  void audit(const Case& /*request*/, const Plan& /*plan*/, std::span<const Output> /*outputs*/,
+             Warnings& /*warnings*/) const override {}
   Outline outline(const Case& /*request*/, const Result& /*result*/) const override { return {}; }
   std::vector<json::Value> result_keys() const override { return {}; }
   Execution execute(const Case& /*request*/, const Result& /*result*/, GlobalMemory& memory, Threads& /*threads*/,
-                    ListTiles /*list_tiles*/) const override {
+                    Records /*records*/) const override {
     std::ranges::copy(memory.inputs[0].bytes(), memory.outputs[0].bytes().begin());
     return {};
   }

@@ -35,7 +35,9 @@ Includes includes_of_product() {
 /// A layer may include only itself and those before it.
 size_t layer_of(std::string_view path) {
   const Names layers = split(
-      "lib/base/ lib/model/ lib/tiling/ lib/exec/ lib/sim/ lib/formats/ lib/analysis/ lib/plugin/ ops/ app/", " ");
+      "lib/base/ lib/model/ lib/tiling/ lib/timing/ lib/exec/ lib/sim/ lib/formats/ lib/analysis/ lib/plugin/ ops/ "
+      "app/",
+      " ");
   const auto found = std::ranges::find_if(layers, [&](std::string_view layer) { return path.starts_with(layer); });
   if (found == layers.end()) FAIL(path << " is in no layer");
   return found - layers.begin();

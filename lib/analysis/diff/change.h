@@ -17,6 +17,7 @@ struct ChangeKind {
     kNewlyWarns,
     kNewlyRejected,
     kValues,
+    kSlower,
     kRunFindings,
     kOutputs,
     kRoute,
@@ -26,6 +27,7 @@ struct ChangeKind {
     kWorkspace,
     kScheduleMode,
     kFields,
+    kFaster,
     kNoLongerWarns,
     kNewlyAccepted,
     kRunNewlyPasses,
@@ -36,7 +38,7 @@ struct ChangeKind {
   std::string_view first{};  // a warning's code, a route or a strategy, if the type has one
   std::string_view second{};
 
-  bool is_bad() const { return type <= Type::kValues; }
+  bool is_bad() const { return type <= Type::kSlower; }
   auto operator<=>(const ChangeKind&) const = default;
 };
 

@@ -6,6 +6,7 @@
 #include "lib/analysis/diff/run_comparison.h"
 #include "lib/analysis/sweep/point_summary.h"
 #include "lib/base/numbers.h"
+#include "lib/formats/results/result_json.h"
 
 namespace tilecalc {
 namespace {
@@ -13,16 +14,30 @@ namespace {
 constexpr size_t kMostRuns = 6;
 
 std::shared_ptr<const ChangedCase> changed_case(const TiledPoint& first, const TiledPoint& second,
-                                                std::vector<Difference> of_runs) {
+                                                std::vector<Difference> further) {
   ChangedCase changed{.request = second.request,
                       .point = second.space.text_of(second.point),
                       .differences = differences_between(first.request, first.result, second.request, second.result)};
-  std::ranges::move(of_runs, std::back_inserter(changed.differences));
+  std::ranges::move(further, std::back_inserter(changed.differences));
   for (const auto& [hazard, message] : second.result.warnings) {
     changed.warnings.push_back({.hazard = hazard, .message = Message::of_text(message.text())});
   }
   if (second.run && !second.run->passed()) changed.run_failure = second.run->failures.front();
   return std::make_shared<const ChangedCase>(std::move(changed));
+}
+
+/// Estimates that lie within the model's noise of each other are no change.
+void compare_estimates(TiledPoint& first, TiledPoint& second, std::vector<ChangeKind>& kinds,
+                       std::vector<Difference>& differences) {
+  const auto time_of = [](TiledPoint& side) {
+    const Estimate* estimate = side.estimate();
+    return estimate != nullptr ? estimate->microseconds : std::nullopt;
+  };
+  const std::optional<double> before = time_of(first);
+  const std::optional<double> after = time_of(second);
+  if (!before || !after || std::max(*before, *after) <= std::min(*before, *after) * (1 + kEstimateNoise)) return;
+  kinds.push_back({.type = after > before ? ChangeKind::Type::kSlower : ChangeKind::Type::kFaster});
+  differences.push_back({"explain.estimate.microseconds", time_json(*before), time_json(*after)});
 }
 
 /// The message names the side, since the same case has been read once already.
@@ -122,15 +137,16 @@ class Diff::SweepOfCase {
     output.is_unanswered = first.result.is_unanswered && second.result.is_unanswered;
     output.is_rejected = !output.is_unanswered && !first.result.accepted() && !second.result.accepted();
     finder.add_kinds(first.result, second.result, output.kinds);
-    std::vector<Difference> of_runs;
+    std::vector<Difference> further;
     const bool runs = diff_.options_.run && first.result.accepted() && second.result.accepted();
-    output.is_too_large = runs && !try_runs(first, second, output.kinds, of_runs);
+    output.is_too_large = runs && !try_runs(first, second, output.kinds, further);
+    if (diff_.options_.estimates) compare_estimates(first, second, output.kinds, further);
     if (output.kinds.empty()) return;
     output.size = input_elements(second.request);
     const auto& make_row = diff_.listener_.make_row;
     const auto has_failed = [](const TiledPoint& side) { return host_failure_among(side.result.warnings) != nullptr; };
-    if (!make_row && !runs && !has_failed(first) && !has_failed(second)) return;
-    output.changed = changed_case(first, second, std::move(of_runs));
+    if (!make_row && !runs && further.empty() && !has_failed(first) && !has_failed(second)) return;
+    output.changed = changed_case(first, second, std::move(further));
     if (!make_row) return;
     json::Value row = second.row();
     row.add("differences", differences_json(output.changed->differences));

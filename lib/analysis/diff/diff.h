@@ -18,6 +18,7 @@ struct DiffOptions {
   int64_t max_points = kDefaultMaxPoints;
   Shard shard;                    // of the points
   std::optional<RunOptions> run;  // present if both sides are executed too
+  bool estimates = false;
 };
 
 /// A point at which the two sides differ, as a person is shown it.

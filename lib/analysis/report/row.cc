@@ -76,11 +76,16 @@ void describe_plan(const Case& request, const Result& result, bool runs_kernels,
   if (!result.plan) return;
   const bool is_shipped = !has_warning(result.warnings, Hazard::kNotShipped);
   const bool is_known = !request.op->runs_source || (runs_kernels && is_shipped);
-  const Explanation explanation = is_known ? explain(request, result) : Explanation();
+  const Explanation explanation = is_known ? explain(request, result, Timing::kEstimate) : Explanation();
   row.key = result.plan->key;
   row.block_dim = result.plan->block_dim;
   row.idle_cores = idle_cores(request, *result.plan, explanation);
   row.has_own_tiling = row.item->is_of_kernel && is_shipped && !result.is_model && !result.is_edited();
+  if (const auto& estimate = explanation.estimate; estimate && estimate->microseconds) {
+    row.estimate = *estimate->microseconds * static_cast<double>(std::max<int64_t>(row.item->launches, 1));
+    // The recorded time may be that of another kernel than the one which is estimated.
+    row.is_estimate_checked = estimate->is_checked() && row.has_own_tiling;
+  }
   for (const MemoryUse& use : explanation.memory) {
     if (share_of(use.used, use.capacity) <= row.fill.value_or(0)) continue;
     row.fullest = use.memory;
@@ -129,6 +134,10 @@ void complete_json(const ReportRow& row, json::Value& result) {
   if (row.fill) {
     report.add("fullest_memory", code_of(row.fullest));
     report.add("fill", *row.fill);
+  }
+  if (row.estimate) {
+    report.add("estimate_us", time_json(*row.estimate));
+    report.add("estimate_checked", row.is_estimate_checked);
   }
   if (!row.is_skipped()) report.add("has_own_tiling", row.has_own_tiling);
 }

@@ -24,6 +24,8 @@ struct ReportRow {
   Memory fullest = Memory::kUb;
   std::optional<double> fill{};
   std::vector<Hazard> hazards{};
+  std::optional<double> estimate{};  // of all the launches, in microseconds
+  bool is_estimate_checked = false;
 
   /// The tiling is the kernel's own for this chip, so a device should have recorded the same block dim.
   bool has_own_tiling = false;

@@ -119,13 +119,13 @@ std::vector<Tensor> make_outputs(const Case& request, const Result& result, Thre
 }
 
 /// Executes `repeat` times, and reports the fastest.
-void execute(const Case& request, const Result& result, int64_t repeat, ListTiles list_tiles, Threads& threads,
+void execute(const Case& request, const Result& result, int64_t repeat, Records records, Threads& threads,
              RunReport& report) {
   report.memory.workspace = Tensor(workspace_type(result));
   report.seconds = std::numeric_limits<double>::infinity();
   for (int64_t round = 0; round < repeat; ++round) {
     const auto start = std::chrono::steady_clock::now();
-    report.execution = request.op->execute(request, result, report.memory, threads, list_tiles);
+    report.execution = request.op->execute(request, result, report.memory, threads, records);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     report.seconds = std::min(report.seconds, report.execution.trace ? report.execution.trace->seconds : taken.count());
   }
@@ -146,13 +146,32 @@ void trim_outputs(const KernelTrace& trace, const Result& result, std::vector<Te
 
 bool run_dry(const Case& request, const Result& result, const RunOptions& options, Threads& threads,
              RunReport& report) {
-  std::optional<Execution> execution = request.op->execute_dry(request, result, threads);
+  std::optional<Execution> execution = request.op->execute_dry(request, result, threads, options.timing);
   if (!execution) return false;
   report.is_dry = true;
   report.execution = std::move(*execution);
   report.seconds = report.execution.trace ? report.execution.trace->seconds : 0;
   give_verdict(report, options);
   return true;
+}
+
+/// Fails the report if an output of the tiling that judges it has another shape.
+bool has_same_shape(const Case& request, size_t index, const Tensor& theirs, RunReport& report) {
+  const Shape& shape = report.memory.outputs[index].type().shape;
+  if (theirs.type().shape == shape) return true;
+  report.failures.push_back(fmt::format("{} has the shape {}, and {} under the tiling of {}",
+                                        request.op->signature.outputs[index].name, shape, theirs.type().shape,
+                                        report.retiling));
+  return false;
+}
+
+void add_own_outputs(const Case& request, const Result& result, std::span<const Tensor> outputs, RunReport& report,
+                     Judge& judge) {
+  for (size_t index = 0; index < outputs.size(); ++index) {
+    report.retiling = "the case itself";
+    if (!result.outputs[index].written || !has_same_shape(request, index, outputs[index], report)) continue;
+    std::ranges::copy(outputs[index].bytes(), judge.goldens[index].emplace(outputs[index].type()).bytes().begin());
+  }
 }
 
 /// Judges by the first other tiling that gives other outputs, or else by the last.
@@ -163,7 +182,7 @@ void add_retiled_outputs(const Case& request, const Result& result, const RunOpt
     trial.memory = {.inputs = std::move(report.memory.inputs),
                     .outputs = make_outputs(request, result, threads),
                     .workspace = Tensor()};
-    execute(request, other.result, 1, ListTiles::kNo, threads, trial);
+    execute(request, other.result, 1, {}, threads, trial);
     report.memory.inputs = std::move(trial.memory.inputs);
     give_verdict(trial, {.policy = {.strict = false, .allowed = options.policy.allowed}, .python = nullptr});
     if (!trial.passed()) {
@@ -176,12 +195,7 @@ void add_retiled_outputs(const Case& request, const Result& result, const RunOpt
     bool differs = false;
     for (size_t index = 0; index < result.outputs.size(); ++index) {
       if (!result.outputs[index].written) continue;
-      const Shape& shape = report.memory.outputs[index].type().shape;
-      if (const Shape& theirs = trial.memory.outputs[index].type().shape; theirs != shape) {
-        report.failures.push_back(fmt::format("{} has the shape {}, and {} under the tiling of {}",
-                                              request.op->signature.outputs[index].name, shape, theirs, other.flags));
-        return;
-      }
+      if (!has_same_shape(request, index, trial.memory.outputs[index], report)) return;
       judge.goldens[index] = std::move(trial.memory.outputs[index]);
       differs = differs || !compare_output(index, judge, options, report, threads).failure.empty();
     }
@@ -200,11 +214,14 @@ void add_reference(const Case& request, const Result& result, const RunOptions& 
     judge.reference = request.op->reference(request, report.memory.inputs, threads);
   }
   judge.has_general_tolerance = request.op->runs_source || !reference.empty();
+  const bool has_goldens = std::ranges::any_of(judge.goldens, &std::optional<Tensor>::has_value);
+  if (reference.empty() && !has_goldens && !judge.reference)
+    add_own_outputs(request, result, options.own_outputs, report, judge);
   if (reference.empty()) return;
   judge.multiply_adds = 0;
   if (reference != kRetile) {
     judge.answers = options.python->answers(reference, request, result, report.memory, threads);
-  } else if (std::ranges::none_of(judge.goldens, &std::optional<Tensor>::has_value)) {
+  } else if (!has_goldens) {
     add_retiled_outputs(request, result, options, threads, report, judge);
   }
 }
@@ -250,7 +267,9 @@ RunReport run(const Case& request, const Result& result, const RunOptions& optio
   // A source's kernel may compute the shapes of its outputs, so its golden values are read after the run.
   const bool runs_source = request.op->runs_source;
   Judge judge = verifies && !runs_source ? judge_of(request, result, report.memory.outputs, report.assumed) : Judge();
-  execute(request, result, options.repeat, judge.takes_sample() ? ListTiles::kYes : ListTiles::kNo, threads, report);
+  execute(request, result, options.repeat,
+          {.tiles = judge.takes_sample() ? ListTiles::kYes : ListTiles::kNo, .timing = options.timing}, threads,
+          report);
   if (report.execution.trace) trim_outputs(*report.execution.trace, result, report.memory.outputs);
   const bool has_outputs = result.plan && !(runs_source && report.execution.stopped);
   if (verifies && runs_source && has_outputs) judge = judge_of(request, result, report.memory.outputs, report.assumed);

@@ -19,8 +19,10 @@ struct RunOptions {
   Criterion criterion = Criterion::kDefault;
   int64_t max_memory = std::numeric_limits<int64_t>::max();
   WarningPolicy policy{};
-  bool is_dry = false;      // make only the checks
-  std::string reference{};  // in place of each case's own
+  bool is_dry = false;  // make only the checks
+  Timing timing = Timing::kNone;
+  std::string reference{};                // in place of each case's own
+  std::span<const Tensor> own_outputs{};  // of the case's own tiling, which judge where nothing else does
 
   /// Python takes long to start, so the copies of these options share one process.
   std::shared_ptr<PythonReference> python = std::make_shared<PythonReference>();

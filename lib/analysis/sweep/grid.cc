@@ -73,7 +73,7 @@ Grid::Grid(const Space& space, Limits limits) : space_(space) {
   cells_.resize(count_pieces(cuts_));
 }
 
-void Grid::count(int64_t ordinal, const PointSummary& summary) {
+void Grid::count(int64_t ordinal, const PointSummary& summary, bool is_after_cliff) {
   int64_t place = 0;
   Offset offset = 0;
   for (const auto& [axis, pieces] : cuts_) {
@@ -99,6 +99,10 @@ void Grid::count(int64_t ordinal, const PointSummary& summary) {
     if (summary.fill && *summary.fill > statistics.fill.most) cell.first_fullest = offset;
   }
   statistics.count(summary);
+  if (!summary.estimate) return;
+  if (*summary.estimate > cell.estimate.most) cell.first_slowest = offset;
+  cell.estimate.include(*summary.estimate);
+  if (is_after_cliff && !cell.first_after_cliff) cell.first_after_cliff = offset;
 }
 
 uint32_t Grid::index_of_choice(const StrategyAndKey& choice) {

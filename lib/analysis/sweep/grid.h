@@ -48,6 +48,9 @@ class Grid {
     Offset first_with_least_blocks = 0;
     Offset first_with_most_blocks = 0;
     Offset first_fullest = 0;
+    Extremes<double> estimate{};
+    Offset first_slowest = 0;
+    std::optional<Offset> first_after_cliff{};
   };
 
   struct ChoiceCount {
@@ -57,7 +60,7 @@ class Grid {
 
   Grid(const Space& space, Limits limits);
 
-  void count(int64_t ordinal, const PointSummary& summary);
+  void count(int64_t ordinal, const PointSummary& summary, bool is_after_cliff);
 
   const Space& space() const { return space_; }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "lib/analysis/sweep/boundaries.h"
+#include "lib/analysis/sweep/cliffs.h"
 #include "lib/analysis/sweep/grid.h"
 
 namespace tilecalc {
@@ -85,6 +86,7 @@ struct Overview {
   std::optional<IntervalFinder> intervals{};          // present after `Sweep::find_intervals`
   std::vector<Grid> maps{};                           // one for each resolution that the caller wants
   std::optional<std::vector<PointSummary>> points{};  // every kept point, if the caller wants them
+  std::optional<Cliffs> cliffs{};                     // present if the points are estimated
 
   /// Takes the sweep's points in their order, whether the filter keeps them or not.
   void add(int64_t ordinal, const PointSummary& summary) {
@@ -92,7 +94,8 @@ struct Overview {
     if (!summary.kept) return;
     tally.count(summary);
     if (points) points->push_back(summary);
-    for (Grid& map : maps) map.count(ordinal, summary);
+    const bool is_after_cliff = cliffs && cliffs->add(ordinal, summary);
+    for (Grid& map : maps) map.count(ordinal, summary, is_after_cliff);
   }
 };
 

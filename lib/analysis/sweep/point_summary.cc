@@ -38,6 +38,7 @@ void PointSummary::measure(const TiledPoint& tiled) {
   assertions = {};
   false_values.clear();
   fill.reset();
+  estimate.reset();
   line_problems.clear();
   for (size_t index = 0; result.peak && index < kMemories.size(); ++index) {
     const int64_t used = (*result.peak)[index];

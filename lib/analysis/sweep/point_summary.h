@@ -44,7 +44,9 @@ struct PointSummary {
   int64_t size = 0;  // elements of the inputs
   int64_t block_dim = 0;
   Memory fullest = Memory::kUb;
-  std::optional<double> fill{};  // the fraction of `fullest` in use; absent if the operator states no buffers
+  std::optional<double> fill{};      // the fraction of `fullest` in use; absent if the operator states no buffers
+  std::optional<double> estimate{};  // in microseconds, if the sweep asks for it
+  bool is_estimate_checked = false;
   uint64_t hazards = 0;          // from `hazard_bits`
   std::string_view rejection{};  // the pattern of the reason
   bool is_model = false;

@@ -4,6 +4,7 @@
 
 #include "lib/base/numbers.h"
 #include "lib/formats/cases/edits.h"
+#include "lib/formats/platforms/time_figures.h"
 
 namespace tilecalc {
 namespace {
@@ -131,7 +132,10 @@ Space::ReadAxis Space::bind(const std::string& name, const Signature& signature,
   if (std::string_view edit = name; drop_prefix(edit, kEditPrefix)) return bind_edit(edit);
   const bool stands_for_name = !mentions.empty() && mentions.front().kind != ValueKind::kInteger;
   const auto attribute = index_of(signature.attributes, name);
-  if (stands_for_name && (attribute || is_figure(name) || name == kPlatformAxis)) {
+  // The time model has many figures, whose names stay free for variables.
+  const bool is_variable = !mentions.empty() || is_in_formula(axes_.size());
+  const bool names_figure = is_figure(name) && !(is_variable && is_time_figure(name));
+  if (stands_for_name && (attribute || names_figure || name == kPlatformAxis)) {
     fail("this name is taken; give the variable for a type or a format another");
   }
   if (attribute) {
@@ -144,11 +148,11 @@ Space::ReadAxis Space::bind(const std::string& name, const Signature& signature,
     platform_axis_ = axes_.size();
     return Axis::of_platforms;
   }
-  if (is_figure(name)) {
+  if (names_figure) {
     figure_axes_.push_back(axes_.size());
     return Axis::of_figure;
   }
-  if (mentions.empty() && !is_in_formula(axes_.size())) fail_unused(name, signature);
+  if (!is_variable) fail_unused(name, signature);
   if (!stands_for_name) return Axis::of_integers;
   const auto read = mentions.front().kind == ValueKind::kDtype ? Axis::of_dtypes : Axis::of_formats;
   return [read, &signature](const AxisText& text) { return read(text, signature.vocabulary); };

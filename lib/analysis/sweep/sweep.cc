@@ -27,7 +27,9 @@ Sweep::Sweep(const CaseText& text, CaseReader& reader, const SweepOptions& optio
       space_(checked(Space(text, reader, options.axes), options, assertions_)),
       filter_(options.conditions, space_),
       evaluator_(filter_, options.run, threads),
-      stream_(Stream::of(space_, options.shard, earlier_points)) {}
+      stream_(Stream::of(space_, options.shard, earlier_points)) {
+  if (options.estimates) overview_.cliffs.emplace(space_);
+}
 
 void Sweep::find_intervals(size_t axis, IntervalFinder::Report report) {
   const auto summary_at = [this](const Point& point) {
@@ -91,6 +93,10 @@ void Sweep::produce(int64_t ordinal, TiledPoint& tiled, const MakeRow& make_row,
     tiled.point = output.summary.point;
   }
   evaluator_.evaluate(tiled, output.summary);
+  if (const Estimate* estimate = options_.estimates && output.summary.kept ? tiled.estimate() : nullptr) {
+    output.summary.estimate = estimate->microseconds;
+    output.summary.is_estimate_checked = estimate->is_checked();
+  }
   output.has_own_row = output.summary.kept && nearby.is_at_boundary && make_row;
   const std::vector<FailedAssertion> failures = test_assertions(tiled, output.has_own_row, output.summary);
   if (output.has_own_row) output.rows += make_row(tiled, failures);

@@ -15,6 +15,7 @@ struct SweepOptions {
   std::vector<Condition> conditions;
   std::vector<Predicate> assertions;
   bool cover = false;  // rows are made only at boundaries, and for the smallest case of each key
+  bool estimates = false;
   int64_t max_points = kDefaultMaxPoints;
   Shard shard;
   std::optional<RunOptions> run;  // present if the points are executed too

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "lib/analysis/explain.h"
 #include "lib/tiling/tile.h"
 
 namespace tilecalc {
@@ -19,6 +20,7 @@ json::Value point_json(const Space& space, const ResultView& view) {
 
 void TiledPoint::tile_case() {
   run.reset();
+  explanation.reset();
   if (std::exchange(was_tiled_ahead, false)) return;
   space.fill(point, request);
   try {
@@ -28,8 +30,14 @@ void TiledPoint::tile_case() {
   }
 }
 
+const Estimate* TiledPoint::estimate() {
+  const std::optional<Estimate>& found = explanation.emplace(explain(request, result, Timing::kEstimate)).estimate;
+  return found && found->microseconds ? &*found : nullptr;
+}
+
 ResultView TiledPoint::view() const {
   ResultView whole(request, result, run ? &*run : nullptr);
+  if (explanation) whole.explanation = &*explanation;
   whole.axis_value = [this](size_t axis) { return space.axes()[axis].json_of(point[axis]); };
   return whole;
 }

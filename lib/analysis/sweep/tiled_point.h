@@ -7,6 +7,7 @@
 #include "lib/analysis/columns.h"
 #include "lib/analysis/run/run.h"
 #include "lib/analysis/sweep/space.h"
+#include "lib/model/explanation.h"
 
 namespace tilecalc {
 
@@ -17,11 +18,15 @@ struct TiledPoint {
   Case request{};
   Result result{};
   std::optional<RunReport> run{};
+  std::optional<Explanation> explanation{};
   bool was_tiled_ahead = false;            // `request` and `result` are already this point's, so `tile_case` keeps them
   std::vector<std::string> last_values{};  // for `Filter`: the value that each condition last noted from this thread
 
   /// Fills in `request` for `point`, and tiles it.
   void tile_case();
+
+  /// Explains the result, which the view and the row then show. It returns null if there is no estimated time.
+  const Estimate* estimate();
 
   /// The view is valid until the point changes.
   ResultView view() const;

@@ -9,6 +9,7 @@
 #include "lib/base/json/parse.h"
 #include "lib/formats/platforms/cann_profile.h"
 #include "lib/formats/platforms/parts.h"
+#include "lib/formats/platforms/time_figures.h"
 #include "lib/model/product.h"
 
 namespace tilecalc {
@@ -92,22 +93,6 @@ Profile parse_profile(std::string_view text) {
   return read_profile(root);
 }
 
-void apply(const FigureSettings& settings, CoreKind kind, Platform& platform) {
-  for (size_t index = 0; index < kPlatformFigures.size(); ++index) {
-    if (const auto& value = settings.figures[index]) platform.*kPlatformFigures[index].member = *value;
-  }
-  if (!settings.core_count) return;
-  const int64_t count = *settings.core_count;
-  if (kind == CoreKind::kCube) platform.cube_cores = count;
-  platform.vector_cores = kind == CoreKind::kCube ? 2 * count : count;
-  for (size_t index = 0; index < kPlatformFigures.size(); ++index) {
-    const PlatformFigure& figure = kPlatformFigures[index];
-    if (const auto& value = settings.figures[index]; value && *value != platform.*figure.member) {
-      fail("core_count {} makes {} {}, which is also given as {}", count, figure.name, platform.*figure.member, *value);
-    }
-  }
-}
-
 /// Returns the part that supplies the platform figures that a profile does not set.
 Platform starting_point(const Profile& profile, const PlatformUser& op, std::vector<std::string>& assumed) {
   if (profile.base != nullptr) return *profile.base;
@@ -140,11 +125,24 @@ Platform starting_point(const Profile& profile, const PlatformUser& op, std::vec
   return part;
 }
 
+/// Without a base, the figures of time are those of the part of the same name, so that a whole profile stays that part.
+void settle_time_figures(const Profile* profile, const FigureSettings& overrides, Platform& platform) {
+  const Platform* base = profile != nullptr ? profile->base : nullptr;
+  const bool is_renamed = base != nullptr && base->soc == platform.soc && base->name != platform.name;
+  if (!is_renamed && overrides.of_time.empty() && (profile == nullptr || profile->settings.of_time.empty())) return;
+  timing::FigureValues values = time_figures(is_renamed ? *base : platform);
+  for (const FigureSettings* settings : {profile != nullptr ? &profile->settings : &overrides, &overrides}) {
+    for (const auto& [figure, value] : settings->of_time) values.at(figure) = value;
+  }
+  set_time_figures(values, platform);
+}
+
 json::Value figures_json(const Platform& platform, bool with_soc) {
   json::Value object;
   object.add("name", platform.name);
   if (with_soc) object.add("soc", to_text(platform.soc));
   for (const PlatformFigure& figure : kPlatformFigures) object.add(figure.name, platform.*figure.member);
+  for (const auto& [name, value] : time_settings_json(platform)) object.add(name, value);
   return object;
 }
 
@@ -153,6 +151,7 @@ json::Value figures_json(const Platform& platform, bool with_soc) {
 Names figure_names() {
   Names names = names_of(kPlatformFigures);
   names.push_back(kCoreCount.name);
+  std::ranges::copy(time_figure_names(), std::back_inserter(names));
   return names;
 }
 
@@ -170,13 +169,17 @@ int64_t figure_value(const Platform& platform, size_t readable_figure) {
   return readable_figure == kPlatformFigures.size() ? platform.ub_offered() : platform.l1_offered();
 }
 
-bool is_figure(std::string_view name) { return name == kCoreCount.name || index_of(kPlatformFigures, name); }
+bool is_figure(std::string_view name) {
+  return name == kCoreCount.name || index_of(kPlatformFigures, name) || is_time_figure(name);
+}
 
 void FigureSettings::set(std::string_view name, const json::Node& value) {
   if (name == kCoreCount.name) {
     core_count = read_figure(kCoreCount, value);
   } else if (const auto index = index_of(kPlatformFigures, name)) {
     figures.at(*index) = read_figure(kPlatformFigures.at(*index), value);
+  } else if (is_time_figure(name)) {
+    of_time.push_back(read_time_setting(name, value));
   } else {
     value.fail(unknown_name("platform figure", name, figure_names()));
   }
@@ -187,8 +190,26 @@ void FigureSettings::set(std::string_view assignment) {
   if (equals == std::string_view::npos) fail("expected FIELD=VALUE, as in ub_size=128KiB");
   const std::string_view text = trim(assignment.substr(equals + 1));
   const auto integer = parse_integer(text);
-  const json::Value value = integer ? json::Value(*integer) : json::Value(text);
-  set(trim(assignment.substr(0, equals)), json::Node(value));
+  const std::string_view name = trim(assignment.substr(0, equals));
+  json::Value value = integer ? json::Value(*integer) : json::Value(text);
+  if (const auto real = parse_real(text); real && is_time_figure(name)) value = *real;
+  set(name, json::Node(value));
+}
+
+void apply_figures(const FigureSettings& settings, CoreKind kind, Platform& platform) {
+  for (size_t index = 0; index < kPlatformFigures.size(); ++index) {
+    if (const auto& value = settings.figures[index]) platform.*kPlatformFigures[index].member = *value;
+  }
+  if (!settings.core_count) return;
+  const int64_t count = *settings.core_count;
+  if (kind == CoreKind::kCube) platform.cube_cores = count;
+  platform.vector_cores = kind == CoreKind::kCube ? 2 * count : count;
+  for (size_t index = 0; index < kPlatformFigures.size(); ++index) {
+    const PlatformFigure& figure = kPlatformFigures[index];
+    if (const auto& value = settings.figures[index]; value && *value != platform.*figure.member) {
+      fail("core_count {} makes {} {}, which is also given as {}", count, figure.name, platform.*figure.member, *value);
+    }
+  }
 }
 
 Profile read_profile(const json::Node& object) {
@@ -249,9 +270,10 @@ Platform resolve_platform(const Profile* profile, const FigureSettings& override
       platform.soc = *profile->soc;
       platform.reserved_bytes = facts_of(platform.soc).reserved_bytes;
     }
-    apply(profile->settings, op.kind, platform);
+    apply_figures(profile->settings, op.kind, platform);
   }
-  apply(overrides, op.kind, platform);
+  apply_figures(overrides, op.kind, platform);
+  settle_time_figures(profile, overrides, platform);
   const Platform* namesake = find_part(platform.name);
   platform.built_in = namesake != nullptr && *namesake == platform;
   return platform;
@@ -272,6 +294,7 @@ json::Object changed_figures(const Platform& platform, const Platform& base) {
     if (base.*figure.member == platform.*figure.member || (by_core_count && !figure.is_size)) continue;
     changed.emplace_back(figure.name, platform.*figure.member);
   }
+  std::ranges::move(time_settings_json(platform), std::back_inserter(changed));
   return changed;
 }
 

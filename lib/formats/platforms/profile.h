@@ -11,7 +11,7 @@
 
 namespace tilecalc {
 
-/// Returns the names in `kPlatformFigures`, and `core_count`.
+/// Returns the names in `kPlatformFigures`, `core_count`, and the names of the time model's figures.
 Names figure_names();
 bool is_figure(std::string_view name);
 
@@ -23,6 +23,7 @@ int64_t figure_value(const Platform& platform, size_t readable_figure);
 struct FigureSettings {
   std::array<std::optional<int64_t>, kPlatformFigures.size()> figures{};
   std::optional<int64_t> core_count;
+  std::vector<TimeSetting> of_time;  // a later one overrides an earlier
 
   /// Sets the platform figure `name`, or `core_count`. A size may have a unit.
   void set(std::string_view name, const json::Node& value);
@@ -30,6 +31,9 @@ struct FigureSettings {
   /// Sets a platform figure from FIELD=VALUE, as in ub_size=128KiB.
   void set(std::string_view assignment);
 };
+
+/// Sets the figures that tiling reads. `kind` says which cores `core_count` counts.
+void apply_figures(const FigureSettings& settings, CoreKind kind, Platform& platform);
 
 /// A platform as the user gave it. It becomes a `Platform` once the operator is known.
 struct Profile {

@@ -175,6 +175,22 @@ json::Value element_json(Dtype dtype, double value) {
   return is_integer(dtype) && std::abs(value) < 0x1p63 ? json::Value(static_cast<int64_t>(value)) : value;
 }
 
+json::Value time_json(double microseconds) { return std::round(microseconds * 1000) / 1000; }
+
+json::Value estimate_json(const Estimate& estimate) {
+  json::Value object;
+  object.add("microseconds", estimate.microseconds ? time_json(*estimate.microseconds) : json::Value());
+  object.add("bound", estimate.microseconds ? json::Value(estimate.bound) : json::Value());
+  json::Value& pipes = object.add("pipes", json::Object());
+  for (const auto& [pipe, busy] : estimate.pipes) pipes.add(to_text(pipe), time_json(busy));
+  object.add("checked", estimate.is_checked());
+  object.add("unchecked", json::array_of(estimate.unchecked));
+  object.add("causes", list_of(estimate.causes, [](const Cause& cause) {
+               return json::Object{{"code", cause.code}, {"message", cause.message}};
+             }));
+  return object;
+}
+
 json::Value explanation_json(const Result& result, const Explanation& explanation) {
   json::Value object;
   if (const std::string problem = result.problem.text(); !problem.empty()) object.add("problem", problem);
@@ -195,6 +211,7 @@ json::Value explanation_json(const Result& result, const Explanation& explanatio
                                        {"least", explanation.total.least},
                                        {"tensors", list_of(explanation.transfers, transfer_json)}});
   }
+  if (explanation.estimate) object.add("estimate", estimate_json(*explanation.estimate));
   object.add("remarks", json::array_of(explanation.remarks));
   return object;
 }

@@ -24,4 +24,8 @@ json::Value element_json(Dtype dtype, double value);
 /// Builds the `explain` object of a result.
 json::Value explanation_json(const Result& result, const Explanation& explanation);
 
+/// An estimated time is rounded to nanoseconds.
+json::Value time_json(double microseconds);
+json::Value estimate_json(const Estimate& estimate);
+
 }  // namespace tilecalc

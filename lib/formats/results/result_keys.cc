@@ -7,6 +7,7 @@
 #include "lib/base/json/parse.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/platforms/profile.h"
+#include "lib/formats/platforms/time_figures.h"
 #include "lib/formats/tiling_data.h"
 
 namespace tilecalc {
@@ -29,10 +30,14 @@ constexpr std::string_view kFixedKeys = R"({
               "memory": [{"memory": 0, "stage": 0, "used": 0, "capacity": 0,
                           "buffers": [{"name": 0, "bytes": 0, "copies": 0}]}],
               "workspace": [{"name": 0, "bytes": 0}],
-              "traffic": {"moved": 0, "least": 0, "tensors": [{"name": 0, "moved": 0, "least": 0}]}, "remarks": [0]},
+              "traffic": {"moved": 0, "least": 0, "tensors": [{"name": 0, "moved": 0, "least": 0}]}, "remarks": [0],
+              "estimate": {"microseconds": 0, "bound": 0, "checked": 0, "unchecked": [0],
+                           "pipes": {"scalar": 0, "mte2": 0, "mte1": 0, "cube": 0, "fixpipe": 0, "vector": 0, "mte3": 0},
+                           "causes": [{"code": 0, "message": 0}]}},
+  "speedup": 0, "recommended": 0, "command": 0,
   "failed_assertions": [{"expression": 0, "message": 0}],
   "report": {"kernel": 0, "shapes": 0, "time_share": 0, "idle_cores": 0, "fullest_memory": 0, "fill": 0,
-             "has_own_tiling": 0},
+             "has_own_tiling": 0, "estimate_us": 0, "estimate_checked": 0},
   "passed": 0, "skipped": 0, "differences": [{"key": 0, "expected": 0, "actual": 0}]})";
 constexpr std::string_view kOutputKeys = R"({"shape": [0], "dtype": 0})";
 constexpr std::string_view kRunOutputKeys =
@@ -119,6 +124,7 @@ ResultKeys::ResultKeys(const Catalogue& operators, const Names& axes) : knows_al
   merge(specimen_, {}, json::parse(kFixedKeys));
   for (const std::string_view axis : axes) merge(specimen_, split(fmt::format("point.{}", axis), "."), json::Array{0});
   merge(specimen_, Names{"platform_figures"}, platform_json({}));
+  for (const std::string_view name : time_figure_names()) merge(specimen_, Names{"platform_figures", name}, {});
   for (const Operator* op : operators) {
     for (const json::Value& specimen : op->result_keys()) merge(specimen_, {}, specimen);
   }

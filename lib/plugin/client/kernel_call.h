@@ -29,6 +29,9 @@ std::string entry_source(const KernelCall& call, const Structs& structs, const K
 /// Returns a launch that has only the figures of the chip. It throws `NotRun` for one that the engine lacks.
 sim::Launch launch_on(const Platform& platform);
 
+/// Has the launch timed with the platform's figures, unless `timing` is none.
+void ask_for(Timing timing, const Platform& platform, sim::Launch& launch);
+
 /// A launch, with the places of the case's tensors in it.
 struct PreparedLaunch {
   sim::Launch launch;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "lib/base/numbers.h"
+#include "lib/formats/platforms/time_figures.h"
 #include "lib/plugin/client/kernel_call.h"
 
 namespace tilecalc::plugin {
@@ -111,6 +112,14 @@ class LaunchWriter {
 
 }  // namespace
 
+void ask_for(Timing timing, const Platform& platform, sim::Launch& launch) {
+  if (timing == Timing::kNone) return;
+  const timing::FigureValues values = time_figures(platform);
+  launch.timing = timing;
+  launch.time_figures.assign(values.begin(), values.end());
+  launch.l2_size = platform.l2_size;
+}
+
 sim::Launch launch_on(const Platform& platform) {
   constexpr std::string_view kOtherChip = "being for a chip whose kernels tilecalc cannot run";
   if (platform.soc != Soc::kAscend910B && platform.soc != Soc::kAscend91093 && platform.soc != Soc::kAscend950) {
@@ -138,8 +147,8 @@ sim::Launch launch_on(const Platform& platform) {
 
 PreparedLaunch prepare_launch(const KernelCall& call) {
   const Plan& plan = call.plan;
-  if (plan.block_dim > sim::kMostBlocks) {
-    throw NotRun(fmt::format("block_dim is {}, and a launch takes at most {}", plan.block_dim, sim::kMostBlocks),
+  if (plan.block_dim > kMostBlocks) {
+    throw NotRun(fmt::format("block_dim is {}, and a launch takes at most {}", plan.block_dim, kMostBlocks),
                  "having too many blocks");
   }
   PreparedLaunch prepared = LaunchWriter(call).write();

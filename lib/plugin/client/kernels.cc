@@ -5,6 +5,7 @@
 #include "lib/base/numbers.h"
 #include "lib/model/convert.h"
 #include "lib/plugin/client/build/kernel.h"
+#include "lib/plugin/client/build/macros.h"
 
 namespace tilecalc::plugin {
 namespace {
@@ -46,6 +47,7 @@ Execution execution_of(sim::Outcome outcome, const PreparedLaunch& prepared, con
                     .stages = std::move(outcome.stages),
                     .seconds = outcome.seconds,
                     .printed = std::move(outcome.printed)};
+  if (outcome.estimate) trace.estimate = std::make_shared<const Estimate>(*std::move(outcome.estimate));
   // A tensor that is updated in place counts as an output.
   const auto take = [&](std::optional<size_t> position) {
     return position ? std::exchange(outcome.tensors[*position], {}) : TensorTrace();
@@ -86,9 +88,8 @@ SourceOptions Kernels::source_options() const {
   };
   for (const std::string& folder : given.include_folders) add(all.include_folders, full_path(folder));
   for (const std::string& tree : given.with) add(all.with, full_path(tree));
-  for (const std::string& definition : given.definitions) add(all.definitions, definition);
   if (!given.kernel.empty()) all.kernel = full_path(given.kernel);
-  return all;
+  return with_definitions(std::move(all), given.definitions);
 }
 
 Kernels::Compiled Kernels::compile(const KernelCall& call, sim::Architecture architecture, Threads& threads) {
@@ -117,12 +118,14 @@ Kernels::Compiled Kernels::compile(const KernelCall& call, sim::Architecture arc
   }
 }
 
-std::optional<Execution> Kernels::launch(const KernelCall& call, GlobalMemory* memory, Threads& threads) {
+std::optional<Execution> Kernels::launch(const KernelCall& call, GlobalMemory* memory, Threads& threads,
+                                         Timing timing) {
   require_sources(call.op.name);
   PreparedLaunch prepared = prepare_launch(call);
   sim::Launch& launch = prepared.launch;
   launch.has_auto_sync = options_.has_auto_sync;
   launch.is_dry = memory == nullptr;
+  ask_for(timing, call.request.platform, launch);
   launch.time_limit = sim::time_limit_for(prepared.file_bytes, options_.timeout.count());
 
   const std::string key = fmt::format("{} {}\n{}", call.op.name, call.request.platform.soc, macros_for(call));

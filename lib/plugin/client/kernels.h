@@ -21,7 +21,9 @@ class Kernels {
   void require_sources(std::string_view op) const;
 
   /// Without `memory` the run is dry, and gives nothing if the kernel needs values.
-  std::optional<Execution> launch(const KernelCall& call, GlobalMemory* memory, Threads& threads);
+  std::optional<Execution> launch(const KernelCall& call, GlobalMemory* memory, Threads& threads, Timing timing);
+
+  SourceOptions source_options() const;
 
   /// Makes the next launch look whether a source has changed.
   void forget() { compiled_.clear(); }
@@ -34,7 +36,6 @@ class Kernels {
     std::unique_ptr<KernelConnection> connection{};
   };
 
-  SourceOptions source_options() const;
   Compiled compile(const KernelCall& call, sim::Architecture architecture, Threads& threads);
 
   const Description& description_;

@@ -59,6 +59,12 @@ class Origin : public std::enable_shared_from_this<Origin> {
   /// Adds this family's plugin to `plugins`, if that can be built.
   virtual void build_for(Soc /*soc*/) {}
 
+  /// Returns the same code under further definitions, with at least one plugin. A file takes them only for its kernel.
+  virtual std::shared_ptr<Origin> with_definitions(const std::vector<std::string>& definitions) const = 0;
+
+  /// The folders of the sources that definitions can still change.
+  virtual std::vector<std::string> host_folders() const { return {}; }
+
   /// If the code has changed on disk, puts its present operators in place of the old ones.
   virtual void reload_if_changed(Catalogue& operators) = 0;
 

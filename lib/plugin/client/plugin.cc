@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "lib/plugin/client/build/macros.h"
 #include "lib/plugin/client/plugin_operator.h"
 #include "lib/plugin/client/source_folder.h"
 
@@ -20,6 +21,16 @@ class Files final : public plugin::Origin {
     summary = "from the plugin " + join(plugins, " and ", [](const auto& each) { return printable(each->path); });
     for (const auto& each : plugins) loading_flags.insert(loading_flags.end(), {"--plugin", each->path});
     std::ranges::move(plugin::flags_for(plugins.back()->options), std::back_inserter(loading_flags));
+  }
+
+  std::shared_ptr<Origin> with_definitions(const std::vector<std::string>& definitions) const override {
+    Plugins variants;
+    for (const auto& each : plugins) {
+      PluginOptions options = each->options;
+      options.sources = tilecalc::with_definitions(options.sources, definitions);
+      variants.push_back(std::make_shared<LoadedPlugin>(each->path, options));
+    }
+    return std::make_shared<Files>(variants);
   }
 
   void reload_if_changed(Catalogue& operators) override {

@@ -5,6 +5,7 @@
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/results/result_keys.h"
+#include "lib/plugin/client/build/macros.h"
 #include "lib/plugin/client/default_types.h"
 #include "lib/plugin/client/request.h"
 #include "lib/plugin/client/wraps.h"
@@ -121,7 +122,8 @@ void PluginOperator::reload_if_changed(Catalogue& operators) const {
 
 bool PluginOperator::has_unbuilt_code() const { return origin_->can_build() && !description_.left_out.empty(); }
 
-std::unique_ptr<PluginOperator> PluginOperator::twin_in(const std::shared_ptr<LoadedPlugin>& plugin) const {
+std::unique_ptr<PluginOperator> PluginOperator::twin_in(const std::shared_ptr<Origin>& origin,
+                                                        const std::shared_ptr<LoadedPlugin>& plugin) const {
   const OperatorDescription* theirs = plugin->find(name);
   if (theirs == nullptr) return nullptr;
   OperatorDescription description = *theirs;
@@ -141,7 +143,20 @@ std::unique_ptr<PluginOperator> PluginOperator::twin_in(const std::shared_ptr<Lo
     fail("{} has other inputs, outputs or attributes on this chip, so its cases need a command of their own, with -p",
          name);
   }
-  return std::make_unique<PluginOperator>(origin_, plugin, std::move(description), sizes_);
+  return std::make_unique<PluginOperator>(origin, plugin, std::move(description), sizes_);
+}
+
+std::vector<Macro> PluginOperator::macros() const {
+  std::vector<std::string> folders = origin_->host_folders();
+  if (const auto& kernel = plugin_->description.kernel) std::ranges::copy(kernel->folders, std::back_inserter(folders));
+  return macros_under(folders, plugin_->kernels.source_options().definitions);
+}
+
+std::shared_ptr<const Operator> PluginOperator::with_definitions(const std::vector<std::string>& definitions) const {
+  const std::shared_ptr<Origin> variant = origin_->with_definitions(definitions);
+  std::shared_ptr<const Operator> twin = twin_in(variant, variant->plugins.front());
+  if (!twin) fail("{} is not registered under these definitions", name);
+  return twin;
 }
 
 const PluginOperator& PluginOperator::for_chip_of(const Case& request) const {
@@ -154,7 +169,7 @@ const PluginOperator& PluginOperator::for_chip_of(const Case& request) const {
     if (!rank(*this).first) origin_->build_for(soc);
     std::unique_ptr<PluginOperator> best;
     for (const auto& other : origin_->plugins) {
-      auto twin = other != plugin_ ? twin_in(other) : nullptr;
+      auto twin = other != plugin_ ? twin_in(origin_, other) : nullptr;
       if (twin && rank(*twin) > rank(best ? *best : *this)) best = std::move(twin);
     }
     if (best) best->twins_[soc] = nullptr;
@@ -259,8 +274,9 @@ size_t PluginOperator::tile_batch(std::span<const Case> requests, std::span<Resu
   return prepared;
 }
 
-void PluginOperator::audit(const Case& request, const Plan& plan, Warnings& warnings) const {
-  if (const PluginOperator& op = for_chip_of(request); &op != this) return op.audit(request, plan, warnings);
+void PluginOperator::audit(const Case& request, const Plan& plan, std::span<const Output> outputs,
+                           Warnings& warnings) const {
+  if (const PluginOperator& op = for_chip_of(request); &op != this) return op.audit(request, plan, outputs, warnings);
   const Platform& platform = request.platform;
   if (plan.key == UINT64_MAX) {
     warn(warnings, Hazard::kInvalidTiling, "the key is 2^64 - 1, which is INVALID_TILING_KEY");
@@ -334,24 +350,26 @@ std::vector<json::Value> PluginOperator::result_keys() const {
 void PluginOperator::require_kernel() const { plugin_->kernels.require_sources(name); }
 
 std::optional<Execution> PluginOperator::launch(const Case& request, const Result& result, GlobalMemory* memory,
-                                                Threads& threads) const {
-  if (const PluginOperator& op = for_chip_of(request); &op != this) return op.launch(request, result, memory, threads);
+                                                Threads& threads, Timing timing) const {
+  if (const PluginOperator& op = for_chip_of(request); &op != this) {
+    return op.launch(request, result, memory, threads, timing);
+  }
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a case that was tiled is run
   const Plan& plan = result.plan.value();
   KernelCall call{.op = description_, .request = request, .result = result, .plan = plan, .slots = slots_for(request)};
   bind(request, call.slots, call.binding);
-  return plugin_->kernels.launch(call, memory, threads);
+  return plugin_->kernels.launch(call, memory, threads, timing);
 }
 
 Execution PluginOperator::execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
-                                  ListTiles /*list_tiles*/) const {
+                                  Records records) const {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a dry run may give up
-  return launch(request, result, &memory, threads).value();
+  return launch(request, result, &memory, threads, records.timing).value();
 }
 
-std::optional<Execution> PluginOperator::execute_dry(const Case& request, const Result& result,
-                                                     Threads& threads) const {
-  return launch(request, result, nullptr, threads);
+std::optional<Execution> PluginOperator::execute_dry(const Case& request, const Result& result, Threads& threads,
+                                                     Timing timing) const {
+  return launch(request, result, nullptr, threads, timing);
 }
 
 // An integer may be a divisor, so none is 0. Bytes that stand for another type take any value.

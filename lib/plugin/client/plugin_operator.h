@@ -25,11 +25,13 @@ class PluginOperator final : public Operator {
 
   void reload_if_changed(Catalogue& operators) const override;
   bool has_unbuilt_code() const override;
+  std::vector<Macro> macros() const override;
+  std::shared_ptr<const Operator> with_definitions(const std::vector<std::string>& definitions) const override;
   const Operator& fitted_to(const json::Node& object) const override;
   void complete_shorthand(Case& request) const override;
   Result tile(const Case& request) const override;
   size_t tile_batch(std::span<const Case> requests, std::span<Result> results) const override;
-  void audit(const Case& request, const Plan& plan, Warnings& warnings) const override;
+  void audit(const Case& request, const Plan& plan, std::span<const Output> outputs, Warnings& warnings) const override;
   std::set<Hazard> take_failures() const override;
   void require_coverage() const override;
   std::vector<FileCoverage> coverage() const override;
@@ -42,19 +44,21 @@ class PluginOperator final : public Operator {
   std::vector<json::Value> result_keys() const override;
   void require_kernel() const override;
   Execution execute(const Case& request, const Result& result, GlobalMemory& memory, Threads& threads,
-                    ListTiles list_tiles) const override;
-  std::optional<Execution> execute_dry(const Case& request, const Result& result, Threads& threads) const override;
+                    Records records) const override;
+  std::optional<Execution> execute_dry(const Case& request, const Result& result, Threads& threads,
+                                       Timing timing) const override;
   ValueRange input_range(const Case& request, size_t input) const override;
 
  private:
   const Slots& slots_for(const Case& request) const { return slots_.at(static_cast<size_t>(request.platform.soc)); }
   const std::string& path() const { return plugin_->path; }
-  std::optional<Execution> launch(const Case& request, const Result& result, GlobalMemory* memory,
-                                  Threads& threads) const;
+  std::optional<Execution> launch(const Case& request, const Result& result, GlobalMemory* memory, Threads& threads,
+                                  Timing timing) const;
 
   /// Returns the operator whose plugin serves the case's chip, which is this one unless the origin has a better.
   const PluginOperator& for_chip_of(const Case& request) const;
-  std::unique_ptr<PluginOperator> twin_in(const std::shared_ptr<LoadedPlugin>& plugin) const;
+  std::unique_ptr<PluginOperator> twin_in(const std::shared_ptr<Origin>& origin,
+                                          const std::shared_ptr<LoadedPlugin>& plugin) const;
 
   std::shared_ptr<Origin> origin_;
   std::shared_ptr<LoadedPlugin> plugin_;

@@ -34,6 +34,8 @@ int run_user_program(const UserProgram& program, const Platform& platform, const
   chip.starts_together = true;  // a program has no tiling function that could ask for it
   chip.has_auto_sync = options.has_auto_sync;
   chip.time_limit = options.timeout.count();
+  chip.is_dry = program.is_dry;
+  plugin::ask_for(program.timing, platform, chip);
 
   constexpr std::string_view kConnect = "connect to the program";
   auto [socket, their_end] = socket_pair(kConnect);
@@ -55,6 +57,9 @@ int run_user_program(const UserProgram& program, const Platform& platform, const
     protocol::ProgramNews news;
     protocol::Decoder(packet).read(news);
     if (news.outcome.end == sim::Outcome::End::kRefused) throw Error(news.outcome.refusal);
+    if (news.outcome.end == sim::Outcome::End::kNeedsValues) {
+      fail("{} reads a value that a kernel computes, so it cannot be run with --dry", printable(news.kernel));
+    }
     on_news(news);
   }
   return worker.wait();

@@ -16,6 +16,8 @@ struct UserProgram {
   std::string source;
   std::vector<std::string> arguments{};
   bool prints_to_error = false;  // standard output is then left to the caller
+  bool is_dry = false;
+  Timing timing = Timing::kNone;
 };
 
 /// Returns the family that the CMake file beside the source builds for by default, or else Ascend910B.

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "lib/plugin/client/build/build.h"
+#include "lib/plugin/client/build/macros.h"
 #include "lib/plugin/client/build/operator_folders.h"
 #include "lib/plugin/client/plugin_operator.h"
 
@@ -35,6 +36,16 @@ class Folder final : public Origin {
       throw Error(failures_[soc] = fmt::format("cannot build {}: {}", shown(folder_), error.what()));
     }
   }
+
+  std::shared_ptr<Origin> with_definitions(const std::vector<std::string>& definitions) const override {
+    PluginOptions options = options_;
+    options.sources = tilecalc::with_definitions(options.sources, definitions);
+    const auto variant = std::make_shared<Folder>(folder_, options, loading_flags.at(1));
+    for (const Soc soc : socs_) variant->build_for(soc);
+    return variant;
+  }
+
+  std::vector<std::string> host_folders() const override { return {folder_}; }
 
   void reload_if_changed(Catalogue& operators) override {
     failures_.clear();

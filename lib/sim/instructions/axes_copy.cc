@@ -83,7 +83,7 @@ void execute(Core& core, const AxesCopy& copy) {
     targets.at(position) = {.stride = axis.target_stride * size, .count = padded_count(axis)};
   }
   const Local target = core.local(copy.target, "dst", size);
-  const Global source = core.global(copy.source.address, "src");
+  const Global source = core.global(copy.source, "src");
   for_each_run(targets, size, [&](Range run) { core.write(target, run); });
   for_each_run(sources, size, [&](Range run) { core.read(source.shifted(run.begin), run.size); });
   if (!core.is_dry()) copy_axis(copy, size, sources.size() - 1, source.data(), target.data);

@@ -53,7 +53,7 @@ Rows joined(Rows rows, bool is_compact = false) {
 }
 
 Global global_operand(const Core& core, const Operand& operand, std::string_view role) {
-  const Global place = core.global(operand.address, role);
+  const Global place = core.global(operand, role);
   if (core.is_950()) return place;
   if (const int64_t size = operand.bits / 8; operand.type != Type::kOther && size > 0 && place.offset % size != 0) {
     core.stop(Hazard::kMisaligned, "{}'s {} starts at byte {} of {}, which is no multiple of its element's {}",

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "lib/sim/recorder.h"
+
 namespace tilecalc::sim {
 namespace {
 
@@ -75,6 +77,14 @@ bool Lanes::is_dense(const Local& operand) const {
 }
 
 void Lanes::declare(const Local& operand, void (Core::*access)(const Local&, Range)) const {
+  if (core_.recorder) {
+    constexpr decltype(access) kWrite = &Core::write;
+    core_.recorder->take({.first = operand.offset / kBlockBytes,
+                          .block_stride = operand.block_stride,
+                          .repeat_stride = operand.repeat_stride,
+                          .is_written = access == kWrite},
+                         repeats());
+  }
   // A count that is far too large must not be walked to its end, so each run is declared as soon as it is complete.
   Range pending;
   for_each_piece(operand, {.size = count_}, [&](Range piece, int64_t element) {

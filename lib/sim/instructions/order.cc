@@ -1,6 +1,7 @@
 // Flags and barriers between the pipes of a core.
 
 #include "lib/sim/instructions/instructions.h"
+#include "lib/sim/recorder.h"
 
 namespace tilecalc::sim {
 namespace {
@@ -90,6 +91,7 @@ void execute(Core& core, const Flush& flush) {
 void finish_block(Core& core) {
   core.require_unstalled(Pipe::kAll);
   end_stage(core);
+  if (core.recorder) core.recorder->wait_for_all_pipes();
   for (const auto& [pipes, flags] : core.flags()) {
     const auto [from, to] = pipes;
     for (int64_t id = 0; id < kEventIds; ++id) {

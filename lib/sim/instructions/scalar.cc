@@ -14,6 +14,12 @@ constexpr size_t kMostPrinted = 64 * kKiB;
 /// The engine has no time. The counter only grows, so that a kernel which waits for it goes on.
 constexpr int64_t kCyclesBetweenReadings = 100;
 
+/// A dry run has what the host has put in memory, and nothing that a kernel has.
+bool has_known_values(const GlobalTensor& tensor, const Habits& habits) {
+  if (tensor.allocation == nullptr) return tensor.role == Role::kConstant;
+  return tensor.starts_defined && !tensor.allocation->is_computed && !habits.written_inputs.contains(tensor.number);
+}
+
 }  // namespace
 
 int64_t execute(Core& core, const Query& query) {
@@ -48,7 +54,7 @@ void execute(Core& core, const ScalarAccess& access) {
   const Global place = core.global(access.address, "element");
   if (access.is_store) return core.write(place, access.bytes, static_cast<const std::byte*>(access.value));
   core.read(place, access.bytes);
-  if (place.tensor->role != Role::kConstant) core.need_values();
+  if (!has_known_values(*place.tensor, core.run.habits)) core.need_values();
 }
 
 int64_t execute(Core& core, const Peek& peek) {

@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "lib/sim/instructions/instructions.h"
+#include "lib/sim/instructions/work.h"
 #include "lib/sim/scheduler.h"
 
 namespace tilecalc::sim {
@@ -23,6 +24,21 @@ int64_t outside_kernel(const auto& /*instruction*/) {
 }
 
 template <class Instruction>
+int64_t carry_out(Core& core, const Instruction& instruction) {
+  if constexpr (std::is_same_v<Instruction, Copy>) {
+    if (copy_on_cube(core, instruction)) return 0;
+  }
+  if (core.is_cube() ? KindsOfVectorCore::kHas<Instruction> : CubeKinds::kHas<Instruction>) return 0;
+  if (core.recorder) note_work(core, instruction);
+  if constexpr (std::is_void_v<decltype(execute(core, instruction))>) {
+    execute(core, instruction);
+    return 0;
+  } else {
+    return execute(core, instruction);
+  }
+}
+
+template <class Instruction>
 int64_t handle(const void* given) {
   const auto& instruction = *static_cast<const Instruction*>(given);
   if (running_core() == nullptr) return outside_kernel(instruction);
@@ -31,16 +47,9 @@ int64_t handle(const void* given) {
   if (std::uncaught_exceptions() > 0) return 0;
   core.enter(core.run.sites.of_frame(__builtin_frame_address(0)));
   require_time(core);
-  if constexpr (std::is_same_v<Instruction, Copy>) {
-    if (copy_on_cube(core, instruction)) return 0;
-  }
-  if (core.is_cube() ? KindsOfVectorCore::kHas<Instruction> : CubeKinds::kHas<Instruction>) return 0;
-  if constexpr (std::is_void_v<decltype(execute(core, instruction))>) {
-    execute(core, instruction);
-    return 0;
-  } else {
-    return execute(core, instruction);
-  }
+  const int64_t answer = carry_out(core, instruction);
+  if (core.recorder && core.registers.of_950.function_depth == 0) core.recorder->finish();
+  return answer;
 }
 
 template <class... Kinds>

@@ -49,6 +49,10 @@ struct MatmulState {
   bool splits_channels = false;
   bool has_bias_for_each_matrix = true;
   bool has_relu = false;
+  bool is_mdl = false;
+  bool has_unit_flag = false;
+  bool has_constant_tiling = false;
+  bool staggers_terms = false;
   BlockFetcher fetch_a = nullptr;
   BlockFetcher fetch_b = nullptr;
 
@@ -62,6 +66,8 @@ struct MatmulState {
   int64_t depth_b = 0;
   int64_t step_m = 1;
   int64_t step_n = 1;
+  int64_t step_ka = 1;
+  int64_t step_kb = 1;
   int64_t copies_in_l0 = 1;
   int64_t copies_in_l0c = 1;
   bool has_tiling = false;

@@ -63,6 +63,7 @@ struct Operand {
   Type type = Type::kOther;
   int64_t block_stride = 1;
   int64_t repeat_stride = 8;
+  bool bypasses_l2 = false;
 
   bool is_given() const { return bits != 0; }
 };

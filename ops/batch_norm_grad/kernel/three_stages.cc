@@ -126,7 +126,7 @@ void run_three_stages(Launch& launch, const ThreeStages& tiling) {
   });
 }
 
-Outline outline_three_stages(const ThreeStages& tiling) {
+Outline outline_three_stages(const ThreeStages& tiling, Dtype dtype) {
   const View& view = tiling.recipe.view;
   const bool by_rows = tiling.row_step > 0;
   const int64_t step = by_rows ? tiling.row_step : tiling.column_step;
@@ -141,15 +141,23 @@ Outline outline_three_stages(const ThreeStages& tiling) {
   const int64_t elements = view.elements();
   const int64_t partials = tiling.cores * view.channels;
   const int64_t array_bytes = kFloatBytes * tiling.cores * tiling.pitch;
-  return {.divisions = {spread("sums", tiling.full.sum_tiles, tiling.sum_channels), merge,
-                        spread("dx", tiling.full.dx_tiles, tiling.dx_channels)},
+  const Division sums = spread("sums", tiling.full.sum_tiles, tiling.sum_channels);
+  const Division dx = spread("dx", tiling.full.dx_tiles, tiling.dx_channels);
+  const Loops loops(view, dtype);
+  const VectorLoop merging{.loads = {{.element_bytes = 2 * kFloatBytes, .reuse = Reuse()}}, .work = {.simple = 2}};
+  return {.divisions = {sums, merge, dx},
           .principal = 2,
           // The partial sums are written and read, and the totals are written once and read by every core.
           .traffic = {.inputs = {2 * elements, 2 * elements, partials, 2 * partials, 2 * partials},
                       .outputs = {elements, view.channels, view.channels},
                       .workspace_bytes = 2 * kFloatBytes * ((3 * partials) + view.channels)},
           .workspace = {{"partial sums of dbeta", array_bytes}, {"partial sums of dgamma", array_bytes}},
-          .remarks = {"all cores meet at a barrier between the passes"}};
+          .remarks = {"all cores meet at a barrier between the passes"},
+          .routine = routine_of({{.division = 0, .body = loops.sums(tile_of(sums))},
+                                 {.division = 1, .body = merging, .follows_barrier = true},
+                                 {.division = 2,
+                                  .body = loops.dx(tile_of(dx), /*reads_x=*/true, static_cast<double>(elements)),
+                                  .follows_barrier = true}})};
 }
 
 }  // namespace tilecalc::batch_norm_grad

@@ -38,6 +38,6 @@ Stage dx_stage(const Units& units, int64_t channels, int64_t tile_elements);
 
 /// The stages are "sums", and those two.
 void run_three_stages(Launch& launch, const ThreeStages& tiling);
-Outline outline_three_stages(const ThreeStages& tiling);
+Outline outline_three_stages(const ThreeStages& tiling, Dtype dtype);
 
 }  // namespace tilecalc::batch_norm_grad

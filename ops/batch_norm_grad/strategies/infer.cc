@@ -123,7 +123,7 @@ Outline outline(const Plan& plan) {
   const Chunks chunks = tiling.chunks(plan.key);
   const Division sums = Division::along("sums", dimensions_of(view, chunks.tile_in(view)), kChannelAxis,
                                         [=](int64_t core) { return tiling.shares.of_core(core); });
-  Outline outline = inference_outline(view, dx.tiles(), sums, tiling.flags);
+  Outline outline = inference_outline(view, plan.dtype, dx.tiles(), sums, tiling.flags);
   outline.remarks.emplace_back(chunks.remark());
   return outline;
 }

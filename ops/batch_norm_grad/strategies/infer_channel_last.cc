@@ -190,7 +190,7 @@ Outline outline(const Plan& plan) {
                         const Range pieces = channels.shares().of_core(core);
                         return Range{.begin = pieces.begin * channels.aInner, .size = pieces.size * channels.aInner};
                       });
-  return inference_outline(view, tiles, sums, tiling.flags);
+  return inference_outline(view, plan.dtype, tiles, sums, tiling.flags);
 }
 
 void rules(FieldCheck& check) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/batch_norm_grad/tiling/buffers.h"
+#include "ops/batch_norm_grad/tiling/outlines.h"
 
 namespace tilecalc::batch_norm_grad {
 namespace {
@@ -74,8 +75,10 @@ void run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles
   });
 }
 
-Outline inference_outline(const View& view, const DxTiles& tiles, const Division& sums, const EnableFlags& flags) {
+Outline inference_outline(const View& view, Dtype dtype, const DxTiles& tiles, const Division& sums,
+                          const EnableFlags& flags) {
   Outline outline;
+  std::vector<Loop> loops;
   int64_t dx_channels = 0;  // a core loads the values of each piece of channels that it comes to
   if (flags.dx()) {
     const Division dx = Division::by_tiles("dx",
@@ -88,8 +91,14 @@ Outline inference_outline(const View& view, const DxTiles& tiles, const Division
       if (!share.empty()) dx_channels += share.back().front().end() - share.front().front().begin;
     }
     outline.divisions.push_back(dx);
+    const View tile{tiles.grid.rows.inner, tiles.channels.inner, tiles.grid.columns.inner};
+    loops.push_back({.division = 0, .body = Loops(view, dtype).dx(tile, /*reads_x=*/false)});
   }
-  if (flags.sums()) outline.divisions.push_back(sums);
+  if (flags.sums()) {
+    loops.push_back({.division = outline.divisions.size(), .body = Loops(view, dtype).sums(tile_of(sums))});
+    outline.divisions.push_back(sums);
+  }
+  outline.routine = routine_of(std::move(loops));
   const int64_t dx_elements = flags.dx() ? view.elements() : 0;
   const int64_t summed = flags.sums() ? view.elements() : 0;
   const int64_t summed_channels = flags.sums() ? view.channels : 0;

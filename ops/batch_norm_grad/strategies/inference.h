@@ -44,6 +44,7 @@ Recipe inference_recipe(Dtype dtype, const View& view, float epsilon, const Enab
 void run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles);
 
 /// `sums` is the pass that computes dβ and dγ, if the flags ask for one.
-Outline inference_outline(const View& view, const DxTiles& tiles, const Division& sums, const EnableFlags& flags);
+Outline inference_outline(const View& view, Dtype dtype, const DxTiles& tiles, const Division& sums,
+                          const EnableFlags& flags);
 
 }  // namespace tilecalc::batch_norm_grad

@@ -112,7 +112,7 @@ Outline outline(const Plan& plan) {
   const auto tiling = plan.data.as<FullLoadTiling>();
   const View view = tiling.baseTilingData.view();
   return outline_by_channels(
-      view, {view.rows, tiling.mainALoopFactor, 1}, [=](int64_t core) { return tiling.blocks.of_core(core); },
+      plan, view, {view.rows, tiling.mainALoopFactor, 1}, [=](int64_t core) { return tiling.blocks.of_core(core); },
       /*reads=*/1);
 }
 

@@ -90,7 +90,7 @@ void kernel(Launch& launch, const Plan& plan) {
 Outline outline(const Plan& plan) {
   const auto tiling = plan.data.as<RecomputeTiling>();
   return outline_by_channels(
-      tiling.baseTilingData.view(), {tiling.rLoopFactor, tiling.aLoopFactor, 1},
+      plan, tiling.baseTilingData.view(), {tiling.rLoopFactor, tiling.aLoopFactor, 1},
       [=](int64_t core) { return tiling.blocks.of_core(core); }, /*reads=*/2);
 }
 

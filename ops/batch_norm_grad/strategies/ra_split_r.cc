@@ -128,7 +128,7 @@ ThreeStages three_stages_in(const Plan& plan) {
 }
 
 void kernel(Launch& launch, const Plan& plan) { run_three_stages(launch, three_stages_in(plan)); }
-Outline outline(const Plan& plan) { return outline_three_stages(three_stages_in(plan)); }
+Outline outline(const Plan& plan) { return outline_three_stages(three_stages_in(plan), plan.dtype); }
 
 void rules(FieldCheck& check) {
   const auto tiling = check.plan().data.as<SplitRowsTiling>();

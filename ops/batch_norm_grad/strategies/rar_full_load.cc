@@ -94,7 +94,7 @@ Outline outline(const Plan& plan) {
   const auto tiling = plan.data.as<FullLoadTiling>();
   const BaseTiling base = tiling.baseTilingData;
   return outline_by_channels(
-      base.view(), {base.r1Dim, tiling.formerUbDim, base.r0Dim},
+      plan, base.view(), {base.r1Dim, tiling.formerUbDim, base.r0Dim},
       [=](int64_t core) { return base.shares.of_core(core); },
       /*reads=*/1);
 }

@@ -68,7 +68,8 @@ Outline outline(const Plan& plan) {
   const BaseTiling base = plan.data.as<RecomputeTiling>().baseTilingData;
   const Chunks chunks = chunks_in(plan);
   Outline outline = outline_by_channels(
-      base.view(), chunks.tile_in(base.view()), [=](int64_t core) { return base.shares.of_core(core); }, /*reads=*/2);
+      plan, base.view(), chunks.tile_in(base.view()), [=](int64_t core) { return base.shares.of_core(core); },
+      /*reads=*/2);
   outline.remarks.emplace_back(chunks.remark());
   return outline;
 }

@@ -252,7 +252,7 @@ constexpr StrategyCode kSpreading{
     .layout = layout_of<Tiling>,
     .stages = stages<Tiling>,
     .kernel = [](Launch& launch, const Plan& plan) { run_three_stages(launch, three_stages_in<Tiling>(plan)); },
-    .outline = [](const Plan& plan) { return outline_three_stages(three_stages_in<Tiling>(plan)); },
+    .outline = [](const Plan& plan) { return outline_three_stages(three_stages_in<Tiling>(plan), plan.dtype); },
     .rules = rules<Tiling>,
     .audit = audit<Tiling>};
 

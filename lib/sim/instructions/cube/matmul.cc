@@ -5,6 +5,7 @@
 // core's would.
 
 #include "lib/sim/instructions/cube/matmul_operands.h"
+#include "lib/sim/instructions/cube/matmul_recorder.h"
 #include "lib/sim/instructions/instructions.h"
 
 namespace tilecalc::sim {
@@ -118,8 +119,13 @@ class Schedule {
 
 class Matmul {
  public:
-  Matmul(Core& core, const MatmulCall& call)
-      : core_(core), call_(call), state_(*call.state), schedule_(core, state_), sums_(sums_of(core, state_)) {
+  Matmul(Core& core, const MatmulCall& call, MatmulRecorder* recorder)
+      : core_(core),
+        recorder_(recorder),
+        call_(call),
+        state_(*call.state),
+        schedule_(core, state_),
+        sums_(sums_of(core, state_)) {
     if (!state_.is_client) return;
     // The message follows the core's copies out, and an operand in UB is sent after the vector unit has made it.
     core.clocks.order(Pipe::kMte3, Pipe::kMte1);
@@ -153,6 +159,7 @@ class Matmul {
   void compute(int64_t step, const BatchIndex& batch) {
     require_time(core_);
     compute_tile(core_, state_, schedule_.tile(step), schedule_.terms(step), batch, call_.accumulates, sums_);
+    if (recorder_ != nullptr) recorder_->multiply(schedule_.tile(step), schedule_.terms(step).size, batch);
   }
 
   /// Starts the instruction that writes to an operand.
@@ -182,6 +189,7 @@ class Matmul {
       core_.registers.atomic = {.fold = kFolds.at(call_.atomic), .type = target.type};
     }
     store_tile(core_, state_, schedule_.tile(step), sums_, begin_writing(target).shifted(offset), is_sequential);
+    if (recorder_ != nullptr) recorder_->store(schedule_.tile(step), target, is_sequential);
     core_.registers.atomic = own;
     end_writing();
   }
@@ -237,6 +245,7 @@ class Matmul {
       core_.stop(Hazard::kDeadlock, "{} waits for a tile that Iterate<false> has not been asked for", call_.name);
     }
     core_.clocks.order(Pipe::kFix, Pipe::kS);
+    if (recorder_ != nullptr) recorder_->await(state_.tiles_taken);
     return state_.tiles_taken++ * tile_size();
   }
 
@@ -260,6 +269,7 @@ class Matmul {
     const Range elements{offset, align_up(rows.size, unit) * align_up(columns.size, width)};
     target.store(Layout::of_rows(0),
                  Place(core_, state_.workspace, "workspace").load(Layout::of_rows(0), {{.size = 1}, elements}));
+    if (recorder_ != nullptr) recorder_->fetch({rows, columns}, call_.target);
     end_writing();
   }
 
@@ -297,6 +307,7 @@ class Matmul {
   }
 
   Core& core_;
+  MatmulRecorder* recorder_;  // null unless the run is timed
   const MatmulCall& call_;
   MatmulState& state_;
   Schedule schedule_;
@@ -312,17 +323,18 @@ int64_t execute(Core& core, const MatmulCall& call) {
   if (state.is_client && core.run.mix.cubes == 0) {
     core.stop(Hazard::kDeadlock, "the Matmul object waits for a cube core, and the kernel's type has none");
   }
-  int64_t answer = 0;
   if (call.step == MatmulCall::kInit) {
     core.cube.has_client = state.is_client;
     if (state.has_tiling) check_tiling(core, state);
-  } else if (call.step != MatmulCall::kWait) {
-    answer = Matmul(core, call).run();
   }
+  MatmulRecorder* const recorder = MatmulRecorder::begin_call(core, call);
+  const bool has_work = call.step != MatmulCall::kInit && call.step != MatmulCall::kWait;
+  const int64_t answer = has_work ? Matmul(core, call, recorder).run() : 0;
   if (state.is_client && call.waits) {
     core.clocks.order(Pipe::kMte1, Pipe::kS);
     core.clocks.order(Pipe::kFix, Pipe::kS);
   }
+  if (recorder != nullptr) recorder->end_call(call);
   return answer;
 }
 

@@ -125,7 +125,7 @@ void execute(Core& core, const Multiplication& call) {
   const bool orders_itself = ceil_div(rows, kFractalRows) * (columns / kFractalRows) >= kLeastSelfOrdering;
   if (orders_itself) core.clocks.order(Pipe::kM, Pipe::kM);
   // The flag makes each fractal of L0C wait until Fixpipe has taken it.
-  if (call.unit_flag != 0) core.clocks.order(Pipe::kFix, Pipe::kM);
+  if (call.unit_flag != 0) core.clocks.order_by_fractals(Pipe::kFix, Pipe::kM);
   core.begin(call.name, Pipe::kM);
   core.require_range(call.m, 0, kMostExtent, "m");
   core.require_range(call.n, 0, kMostExtent, "n");
@@ -144,7 +144,7 @@ void execute(Core& core, const Multiplication& call) {
 }
 
 void execute(Core& core, const Drain& given) {
-  if (given.unit_flag != 0) core.clocks.order(Pipe::kM, Pipe::kFix);
+  if (given.unit_flag != 0) core.clocks.order_by_fractals(Pipe::kM, Pipe::kFix);
   core.begin(given.name, Pipe::kFix);
   Drain drain = given;
   core.require_range(drain.columns, 0, kMostExtent, "nSize");

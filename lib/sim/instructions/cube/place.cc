@@ -56,7 +56,7 @@ Place::Place(Core& core, const Operand& operand, std::string_view role, std::opt
   if (const std::optional<MemoryKind> memory = memory_of(core, operand)) {
     local_ = core.local_in(*memory, operand, role, alignment_of(*memory), ub_slot);
   } else {
-    global_ = core.global(operand.address, role);
+    global_ = core.global(operand, role);
   }
 }
 

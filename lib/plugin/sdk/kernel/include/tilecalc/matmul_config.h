@@ -84,6 +84,7 @@ constexpr MatmulConfig ConfigOf(MatmulConfigMode mode, bool checks_strides = fal
   config.doMultiDataLoad = mode == MatmulConfigMode::CONFIG_MDL;
   config.doSpecialMDL = mode == MatmulConfigMode::CONFIG_SPECIALMDL;
   config.doIBShareNorm = mode == MatmulConfigMode::CONFIG_IBSHARE;
+  config.enUnitFlag = config.doNorm || config.doIBShareNorm;
   config.intrinsicsCheck = checks_strides;
   config.isNBatch = has_batch_loop;
   return config;
@@ -110,6 +111,7 @@ constexpr void Apply(const MatmulFuncParams& params, MatmulConfig& config) {
   config.scheduleType = params.scheduleType;
   config.isPartialOutput = params.isPartialOutput;
   config.isEnableChannelSplit = params.isEnableChannelSplit;
+  config.enableKdimReorderLoad = params.enableKdimReorderLoad;
   config.enableRelu = params.enableRelu;
 }
 
@@ -122,19 +124,23 @@ constexpr void Apply(const MatmulQuantParams& /*params*/, MatmulConfig& /*config
 
 constexpr MatmulConfig GetNormalConfig(bool checks_strides = false, bool has_batch_loop = false, bool = false,
                                        BatchMode = {}, bool = true, IterateOrder order = IterateOrder::UNDEF,
-                                       ScheduleType schedule = {}, bool = true, bool has_two_masters = false,
-                                       BatchOutMode = {}) {
+                                       ScheduleType schedule = {}, bool has_unit_flag = true,
+                                       bool has_two_masters = false, BatchOutMode = {}) {
   MatmulConfig config = tilecalc_kernel::ConfigOf(MatmulConfigMode::CONFIG_NORM, checks_strides, has_batch_loop);
   config.iterateOrder = order;
   config.scheduleType = schedule;
+  config.enUnitFlag = has_unit_flag;
   config.enableMixDualMaster = has_two_masters;
   return config;
 }
 
 constexpr MatmulConfig GetMDLConfig(bool checks_strides = false, bool has_batch_loop = false, uint32_t = 0,
-                                    bool = false, bool = false, bool = false, bool = false, bool = true, bool = true,
-                                    bool = false, bool has_two_masters = false, bool = false, bool = false) {
+                                    bool = false, bool = false, bool = false, bool has_unit_flag = false, bool = true,
+                                    bool = true, bool = false, bool has_two_masters = false,
+                                    bool staggers_terms = false, bool = false) {
   MatmulConfig config = tilecalc_kernel::ConfigOf(MatmulConfigMode::CONFIG_MDL, checks_strides, has_batch_loop);
+  config.enUnitFlag = has_unit_flag;
+  config.enableKdimReorderLoad = staggers_terms;
   config.enableMixDualMaster = has_two_masters;
   return config;
 }

@@ -54,6 +54,8 @@ inline void TakeTiling(const TCubeTiling& given, const MatmulApiStaticTiling& fi
   state.depth_b = field(&T::depthB1);
   state.step_m = field(&T::stepM);
   state.step_n = field(&T::stepN);
+  state.step_ka = field(&T::stepKa);
+  state.step_kb = field(&T::stepKb);
   state.copies_in_l0 = field(&T::dbL0A) == 2 && field(&T::dbL0B) == 2 ? 2 : 1;
   state.copies_in_l0c = field(&T::dbL0C) == 2 ? 2 : 1;
   state.allows_bias = field(&T::isBias) != 0 && fixed.cfg.enableSetBias;
@@ -99,6 +101,10 @@ class MatmulObject {
     state_.splits_channels = kFixed.cfg.isEnableChannelSplit;
     state_.has_bias_for_each_matrix = kFixed.cfg.isBiasBatch;
     state_.has_relu = kFixed.cfg.enableRelu;
+    state_.is_mdl = kFixed.cfg.doMultiDataLoad || kFixed.cfg.doSpecialMDL;
+    state_.has_unit_flag = kFixed.cfg.enUnitFlag;
+    state_.has_constant_tiling = kFixed.baseM != -1;
+    state_.staggers_terms = kFixed.cfg.enableKdimReorderLoad;
     if constexpr (Callbacks::CopyA1Ptr != nullptr) state_.fetch_a = FetchBlock<Callbacks::CopyA1Ptr>;
     if constexpr (Callbacks::CopyB1Ptr != nullptr) state_.fetch_b = FetchBlock<Callbacks::CopyB1Ptr>;
     state_.a = MatrixOfKind<A>();

@@ -195,6 +195,7 @@ class GlobalTensor : public tk::Described {
     GlobalTensor rest;
     rest.address_ = tilecalc_address(offset);
     rest.size_ = size_ - offset;
+    rest.tilecalc_bypasses_l2 = tilecalc_bypasses_l2;
     return rest;
   }
 
@@ -202,12 +203,17 @@ class GlobalTensor : public tk::Described {
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> other;
     other.SetGlobalBuffer(reinterpret_cast<U*>(GetPhyAddr()), size_ * sizeof(T) / sizeof(U));
+    other.tilecalc_bypasses_l2 = tilecalc_bypasses_l2;
     return other;
   }
 
-  /// The hint changes only the speed.
+  /// The hint changes only the estimate of the time.
   template <CacheRwMode kMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode /*mode*/) {}
+  void SetL2CacheHint(CacheMode mode) {
+    tilecalc_bypasses_l2 = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
+
+  bool tilecalc_bypasses_l2 = false;
 
  private:
   uint64_t address_ = 0;
@@ -231,7 +237,9 @@ TILECALC_UNWATCHED Operand At(const AscendC::LocalTensor<T>& tensor, int64_t blo
 
 template <class T>
 TILECALC_UNWATCHED Operand At(const AscendC::GlobalTensor<T>& tensor) {
-  return {tensor.tilecalc_address(), 0, kBitsOf<T>, kTypeOf<T>};
+  Operand operand{tensor.tilecalc_address(), 0, kBitsOf<T>, kTypeOf<T>};
+  operand.bypasses_l2 = tensor.tilecalc_bypasses_l2;
+  return operand;
 }
 
 /// A pointer names no buffer, so only the limits of its memory hold.
