@@ -5,7 +5,6 @@
 #include "app/common/estimate_text.h"
 #include "app/common/reproduce.h"
 #include "app/common/result_text.h"
-#include "lib/base/numbers.h"
 #include "lib/formats/results/result_json.h"
 
 namespace tilecalc::app {
@@ -38,8 +37,9 @@ std::string tuning_text(const Tuner& tuner, const Console& console) {
   sheet.add_lines(ranking_text(tuner));
   const RankedTiling& best = tuner.ranking().front();
   if (!best.is_recommended()) {
-    sheet.add("advice", fmt::format("keep the tiling, since none gains more than {}, which is the estimate's noise",
-                                    percent_text(kEstimateNoise)));
+    sheet.add("advice",
+              fmt::format("keep the tiling, since none gains more than {:.0f}%, which is the estimate's noise",
+                          100 * kEstimateNoise));
     return sheet.text();
   }
   const Estimate& estimate = estimate_of(*best.candidate);

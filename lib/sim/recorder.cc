@@ -86,7 +86,7 @@ Estimate Recorder::estimate(Sites& sites) {
 }
 
 void CoreRecorder::begin(std::string_view name, Pipe pipe, Site site) {
-  if (borrowed_ != nullptr) return;
+  if (borrowed_ != nullptr || (now_.vector.is_function && pipe_ == Pipe::kV)) return;
   finish();
   pipe_ = pipe;
   now_.name = name;
@@ -192,6 +192,12 @@ void CoreRecorder::finish() {
   if (pipe == Pipe::kV) now_.cost = vector_cost();
   now_.cost ? track.work(timed(pipe), *now_.cost, label) : write_copy(timed(pipe), label);
   now_ = {};
+}
+
+void CoreRecorder::start_anew() {
+  finish();
+  now_.vector = {};
+  now_.cost.reset();
 }
 
 timing::StepId CoreRecorder::flag(Pipe pipe) {

@@ -73,6 +73,9 @@ class CoreRecorder {
   /// Writes the instruction at hand, if there is one.
   void finish();
 
+  /// The same, and forgets whatever has been noted of one that took no pipe.
+  void start_anew();
+
   timing::StepId flag(Pipe pipe);
   void wait(Pipe pipe, timing::StepId flag);
   void end_after(Pipe pipe, timing::StepId flag);

@@ -80,7 +80,8 @@ std::vector<Cause> causes_of(const Recording& recording, const Chip& chip, const
         {"no_double_buffering", "no double buffering: each load waits until the one before has been used"});
   }
   add_causes_of_copies(facts, times, causes);
-  add_causes_of_cores(recording, chip, schedule, facts.is_cube, causes);
+  // More cores would only wait for a memory that is always busy.
+  if (schedule.memory_busy < 0.9 * schedule.end) add_causes_of_cores(recording, chip, schedule, facts.is_cube, causes);
   return causes;
 }
 

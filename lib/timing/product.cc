@@ -89,8 +89,10 @@ void ProductWriter::multiply(double m, double n, int64_t terms, const FactorSour
     feed_.has_unit_flag ? track_.end_after(CorePipe::kCube, l0c_.next_free())
                         : track_.wait(CorePipe::kCube, l0c_.next_free());
   }
-  const int64_t round = std::max(left.steps_of_load, right.steps_of_load) * blocks_of_step_ * feed_.base_k;
-  const int64_t filling = std::max({left.buffers.size(), right.buffers.size(), l0_.size()}) + 1;
+  const int64_t steps = std::max(left.steps_of_load, right.steps_of_load);
+  const int64_t round = steps * blocks_of_step_ * feed_.base_k;
+  // A wait for the last tile's Fixpipe reaches the loads only once L0 and L1 are full.
+  const int64_t filling = std::max(left.buffers.size(), right.buffers.size()) + ceil_div(l0_.size(), steps) + 1;
   track_.repeat(terms / round, filling, [&] { write_round(round); });
   write_round(terms % round);
 }

@@ -98,7 +98,7 @@ class TrackWriter {
   /// that stands for the rest, and the last.
   template <class Body>
   void repeat(int64_t count, int64_t filling, Body body) {
-    const bool folds = count > filling + 2;
+    const bool folds = may_fold() && count > filling + 2;
     for (int64_t turn = 0; turn < (folds ? filling : count); ++turn) body();
     if (!folds) return;
     const double outer_weight = weight_;
@@ -113,6 +113,7 @@ class TrackWriter {
   TrackFacts facts;
 
  private:
+  bool may_fold() const;
   StepId add(Step step);
   StepId add_to_pipe(const Step& step) { return last_[static_cast<size_t>(step.pipe)] = add(step); }
 
@@ -143,6 +144,7 @@ class Recording {
   void leave_unchecked(std::string_view kind);
 
   Figures figures;
+  bool folds = true;  // without folding, a long loop is written out, against which the folded one can be checked
   std::vector<Step> steps;
   std::deque<TrackWriter> tracks;
   std::vector<Stream> streams;
@@ -151,5 +153,7 @@ class Recording {
 };
 
 inline const Figures& TrackWriter::figures() const { return recording_.figures; }
+
+inline bool TrackWriter::may_fold() const { return recording_.folds; }
 
 }  // namespace tilecalc::timing

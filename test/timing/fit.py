@@ -57,8 +57,10 @@ STARTS: dict[str, float | tuple[float, float]] = {
     "matmul_message_cycles": 1000,
 }
 
+PEAKS = {"gm_efficiency": 1, "l2_efficiency": 1, "fused_issue_width": 2}  # as documented
+
 PIPE_WEIGHT = 0.3  # of a pipe's busy time, beside a row's whole time
-START_WEIGHT = 0.03
+START_WEIGHT = 0.05
 OUTLIER = 0.15  # a larger error counts for less and less
 LONGEST_LAUNCH = 3  # a longer gap between the cores' mean and the whole time comes from uneven cores
 TIE = 1.07  # one kernel differs by this much between two sources
@@ -97,12 +99,13 @@ class Row:
     def residuals(self, times: dict[str, float]) -> list[float]:
         whole = float(self["microseconds"])
         found = [np.log(self.estimate(times) / whole)]
+        # The times of stores hold stalls, and so do the scalar pipe's in part, which the model does not count as busy.
+        pipes = ["vec", "cube", "mte1", "mte2", "scalar", *(["mte3"] if self["cores"] == "1" else [])]
         for name, text in items_of(self["pipes"]).items():
             if name == "core" and whole - float(text) < LONGEST_LAUNCH:
                 found.append(PIPE_WEIGHT * np.log(times["launch"] / (whole - float(text))))
-            # The scalar pipe's and Fixpipe's times hold stalls that the model does not count as busy.
-            elif name in ("vec", "cube", "mte1", "mte2", "mte3", "scalar") and times[name] > 0:
-                weight = PIPE_WEIGHT / (3 if name in ("scalar", "mte3") else 1)
+            elif name in pipes and times[name] > 0:
+                weight = PIPE_WEIGHT / (3 if name == "scalar" else 1)
                 found.append(weight * np.log(times[name] / float(text)))
         return found
 
@@ -127,7 +130,7 @@ def fit(model: Model, rows: list[Row], family: int) -> dict[str, float]:
 
     def figures_at(point: np.ndarray) -> dict[str, float]:
         figures = dict(zip(STARTS, np.exp(np.clip(point, start - 3, start + 3)).tolist()))
-        return {**figures, "fused_issue_width": min(figures["fused_issue_width"], 2)}  # which is documented
+        return {name: min(value, PEAKS.get(name, value)) for name, value in figures.items()}
 
     def residuals(point: np.ndarray) -> np.ndarray:
         errors = np.array([each for row in rows for each in row.residuals(model.times(row, figures_at(point)))])

@@ -1,7 +1,6 @@
 #include "lib/analysis/tune/tune.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "lib/base/numbers.h"
@@ -71,15 +70,14 @@ Tuner::Tuner(const Case& request, const TuneOptions& options, Threads& threads)
   require_estimate(own_);
   axes.empty() ? descend() : walk_axes(axes);
   run_best();
-  tried_ = std::ssize(entries_);
-  const auto is_unsound = [](const auto& entry) { return !entry.second->fault.empty(); };
-  unsound_ = std::ranges::count_if(entries_, is_unsound);
-  if (const auto first = std::ranges::find_if(entries_, is_unsound);
-      first != entries_.end() && (!axes.empty() || ranking_.empty())) {
-    notes_.push_back(fmt::format("The first that is left out is {}: {}",
-                                 first->first.empty() ? "the case's own" : to_text(first->first),
-                                 first->second->fault));
-  }
+  const std::deque<Candidate>& all = candidates_.all();
+  const auto is_unsound = [](const Candidate& each) { return !each.fault.empty(); };
+  tried_ = std::ssize(all);
+  unsound_ = std::ranges::count_if(all, is_unsound);
+  if (unsound_ == 0 || (axes.empty() && !ranking_.empty())) return;
+  const Candidate& first = *std::ranges::find_if(all, is_unsound);
+  notes_.push_back(fmt::format("{} is unsound: {}", &first == &own_ ? "The case's own tiling" : to_text(first.settings),
+                               first.fault));
 }
 
 bool Tuner::has_time(double share_of_limit) const {
@@ -121,6 +119,7 @@ Candidate* Tuner::best_step(const Moves& moves, const std::vector<Move>& choices
       Candidate* const next = settings ? &candidates_.at(*settings) : last;
       if (next->microseconds() * kLeastGainOfStep >= last->microseconds()) break;
       gains.push_back(last = next);
+      if (std::ranges::count(entries_, next, &Entry::second) == 0) entries_.emplace_back(next->settings, next);
     }
   }
   while (!gains.empty() && has_time(kShareOfSearch)) {
@@ -133,22 +132,21 @@ Candidate* Tuner::best_step(const Moves& moves, const std::vector<Move>& choices
 
 void Tuner::descend() {
   const Moves moves(own_);
+  entries_.emplace_back(Settings(), &own_);
   Candidate* reached = &own_;
   for (int step = 0; step < kMostSteps && reached != nullptr; ++step) {
     Candidate* const single = best_step(moves, moves.singles(*reached), *reached);
     reached = single != nullptr ? single : best_step(moves, moves.pairs(*reached), *reached);
   }
   if (!has_time(kShareOfSearch)) notes_.emplace_back("The time ran out before the search had ended; see --seconds.");
-  for (Candidate& candidate : candidates_.all()) entries_.emplace_back(candidate.settings, &candidate);
 }
 
 void Tuner::run_best() {
   const bool chooses_axes = options_.axes.empty();
   const double own_time = own_.microseconds();
-  // Times that differ only by rounding are a tie, which the simpler change wins.
   const auto rank_of = [&](size_t entry) {
     const auto& [settings, candidate] = entries_[entry];
-    return std::tuple(std::round(candidate->microseconds() / own_time * 1000), settings.size(), entry);
+    return std::tuple(candidate->microseconds(), settings.size(), entry);
   };
   std::vector<size_t> order(entries_.size());
   std::iota(order.begin(), order.end(), 0);
@@ -162,7 +160,6 @@ void Tuner::run_best() {
     const double speedup = own_time / candidate->microseconds();
     if (candidates_.passes_run(*candidate))
       ranking_.push_back({.point = settings, .candidate = candidate, .speedup = speedup});
-    if (chooses_axes && candidate == &own_) break;
   }
 }
 

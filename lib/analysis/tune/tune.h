@@ -43,6 +43,7 @@ class Tuner {
 
  private:
   using Clock = std::chrono::steady_clock;
+  using Entry = std::pair<Settings, Candidate*>;
 
   bool has_time(double share_of_limit) const;
   void walk_axes(const std::vector<Axis>& axes);
@@ -55,7 +56,7 @@ class Tuner {
   Clock::time_point start_ = Clock::now();
   Candidates candidates_;
   Candidate& own_;
-  std::vector<std::pair<Settings, Candidate*>> entries_;
+  std::vector<Entry> entries_;  // the points of the axes, or else the steps of the search that have gained
   std::vector<RankedTiling> ranking_;
   std::vector<std::string> notes_;
   int64_t tried_ = 0;

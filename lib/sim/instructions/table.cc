@@ -29,7 +29,10 @@ int64_t carry_out(Core& core, const Instruction& instruction) {
     if (copy_on_cube(core, instruction)) return 0;
   }
   if (core.is_cube() ? KindsOfVectorCore::kHas<Instruction> : CubeKinds::kHas<Instruction>) return 0;
-  if (core.recorder) note_work(core, instruction);
+  if (core.recorder) {
+    if (starts_anew(core, instruction)) core.recorder->start_anew();
+    note_work(core, instruction);
+  }
   if constexpr (std::is_void_v<decltype(execute(core, instruction))>) {
     execute(core, instruction);
     return 0;
@@ -48,7 +51,7 @@ int64_t handle(const void* given) {
   core.enter(core.run.sites.of_frame(__builtin_frame_address(0)));
   require_time(core);
   const int64_t answer = carry_out(core, instruction);
-  if (core.recorder && core.registers.of_950.function_depth == 0) core.recorder->finish();
+  if (core.recorder && !core.recorder->vector().is_function) core.recorder->finish();
   return answer;
 }
 

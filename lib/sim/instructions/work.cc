@@ -92,19 +92,28 @@ void note_work(Core& core, const Unfolding& call) {
 
 void note_work(Core& core, const VectorFunction& call) {
   VectorTally& tally = core.recorder->vector();
-  if (call.step == VectorFunction::kEnter) tally.is_function = true;
+  tally.is_function = true;
   if (call.step == VectorFunction::kAwaitStores) ++tally.barriers;
 }
 
+// Integers have no instruction that divides, and those of 64 bits are worked on as two words.
 void note_work(Core& core, const RegisterFunction& call) {
-  if (call.left.size == sizeof(int64_t)) leave_unchecked(core, "arithmetic on 64 bits");
-  const double cycles = is_slow(call.function) ? slow_repeat_cycles(core.recorder->track.figures(), call.left.size) : 1;
-  core.recorder->vector().arithmetic += cycles * call.left.parts;
+  constexpr double kInstructionsOfBit = 4;  // a shift, a comparison, a subtraction and a selection
+  const bool is_long = call.left.size == sizeof(int64_t);
+  const bool is_long_division = call.function == Function::kDiv && !is_float(call.left.type);
+  if (is_long || is_long_division) leave_unchecked(core, "arithmetic that is made of several instructions");
+  double cycles = is_slow(call.function) ? slow_repeat_cycles(core.recorder->track.figures(), call.left.size) : 1;
+  if (is_long_division) cycles = kInstructionsOfBit * call.left.size * 8;
+  VectorTally& tally = core.recorder->vector();
+  tally.is_function = true;
+  tally.arithmetic += is_long ? 2 * cycles : cycles;
 }
 
 void note_work(Core& core, const RegisterReduction& /*call*/) {
   leave_unchecked(core, kReductions);
-  core.recorder->vector().arithmetic += core.recorder->track.figures().reduce_repeat_cycles;
+  VectorTally& tally = core.recorder->vector();
+  tally.is_function = true;
+  tally.arithmetic += core.recorder->track.figures().reduce_repeat_cycles;
 }
 
 void note_gathering(Core& core) {

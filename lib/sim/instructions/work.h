@@ -19,6 +19,14 @@ void note_work(Core& core, const VectorFunction& call);
 void note_work(Core& core, const RegisterFunction& call);
 void note_work(Core& core, const RegisterReduction& call);
 
+/// A function of register instructions need not be called through `asc_vf_call`, so any run of them counts as one.
+template <class Instruction>
+bool starts_anew(const Core& core, const Instruction& instruction) {
+  if (core.registers.of_950.function_depth > 0) return false;
+  if constexpr (std::is_same_v<Instruction, VectorFunction>) return instruction.step == VectorFunction::kEnter;
+  return !RegisterKinds::kHas<Instruction> && !KindList<ScalarAccess, NumberConversion>::kHas<Instruction>;
+}
+
 void note_gathering(Core& core);
 void note_library_call(Core& core, const VectorWork& work);
 void note_register_store(Core& core);
@@ -49,6 +57,7 @@ inline constexpr VectorWork kWorkOfLibrary<Padding> = {.simple = 1};
 
 template <class Instruction>
 void note_work(Core& core, const Instruction& /*instruction*/) {
+  if constexpr (RegisterKinds::kHas<Instruction>) core.recorder->vector().is_function = true;
   if constexpr (LibraryKinds::kHas<Instruction> || KindList<Sorting, Merging>::kHas<Instruction>) {
     note_library_call(core, kWorkOfLibrary<Instruction>);
   } else if constexpr (KindList<Gathering, Scattering, IndexedAccess>::kHas<Instruction>) {

@@ -5,14 +5,23 @@
 namespace tilecalc::sim {
 namespace {
 
-CubeFeed feed_of(const MatmulState& state) {
-  const auto slots_of = [&](int64_t step, int64_t depth) {
-    return FactorSlots{.blocks_of_load = state.is_mdl ? std::clamp<int64_t>(step, 1, depth) : 1, .blocks = depth};
-  };
+/// The headers' `GetMatmulApiTiling` keeps one block of each factor in L1, where CANN's fills it.
+FactorSlots slots_of(const Core& core, const MatmulState& state, size_t side) {
+  FactorSlots slots = side == 0 ? FactorSlots{state.step_ka, state.depth_a} : FactorSlots{state.step_kb, state.depth_b};
+  if (state.has_constant_tiling && state.depth_a == 1 && state.depth_b == 1) {
+    const int64_t bytes = (state.base.m + state.base.n) * state.base.k * state.a.tensor.bits / 8;
+    slots.blocks = std::max<int64_t>(core.run.launch.l1_size / std::max<int64_t>(bytes, 1), 1);
+    slots.blocks_of_load = slots.blocks / 2;
+  }
+  slots.blocks_of_load = state.is_mdl ? std::clamp<int64_t>(slots.blocks_of_load, 1, slots.blocks) : 1;
+  return slots;
+}
+
+CubeFeed feed_of(const Core& core, const MatmulState& state) {
   return {.bits = state.a.tensor.bits,
           .base_k = state.base.k,
-          .a = slots_of(state.step_ka, state.depth_a),
-          .b = slots_of(state.step_kb, state.depth_b),
+          .a = slots_of(core, state, 0),
+          .b = slots_of(core, state, 1),
           .l0_copies = state.copies_in_l0,
           .l0c_copies = state.copies_in_l0c,
           .driver = state.is_mdl ? CubeFeed::Driver::kMdl : CubeFeed::Driver::kNorm,
@@ -34,7 +43,7 @@ MatmulRecorder::MatmulRecorder(Core& core, const MatmulState& state)
     : core_(core),
       state_(state),
       track_(state.is_client ? core.recorder->shared.cube_for(core) : core.recorder->track),
-      product_(track_, feed_of(state)) {
+      product_(track_, feed_of(core, state)) {
   if (state.a.tensor.type == Type::kFloat32) core.recorder->shared.recording.leave_unchecked(kFloat32Products);
 }
 
@@ -66,7 +75,7 @@ void MatmulRecorder::end_call(const MatmulCall& call) {
 timing::FactorSource MatmulRecorder::source_of(size_t side, Panel panel, int64_t terms) {
   const MatmulMatrix& matrix = side == 0 ? state_.a : state_.b;
   if (matrix.is_in_l1) return {.loaded_share = 0};
-  const int64_t depth = side == 0 ? state_.depth_a : state_.depth_b;
+  const int64_t depth = slots_of(core_, state_, side).blocks;
   const int64_t blocks = std::max<int64_t>(ceil_div(terms, state_.base.k), 1);
   std::deque<Panel>& kept = in_l1_[side];
   timing::FactorSource source;

@@ -259,6 +259,7 @@ TILECALC_TRAITS(RndA, CAST_ROUND)
 TILECALC_TRAITS(RndF, CAST_FLOOR)
 TILECALC_TRAITS(RndC, CAST_CEIL)
 TILECALC_TRAITS(RndZ, CAST_TRUNC)
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS = Reg::TilecalcLowCast(Reg::SatMode::NO_SAT, RoundMode::CAST_RINT);
 
 }  // namespace AscendC
 
