@@ -22,6 +22,9 @@ add_test(NAME "the examples and real output keep to the schemas"
 set_tests_properties("the examples and real output keep to the schemas"
   PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
+add_test(NAME "the fit of the time model finds known figures"
+  COMMAND ${TILECALC_SCHEMA_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/timing/fit_test.py $<TARGET_FILE:replay_timings>)
+
 set(TILECALC_TORCH_PYTHON "" CACHE FILEPATH "A Python that has torchvision, to test the example script with")
 if(TILECALC_TORCH_PYTHON)
   add_test(NAME "the cases made from torchvision's arguments pass"

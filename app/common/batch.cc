@@ -5,6 +5,7 @@
 #include "app/common/interruption.h"
 #include "app/common/result_text.h"
 #include "app/common/table.h"
+#include "lib/analysis/explain.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/results/result_json.h"
 
@@ -74,6 +75,9 @@ bool Batch::report(const CaseEntry& entry, const ResultView& view, const std::fu
     const std::string line = columns_line(csv_columns_, view, Separator::kComma);
     console_.print(reported_++ == 0 ? header_line(csv_columns_) + line : line);
   } else {
+    for (const std::string& key : options_.get) {
+      if (key.starts_with("explain")) view.explained_row(timing_for(key));
+    }
     print_row(view.row());
   }
   return is_fine(entry.place, view, failures);

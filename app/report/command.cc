@@ -196,7 +196,8 @@ void add_flags(Flags& flags, Context& context, Options& options) {
       .excludes("--get")
       .excludes("--csv");
   add_html_flag(flags, options.html_path);
-  flags.toggle("--no-kernels", "Do not compile and run a plugin's kernels, which only the fullest memory needs",
+  flags.toggle("--no-kernels",
+               "Do not compile and run a plugin's kernels, which only the fullest memory and the estimate need",
                options.skips_kernels);
 }
 

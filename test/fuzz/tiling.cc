@@ -83,7 +83,7 @@ bool chooses_values(const Case& request) {
 void exercise(const Case& request, bool is_known_small) {
   const Result result = tile(request);
   json::to_line(result_json(request, result));
-  json::to_line(explanation_json(result, explain(request, result)));
+  json::to_line(explanation_json(result, explain(request, result, Timing::kTimeline)));
   case_to_shorthand(request);
   if (!is_known_small && !is_quick_to_run(request, result)) return;
   Threads threads(1);

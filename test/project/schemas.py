@@ -60,6 +60,7 @@ def cases() -> Iterator[Any]:
 def platforms() -> Iterator[Any]:
     yield from documents([ROOT / "platforms/my_chip.json", ROOT / "examples/regression/chip.jsonc"])
     yield from printed("platforms", "--json")
+    yield from printed("platforms", "910B1", "--time", "--json")
 
 
 def results() -> Iterator[Any]:
@@ -71,6 +72,8 @@ def results() -> Iterator[Any]:
     yield from printed("run", "Power", "x=9", "--tiling=ubFormer=0", "--assert=block_dim > 1", "--json")
     yield from printed("diff", "Round", "x=N", "--vary=N=1..9", "--to-platform=950", "--json")
     yield from printed("report", "examples/import/op_summary.csv", "examples/round.json", "--json")
+    yield from printed("tune", "Matmul", "a=64x64", "b=64x64", "--vary=tiling.baseM=16,32", "--json")
+    yield from printed("explain", "Round", "x=9", "--set=gm_efficiency=0.5", "--json")
     with tempfile.TemporaryDirectory() as folder:
         plugin = Path(folder, "own.so")
         printed(

@@ -21,7 +21,9 @@ const Value* Value::find_path(std::string_view path) const {
       const int64_t index = parse_integer(step).value_or(-1);
       value = index >= 0 && index < std::ssize(*array) ? &(*array)[index] : nullptr;
     } else {
-      value = value->find(step);
+      const Value* const inner = value->find(step);
+      if (inner == nullptr) return value->find(path.substr(step.data() - path.data()));
+      value = inner;
     }
     if (value == nullptr) break;
   }

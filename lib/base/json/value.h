@@ -90,7 +90,8 @@ class Value {
   const Value* find(std::string_view key) const;
   Value* find(std::string_view key) { return const_cast<Value*>(std::as_const(*this).find(key)); }
 
-  /// Follows a dotted path such as "outputs.y.shape.0". Returns nullptr if there is no value there.
+  /// Follows a dotted path such as "outputs.y.shape.0". Returns nullptr if there is no value there. The last key may
+  /// have dots of its own, as the axis in "point.tiling.baseM" has.
   const Value* find_path(std::string_view path) const;
 
   /// Appends a member, turning null into an object first.
