@@ -39,8 +39,9 @@ TraceFile::TraceFile(std::string path) : path_(std::move(path)) {
   std::error_code ignored;
   std::string start;
   if (std::filesystem::is_regular_file(path_, ignored)) std::ifstream(path_) >> std::setw(kStart.size()) >> start;
-  if (!start.empty() && start != kStart)
+  if (!start.empty() && start != kStart) {
     fail("{} is there and is no trace, so it is not overwritten", printable(path_));
+  }
 }
 
 void TraceFile::add_event(const json::Value& event) {

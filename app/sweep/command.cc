@@ -156,8 +156,9 @@ class SweepReport {
     const Tally& tally = sweep.overview().tally;
     std::vector<std::string> notes = notes_on(done, sweep.size(), tally, /*is_text=*/!prints_rows);
     std::ranges::move(sweep.filter().misses(), std::back_inserter(notes));
-    if (const auto& cliffs = sweep.overview().cliffs)
+    if (const auto& cliffs = sweep.overview().cliffs) {
       std::ranges::move(estimate_notes(*cliffs, space), std::back_inserter(notes));
+    }
     summary.finish(notes, run ? &*run : nullptr);
     if (prints_rows) {
       for (const std::string& note : notes) console_.complain(message_prefix(text.place) + note);

@@ -113,8 +113,9 @@ std::string page_data(const Grid& grid, const CaseOptions& options, const RunOpt
   object.add("harmless", to_text(kHarmlessHazard));
   object.add("memories", std::move(memories));
   std::string elements = fmt::format(R"({}<script type="application/json">[{}]</script>)", json_element(object), cells);
-  if (std::ranges::all_of(grid.cells(), [](const Grid::Cell& cell) { return cell.estimate.is_empty(); }))
+  if (std::ranges::all_of(grid.cells(), [](const Grid::Cell& cell) { return cell.estimate.is_empty(); })) {
     return elements;
+  }
   return fmt::format(
       R"({}<script type="application/json">[{}]</script>)", elements,
       join(grid.cells(), ",", [](const Grid::Cell& cell) { return json::to_line(estimate_json(cell)); }));

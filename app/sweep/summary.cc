@@ -17,8 +17,9 @@ std::string points_text(const std::vector<PointSummary>& points, size_t axis, co
     Interval alone{.first = summary.point[axis], .last = summary.point[axis], .choice = summary.choice};
     alone.statistics.count(summary);
     rows.push_back(interval_row(alone, space.axes()[axis]));
-    if (has_estimates)
+    if (has_estimates) {
       rows.back().insert(rows.back().begin() + 1, summary.estimate ? time_text(*summary.estimate) : "");
+    }
   }
   return table_text(rows, "  ");
 }

@@ -42,8 +42,9 @@ ExitCode tune_cases(Options& options, const Context& context) {
     const Candidate& own = tuner.own();
     if (!options.cases.prints_rows() && !std::exchange(is_first, false)) console.print("\n");
     // A case that is rejected, or whose own kernel fails, is shown as `run` shows it.
-    if (tuner.tried() == 0)
+    if (tuner.tried() == 0) {
       return batch.report(entry, ResultView(own.request, own.result, own.run ? &*own.run : nullptr));
+    }
     if (!options.cases.prints_rows()) {
       console.print(tuning_text(tuner, console));
     } else {

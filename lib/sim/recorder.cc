@@ -1,6 +1,7 @@
 #include "lib/sim/recorder.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "lib/sim/scheduler.h"
 #include "lib/timing/estimate.h"
@@ -40,8 +41,9 @@ timing::TrackWriter& Recorder::cube_for(const Core& client) {
   cubes_of_clients_[first] = &added;
   const auto begin = cubes_of_clients_.lower_bound(first - client.slot());
   const auto end = cubes_of_clients_.lower_bound(first - client.slot() + client.run.mix.vectors);
-  for (auto each = begin; each != end; ++each)
+  for (auto each = begin; each != end; ++each) {
     each->second->facts.sharers = static_cast<double>(std::distance(begin, end));
+  }
   return added;
 }
 

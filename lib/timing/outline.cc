@@ -47,6 +47,7 @@ std::vector<Kind> kinds_of(std::span<const Sharing> sharings) {
     kind.count += end - std::exchange(core, end);
   }
   std::vector<Kind> kinds;
+  kinds.reserve(known.size());
   for (auto& [key, kind] : known) kinds.push_back(std::move(kind));
   std::ranges::sort(kinds, std::greater(),
                     [](const Kind& kind) { return std::pair(kind.work, -kind.shares[0].first); });
@@ -55,8 +56,9 @@ std::vector<Kind> kinds_of(std::span<const Sharing> sharings) {
       return (kinds[index - 1].work - kinds[index].work) * static_cast<double>(kinds[index].count);
     };
     size_t closest = 1;
-    for (size_t index = 2; index < kinds.size(); ++index)
+    for (size_t index = 2; index < kinds.size(); ++index) {
       closest = added_work(index) < added_work(closest) ? index : closest;
+    }
     kinds[closest - 1].count += kinds[closest].count;
     kinds.erase(kinds.begin() + static_cast<ptrdiff_t>(closest));
   }
@@ -78,8 +80,9 @@ void write_tiles(const VectorLoop& loop, double elements, int64_t tiles, uint32_
   const auto write_tile = [&] {
     uint32_t stream = first_stream;
     if (loop.buffers > 0) track.wait(CorePipe::kMte2, inputs.next_free());
-    for (const TileCopy& load : loop.loads)
+    for (const TileCopy& load : loop.loads) {
       track.copy(loop.loads_into_l1 ? Path::kToL1 : Path::kToUb, rows_of(load, elements), stream++, kCopyIn);
+    }
     StepId ready = track.flag(CorePipe::kMte2);
     if (work.scalar_accesses > 0) {
       track.wait(CorePipe::kScalar, ready);

@@ -162,7 +162,7 @@ class Player {
 
   /// With two buffers, a load starts before the last use has ended, or else a use starts before the last load has.
   static void count_reloads(const Step& step, double start, TrackState& state, TrackTimes& times) {
-    constexpr size_t kLoading = static_cast<size_t>(CorePipe::kMte2);
+    constexpr auto kLoading = static_cast<size_t>(CorePipe::kMte2);
     if (step.pipe == CorePipe::kMte2 && std::exchange(state.is_used, false)) {
       times.reloads += step.weight;
       if (!std::exchange(state.has_overlapped, false) && start >= state.use_end) times.late_reloads += step.weight;

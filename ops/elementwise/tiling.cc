@@ -90,8 +90,9 @@ Outline outline(int64_t elements, int64_t cores, const RunOfCore& run_of, const 
 
 Outline outline(const Graph& graph, VectorWork work, const FullTiling& tiling, const Plan& plan) {
   work.element_bytes = graph.widest;
-  if (graph.widest > element_size(plan.dtype))
+  if (graph.widest > element_size(plan.dtype)) {
     work.simple += static_cast<double>(graph.inputs + graph.outputs);  // the casts
+  }
   // The kernel does not read dim0, which an edit may have made smaller than the shares.
   const int64_t elements = std::max(tiling.dim0, tile_run(tiling, tiling.blockNum - 1).elements().end());
   return outline(elements, plan.block_dim, [=](int64_t core) { return tile_run(tiling, core); },

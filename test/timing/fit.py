@@ -15,6 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
 
 FIGURES = Path(__file__).parents[2] / "platforms/time/figures.tsv"
 PARTS = {"910B": "Ascend910B1", "910B1": "Ascend910B1", "910B4": "Ascend910B4", "950": "Ascend950PR_9589"}
@@ -128,14 +131,14 @@ def fit(model: Model, rows: list[Row], family: int) -> dict[str, float]:
     """Takes damped Gauss-Newton steps on the logarithms of the figures."""
     start = np.log(list(start_of(family).values()))
 
-    def figures_at(point: np.ndarray) -> dict[str, float]:
-        figures = dict(zip(STARTS, np.exp(np.clip(point, start - 3, start + 3)).tolist()))
+    def figures_at(point: Vector) -> dict[str, float]:
+        figures = dict(zip(STARTS, np.exp(np.clip(point, start - 3, start + 3)).tolist(), strict=True))
         return {name: min(value, PEAKS.get(name, value)) for name, value in figures.items()}
 
-    def residuals(point: np.ndarray) -> np.ndarray:
+    def residuals(point: Vector) -> Vector:
         errors = np.array([each for row in rows for each in row.residuals(model.times(row, figures_at(point)))])
         softened = np.sign(errors) * OUTLIER * np.sqrt(np.log1p((errors / OUTLIER) ** 2))
-        return np.concatenate([softened, START_WEIGHT * (point - start)])
+        return np.array([*softened, *START_WEIGHT * (point - start)])
 
     point, errors, damping = start, residuals(start), 0.1
     for _ in range(20):
@@ -171,7 +174,7 @@ def write_figures(model: Model, rows: list[list[Row]], fitted: list[dict[str, fl
     for cells in lines:
         if cells[0] in STARTS:
             cells[1:3] = [f"{figures[cells[0]]:g}" for figures in fitted]
-            sources = [sources_of(model, own, figures, cells[0]) for own, figures in zip(rows, fitted)]
+            sources = [sources_of(model, own, figures, cells[0]) for own, figures in zip(rows, fitted, strict=True)]
             cells[6] = f"rows for 910B: {sources[0]}; for the 950: {sources[1]}"
     FIGURES.write_text("".join("\t".join(cells) + "\n" for cells in lines))
 

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <random>
 
 #include "lib/analysis/explain.h"
 #include "lib/base/format.h"
@@ -11,6 +10,7 @@
 #include "lib/timing/outline.h"
 #include "test/fuzz/targets.h"
 #include "test/support/catch.h"
+#include "test/support/trial.h"
 
 namespace tilecalc::timing {
 namespace {
@@ -130,27 +130,29 @@ TEST_CASE("blocks that meet in a group of banks take turns") {
 }
 
 TEST_CASE("an Mmad takes the documented cycles for each type") {
+  constexpr int64_t kFractals = 128;  // of a result of 120 x 256
   const auto cycles = [](std::string_view part, int64_t bits, bool has_hf32 = false) {
     const Figures figures = figures_of_part(part);
     return std::lround(mmad_cost(figures, 120, 256, 60, bits, has_hf32).busy - figures.mmad_start_cycles);
   };
-  CHECK(cycles("Ascend910B1", 16) == 8 * 16 * 4);
-  CHECK(cycles("Ascend910B1", 8) == 8 * 16 * 2);
-  CHECK(cycles("Ascend910B1", 32) == 8 * 16 * 16);
-  CHECK(cycles("Ascend910B1", 32, true) == 8 * 16 * 8);
-  CHECK(cycles("Ascend950PR_9589", 32) == 8 * 16 * 64);
+  CHECK(cycles("Ascend910B1", 16) == kFractals * 4);
+  CHECK(cycles("Ascend910B1", 8) == kFractals * 2);
+  CHECK(cycles("Ascend910B1", 32) == kFractals * 16);
+  CHECK(cycles("Ascend910B1", 32, true) == kFractals * 8);
+  CHECK(cycles("Ascend950PR_9589", 32) == kFractals * 64);
 }
 
 TEST_CASE("a folded loop takes as long as the same loop written out") {
-  std::mt19937_64 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat
-  const auto below = [&](int64_t limit) { return static_cast<int64_t>(random() % limit); };
+  test::Random random(1);
   for (int trial = 0; trial < 300; ++trial) {
     const Figures figures = figures_of_part(trial % 2 == 0 ? "Ascend910B1" : "Ascend950PR_9589");
-    Job job{.cores = 1 + below(64), .tiles = 1 + below(200), .tile = 64 << below(9), .loop = {}};
-    job.loop.loads.resize(1 + below(3), {.element_bytes = 2});
-    job.loop.stores.resize(below(3), {.element_bytes = 4});
-    job.loop.work = {.simple = static_cast<double>(below(12)), .slow = static_cast<double>(below(3))};
-    job.loop.buffers = 1 + below(3);
+    Job job{
+        .cores = random.between(1, 64), .tiles = random.between(1, 200), .tile = 64 * random.extent(256), .loop = {}};
+    job.loop.loads.resize(random.between(1, 3), {.element_bytes = 2});
+    job.loop.stores.resize(random.between(0, 2), {.element_bytes = 4});
+    job.loop.work.simple = static_cast<double>(random.between(0, 11));
+    job.loop.work.slow = static_cast<double>(random.between(0, 2));
+    job.loop.buffers = random.between(1, 3);
     const double written = estimate_of(job, figures, false).microseconds.value_or(0);
     CAPTURE(trial, written, time_of(job, figures));
     CHECK(is_near(time_of(job, figures), written, 0.03));

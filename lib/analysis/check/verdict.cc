@@ -71,8 +71,9 @@ void compare_with(const json::Node& expect, const Case& request, const CheckOpti
 }
 
 /// `--pin explain` leaves the estimate out, since its figures change whenever the model is fitted again.
-Timing timing_of(std::span<const std::string> pinned) {
-  Timing timing = Timing::kNone;
+Timing timing_of(const std::optional<json::Node>& expect, std::span<const std::string> pinned) {
+  Timing timing =
+      expect && expect->value().find_path("explain.estimate") != nullptr ? Timing::kEstimate : Timing::kNone;
   for (const std::string& key : pinned) timing = std::max(timing, timing_for(key));
   return timing;
 }
@@ -90,9 +91,7 @@ Verdict Checker::check(Case& request, const json::Node& object, const Asserter& 
   verdict.was_run = report.has_value();
   verdict.compared_only_zeros = report && report->compared_only_zeros();
   verdict.row = result_json(request, result, report ? &*report : nullptr, object.value().find("profile"));
-  const bool expects_estimate = expect && expect->value().find_path("explain.estimate") != nullptr;
-  if (explains)
-    add_explanation(verdict.row, request, result, expects_estimate ? Timing::kEstimate : timing_of(options_.pinned));
+  if (explains) add_explanation(verdict.row, request, result, timing_of(expect, options_.pinned));
 
   const bool is_asserted =
       test_assertions(ResultView(request, result, report ? &*report : nullptr, object.value().find("profile")));
@@ -145,7 +144,7 @@ std::optional<RunReport> Checker::run_if_asked(const Case& request, Verdict& ver
 json::Value recorded_case(const Case& request, const Result& result, const RunReport* run,
                           std::span<const std::string> pinned) {
   json::Value row = result_json(request, result, run);
-  if (pins_explanation(pinned)) add_explanation(row, request, result, timing_of(pinned));
+  if (pins_explanation(pinned)) add_explanation(row, request, result, timing_of(std::nullopt, pinned));
   json::Value object = case_json(request);
   object.add("expect", new_expectation(row, pinned));
   return object;

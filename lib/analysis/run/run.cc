@@ -215,8 +215,9 @@ void add_reference(const Case& request, const Result& result, const RunOptions& 
   }
   judge.has_general_tolerance = request.op->runs_source || !reference.empty();
   const bool has_goldens = std::ranges::any_of(judge.goldens, &std::optional<Tensor>::has_value);
-  if (reference.empty() && !has_goldens && !judge.reference)
+  if (reference.empty() && !has_goldens && !judge.reference) {
     add_own_outputs(request, result, options.own_outputs, report, judge);
+  }
   if (reference.empty()) return;
   judge.multiply_adds = 0;
   if (reference != kRetile) {

@@ -23,8 +23,9 @@ bool Cliffs::add(int64_t ordinal, const PointSummary& summary) {
   const double steepness = std::max(ratio / std::max(growth, 1.0), std::min(growth, 1.0) / ratio);
   if (!(steepness > 1 + kEstimateNoise)) return false;
   ++count_;
-  if (!steepest_ || steepness > steepest_->steepness)
+  if (!steepest_ || steepness > steepest_->steepness) {
     steepest_ = {.before = *before, .after = side, .steepness = steepness};
+  }
   return true;
 }
 

@@ -43,11 +43,36 @@ std::string identity_of(const Plan& plan) {
   return fmt::format("{} {} {} {}", plan.key, plan.block_dim, plan.workspace_size, to_hex(plan.data.bytes()));
 }
 
+/// The result is a case with edits, so that every other command can take it up.
+void tile_as_offered(Candidate& candidate) {
+  Case& request = candidate.request;
+  FigureSettings figures;
+  bool is_offered = false;
+  for (const auto& [axis, value] : candidate.settings) {
+    if (!is_figure(axis)) continue;
+    figures.set(axis, json::Node(value));
+    is_offered = true;
+  }
+  if (is_offered) {
+    Case offered = request;
+    apply_figures(figures, request.op->kind, offered.platform);
+    const Result other = tile(offered);
+    const Result usual = choose_plan(request);
+    if (!other.plan || !usual.plan) fail("rejected: {}", (other.plan ? usual : other).reason.text());
+    request.edits = edits_between(*usual.plan, *other.plan);
+  }
+  for (const auto& [axis, value] : candidate.settings) {
+    if (std::string_view name = axis; drop_prefix(name, kEditPrefix)) set_edit(name, value, request.edits);
+  }
+  candidate.result = tile(request);
+  if (!candidate.result.plan) fail("rejected: {}", candidate.result.reason.text());
+}
+
 }  // namespace
 
 double Candidate::microseconds() const {
-  const bool counts = fault.empty() && explanation.estimate && explanation.estimate->microseconds;
-  return counts ? *explanation.estimate->microseconds : std::numeric_limits<double>::infinity();
+  constexpr double kNever = std::numeric_limits<double>::infinity();
+  return fault.empty() && explanation.estimate ? explanation.estimate->microseconds.value_or(kNever) : kNever;
 }
 
 std::string to_text(const Settings& settings) {
@@ -78,31 +103,6 @@ const Operator& Candidates::operator_for(const Settings& settings) {
   if (is_new) variant->second = own().request.op->with_definitions(definitions);
   if (!variant->second) fail("it does not build");
   return *variant->second;
-}
-
-// The result is a case with edits, so that every other command can take it up.
-void Candidates::tile_as_offered(Candidate& candidate) const {
-  Case& request = candidate.request;
-  FigureSettings figures;
-  bool is_offered = false;
-  for (const auto& [axis, value] : candidate.settings) {
-    if (!is_figure(axis)) continue;
-    figures.set(axis, json::Node(value));
-    is_offered = true;
-  }
-  if (is_offered) {
-    Case offered = request;
-    apply_figures(figures, request.op->kind, offered.platform);
-    const Result other = tile(offered);
-    const Result usual = choose_plan(request);
-    if (!other.plan || !usual.plan) fail("rejected: {}", (other.plan ? usual : other).reason.text());
-    request.edits = edits_between(*usual.plan, *other.plan);
-  }
-  for (const auto& [axis, value] : candidate.settings) {
-    if (std::string_view name = axis; drop_prefix(name, kEditPrefix)) set_edit(name, value, request.edits);
-  }
-  candidate.result = tile(request);
-  if (!candidate.result.plan) fail("rejected: {}", candidate.result.reason.text());
 }
 
 Candidate& Candidates::at(const Settings& settings) {

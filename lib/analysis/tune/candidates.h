@@ -48,7 +48,6 @@ class Candidates {
 
  private:
   const Operator& operator_for(const Settings& settings);
-  void tile_as_offered(Candidate& candidate) const;
   void estimate(Candidate& candidate);
   void judge(Candidate& candidate);
 

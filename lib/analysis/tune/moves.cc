@@ -51,8 +51,9 @@ Moves::Moves(const Candidate& own) : platform_(own.request.platform), kind_(own.
   for (const bool wants_buffers : {true, false}) {
     for (const Macro& macro : all) {
       const bool suits = macro.value > 0 && names_a_choice(macro.name) && names_buffers(macro.name) == wants_buffers;
-      if (suits && macros_.size() < kMostMacros)
+      if (suits && macros_.size() < kMostMacros) {
         macros_.push_back({fmt::format("{}{}", kDefinePrefix, macro.name), macro.value});
+      }
     }
   }
 }
@@ -105,8 +106,9 @@ std::vector<Move> Moves::pairs(const Candidate& from) const {
     for (const Macro& macro : macros_) {
       if (value_on(macro.name, from) == 1) moves.push_back({{macro.name, 2}, {field, 0.5}});
     }
-    for (const double factor : {factor_to_all_cores(from), 2.0})
+    for (const double factor : {factor_to_all_cores(from), 2.0}) {
       moves.push_back({{kBlockDim, factor}, {field, 1 / factor}});
+    }
   }
   for (const std::string& first : axes) {
     for (const std::string& second : axes) {

@@ -47,16 +47,18 @@ std::vector<Axis> read_axes(const TuneOptions& options, const Case& request) {
       fail("--vary {}: {}", printable(text.name), error.what());
     }
   }
-  if (points > options.max_points)
+  if (points > options.max_points) {
     fail("the axes have {} points, and --max-points allows {}", points, options.max_points);
+  }
   return axes;
 }
 
 void require_estimate(const Candidate& own) {
   const std::optional<Estimate>& estimate = own.explanation.estimate;
   if (!estimate) fail("the case's own tiling has no estimate: {}", join(own.explanation.remarks, "; "));
-  if (!estimate->microseconds)
+  if (!estimate->microseconds) {
     fail("there is no estimate, since no device timing covers {}", join(estimate->unchecked, ", or "));
+  }
 }
 
 }  // namespace
@@ -158,8 +160,9 @@ void Tuner::run_best() {
     // Each run takes about as long as the first, so the last one starts well before the limit.
     if (!candidate->run && !ranking_.empty() && !has_time(kShareOfSearch)) break;
     const double speedup = own_time / candidate->microseconds();
-    if (candidates_.passes_run(*candidate))
+    if (candidates_.passes_run(*candidate)) {
       ranking_.push_back({.point = settings, .candidate = candidate, .speedup = speedup});
+    }
   }
 }
 
