@@ -3,11 +3,20 @@
 #include <algorithm>
 
 #include "lib/formats/platforms/parts.h"
+#include "lib/formats/platforms/profile.h"
+#include "lib/formats/platforms/time_figures.h"
 
 namespace tilecalc::app {
 
 void add_candidates(Candidates& candidates, const Names& names, std::string_view suffix) {
   for (const std::string_view name : names) candidates.push_back(fmt::format("{}{}", name, suffix));
+}
+
+Names figure_candidates(std::string_view typed) {
+  Names names = figure_names();
+  const auto is_usual_match = [&](std::string_view name) { return name.starts_with(typed) && !is_time_figure(name); };
+  if (std::ranges::any_of(names, is_usual_match)) std::erase_if(names, is_time_figure);
+  return names;
 }
 
 Candidates platform_candidates(std::string_view typed) {

@@ -14,6 +14,9 @@ using Candidates = std::vector<std::string>;
 void add_candidates(Candidates& candidates, const Names& names, std::string_view suffix = "");
 Candidates platform_candidates(std::string_view typed);
 
+/// The many figures of time are offered only if no other figure starts with `typed`.
+Names figure_candidates(std::string_view typed);
+
 /// Completes the value in a shorthand argument. `argument` is the text before `typed`, as "x=8:". `op` may be null.
 Candidates value_candidates(std::string_view argument, std::string_view typed, const Operator* op);
 

@@ -37,8 +37,8 @@ Cursor cut(std::string_view argument) {
   return {.before = argument.substr(0, start), .typed = argument.substr(start)};
 }
 
-Offer axis_names(const Operator* op) {
-  Offer offer = offer_of(figure_names(), "=");
+Offer axis_names(const Cursor& cursor, const Operator* op) {
+  Offer offer = offer_of(figure_candidates(cursor.typed), "=");
   offer.names.emplace_back("platform=");
   if (op != nullptr) add_candidates(offer.names, names_of(op->signature.attributes), "=");
   return offer;
@@ -63,9 +63,10 @@ Offer flag_value(std::string_view flag, std::string_view value_name, const Curso
   if (value_name == "SOC") return offer_of(soc_names());
   if (value_name == "CODE,...") return offer_of(hazard_codes());
   if (value_name == "KEY,...") return {.names = ResultKeys(operators).paths_beside(cursor.typed)};
-  if (value_name == "FIELD=VALUE" && cursor.before.empty()) return offer_of(figure_names(), "=");
+  if (value_name == "FIELD=VALUE" && cursor.before.empty()) return offer_of(figure_candidates(cursor.typed), "=");
   if (value_name == "NAME=VALUES") {
-    return cursor.before.empty() ? axis_names(op) : Offer{.names = value_candidates(cursor.before, cursor.typed, op)};
+    return cursor.before.empty() ? axis_names(cursor, op)
+                                 : Offer{.names = value_candidates(cursor.before, cursor.typed, op)};
   }
   Names choices = split(value_name, "|");
   std::erase(choices, "N");

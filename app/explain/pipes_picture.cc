@@ -77,8 +77,9 @@ std::string picture_of(const Track& track, const Timeline& timeline, double end)
     body += fmt::format(R"(<text x="{}" y="{}">{}</text>)", kLeft + (kWidth * quarter / 4), top + 6,
                         time_text(end * quarter / 4));
   }
-  return fmt::format(R"(<svg class="pipes" role="img" aria-label="the pipes over time" viewBox="0 0 {} {}">{}</svg>)",
-                     kLeft + kWidth + 30, top + 16, body);
+  return fmt::format(
+      R"(<div class="wide"><svg class="pipes" role="img" aria-label="the pipes over time" viewBox="0 0 {} {}">{}</svg></div>)",
+      kLeft + kWidth + 30, top + 16, body);
 }
 
 /// Returns when every pipe but the scalar one has had a few instructions, apart from any that have very few.

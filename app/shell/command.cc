@@ -13,6 +13,7 @@
 #include "app/shell/session.h"
 #include "lib/base/files/line_reader.h"
 #include "lib/base/system/process.h"
+#include "lib/formats/cases/shorthand.h"
 
 namespace tilecalc::app {
 namespace {
@@ -32,7 +33,10 @@ Candidates candidates_after(const Names& arguments, std::string_view typed, cons
   if (arguments.empty() || (arguments.size() == 1 && std::ranges::count(kShellCommands, arguments.front()) > 0)) {
     add_candidates(candidates, operators.names());
   }
-  if (op != nullptr && !wants_topic) add_candidates(candidates, changeable_names(*op), "=");
+  if (op != nullptr && !wants_topic) {
+    add_candidates(candidates, argument_names(op->signature), "=");
+    add_candidates(candidates, figure_candidates(typed), "=");
+  }
   return candidates;
 }
 

@@ -99,8 +99,9 @@ void write_tiles(const VectorLoop& loop, double elements, int64_t tiles, uint32_
     outputs.free_at(track.flag(CorePipe::kMte3));
     inputs.free_at(computes ? ready : track.flag(CorePipe::kMte3));
   };
-  // One turn has a tile for each buffer, since tiles can come in bursts.
-  track.repeat(tiles / inputs.size(), 2, [&] {
+  // One turn has a tile for each buffer, since tiles can come in bursts. A slow store takes a turn for each of the
+  // three pipes to hold up the loads.
+  track.repeat(tiles / inputs.size(), 3, [&] {
     for (int64_t tile = 0; tile < inputs.size(); ++tile) write_tile();
   });
   for (int64_t tile = 0; tile < tiles % inputs.size(); ++tile) write_tile();

@@ -125,7 +125,7 @@ TEST_CASE("the page of a report sorts, filters and shows the time by operator", 
   };
   CHECK(rows_after("0") == "a,<,c,d");
   CHECK(rows_after(R"(all("th")[0].click())") == "d,c,<,a");
-  CHECK(rows_after(R"(all("th")[7].click())") == "c,d,<,a");
+  CHECK(rows_after(R"(all("th")[8].click())") == "c,d,<,a");
   CHECK(rows_after(choose("input", "100x1000", "input")) == "c");
   CHECK(rows_after(choose("select", "skipped", "change")) == "<");
   CHECK(rows_after(R"(all(".kernels button")[0].click())") == "a,c,d");

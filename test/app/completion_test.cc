@@ -17,6 +17,7 @@ TEST_CASE("the system's shells complete commands, flags, cases and files") {
            {"run batchn\tis_t\tf\t--crit\tms\t-p 310P3\tx",
             "run BatchNormGrad is_training=false --criterion msopst -p 310P3 x"},
            {"tile --get=op,block_\t--set ub_\t1", "tile --get=op,block_dim --set ub_size=1"},
+           {"tile --set clock\t1", "tile --set clock_mhz=1"},
            {"check examples/pin\t--upd\tx", "check examples/pinned_keys.jsonl --update x"},
            {"tile -p platforms/my\texamples/rou\tx", "tile -p platforms/my_chip.json examples/round.json x"},
            {"run Round --input x=examples/pow\tx", "run Round --input x=examples/power.json x"},

@@ -13,11 +13,12 @@ import json
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.float64]
+Vector: TypeAlias = NDArray[np.float64]
 
 FIGURES = Path(__file__).parents[2] / "platforms/time/figures.tsv"
 PARTS = {"910B": "Ascend910B1", "910B1": "Ascend910B1", "910B4": "Ascend910B4", "950": "Ascend950PR_9589"}

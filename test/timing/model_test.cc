@@ -155,7 +155,7 @@ TEST_CASE("a folded loop takes as long as the same loop written out") {
     job.loop.buffers = random.between(1, 3);
     const double written = estimate_of(job, figures, false).microseconds.value_or(0);
     CAPTURE(trial, written, time_of(job, figures));
-    CHECK(is_near(time_of(job, figures), written, 0.03));
+    CHECK(is_near(time_of(job, figures), written, 0.002));
   }
 }
 

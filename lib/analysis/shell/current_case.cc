@@ -46,16 +46,16 @@ bool is_list_of(const Operator& op, std::string_view name) {
   return std::ranges::any_of(op.signature.inputs, is_it) || std::ranges::any_of(op.signature.outputs, is_it);
 }
 
-}  // namespace
-
-bool is_tensor_of(const Operator& op, std::string_view name) {
-  return index_of(op.signature.inputs, name) || index_of(op.signature.outputs, name);
-}
-
 Names changeable_names(const Operator& op) {
   Names names = argument_names(op.signature);
   std::ranges::copy(figure_names(), std::back_inserter(names));
   return names;
+}
+
+}  // namespace
+
+bool is_tensor_of(const Operator& op, std::string_view name) {
+  return index_of(op.signature.inputs, name) || index_of(op.signature.outputs, name);
 }
 
 const Operator& CurrentCase::op() const {

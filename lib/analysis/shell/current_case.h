@@ -53,7 +53,4 @@ class CurrentCase {
 
 bool is_tensor_of(const Operator& op, std::string_view name);
 
-/// Returns all the names that `CurrentCase::change` accepts.
-Names changeable_names(const Operator& op);
-
 }  // namespace tilecalc
