@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "lib/base/format.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/platforms/parts.h"
 
@@ -72,7 +73,6 @@ std::span<const TimeFigure> time_figure_table() {
   static const auto table = [] {
     std::vector<TimeFigure> all(time_figure_names().size());
     for (const Names& row : rows_of(
-#include "lib/base/format.h"
 #include "time_figures.inc"
              )) {
       all.at(position_of(row.at(0))) = {.name = row.at(0),
