@@ -7,6 +7,7 @@
 #include "app/common/table.h"
 #include "lib/analysis/explain.h"
 #include "lib/base/json/write.h"
+#include "lib/formats/results/expectation.h"
 #include "lib/formats/results/result_json.h"
 
 namespace tilecalc::app {
@@ -75,10 +76,7 @@ bool Batch::report(const CaseEntry& entry, const ResultView& view, const std::fu
     const std::string line = columns_line(csv_columns_, view, Separator::kComma);
     console_.print(reported_++ == 0 ? header_line(csv_columns_) + line : line);
   } else {
-    for (const std::string& key : options_.get) {
-      if (key.starts_with("explain")) view.explained_row(timing_for(key));
-    }
-    print_row(view.row());
+    print_row(pins_explanation(options_.get) ? view.explained_row(timing_for(options_.get)) : view.row());
   }
   return is_fine(entry.place, view, failures);
 }

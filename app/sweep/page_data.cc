@@ -54,6 +54,10 @@ json::Value estimate_json(const Grid::Cell& cell) {
                      cell.first_after_cliff.value_or(-1)};
 }
 
+std::string list_element(std::string_view items) {
+  return fmt::format(R"(<script type="application/json">[{}]</script>)", items);
+}
+
 json::Value axis_json(const Space& space, size_t index) {
   const Axis& axis = space.axes()[index];
   json::Value object;
@@ -112,13 +116,12 @@ std::string page_data(const Grid& grid, const CaseOptions& options, const RunOpt
   object.add("problems", json::array_of(problems));
   object.add("harmless", to_text(kHarmlessHazard));
   object.add("memories", std::move(memories));
-  std::string elements = fmt::format(R"({}<script type="application/json">[{}]</script>)", json_element(object), cells);
-  if (std::ranges::all_of(grid.cells(), [](const Grid::Cell& cell) { return cell.estimate.is_empty(); })) {
-    return elements;
+  std::string elements = json_element(object) + list_element(cells);
+  if (!std::ranges::all_of(grid.cells(), [](const Grid::Cell& cell) { return cell.estimate.is_empty(); })) {
+    elements += list_element(
+        join(grid.cells(), ",", [](const Grid::Cell& cell) { return json::to_line(estimate_json(cell)); }));
   }
-  return fmt::format(
-      R"({}<script type="application/json">[{}]</script>)", elements,
-      join(grid.cells(), ",", [](const Grid::Cell& cell) { return json::to_line(estimate_json(cell)); }));
+  return elements;
 }
 
 }  // namespace tilecalc::app

@@ -119,6 +119,12 @@ Explanation explain(const Case& request, const Result& result, Timing timing) {
   return explanation;
 }
 
+Timing timing_for(std::span<const std::string> keys) {
+  Timing timing = Timing::kNone;
+  for (const std::string& key : keys) timing = std::max(timing, timing_for(key));
+  return timing;
+}
+
 void add_explanation(json::Value& row, const Case& request, const Result& result, Timing timing) {
   json::Value* const old = row.find("explain");
   (old != nullptr ? *old : row.add("explain", {})) = explanation_json(result, explain(request, result, timing));

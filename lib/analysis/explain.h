@@ -19,4 +19,7 @@ inline Timing timing_for(std::string_view key) {
   return key.starts_with("explain.estimate") ? Timing::kEstimate : Timing::kNone;
 }
 
+/// The most that any of the keys asks for, so that one explanation serves them all.
+Timing timing_for(std::span<const std::string> keys);
+
 }  // namespace tilecalc

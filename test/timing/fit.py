@@ -137,7 +137,8 @@ def fit(model: Model, rows: list[Row], family: int) -> dict[str, float]:
         return {name: min(value, PEAKS.get(name, value)) for name, value in figures.items()}
 
     def residuals(point: Vector) -> Vector:
-        errors = np.array([each for row in rows for each in row.residuals(model.times(row, figures_at(point)))])
+        figures = figures_at(point)
+        errors = np.array([each for row in rows for each in row.residuals(model.times(row, figures))])
         softened = np.sign(errors) * OUTLIER * np.sqrt(np.log1p((errors / OUTLIER) ** 2))
         return np.array([*softened, *START_WEIGHT * (point - start)])
 

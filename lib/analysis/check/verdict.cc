@@ -72,10 +72,8 @@ void compare_with(const json::Node& expect, const Case& request, const CheckOpti
 
 /// `--pin explain` leaves the estimate out, since its figures change whenever the model is fitted again.
 Timing timing_of(const std::optional<json::Node>& expect, std::span<const std::string> pinned) {
-  Timing timing =
-      expect && expect->value().find_path("explain.estimate") != nullptr ? Timing::kEstimate : Timing::kNone;
-  for (const std::string& key : pinned) timing = std::max(timing, timing_for(key));
-  return timing;
+  const bool is_expected = expect && expect->value().find_path("explain.estimate") != nullptr;
+  return is_expected ? Timing::kEstimate : timing_for(pinned);
 }
 
 }  // namespace
@@ -144,7 +142,7 @@ std::optional<RunReport> Checker::run_if_asked(const Case& request, Verdict& ver
 json::Value recorded_case(const Case& request, const Result& result, const RunReport* run,
                           std::span<const std::string> pinned) {
   json::Value row = result_json(request, result, run);
-  if (pins_explanation(pinned)) add_explanation(row, request, result, timing_of(std::nullopt, pinned));
+  if (pins_explanation(pinned)) add_explanation(row, request, result, timing_for(pinned));
   json::Value object = case_json(request);
   object.add("expect", new_expectation(row, pinned));
   return object;

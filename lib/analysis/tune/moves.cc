@@ -46,7 +46,10 @@ std::vector<std::string> field_axes(const Candidate& from) {
 
 }  // namespace
 
-Moves::Moves(const Candidate& own) : platform_(own.request.platform), kind_(own.request.op->kind) {
+Moves::Moves(const Candidate& own)
+    : platform_(own.request.platform),
+      kind_(own.request.op->kind),
+      all_cores_(kind_ == CoreKind::kCube ? platform_.cube_cores : platform_.vector_cores) {
   const std::vector<Macro> all = own.request.op->macros();
   for (const bool wants_buffers : {true, false}) {
     for (const Macro& macro : all) {
@@ -61,7 +64,7 @@ Moves::Moves(const Candidate& own) : platform_(own.request.platform), kind_(own.
 std::optional<int64_t> Moves::value_on(const std::string& axis, const Candidate& from) const {
   if (const auto set = from.settings.find(axis); set != from.settings.end()) return json::to_integer(set->second);
   if (const auto macro = index_of(macros_, axis)) return macros_[*macro].value;
-  if (axis == kCores) return kind_ == CoreKind::kCube ? platform_.cube_cores : platform_.vector_cores;
+  if (axis == kCores) return all_cores_;
   if (const auto figure = index_of(kPlatformFigures, axis)) return platform_.*kPlatformFigures.at(*figure).member;
   if (!from.result.plan) return std::nullopt;
   const Plan& plan = *from.result.plan;
@@ -72,8 +75,7 @@ std::optional<int64_t> Moves::value_on(const std::string& axis, const Candidate&
 }
 
 double Moves::factor_to_all_cores(const Candidate& from) const {
-  return share_of(kind_ == CoreKind::kCube ? platform_.cube_cores : platform_.vector_cores,
-                  value_on(kBlockDim, from).value_or(1));
+  return share_of(all_cores_, value_on(kBlockDim, from).value_or(1));
 }
 
 std::vector<Move> Moves::singles(const Candidate& from) const {

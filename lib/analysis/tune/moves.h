@@ -36,6 +36,7 @@ class Moves {
   std::vector<Macro> macros_;
   Platform platform_;
   CoreKind kind_;
+  int64_t all_cores_;  // of that kind
 };
 
 }  // namespace tilecalc
