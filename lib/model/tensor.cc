@@ -5,14 +5,14 @@
 #include <new>
 
 #include "lib/base/numbers.h"
+#include "lib/base/system/caches.h"
 #include "lib/model/convert.h"
 #include "lib/model/platform.h"
 
 namespace tilecalc {
 namespace {
 
-constexpr size_t kCacheLine = 64;
-constexpr size_t kPadding = kLargestBlockSize + kCacheLine;
+constexpr size_t kPadding = kLargestBlockSize + kCacheLineBytes;
 constexpr size_t kHugePage = 2 * kMiB;
 
 /// Asks for huge pages, which save most page faults of a large tensor. The system may decline.
@@ -26,11 +26,11 @@ void prefer_huge_pages(void* start, size_t size) {
 
 Tensor::Tensor(const TensorType& type) : type_(type) {
   const size_t size = static_cast<size_t>(type.bytes()) + kPadding;
-  size_t room = size + kCacheLine;
+  size_t room = size + kCacheLineBytes;
   memory_.reset(std::calloc(room, 1));
   void* start = memory_.get();
   if (start == nullptr) throw std::bad_alloc();
-  data_ = static_cast<std::byte*>(std::align(kCacheLine, size, start, room));
+  data_ = static_cast<std::byte*>(std::align(kCacheLineBytes, size, start, room));
   prefer_huge_pages(data_, size);
 }
 

@@ -8,25 +8,47 @@
 #include <thread>
 #include <unsupported/Eigen/CXX11/ThreadPool>
 #include <utility>
+#include <vector>
 
 #include "lib/base/error.h"
+#include "lib/base/system/caches.h"
 
 namespace tilecalc {
 namespace {
 
+/// The tasks that one thread starts on.
+struct alignas(kCacheLineBytes) Stretch {
+  std::atomic<int64_t> next = 0;
+  int64_t end = 0;
+};
+
 /// The state that the threads share during one call of `for_each`.
 struct Loop {
-  int64_t tasks = 0;
+  Loop(int64_t count, int64_t threads, std::function<void(int64_t)> task)
+      : tasks(count), run_task(std::move(task)), stretches(threads) {
+    for (int64_t thread = 0; thread < threads; ++thread) {
+      stretches[thread].next = tasks * thread / threads;
+      stretches[thread].end = tasks * (thread + 1) / threads;
+    }
+  }
+
+  int64_t tasks;
   std::function<void(int64_t)> run_task;
-  std::atomic<int64_t> next = 0;
-  std::atomic<int64_t> ended = 0;
+  std::vector<Stretch> stretches;
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
+  alignas(kCacheLineBytes) std::atomic<int64_t> ended = 0;
   Eigen::Notification all_ended;
 
-  void work() {
+  void work(size_t thread) {
+    for (size_t turn = 0; turn < stretches.size() && ended < tasks; ++turn) {
+      work_on(stretches[(thread + turn) % stretches.size()]);
+    }
+  }
+
+  void work_on(Stretch& stretch) {
     int64_t taken = 0;
-    for (int64_t index = next++; index < tasks; index = next++, ++taken) {
+    for (int64_t index = stretch.next++; index < stretch.end; index = stretch.next++, ++taken) {
       try {
         if (!failed) run_task(index);
       } catch (...) {
@@ -36,10 +58,15 @@ struct Loop {
     if (taken > 0 && ended.fetch_add(taken) + taken == tasks) all_ended.Notify();
   }
 
-  /// Spins briefly before it sleeps, because the last task usually ends sooner than a sleeping thread would wake.
+  /// Spins briefly before it sleeps, because the last task usually ends sooner than a sleeping thread would wake. At
+  /// first it does not even yield, which takes as long as a small loop.
   void wait() {
-    const auto spin_until = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
-    while (ended < tasks && std::chrono::steady_clock::now() < spin_until) std::this_thread::yield();
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = Clock::now();
+    for (Clock::duration waited{}; ended < tasks && waited < std::chrono::microseconds(200);
+         waited = Clock::now() - start) {
+      if (waited > std::chrono::microseconds(5)) std::this_thread::yield();
+    }
     if (ended < tasks) all_ended.Wait();
   }
 };
@@ -95,11 +122,11 @@ void Threads::for_each(int64_t tasks, const std::function<void(int64_t)>& task) 
   if (!pool_) start_pool();
 
   // The loop is shared so that the caller need not wait for a helper that wakes late and finds no task left.
-  const auto loop = std::make_shared<Loop>();
-  loop->tasks = tasks;
-  loop->run_task = run_task;
-  for (int64_t helper = 0; helper < helpers; ++helper) pool_->Schedule([loop] { loop->work(); });
-  loop->work();
+  const auto loop = std::make_shared<Loop>(tasks, helpers + 1, run_task);
+  for (int64_t helper = 0; helper < helpers; ++helper) {
+    pool_->Schedule([loop, pool = pool_.get()] { loop->work(pool->CurrentThreadId() + 1); });
+  }
+  loop->work(0);
   loop->wait();
   if (loop->failure) std::rethrow_exception(std::exchange(loop->failure, nullptr));
 }

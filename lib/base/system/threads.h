@@ -32,6 +32,9 @@ class Threads {
   bool must_stop() const { return stop_test_ != nullptr && stop_test_(); }
 
   /// Equals `for (i = 0; i < tasks; ++i) task(i)`, in any order. It throws what a task throws. Calls do not nest.
+  ///
+  /// Each thread starts on a stretch of the tasks, the caller on the first, and then helps the others. So it walks
+  /// through adjacent memory, and in the next loop of that length it meets what its cache still holds.
   void for_each(int64_t tasks, const std::function<void(int64_t)>& task);
 
   /// Calls `task` on each piece of `[0, extent)` in the same way. The pieces do not depend on the number of threads.
