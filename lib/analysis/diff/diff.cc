@@ -97,11 +97,11 @@ class Diff::SweepOfCase {
     Threads one_thread = diff_.threads_.only_caller();
     const bool keeps_state = first_.space.specimen().op->keeps_state || second_.space.specimen().op->keeps_state;
     Threads& threads = keeps_state ? one_thread : diff_.threads_;
-    outputs_.resize(first_.round_size(threads, diff_.options_.run.has_value()));
+    outputs_.resize(first_.slots(threads, diff_.options_.run.has_value()));
     first_.for_each_round(
         threads, std::ssize(outputs_),
         [&](Range positions, int64_t slot, int64_t& done) { produce(positions, slot, done); },
-        [&](int64_t count) { consume(std::span(outputs_).first(count)); });
+        [&](Range slots) { consume(std::span(outputs_).subspan(slots.begin, slots.size)); });
   }
 
   /// Adds what has been found to the groups of all the cases.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <exception>
+#include <optional>
+#include <utility>
 
 #include "lib/tiling/split.h"
 #include "lib/tiling/tile.h"
@@ -11,13 +13,44 @@ namespace {
 
 // A round is long enough to hide the wait at its end, and its rows take a few megabytes.
 constexpr int64_t kPointsOfTask = 128;
-constexpr int64_t kTasksOfThread = 16;
-constexpr int64_t kMostTasks = 256;
+constexpr int64_t kTasksOfThread = 32;
+constexpr int64_t kMostTasks = 512;
 
-struct TaskEnd {
+/// How many points were finished before the first that was not, and the error of that one.
+struct RoundEnd {
   int64_t done = 0;
   std::exception_ptr error{};
 };
+
+using Meanwhile = std::function<void()>;
+
+/// `meanwhile`, if there is one, is a task beside those of the round. An interruption may leave it undone.
+RoundEnd produce_round(Threads& threads, Range round, int64_t first_slot, const Stream::Produce& produce,
+                       const Meanwhile& meanwhile) {
+  const Split tasks = Split::by_size(round.size, kPointsOfTask);
+  std::vector<RoundEnd> ends(tasks.outer);
+  // Each task keeps its own error, so that the one which is reported does not depend on the threads.
+  const auto work = [&](int64_t task) {
+    if (task < 0) return meanwhile();
+    int64_t done = 0;
+    try {
+      produce(tasks[task].shifted(round.begin), first_slot + tasks[task].begin, done);
+    } catch (const Error&) {
+      ends[task].error = std::current_exception();
+    }
+    ends[task].done = done;
+  };
+  const int64_t first = meanwhile ? -1 : 0;
+  try {
+    threads.for_each(tasks.outer - first, [&](int64_t index) { work(first + index); });
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the counts below tell of it
+  }
+  RoundEnd end;
+  for (int64_t task = 0; task < tasks.outer && end.done == tasks[task].begin; ++task) {
+    end = {.done = end.done + ends[task].done, .error = ends[task].error};
+  }
+  return end;
+}
 
 }  // namespace
 
@@ -39,42 +72,30 @@ Stream Stream::of(const Space& space, Shard shard, int64_t earlier) {
 
 int64_t Stream::size() const { return ceil_div(std::max<int64_t>(space.size() - first, 0), step); }
 
-int64_t Stream::round_size(const Threads& threads, bool one_by_one) const {
+int64_t Stream::slots(const Threads& threads, bool one_by_one) const {
   const int64_t most = one_by_one ? 1 : kPointsOfTask * std::min(kTasksOfThread * threads.count(), kMostTasks);
   return std::clamp<int64_t>(size(), 1, most);
 }
 
-void Stream::for_each_round(Threads& threads, int64_t round_size, const Produce& produce,
-                            const Consume& consume) const {
+void Stream::for_each_round(Threads& threads, int64_t slots, const Produce& produce, const Consume& consume) const {
+  // Rounds that overlap take the two halves of the slots in turn.
+  const bool overlaps = threads.count() > 1 && 1 < slots && slots < size();
+  const int64_t round_size = overlaps ? slots / 2 : slots;
+  std::optional<Range> waiting;
+  const auto consume_waiting = [&] {
+    if (const std::optional<Range> ready = std::exchange(waiting, std::nullopt)) consume(*ready);
+  };
   for (const Range round : Split::by_size(size(), round_size)) {
-    const Split tasks = Split::by_size(round.size, kPointsOfTask);
-    std::vector<TaskEnd> ends(tasks.outer);
-    // Each task keeps its own error, so that the one which is reported does not depend on the threads.
-    const auto work = [&](int64_t task) {
-      int64_t done = 0;
-      try {
-        produce(tasks[task].shifted(round.begin), tasks[task].begin, done);
-      } catch (const Error&) {
-        ends[task].error = std::current_exception();
-      }
-      ends[task].done = done;
-    };
-    bool is_cut_short = false;
-    try {
-      threads.for_each(tasks.outer, work);
-    } catch (const Interrupted&) {
-      is_cut_short = true;
-    }
-    int64_t finished = 0;
-    std::exception_ptr error;
-    for (int64_t task = 0; task < tasks.outer && finished == tasks[task].begin; ++task) {
-      finished += ends[task].done;
-      error = ends[task].error;
-    }
-    consume(finished);
-    if (error) std::rethrow_exception(error);
-    if (is_cut_short || finished < round.size) return;
+    const int64_t first_slot = round.begin % (overlaps ? 2 * round_size : round_size);
+    const RoundEnd end = produce_round(threads, round, first_slot, produce, overlaps ? consume_waiting : Meanwhile());
+    consume_waiting();
+    waiting = {.begin = first_slot, .size = end.done};
+    const bool is_last = end.error || end.done < round.size;
+    if (is_last || !overlaps) consume_waiting();
+    if (end.error) std::rethrow_exception(end.error);
+    if (is_last) return;
   }
+  consume_waiting();
 }
 
 PointWalker::PointWalker(const Stream& stream, Range positions)

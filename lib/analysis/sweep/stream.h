@@ -25,19 +25,19 @@ struct Stream {
   int64_t size() const;
   int64_t ordinal_of(int64_t position) const { return first + (position * step); }
 
-  /// How many points are produced before any is consumed. With `one_by_one` the calling thread produces each point, and
-  /// may use the pool for it.
-  int64_t round_size(const Threads& threads, bool one_by_one) const;
+  /// How many outputs the rounds need. With `one_by_one` the calling thread produces each point, and may use the pool
+  /// for it.
+  int64_t slots(const Threads& threads, bool one_by_one) const;
 
   /// Produces the points at these positions of the stream, in order, and counts each in `done`. It stops early if the
-  /// threads must. The first point's output has the place `slot` among those of its round.
+  /// threads must. The first point's output goes into `slot`.
   using Produce = std::function<void(Range positions, int64_t slot, int64_t& done)>;
-  using Consume = std::function<void(int64_t outputs)>;
+  using Consume = std::function<void(Range slots)>;
 
-  /// Has the threads produce a round of points, and the calling thread consume them in order, round after round. After
+  /// Has the threads produce the points round after round, while one of them consumes the round before, in order. After
   /// an interruption or an error, only the points before the first unfinished one are consumed. An operator that keeps
   /// state must be given one thread.
-  void for_each_round(Threads& threads, int64_t round_size, const Produce& produce, const Consume& consume) const;
+  void for_each_round(Threads& threads, int64_t slots, const Produce& produce, const Consume& consume) const;
 };
 
 /// Goes through some consecutive points of a stream. One call to a plugin costs more than a point does, so for an

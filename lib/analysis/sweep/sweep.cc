@@ -47,14 +47,14 @@ int64_t Sweep::run(const Listener& listener) {
   int64_t done = 0;
   Threads one_thread = threads_.only_caller();
   Threads& threads = space_.specimen().op->keeps_state ? one_thread : threads_;
-  std::vector<PointOutput> outputs(stream_.round_size(threads, evaluator_.runs()));
+  std::vector<PointOutput> outputs(stream_.slots(threads, evaluator_.runs()));
   const auto produce_all = [&](Range positions, int64_t slot, int64_t& made) {
     for (PointWalker points(stream_, positions); made < positions.size && !threads.must_stop(); ++made) {
       produce(stream_.ordinal_of(positions.begin + made), points.next(), listener.make_row, outputs[slot + made]);
     }
   };
-  const auto consume = [&](int64_t count) {
-    for (const PointOutput& output : std::span(outputs).first(count)) {
+  const auto consume = [&](Range slots) {
+    for (const PointOutput& output : std::span(outputs).subspan(slots.begin, slots.size)) {
       for (const PointSummary& summary : output.between) {
         smallest.offer(summary, true);
         overview_.tally.offer(summary);
