@@ -7,15 +7,18 @@ endif()
 # The sources that loop over a tensor's values. `lanes.h` refuses to be included by a source that is missing here.
 set(TILECALC_ARITHMETIC_SOURCES
   lib/analysis/run/compare.cc
+  lib/analysis/run/general_tolerance.cc
   lib/analysis/run/generate.cc
-  lib/analysis/run/judge.cc
+  lib/analysis/run/statistics.cc
+  lib/base/simd/copy.cc
+  lib/exec/patches.cc
+  lib/exec/product.cc
   lib/model/convert.cc
   ops/batch_norm_grad/kernel/arithmetic.cc
   ops/batch_norm_grad/reference.cc
-  ops/conv2d/kernel/direct.cc
-  ops/conv2d/kernel/unfolded.cc
+  ops/conv2d/kernel/piece.cc
+  ops/conv2d/kernel/window.cc
   ops/conv2d/reference.cc
-  lib/exec/product.cc
   ops/cube/reference.cc
   ops/deformable_conv2d/reference.cc
   ops/deformable_conv2d/sampler.cc

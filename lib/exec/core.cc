@@ -32,9 +32,7 @@ void Core::hold(const Buffer& buffer, int64_t bytes) {
 }
 
 void Core::absorb(const Core& stand_in) {
-  for (size_t output = 0; output < logs_.size(); ++output) {
-    for (const Region& region : stand_in.logs_[output].regions()) logs_[output].add(region);
-  }
+  for (size_t output = 0; output < logs_.size(); ++output) logs_[output].add(stand_in.logs_[output]);
   listed_tiles_.insert(listed_tiles_.end(), stand_in.listed_tiles_.begin(), stand_in.listed_tiles_.end());
   for (const auto& [subject, warning] : stand_in.problems_) report(subject, warning.hazard, warning.message);
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -36,9 +37,7 @@ struct Allowance {
 
 /// One simulated core. A kernel reaches global memory only through it, a tile at a time, so that it can check each tile
 /// against its buffer and its tensor. The tile is then computed where it lies: no buffer is really filled.
-///
-/// Aligned so that two threads' cores share no cache line.
-class alignas(64) Core {
+class Core {
  public:
   /// Thrown to leave the kernel, and caught by the `Launch`.
   struct Stopped {};
@@ -48,9 +47,9 @@ class alignas(64) Core {
     Warning warning;
   };
 
-  /// `allowance` may be null.
-  Core(int64_t index, int64_t block_size, size_t outputs, Allowance* allowance)
-      : index_(index), block_size_(block_size), allowance_(allowance), logs_(outputs) {}
+  /// `logs` has an entry for each output. `allowance` may be null.
+  Core(int64_t index, int64_t block_size, std::span<WriteLog> logs, Allowance* allowance)
+      : index_(index), block_size_(block_size), allowance_(allowance), logs_(logs) {}
 
   int64_t index() const { return index_; }
 
@@ -90,7 +89,7 @@ class alignas(64) Core {
   int64_t index_;
   int64_t block_size_;
   Allowance* allowance_;
-  std::vector<WriteLog> logs_;
+  std::span<WriteLog> logs_;
   std::vector<Region> listed_tiles_;
   std::vector<Problem> problems_;
 };

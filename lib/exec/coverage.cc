@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace tilecalc {
 namespace {
@@ -64,53 +65,65 @@ struct Corners {
   }
 };
 
-/// The regions hold each element exactly once if their corners cancel against the tensor's own. False proves nothing.
-bool corners_cancel(std::span<const WriteLog* const> logs, int64_t elements) {
-  constexpr size_t kMostStrides = 4;
-  Corners corners;
-  for (const WriteLog* log : logs) {
-    for (const Region& region : log->regions()) {
-      if (region.rows.count > 1) corners.strides.insert(region.rows.stride);
-      if (region.planes.count > 1) corners.strides.insert(region.planes.stride);
-    }
-  }
-  if (corners.strides.size() > kMostStrides) return false;
-
-  corners.add({.length = elements}, true);
-  for (const WriteLog* log : logs) {
-    for (const Region& region : log->regions()) {
-      if (!corners.add(region, false)) return false;
-    }
-  }
-  std::ranges::sort(corners.added);
-  std::ranges::sort(corners.taken);
-  return corners.added == corners.taken;
-}
-
 /// The first core that wrote `element`.
 int64_t first_writer(std::span<const WriteLog* const> logs, int64_t element) {
-  return std::ranges::find_if(logs,
-                              [&](const WriteLog* log) {
-                                bool wrote = false;
-                                for (const Region& region : log->regions()) {
-                                  region.for_each_row([&](Range row) {
-                                    wrote = wrote || (row.begin <= element && element < row.end());
-                                  });
-                                }
-                                return wrote;
-                              }) -
-         logs.begin();
+  const auto has_written = [&](const WriteLog* log) {
+    bool wrote = false;
+    log->for_each([&](const Region& region) {
+      region.for_each_row([&](Range row) { wrote = wrote || (row.begin <= element && element < row.end()); });
+    });
+    return wrote;
+  };
+  return std::ranges::find_if(logs, has_written) - logs.begin();
 }
 
-/// Goes through the output element by element, to say where a tiling goes wrong.
-void report_faults(std::string_view output, int64_t elements, std::span<const WriteLog* const> logs,
-                   Warnings& problems) {
+}  // namespace
+
+void WriteLog::add(const Region& region) {
+  if (last_.length == 0) {
+    last_ = region;
+  } else if (!absorb(last_, region)) {
+    earlier_.push_back(std::exchange(last_, region));
+    return;
+  }
+  for (; !earlier_.empty() && absorb(earlier_.back(), last_); earlier_.pop_back()) last_ = earlier_.back();
+}
+
+void WriteLog::add(const WriteLog& later) {
+  later.for_each([&](const Region& region) { add(region); });
+}
+
+// The regions hold each element exactly once if their corners cancel against the tensor's own.
+bool proves_written_once(const WriteLog& log, int64_t elements) {
+  constexpr size_t kMostStrides = 4;
+  int64_t regions = 0;
+  bool is_whole = false;
+  log.for_each([&](const Region& region) {
+    is_whole = ++regions == 1 && region.offset == 0 && region.length == elements && region.elements() == elements;
+  });
+  if (is_whole || elements == 0) return true;
+
+  Corners corners;
+  log.for_each([&](const Region& region) {
+    if (region.rows.count > 1) corners.strides.insert(region.rows.stride);
+    if (region.planes.count > 1) corners.strides.insert(region.planes.stride);
+  });
+  if (corners.strides.size() > kMostStrides) return false;
+  bool has_corners = corners.add({.length = elements}, true);
+  log.for_each([&](const Region& region) { has_corners = has_corners && corners.add(region, false); });
+  std::ranges::sort(corners.added);
+  std::ranges::sort(corners.taken);
+  return has_corners && corners.added == corners.taken;
+}
+
+void report_coverage(std::string_view output, int64_t elements, std::span<const WriteLog* const> logs,
+                     Warnings& problems) {
   std::vector<bool> written(elements);
   int64_t repeats = 0;
   int64_t first_repeat = 0;
   int64_t repeating_core = 0;
   for (int64_t core = 0; core < std::ssize(logs); ++core) {
-    for (const Region& region : logs[core]->regions()) {
+    logs[core]->for_each([&](const Region& region) {
       region.for_each_row([&](Range row) {
         for (int64_t element = row.begin; element < std::min(row.end(), elements); ++element) {
           if (written[element] && repeats++ == 0) {
@@ -120,7 +133,7 @@ void report_faults(std::string_view output, int64_t elements, std::span<const Wr
           written[element] = true;
         }
       });
-    }
+    });
   }
   if (const int64_t missing = std::ranges::count(written, false); missing > 0) {
     const int64_t first = std::ranges::find(written, false) - written.begin();
@@ -137,18 +150,6 @@ void report_faults(std::string_view output, int64_t elements, std::span<const Wr
     warn(problems, Hazard::kWrongResult, "{}[{}] is written twice, by core {} and by core {}; {} writes repeat in all",
          output, first_repeat, first_writer(logs, first_repeat), repeating_core, repeats);
   }
-}
-
-}  // namespace
-
-void WriteLog::add(const Region& region) {
-  regions_.push_back(region);
-  while (regions_.size() > 1 && absorb(regions_[regions_.size() - 2], regions_.back())) regions_.pop_back();
-}
-
-void check_written_once(std::string_view output, int64_t elements, std::span<const WriteLog* const> logs,
-                        Warnings& problems) {
-  if (elements > 0 && !corners_cancel(logs, elements)) report_faults(output, elements, logs, problems);
 }
 
 }  // namespace tilecalc

@@ -47,8 +47,7 @@ Launch::Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Thre
   check_cores(request, plan, problems_);
   if (plan.unedited) limit_work();
   execution_.cores = plan.cores();
-  cores_.reserve(execution_.cores);
-  for (int64_t index = 0; index < execution_.cores; ++index) cores_.push_back(new_core(index));
+  cores_ = new_cores(1, logs_);
 }
 
 // A right plan writes each element once. It reads each a few times, or at most twice for each product that it sums.
@@ -65,8 +64,19 @@ void Launch::limit_work() {
   allowance_->writes = times(8, memory_.outputs);
 }
 
-Core Launch::new_core(int64_t index) const {
-  return {index, request_.platform.block_size, memory_.outputs.size(), allowance_.get()};
+/// Makes `each` objects for every core of the plan. Their logs share one allocation, which a small run would notice.
+std::vector<Core> Launch::new_cores(int64_t each, std::vector<WriteLog>& logs) const {
+  const size_t outputs = memory_.outputs.size();
+  logs.resize(execution_.cores * each * outputs);
+  std::vector<Core> cores;
+  cores.reserve(execution_.cores * each);
+  for (int64_t index = 0; index < execution_.cores; ++index) {
+    for (int64_t copy = 0; copy < each; ++copy) {
+      cores.emplace_back(index, request_.platform.block_size, std::span(logs).subspan(cores.size() * outputs, outputs),
+                         allowance_.get());
+    }
+  }
+  return cores;
 }
 
 Global Launch::input(size_t index) const {
@@ -91,35 +101,45 @@ const Stage& Launch::stage(std::string_view name) const {
 }
 
 void Launch::run(const Stage& stage, const std::function<void(Core&)>& work) {
-  run_tasks(stage, std::ssize(cores_), [&](int64_t index) { work(cores_[index]); });
+  run_tasks(stage, threads_, std::ssize(cores_), [&](int64_t index) { work(cores_[index]); });
 }
 
 void Launch::run_together(const Stage& stage, int64_t together, const std::function<void(std::span<Core>)>& work) {
   const Split groups = Split::by_size(std::ssize(cores_), together);
-  run_tasks(stage, groups.outer,
+  run_tasks(stage, threads_, groups.outer,
             [&](int64_t index) { work(std::span(cores_).subspan(groups[index].begin, groups[index].size)); });
 }
 
 void Launch::run_in_portions(const Stage& stage, const std::function<void(Core&, Portion)>& work) {
   constexpr int64_t kTasks = 256;  // whatever the number of threads, so that reports do not depend on it
   const int64_t portions = ceil_div(kTasks, std::max<int64_t>(std::ssize(cores_), 1));
-  std::vector<Core> stand_ins;
-  stand_ins.reserve(cores_.size() * portions);
-  for (const Core& core : cores_) stand_ins.insert(stand_ins.end(), portions, new_core(core.index()));
-  run_tasks(stage, std::ssize(stand_ins),
+  std::vector<WriteLog> logs;
+  std::vector<Core> stand_ins = new_cores(portions, logs);
+  run_tasks(stage, threads_, std::ssize(stand_ins),
             [&](int64_t task) { work(stand_ins[task], {.index = task % portions, .count = portions}); });
   for (const Core& stand_in : stand_ins) cores_[stand_in.index()].absorb(stand_in);
 }
 
-void Launch::compute(int64_t pieces, const std::function<void(int64_t)>& piece) {
-  if (!execution_.stopped) threads_.for_each(pieces, piece);
+void Launch::check(const Stage& stage, const std::function<void(Core&)>& work) {
+  Threads one_thread = threads_.only_caller();
+  run_tasks(stage, one_thread, std::ssize(cores_), [&](int64_t index) { work(cores_[index]); });
 }
 
-void Launch::run_tasks(const Stage& stage, int64_t tasks, const std::function<void(int64_t)>& task) {
+WriteLog Launch::written(size_t output) const {
+  WriteLog all;
+  for (const Core& core : cores_) all.add(core.log(output));
+  return all;
+}
+
+bool Launch::has_covered(size_t output) const {
+  return !execution_.stopped && proves_written_once(written(output), memory_.outputs[output].elements());
+}
+
+void Launch::run_tasks(const Stage& stage, Threads& threads, int64_t tasks, const std::function<void(int64_t)>& task) {
   if (execution_.stopped) return;
   check_capacity(stage, request_.platform, problems_);
   std::atomic<bool> stopped = false;
-  threads_.for_each(tasks, [&](int64_t index) {
+  threads.for_each(tasks, [&](int64_t index) {
     try {
       task(index);
     } catch (const Core::Stopped&) {
@@ -145,11 +165,12 @@ void Launch::collect_from_cores() {
 }
 
 void Launch::check_output(size_t index) {
+  if (has_covered(index)) return;
   std::vector<const WriteLog*> logs;
   logs.reserve(cores_.size());
   for (const Core& core : cores_) logs.push_back(&core.log(index));
   const Global tensor = output(index);
-  check_written_once(tensor.name, tensor.elements, logs, problems_);
+  report_coverage(tensor.name, tensor.elements, logs, problems_);
 }
 
 }  // namespace tilecalc

@@ -52,16 +52,26 @@ class Launch {
   /// The same for a kernel whose tiles are independent, so that threads can share the work of a few cores.
   void run_in_portions(const Stage& stage, const std::function<void(Core&, Portion)>& work);
 
-  /// Does the arithmetic of tiles that a stage has only checked, in independent `pieces`, unless a core has stopped.
-  /// Fewer than `pieces_wanted` leave threads idle.
-  void compute(int64_t pieces, const std::function<void(int64_t)>& piece);
-  int64_t pieces_wanted() const { return int64_t{4} * threads_.count(); }
+  /// The same for `work` that only checks its tiles, and is too quick to be worth a second thread.
+  void check(const Stage& stage, const std::function<void(Core&)>& work);
+
+  /// What all the cores have written to an output so far.
+  WriteLog written(size_t output) const;
+
+  /// Returns true if that is surely each element once, so that a kernel may compute the output in any pieces.
+  bool has_covered(size_t output) const;
+
+  bool has_stopped() const { return execution_.stopped; }
+
+  /// For the arithmetic of tiles that a stage has only checked. Fewer pieces than `pieces_wanted` leave some idle.
+  Threads& threads() const { return threads_; }
+  int64_t pieces_wanted() const { return threads_.count() == 1 ? 1 : int64_t{4} * threads_.count(); }
 
  private:
   Launch(const Case& request, const Plan& plan, GlobalMemory& memory, Threads& threads, ListTiles list_tiles);
   void limit_work();
-  Core new_core(int64_t index) const;
-  void run_tasks(const Stage& stage, int64_t tasks, const std::function<void(int64_t)>& task);
+  std::vector<Core> new_cores(int64_t each, std::vector<WriteLog>& logs) const;
+  void run_tasks(const Stage& stage, Threads& threads, int64_t tasks, const std::function<void(int64_t)>& task);
   void collect_from_cores();
   void check_output(size_t index);
 
@@ -71,6 +81,7 @@ class Launch {
   ListTiles list_tiles_;
   Stages stages_;
   std::unique_ptr<Allowance> allowance_;  // of an edited plan
+  std::vector<WriteLog> logs_;
   std::vector<Core> cores_;
   Warnings problems_;
   Execution execution_;

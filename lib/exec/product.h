@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "lib/model/view.h"
@@ -10,6 +11,12 @@ namespace tilecalc::cube {
 
 /// The most terms that are summed one after another, which bounds the rounding error.
 inline constexpr int64_t kRun = 256;
+
+/// How many floats this machine's vectors hold.
+int64_t vector_length();
+
+/// The side of a square tile that stays in this machine's second cache, together with a run of each operand.
+int64_t cached_side();
 
 /// A matrix inside a tensor. One of its two steps is 1.
 struct Matrix {
@@ -21,6 +28,20 @@ struct Matrix {
   Matrix from(int64_t row, int64_t column) const {
     return {first.from((row * row_step) + (column * column_step)), row_step, column_step};
   }
+};
+
+/// An operand that is read where it lies, as the pixels under a filter are. Each of `starts` is a row of a left
+/// operand, or a vector's worth of adjacent columns of a right one. A term of it is at `first[start + term]`.
+struct Gathered {
+  const float* first;
+  std::span<const int64_t> starts;
+  std::span<const int64_t> terms;
+};
+
+/// Adjacent places on one side of a copy, and where the first of them is on the other.
+struct Stretch {
+  Range places;
+  int64_t element;
 };
 
 /// Rows of float32 values, each aligned to a cache line and followed by a spare one, which a vector may spill into.
@@ -42,7 +63,7 @@ class Scratch {
 /// One output tile in the making: this machine's stand-in for L0C and the cube unit.
 ///
 /// Terms are summed in runs, and each run's sum is then added to the tile. That bounds the rounding error of any
-/// element, which the references' tolerance relies on.
+/// element, which the references' tolerance relies on. No bit depends on the tile's shape, or on an operand's side.
 class Product {
  public:
   /// Its scratch lasts as long as the thread, so that a tile allocates nothing.
@@ -62,23 +83,28 @@ class Product {
   /// Adds all the terms of `left`·`right`.
   void add(const Matrix& left, const Matrix& right);
 
-  /// For operands that the caller gathers itself: it fills `right`, and perhaps `left`, for each of the `runs`, and
-  /// then calls `add_run`. The tile is complete after the last.
+  /// For operands that the caller gathers itself: it calls one of these for each of the `runs`, in order.
   Split runs() const { return Split::by_size(depth_, run_length()); }
-  Scratch& left() { return left_; }
-  Scratch& right() { return right_; }
-  void add_run(const Matrix& left, int64_t length);
+  void add_run(const Gathered& left, const Matrix& right);
+  void add_run(const Matrix& left, const Gathered& right);
 
   /// Rounds the tile to the type of `bias`, a column with a value for each row, and then adds that.
   void round_and_add_to_rows(const Matrix& bias);
 
-  /// Rounds these columns of the tile to the type of `target`, which is a matrix with the given steps.
-  void store(Range columns, WriteView target, int64_t row_step, int64_t column_step = 1);
+  /// Rounds the tile to the type of `target`, whose rows lie `pitch` apart.
+  void store(WriteView target, int64_t pitch);
+
+  /// The same for some stretches of the columns, whose neighbours lie `step` apart in a row of `target`.
+  void store(std::span<const Stretch> columns, WriteView target, int64_t pitch, int64_t step);
+
+  /// The same for stretches of the rows, so that each column of the tile goes into a row of `target`.
+  void store_transposed(std::span<const Stretch> rows, WriteView target, int64_t pitch, int64_t step);
 
  private:
   int64_t run_length() const;
-  void add_to_totals(bool last);
-  void store_exactly(Range columns, WriteView target, int64_t row_step, int64_t column_step);
+  Gathered rows_of(const Matrix& left, int64_t length);
+  void widen(const Matrix& source, int64_t rows, int64_t columns, float* target, int64_t pitch) const;
+  void end_run(int64_t length);
 
   int64_t rows_ = 0;
   int64_t columns_ = 0;
@@ -88,6 +114,7 @@ class Product {
   Scratch left_;
   Scratch right_;
   Scratch sums_;
+  std::vector<int64_t> row_starts_;
   std::vector<double> totals_;  // of a very long sum, or an exact one
 };
 

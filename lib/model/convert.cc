@@ -6,15 +6,17 @@
 
 #include "lib/base/error.h"
 #include "lib/base/message.h"
-#include "lib/base/simd/lanes.h"
+#include "lib/base/range.h"
+#include "lib/base/simd/doubles.h"
+#include "lib/base/simd/streaming.h"
 
 namespace tilecalc {
 namespace {
 
-constexpr int64_t kBatch = 256;
+constexpr int64_t kBatch = 512;
 
 /// Room for a batch, and for the vector that may run past it.
-using Batch = std::array<float, kBatch + simd::kLanes>;
+using Floats = std::array<float, kBatch + simd::kLanes>;
 
 template <class Function>
 void in_batches(size_t total, Function function) {
@@ -30,7 +32,7 @@ void cast_each(const From* source, int64_t count, To* target) {
 template <class From, class To>
 void convert_floats(const From* source, int64_t count, To* target) {
   if (count < simd::kLanes) return simd::store_first(target, simd::load_first(source, count), count);
-  simd::generate(target, count, [&](int64_t i) { return simd::load(source + i); });
+  simd::generate(target, count, [=](int64_t i) { return simd::load(source + i); });
 }
 
 template <class Function>
@@ -59,25 +61,28 @@ void read_doubles(ReadView source, std::span<double> target) {
     return with_standard_type(
         source.dtype(), [&]<class T>(T /*zero*/) { cast_each(source.as<T>(), std::ssize(target), target.data()); });
   }
-  source.visit_floats([&](const auto* elements) {
-    Batch floats;
-    in_batches(target.size(), [&](int64_t first, int64_t count) {
-      simd::widen(elements + first, 1, count, floats.data());
-      cast_each(floats.data(), count, target.data() + first);
-    });
+  source.visit_floats([count = std::ssize(target), doubles = target.data()]<class T>(const T* elements) {
+    const int64_t whole = align_down(count, simd::kLanes);
+    for (int64_t i = 0; i < whole; i += simd::kLanes) {
+      simd::prefetch(elements, i + (simd::kPrefetchedBytes / sizeof(T)));  // for the next call, if not for this one
+      simd::widen_vector(elements + i, doubles + i);
+    }
+    if (whole == count) return;
+    cast_each(simd::load_first(elements + whole, count - whole).array().data(), count - whole, doubles + whole);
   });
 }
 
 void write_doubles(std::span<const double> source, WriteView target) {
+  if (target.dtype() == Dtype::kFloat32) return cast_each(source.data(), std::ssize(source), target.as<float>());
   if (!is_device_float(target.dtype())) {
     return with_standard_type(
         target.dtype(), [&]<class T>(T /*zero*/) { cast_each(source.data(), std::ssize(source), target.as<T>()); });
   }
   target.visit_floats([&](auto* elements) {
-    Batch floats{};
+    Floats floats;
     in_batches(source.size(), [&](int64_t first, int64_t count) {
       cast_each(source.data() + first, count, floats.data());
-      simd::generate(elements + first, count, [&](int64_t i) { return simd::load(&floats[i]); });
+      convert_floats(floats.data(), count, elements + first);
     });
   });
 }
@@ -100,12 +105,15 @@ void write_floats(std::span<const float> source, WriteView target) {
   target.visit_floats([&](auto* elements) { convert_floats(source.data(), std::ssize(source), elements); });
 }
 
-void round_to(Dtype dtype, std::span<double> values) {
-  if (!is_device_float(dtype)) return;
-  alignas(float) std::array<std::byte, sizeof(Batch)> rounded;
+void round_to(Dtype dtype, std::span<const double> values, double* target) {
+  if (!is_device_float(dtype)) {
+    if (target != values.data()) std::ranges::copy(values, target);
+    return;
+  }
+  alignas(float) std::array<std::byte, sizeof(Floats)> rounded;
   in_batches(values.size(), [&](int64_t first, int64_t count) {
     write_doubles(values.subspan(first, count), {dtype, rounded.data()});
-    read_doubles({dtype, rounded.data()}, values.subspan(first, count));
+    read_doubles({dtype, rounded.data()}, std::span(target + first, count));
   });
 }
 

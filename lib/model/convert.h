@@ -20,8 +20,9 @@ void fill(WriteView target, int64_t count, double value);
 void read_floats(ReadView source, std::span<float> target);
 void write_floats(std::span<const float> source, WriteView target);
 
-/// Replaces each value by the one that the type would hold. For an integer type, the values stay as they are.
-void round_to(Dtype dtype, std::span<double> values);
+/// Gives each value as the type would hold it, at `target` or else in its place. An integer type changes none.
+void round_to(Dtype dtype, std::span<const double> values, double* target);
+inline void round_to(Dtype dtype, std::span<double> values) { round_to(dtype, values, values.data()); }
 double rounded_to(Dtype dtype, double value);
 
 /// The distance between the type's neighbouring values around `value`.

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <limits>
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "lib/base/range.h"
@@ -103,32 +100,5 @@ struct Execution {
   std::vector<Region> tiles{};  // filled only under `ListTiles::kYes`
   std::shared_ptr<const KernelTrace> trace{};
 };
-
-/// A right value of one output element, before it is rounded to the output's type.
-struct Answer {
-  double value = 0;
-  /// How far float32 arithmetic can take a correct kernel from `value`.
-  double error = 0;
-};
-
-/// What a reference says of one output element.
-struct Expected {
-  double value = 0;
-  double error = 0;
-  /// How far golden values may be from `value`, if that is less than `error`, which is the kernel's worst case.
-  double golden_error = std::numeric_limits<double>::infinity();
-  /// Other right answers: the other neighbour where float32 makes a tie, what an overflow or a pole leaves, or the
-  /// operator's own convention. Each stands alone, since the values between two of them are wrong.
-  std::vector<Answer> alternatives{};
-
-  void allow_further(double further_error) {
-    error += further_error;
-    golden_error += further_error;
-  }
-};
-
-/// Fills in what one output should hold, from element `first` on. Several threads call it at once, for different
-/// ranges.
-using Reference = std::function<void(size_t output, int64_t first, std::span<Expected> expected)>;
 
 }  // namespace tilecalc

@@ -15,6 +15,7 @@
 #include "lib/model/case.h"
 #include "lib/model/execution.h"
 #include "lib/model/outline.h"
+#include "lib/model/reference.h"
 #include "lib/model/result.h"
 
 namespace tilecalc {
@@ -186,9 +187,9 @@ class Operator : public OperatorFacts {
   /// Where generated values of an input make a sensible test.
   virtual ValueRange input_range(const Case& /*request*/, size_t /*input*/) const { return {.low = -1, .high = 1}; }
 
-  /// The operator's definition in float64, which knows nothing of tiles; null if there is none. It refers to `inputs`.
+  /// The operator's definition in float64, which knows nothing of tiles; empty if there is none. It refers to `inputs`.
   virtual Reference reference(const Case& /*request*/, std::span<const Tensor> /*inputs*/, Threads& /*threads*/) const {
-    return nullptr;
+    return {};
   }
 
   /// The bytes that its reference holds beside the tensors, if they grow with the case.

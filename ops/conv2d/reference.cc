@@ -1,56 +1,93 @@
 #include "ops/conv2d/conv2d.h"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
+#include <map>
 #include <memory>
 
+#include "lib/base/simd/doubles.h"
+#include "lib/base/simd/streaming.h"
 #include "lib/model/convert.h"
+#include "lib/tiling/split.h"
 #include "ops/conv2d/problem.h"
 #include "ops/cube/reference.h"
 
 namespace tilecalc::conv2d {
 namespace {
 
-/// Which inputs of one axis a tap carries to which outputs.
-struct Link {
-  int64_t first_input;
-  int64_t input_step;
-  Range outputs;  // the first, and how many
-  int64_t output_step;
-};
-
 /// Forward, an output gathers from every `stride`-th input. Transposed, an input scatters to every `stride`-th output.
-Link link_of(const Axis& axis, bool transposed, int64_t tap, Range outputs) {
-  const int64_t shift = (tap * axis.dilation) - axis.pad_before;
-  if (transposed) {
-    const Range inputs = steps_inside(shift - outputs.begin, axis.stride, axis.input, outputs.size);
-    return {inputs.begin, 1, {.begin = (inputs.begin * axis.stride) + shift, .size = inputs.size}, axis.stride};
+struct Links {
+  const Axis& axis;
+  bool transposed;
+
+  /// Outputs that lie this far apart have the same taps, and their inputs lie `input_step` apart.
+  int64_t output_step() const { return transposed ? axis.stride : 1; }
+  int64_t input_step() const { return transposed ? 1 : axis.stride; }
+
+  /// For a tap that reaches the output. The input may lie in the padding.
+  int64_t input_of(int64_t output, int64_t tap) const {
+    const int64_t shift = (tap * axis.dilation) - axis.pad_before;
+    return transposed ? (output - shift) / axis.stride : (output * axis.stride) + shift;
   }
-  const Range reached =
-      steps_inside((outputs.begin * axis.stride) + shift, axis.stride, outputs.size, axis.input).shifted(outputs.begin);
-  return {(reached.begin * axis.stride) + shift, axis.stride, reached, 1};
-}
 
-/// How many taps can reach an output, were the image endless.
-int64_t taps_at(const Axis& axis, bool transposed, int64_t output) {
-  if (!transposed || axis.stride == 1) return axis.taps;
-  int64_t taps = 0;
-  for (int64_t tap = 0; tap < axis.taps; ++tap) {
-    taps += (output + axis.pad_before - (tap * axis.dilation)) % axis.stride == 0 ? 1 : 0;
+  bool is_inside(int64_t input) const { return 0 <= input && input < axis.input; }
+
+  /// The taps that can reach an output, were the image endless.
+  std::vector<int64_t> taps_at(int64_t output) const {
+    std::vector<int64_t> taps;
+    for (int64_t tap = 0; tap < axis.taps; ++tap) {
+      if (!transposed || (output + axis.pad_before - (tap * axis.dilation)) % axis.stride == 0) taps.push_back(tap);
+    }
+    return taps;
   }
-  return taps;
-}
-
-/// A rectangle of one channel of the output.
-struct Patch {
-  int64_t sample;
-  int64_t channel;
-  Range rows;
-  Range columns;
-
-  int64_t elements() const { return rows.size * columns.size; }
 };
+
+/// Outputs of one row that lie `output_step` apart.
+struct Segment {
+  int64_t row;
+  int64_t first_column;
+  int64_t count;
+};
+
+/// Outputs that are summed together, since they have the same taps.
+struct Alike {
+  std::vector<Segment> segments{};
+  int64_t positions = 0;
+};
+
+/// Inputs of a channel that one tap carries to adjacent positions.
+struct Copy {
+  int64_t input;
+  Range positions;
+};
+
+/// It may load past the inputs, as a tensor allows, and store up to a vector of zeros past the target.
+void copy_floats(const float* inputs, int64_t step, int64_t count, double* target) {
+  if (step != 1) {
+    for (int64_t i = 0; i < count; ++i) target[i] = inputs[i * step];
+    return;
+  }
+  int64_t i = 0;
+  for (; i + simd::kDoubles <= count; i += simd::kDoubles) simd::store(target + i, simd::load_wide(inputs + i));
+  if (i < count) simd::store(target + i, simd::first_doubles(count - i) ? simd::load_wide(inputs + i) : 0);
+}
+
+/// Each of the `channels` has a filter, and they lie `step` apart. `weights` are the places of a run's terms in one.
+void take_weights(const float* filters, int64_t step, std::span<const int64_t> channels,
+                  std::span<const int64_t> weights, cube::Sums& sums) {
+  const int64_t terms = std::ssize(weights);
+  const auto [least, most] = std::ranges::minmax(weights);
+  const bool are_adjacent = most - least + 1 == terms && std::ranges::is_sorted(weights);
+  for (int64_t row = 0; row < std::ssize(channels); ++row) {
+    const float* filter = filters + (channels[row] * step);
+    double* target = sums.left(row);
+    if (are_adjacent) {
+      simd::prefetch_run(filter + least, cube::kRowsAhead * step, terms);
+      copy_floats(filter + least, 1, terms, target);
+      continue;
+    }
+#pragma GCC unroll 4
+    for (const int64_t weight : weights) *target++ = filter[weight];
+  }
+}
 
 class Definition {
  public:
@@ -61,91 +98,145 @@ class Definition {
         x_(inputs[kX], threads),
         weight_(inputs[kWeight], threads),
         bias_(inputs[kBias], threads),
-        weights_are_finite_(std::all_of(weight_.at(0), weight_.at(inputs[kWeight].elements()),
-                                        [](float weight) { return std::isfinite(weight); })) {}
+        weights_are_finite_(std::isfinite((Eigen::ArrayXf::Map(weight_.at(0), inputs[kWeight].elements()) * 0).sum())) {
+  }
 
-  void fill(int64_t first, std::span<Expected> expected) const {
-    constexpr int64_t kNarrowRow = 16;
-    const int64_t height = problem_.height.output;
-    const int64_t width = problem_.width.output;
-    cube::SumRow sums;
-    while (!expected.empty()) {
-      const int64_t line = first / width;  // counts the rows of all samples and channels
-      const Range columns{.begin = first % width, .size = std::min(width - (first % width), std::ssize(expected))};
-      // Whole rows of a narrow image go together, so that the inner loop can run down the columns.
-      const int64_t whole_rows = std::min(std::ssize(expected) / width, height - (line % height));
-      const bool runs_down = columns.size == width && width < kNarrowRow && whole_rows > width;
-      const Patch patch{.sample = line / height / problem_.out_channels,
-                        .channel = line / height % problem_.out_channels,
-                        .rows = {.begin = line % height, .size = runs_down ? whole_rows : 1},
-                        .columns = columns};
-      fill_patch(patch, sums, expected.first(patch.elements()));
-      expected = expected.subspan(patch.elements());
-      first += patch.elements();
+  Products products() const {
+    return {.rows = group_outputs_,
+            .columns = problem_.height.output * problem_.width.output,
+            .terms = group_inputs_ * problem_.taps()};
+  }
+
+  void fill(const Runs& runs, Expected& expected) const {
+    const cube::Patch patch = cube::Patch::of(runs, products());
+    const auto groups = group_alike(patch.columns);
+    if (groups.size() == 1) return expect(patch, groups.begin()->second, expected);
+    Expected part;
+    for (const auto& [key, alike] : groups) {
+      part.reset(std::ssize(patch.rows) * alike.positions, !expected.golden_errors.empty());
+      expect(patch, alike, part);
+      spread(part, patch, alike, expected);
     }
   }
 
  private:
-  void fill_patch(const Patch& patch, cube::SumRow& sums, std::span<Expected> expected) const {
-    sums.reset(patch.elements());
-    add_terms(patch, sums);
-    const double given_bias = problem_.bias ? bias_[patch.channel] : 0;
-    const double bias = problem_.bias ? rounded_to(*problem_.bias, given_bias) : 0;
-    int64_t i = 0;
-    for (int64_t row = patch.rows.begin; row < patch.rows.end(); ++row) {
-      const int64_t terms_of_tap_column = group_inputs_ * taps_at(problem_.height, problem_.transposed, row);
-      for (int64_t column = patch.columns.begin; column < patch.columns.end(); ++column, ++i) {
-        cube::Sum sum = sums[i];
-        sum.add(bias);
-        expected[i] = sum.expected(terms_of_tap_column * taps_at(problem_.width, problem_.transposed, column));
-        // Golden values may keep the bias as it was given.
-        if (std::isfinite(bias)) expected[i].allow_further(std::abs(given_bias - bias));
-        // Whether such a weight is multiplied by the zeros of the padding is left open.
-        if (!weights_are_finite_) {
-          expected[i].alternatives.push_back({.value = std::numeric_limits<double>::quiet_NaN()});
-        }
+  Links down() const { return {problem_.height, problem_.transposed}; }
+  Links across() const { return {problem_.width, problem_.transposed}; }
+
+  /// The padding is given as zeros, unless a weight is not finite. Then each output stands alone, without those taps.
+  std::map<std::pair<int64_t, int64_t>, Alike> group_alike(Range positions) const {
+    const int64_t row_step = weights_are_finite_ ? down().output_step() : problem_.height.output;
+    const int64_t column_step = weights_are_finite_ ? across().output_step() : problem_.width.output;
+    std::map<std::pair<int64_t, int64_t>, Alike> groups;
+    for_each_row(positions, problem_.width.output, [&](int64_t row, Range columns) {
+      for (int64_t first = columns.begin; first < std::min(columns.end(), columns.begin + column_step); ++first) {
+        Alike& alike = groups[{row % row_step, first % column_step}];
+        alike.segments.push_back({row, first, ceil_div(columns.end() - first, column_step)});
+        alike.positions += alike.segments.back().count;
       }
+    });
+    return groups;
+  }
+
+  /// Gives a row of places for each of the patch's channels.
+  void expect(const cube::Patch& patch, const Alike& alike, Expected& expected) const {
+    const Segment& first = alike.segments.front();
+    std::vector<int64_t> tap_rows = down().taps_at(first.row);
+    std::vector<int64_t> tap_columns = across().taps_at(first.first_column);
+    const int64_t terms = group_inputs_ * std::ssize(tap_rows) * std::ssize(tap_columns);
+    if (!weights_are_finite_) {
+      std::erase_if(tap_rows, [&](int64_t tap) { return !down().is_inside(down().input_of(first.row, tap)); });
+      std::erase_if(tap_columns,
+                    [&](int64_t tap) { return !across().is_inside(across().input_of(first.first_column, tap)); });
+    }
+    cube::Sums& sums = cube::Sums::of_this_thread();
+    sums.start(std::ssize(patch.rows), alike.positions);
+    add_terms(patch, alike, tap_rows, tap_columns, sums);
+
+    const auto for_each_bias = [&](auto visit) {
+      for (int64_t row = 0; problem_.bias && row < std::ssize(patch.rows); ++row) {
+        const double given = bias_[(patch.matrix % problem_.groups * group_outputs_) + patch.rows[row]];
+        const double rounded = rounded_to(*problem_.bias, given);
+        for (int64_t i = 0; i < alike.positions; ++i) visit((row * alike.positions) + i, given, rounded);
+      }
+    };
+    for_each_bias([&](int64_t place, double /*given*/, double rounded) { sums.add(place, rounded); });
+    sums.expect(terms, expected);
+    // Golden values may keep the bias as it was given.
+    for_each_bias([&](int64_t place, double given, double rounded) {
+      if (std::isfinite(rounded) && rounded != given) expected.allow_further(place, std::abs(given - rounded));
+    });
+    // Whether such a weight is multiplied by the zeros of the padding is left open.
+    for (int64_t place = 0; !weights_are_finite_ && place < std::ssize(patch.rows) * alike.positions; ++place) {
+      expected.alternatives.push_back({place, {.value = std::numeric_limits<double>::quiet_NaN()}});
     }
   }
 
-  void add_terms(const Patch& patch, cube::SumRow& sums) const {
-    const Axis& height = problem_.height;
-    const Axis& width = problem_.width;
-    const bool transposed = problem_.transposed;
+  /// The terms are numbered by tap, and then by input channel.
+  void add_terms(const cube::Patch& patch, const Alike& alike, std::span<const int64_t> tap_rows,
+                 std::span<const int64_t> tap_columns, cube::Sums& sums) const {
     const int64_t taps = problem_.taps();
-    const int64_t channel = patch.channel;
-    const int64_t first_input = channel / group_outputs_ * group_inputs_;
-    const int64_t plane = height.input * width.input;
-    const float* image = x_.at(((patch.sample * problem_.in_channels) + first_input) * plane);
-    const float* filter = weight_.at(
-        taps * (transposed ? (first_input * group_outputs_) + (channel % group_outputs_) : channel * group_inputs_));
-    const int64_t filter_step = transposed ? group_outputs_ * taps : taps;
-    for (int64_t tap_row = 0; tap_row < height.taps; ++tap_row) {
-      const Link down = link_of(height, transposed, tap_row, patch.rows);
-      for (int64_t tap_column = 0; down.outputs.size > 0 && tap_column < width.taps; ++tap_column) {
-        const Link across = link_of(width, transposed, tap_column, patch.columns);
-        for (int64_t input = 0; across.outputs.size > 0 && input < group_inputs_; ++input) {
-          add_tap(patch, down, across, filter[(input * filter_step) + (tap_row * width.taps) + tap_column],
-                  image + (input * plane) + (down.first_input * width.input) + across.first_input, sums);
+    const int64_t plane = problem_.height.input * problem_.width.input;
+    const float* image = x_.at(patch.matrix * group_inputs_ * plane);
+    const float* filters = weight_.at(patch.matrix % problem_.groups * group_inputs_ * group_outputs_ * taps);
+    const int64_t output_step = problem_.transposed ? taps : group_inputs_ * taps;
+    const int64_t input_step = problem_.transposed ? group_outputs_ * taps : taps;
+    const int64_t all_terms = group_inputs_ * std::ssize(tap_rows) * std::ssize(tap_columns);
+    std::vector<Copy> copies;
+    std::array<int64_t, cube::Sums::kRun> weights{};  // of the group's first output channel
+    for (const Range terms : Split::by_size(all_terms, cube::Sums::kRun)) {
+      std::fill_n(sums.right(0), terms.size * sums.right_pitch(), 0.0);
+      int64_t term = 0;
+      for_each_row(terms, group_inputs_, [&](int64_t tap, Range channels) {
+        const int64_t tap_row = tap_rows[tap / tap_columns.size()];
+        const int64_t tap_column = tap_columns[tap % tap_columns.size()];
+        find_copies(alike, tap_row, tap_column, copies);
+        for (int64_t channel = channels.begin; channel < channels.end(); ++channel, ++term) {
+          weights[term] = (channel * input_step) + (tap_row * problem_.width.taps) + tap_column;
+          for (const auto& [input, positions] : copies) {
+            copy_floats(image + (channel * plane) + input, across().input_step(), positions.size,
+                        sums.right(term) + positions.begin);
+          }
         }
-      }
+      });
+      take_weights(filters, output_step, patch.rows, std::span(weights).first(terms.size), sums);
+      sums.add_run(terms.size);
     }
   }
 
-  /// Adds the terms of one weight. `corner` is the first input that the two links reach.
-  void add_tap(const Patch& patch, const Link& down, const Link& across, double weight, const float* corner,
-               cube::SumRow& sums) const {
-    const int64_t pitch = patch.columns.size;
-    const int64_t first =
-        ((down.outputs.begin - patch.rows.begin) * pitch) + across.outputs.begin - patch.columns.begin;
-    if (patch.rows.size == 1) {
-      return sums.add({.begin = first, .size = across.outputs.size}, weight, corner, across.input_step,
-                      across.output_step);
+  void find_copies(const Alike& alike, int64_t tap_row, int64_t tap_column, std::vector<Copy>& copies) const {
+    const int64_t step = across().input_step();
+    const int64_t width = problem_.width.input;
+    copies.clear();
+    int64_t position = 0;
+    for (const auto& [row, first_column, count] : alike.segments) {
+      const int64_t line = down().input_of(row, tap_row);
+      const int64_t first = across().input_of(first_column, tap_column);
+      // The usual step is spelt out, to spare two divisions.
+      const Range inside = step == 1 ? steps_inside(first, 1, count, width) : steps_inside(first, step, count, width);
+      if (down().is_inside(line) && inside.size > 0) {
+        copies.push_back({(line * width) + first + (inside.begin * step), inside.shifted(position)});
+      }
+      position += count;
     }
-    for (int64_t i = 0; i < across.outputs.size; ++i) {
-      sums.add({.begin = first + (i * across.output_step), .size = down.outputs.size}, weight,
-               corner + (i * across.input_step), down.input_step * problem_.width.input, down.output_step * pitch);
+  }
+
+  /// Moves what is expected of some of a patch's positions to their places among all of them.
+  void spread(const Expected& part, const cube::Patch& patch, const Alike& alike, Expected& expected) const {
+    std::vector<int64_t> places;
+    for (int64_t row = 0; row < std::ssize(patch.rows); ++row) {
+      for (const auto& [line, first_column, count] : alike.segments) {
+        const int64_t first = (row * patch.columns.size) + (line * problem_.width.output) + first_column;
+        for (int64_t i = 0; i < count; ++i)
+          places.push_back(first - patch.columns.begin + (i * across().output_step()));
+      }
     }
+    for (size_t i = 0; i < places.size(); ++i) {
+      expected.values[places[i]] = part.values[i];
+      expected.errors[places[i]] = part.errors[i];
+      if (!part.golden_errors.empty()) expected.golden_errors[places[i]] = part.golden_errors[i];
+    }
+    for (const auto& [place, answer] : part.alternatives) expected.alternatives.push_back({places[place], answer});
   }
 
   Problem problem_;
@@ -154,14 +245,15 @@ class Definition {
   cube::Floats x_;
   cube::Floats weight_;
   cube::Floats bias_;
-  bool weights_are_finite_;
+  bool weights_are_finite_;  // 0 times each of them is 0
 };
 
 }  // namespace
 
 Reference reference(const Case& request, std::span<const Tensor> inputs, Threads& threads) {
-  return [definition = std::make_shared<const Definition>(request, inputs, threads)](
-             size_t /*output*/, int64_t first, std::span<Expected> expected) { definition->fill(first, expected); };
+  const auto definition = std::make_shared<const Definition>(request, inputs, threads);
+  return {.fill = [=](size_t /*output*/, const Runs& runs, Expected& expected) { definition->fill(runs, expected); },
+          .products = definition->products()};
 }
 
 }  // namespace tilecalc::conv2d

@@ -6,7 +6,8 @@
 
 #include "lib/base/system/threads.h"
 #include "lib/model/case.h"
-#include "lib/model/execution.h"
+#include "lib/model/reference.h"
+#include "lib/model/tensor.h"
 
 // Sums of products in float64, for the references of the cube operators. The kernels use none of this.
 namespace tilecalc::cube {
@@ -27,38 +28,62 @@ class Floats {
   const float* values_;
 };
 
-struct Sum {
-  double value = 0;
-  double magnitude = 0;  // the sum of the terms' absolute values
-  double peak = 0;       // the largest absolute value that was seen of a partial sum
+/// A short piece of each of many rows would wait for memory row by row, so each is asked for so many rows early.
+inline constexpr int64_t kRowsAhead = 6;
 
-  void add(double term);
+/// Where some runs lie in a stack of products.
+struct Patch {
+  int64_t matrix;
+  std::vector<int64_t> rows;
+  Range columns;
 
-  /// Its tolerance is what float32 arithmetic can lose on this many terms: at worst for the kernel, and in any usual
-  /// order of the terms for golden values.
-  Expected expected(int64_t terms) const;
+  static Patch of(const Runs& runs, const Products& products);
 };
 
-/// The sum of `left[i * left_step] * right[i]`.
-Sum dot(const float* left, int64_t left_step, const float* right, int64_t count);
-
-/// Sums that stand side by side in an output.
-class SumRow {
+/// A small matrix of sums. Beside its value, each has its magnitude, which is the sum of the terms' absolute values,
+/// and its peak, which is the largest absolute value that it has had after a run of terms.
+class Sums {
  public:
-  void reset(int64_t count);
+  /// The most terms that are added at once. A sum that climbs far takes many terms to do so.
+  static constexpr int64_t kRun = 128;
+  static constexpr int64_t kLeftPitch = kRun + kDoubleSlack;
 
-  /// Adds `factor * values[i * value_step]` to the sum `sums.begin + i * sum_step`, for each i below `sums.size`.
-  void add(Range sums, double factor, const float* values, int64_t value_step = 1, int64_t sum_step = 1);
+  /// Its memory lasts as long as the thread.
+  static Sums& of_this_thread();
 
-  Sum operator[](int64_t index) const {
-    return {.value = values_[index], .magnitude = magnitudes_[index], .peak = peaks_[index]};
+  /// Sets every sum to zero.
+  void start(int64_t rows, int64_t columns);
+
+  /// The caller writes a run's operands here: the terms of each row, and the columns of each term.
+  double* left(int64_t row) { return &left_[row * kLeftPitch]; }
+  double* right(int64_t term) { return &right_[term * right_pitch_]; }
+  int64_t right_pitch() const { return right_pitch_; }
+
+  /// Adds the operands' product to the sums, and leaves the operands' absolute values in their place.
+  void add_run(int64_t terms);
+
+  /// Adds that product to a row-major matrix of the caller's, which `kDoubleSlack` follows, and changes nothing here.
+  void add_product_to(double* matrix, int64_t terms) const;
+
+  /// Adds one more term to a sum, by its place in row-major order.
+  void add(int64_t place, double term) {
+    values_[place] += term;
+    magnitudes_[place] += term < 0 ? -term : term;
   }
 
+  /// Gives the sums the places from `first` on. Their tolerance is what float32 arithmetic can lose on this many terms:
+  /// at worst for the kernel, and in any usual order of the terms for golden values.
+  void expect(int64_t terms, Expected& expected, int64_t first = 0) const;
+
  private:
+  int64_t rows_ = 0;
+  int64_t columns_ = 0;
+  int64_t right_pitch_ = 0;
+  std::vector<double> left_;
+  std::vector<double> right_;
   std::vector<double> values_;
   std::vector<double> magnitudes_;
   std::vector<double> peaks_;
-  int64_t terms_since_peaks_ = 0;
 };
 
 }  // namespace tilecalc::cube

@@ -25,6 +25,7 @@ class RowWorker {
   RowWorker(Core& core, const Tiling& tiling, const Plan& plan, const Stage& stage, const Tensors& tensors)
       : core_(core),
         tiling_(tiling),
+        options_(cube::Operands::of(plan).options),
         tensors_(tensors),
         offsets_(stage.buffer("offsets")),
         samples_(stage.buffer("samples")),
@@ -45,15 +46,17 @@ class RowWorker {
 
   void work_on(int64_t row) {
     if (sampled_channels_ > 0) sample_row(row);
+    const cube::CubeTiling& product = tiling_.mmTilingData;
     const int64_t out_channels = tiling_.outC / tiling_.groups;
     for (int64_t group = 0; group < tiling_.groups; ++group) {
       const int64_t first_channel = group * out_channels;
-      schedule_.run(
-          {.a = {&tensors_.weight, first_channel * taps_ * group_channels_},
-           .b = {&tensors_.workspace, ((row * tiling_.groups) + group) * tiling_.outW * taps_ * group_channels_},
-           .c = {&tensors_.out, ((row * tiling_.outC) + first_channel) * tiling_.outW},
-           .late_row_bias = {tiling_.hasBias != 0 ? &tensors_.bias : nullptr, first_channel}},
-          {.size = schedule_.output_blocks()});
+      const cube::Arguments arguments{
+          .a = {&tensors_.weight, first_channel * taps_ * group_channels_},
+          .b = {&tensors_.workspace, ((row * tiling_.groups) + group) * tiling_.outW * taps_ * group_channels_},
+          .c = {&tensors_.out, ((row * tiling_.outC) + first_channel) * tiling_.outW},
+          .late_row_bias = {tiling_.hasBias != 0 ? &tensors_.bias : nullptr, first_channel}};
+      schedule_.check(arguments, {.size = schedule_.output_blocks()});
+      cube::multiply(product, options_, arguments, {{.size = product.singleCoreM}, {.size = product.singleCoreN}});
     }
   }
 
@@ -100,6 +103,7 @@ class RowWorker {
 
   Core& core_;
   const Tiling& tiling_;
+  KernelOptions options_;
   const Tensors& tensors_;
   const Buffer& offsets_;
   const Buffer& samples_;

@@ -69,8 +69,10 @@ class Sampler {
                        static_cast<float>(offsets[(2 * plane_) + tap]), first_channel);
         const int64_t pixel = (((tap_row * tiling_.outW) + column) * tiling_.kW) + tap_column;
         T* samples = deform_out_ + (pixel * tiling_.inC) + (group * channels_);
-        blend(corners, samples);
-        split_by_group(samples, (output_column * taps_) + tap, place);
+        const int64_t point = (output_column * taps_) + tap;
+        const bool is_in_one_group = place.channel + channels_ <= group_channels_;
+        blend(corners, samples, is_in_one_group ? in_workspace(point, place) : samples);
+        if (!is_in_one_group) split_by_group(samples, point, place);
       }
     }
   }
@@ -89,15 +91,19 @@ class Sampler {
     return corners;
   }
 
-  void blend(const Corners& corners, T* samples) const {
+  /// Stores the samples in two places, since a load just after a partial store would have to wait for it.
+  void blend(const Corners corners, T* samples, T* copy) const {
     const bool in_pairs = slide_.packed;
-    simd::generate(samples, channels_, [corners, in_pairs](int64_t channel) {
+    for (int64_t channel = 0, channels = channels_; channel < channels; channel += simd::kLanes) {
       const auto term = [&](size_t corner) {
         const T* pixel = corners.pixel[corner];
         return pixel != nullptr ? simd::load(pixel + channel) * corners.weight[corner] : simd::Lanes();
       };
-      return in_pairs ? (term(0) + term(1)) + (term(2) + term(3)) : ((term(0) + term(1)) + term(2)) + term(3);
-    });
+      const simd::Lanes sum =
+          in_pairs ? (term(0) + term(1)) + (term(2) + term(3)) : ((term(0) + term(1)) + term(2)) + term(3);
+      simd::store_up_to(samples + channel, sum, channels - channel);
+      simd::store_up_to(copy + channel, sum, channels - channel);
+    }
   }
 
   /// A channel, by the groups of the convolution.
@@ -107,11 +113,14 @@ class Sampler {
   };
 
   /// The workspace holds a row as [groups, outW, taps, channels of a group], which is a matrix for each group.
+  T* in_workspace(int64_t point, Place place) const {
+    return workspace_ + (((place.group * tiling_.outW * taps_) + point) * group_channels_) + place.channel;
+  }
+
   void split_by_group(const T* samples, int64_t point, Place place) const {
     for (int64_t left = channels_; left > 0; place = {.group = place.group + 1, .channel = 0}) {
       const int64_t count = std::min(left, group_channels_ - place.channel);
-      const int64_t first = (((place.group * tiling_.outW * taps_) + point) * group_channels_) + place.channel;
-      simd::copy(samples + (channels_ - left), count, workspace_ + first);
+      std::copy_n(samples + (channels_ - left), count, in_workspace(point, place));
       left -= count;
     }
   }

@@ -1,4 +1,5 @@
 #include "lib/exec/launch.h"
+#include "lib/exec/patches.h"
 #include "ops/cube/kernel/schedule.h"
 #include "ops/matmul/matmul.h"
 #include "ops/matmul/problem.h"
@@ -28,33 +29,34 @@ struct Tensors {
   }
 };
 
-/// Has each core take its share of each matrix through `Schedule::run` or `Schedule::check`.
-void visit_shares(Launch& launch, const Plan& plan, const Grid& grid,
-                  void (cube::Schedule::*visit)(const cube::Arguments&, Range)) {
+/// Has each core take its share of each matrix through its buffers.
+void check_shares(Launch& launch, const Plan& plan, const Grid& grid) {
   const auto tiling = plan.data.as<cube::CubeTiling>();
   const Stage& stage = launch.stage("main");
   const Tensors tensors = Tensors::of(launch);
-  launch.run_in_portions(stage, [&](Core& core, Portion portion) {
+  launch.run(stage, [&](Core& core) {
     if (core.index() >= grid.cores) return;
     cube::Schedule schedule(core, tiling, cube::Operands::of(plan), stage, grid.rows_of(core.index()),
                             grid.columns_of(core.index()));
-    const int64_t blocks = schedule.output_blocks();
-    for_each_row(portion.of(matrices_of(tiling) * blocks), blocks,
-                 [&](int64_t matrix, Range own) { (schedule.*visit)(tensors.arguments(tiling, matrix), own); });
+    for (int64_t matrix = 0; matrix < matrices_of(tiling) && schedule.output_blocks() > 0; ++matrix) {
+      schedule.check(tensors.arguments(tiling, matrix), {.size = schedule.output_blocks()});
+    }
   });
 }
 
 /// Computes a rectangle of each matrix, in pieces as large as the cache and the threads allow.
 void compute(Launch& launch, const Plan& plan, const cube::Block& block) {
   constexpr int64_t kFewestRows = 64;
-  if (block.rows.size == 0 || block.columns.size == 0) return;
+  if (block.rows.size <= 0 || block.columns.size <= 0) return;
   const auto tiling = plan.data.as<cube::CubeTiling>();
   const Tensors tensors = Tensors::of(launch);
-  const Split columns = Split::by_size(block.columns.size, cube::kCachedSide);
+  const int64_t side = cube::cached_side();
+  const int64_t even_width = ceil_div(block.columns.size, ceil_div(block.columns.size, side));
+  const Split columns = Split::by_size(block.columns.size, align_up(even_width, cube::panel_width()));
   const int64_t strips = matrices_of(tiling) * columns.outer;
   const int64_t cuts = std::min(ceil_div(launch.pieces_wanted(), strips), ceil_div(block.rows.size, kFewestRows));
-  const Split rows = Split::among(block.rows.size, std::max(cuts, ceil_div(block.rows.size, cube::kCachedSide)));
-  launch.compute(strips * rows.outer, [&](int64_t piece) {
+  const Split rows = Split::among(block.rows.size, std::max(cuts, 2 * block.rows.size / (3 * side) + 1));
+  launch.threads().for_each(strips * rows.outer, [&](int64_t piece) {
     const int64_t strip = piece / rows.outer;
     cube::multiply(tiling, plan.options, tensors.arguments(tiling, strip / columns.outer),
                    {.rows = rows[piece % rows.outer].shifted(block.rows.begin),
@@ -62,18 +64,11 @@ void compute(Launch& launch, const Plan& plan, const cube::Block& block) {
   });
 }
 
-}  // namespace
-
-void single_core_kernel(Launch& launch, const Plan& plan) {
-  visit_shares(launch, plan, Grid::of_one_core(plan.data.as<cube::CubeTiling>()), &cube::Schedule::run);
-}
-
-// Shares are often narrow or ragged, which suits this machine badly. So it computes those of neighbours as one.
-void multi_core_kernel(Launch& launch, const Plan& plan) {
-  Grid grid = Grid::of_many_cores(plan.data.as<cube::CubeTiling>());
+// Shares and their blocks are often narrow or ragged, which suits this machine badly. So it computes neighbours as one.
+void run_grid(Launch& launch, const Plan& plan, Grid grid) {
   grid.cores = std::min(grid.cores, launch.cores());
-  visit_shares(launch, plan, grid, &cube::Schedule::check);
-  if (grid.cores < 1) return;
+  check_shares(launch, plan, grid);
+  if (grid.cores < 1 || launch.has_stopped()) return;
   const Range last_rows = grid.rows_of(grid.cores - 1);
   const Range last_columns = grid.columns_of(grid.cores - 1);
   const bool ends_column = last_rows.end() == grid.rows.extent();
@@ -81,6 +76,16 @@ void multi_core_kernel(Launch& launch, const Plan& plan) {
           {.rows = {.size = grid.rows.extent()},
            .columns = {.size = ends_column ? last_columns.end() : last_columns.begin}});
   if (!ends_column) compute(launch, plan, {.rows = {.size = last_rows.end()}, .columns = last_columns});
+}
+
+}  // namespace
+
+void single_core_kernel(Launch& launch, const Plan& plan) {
+  run_grid(launch, plan, Grid::of_one_core(plan.data.as<cube::CubeTiling>()));
+}
+
+void multi_core_kernel(Launch& launch, const Plan& plan) {
+  run_grid(launch, plan, Grid::of_many_cores(plan.data.as<cube::CubeTiling>()));
 }
 
 }  // namespace tilecalc::matmul

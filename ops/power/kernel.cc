@@ -17,13 +17,24 @@ elementwise::TileFunction of_base(const PowerTiling& tiling, Function raise) {
   });
 }
 
-elementwise::TileFunction generic_power(const PowerTiling& tiling, float at_zero) {
-  return of_base(tiling, [power = tiling.power, negative_factor = tiling.negScalar, at_zero](Lanes base) {
+/// `raise` takes the base's magnitude, which is not 0.
+template <class Function>
+elementwise::TileFunction of_magnitude(const PowerTiling& tiling, float at_zero, Function raise) {
+  return of_base(tiling, [negative_factor = tiling.negScalar, at_zero, raise](Lanes base) {
     // Zeros are common after an activation, and would take the logarithm's slow path.
     const Lanes is_zero = equal(base, 0);
-    const Lanes magnitude = exp(log(select(is_zero, 1, abs(base))) * power);
+    const Lanes magnitude = raise(select(is_zero, 1, abs(base)));
     return select(is_zero, at_zero, select(Lanes(0) < base, magnitude, magnitude * negative_factor));
   });
+}
+
+/// The graph takes exp(power·ln|base|). A root or a quotient gives the same power sooner, and with less error.
+elementwise::TileFunction generic_power(const PowerTiling& tiling, float at_zero) {
+  const float power = tiling.power;
+  if (power == 0.5F) return of_magnitude(tiling, at_zero, [](Lanes size) { return sqrt(size); });
+  if (power == -0.5F) return of_magnitude(tiling, at_zero, [](Lanes size) { return 1 / sqrt(size); });
+  if (power == -1) return of_magnitude(tiling, at_zero, [](Lanes size) { return 1 / size; });
+  return of_magnitude(tiling, at_zero, [=](Lanes size) { return exp(log(size) * power); });
 }
 
 elementwise::TileFunction tile_function(Recipe recipe, const PowerTiling& tiling) {

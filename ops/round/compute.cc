@@ -20,12 +20,14 @@ TileFunction round_scaled_down(float scale) {
 }
 
 TileFunction copy_integers() {
-  return [](ReadView x, WriteView y, int64_t count) { std::copy_n(x.as<int32_t>(), count, y.as<int32_t>()); };
+  return [](ReadView x, WriteView y, int64_t count, Stores /*stores*/) {
+    std::copy_n(x.as<int32_t>(), count, y.as<int32_t>());
+  };
 }
 
 // In float64 a quotient of two int32 values is a tie only if it truly is one, so the result is exact.
 TileFunction round_integers(IntegerRounding rounding) {
-  return [=](ReadView x, WriteView y, int64_t count) {
+  return [=](ReadView x, WriteView y, int64_t count, Stores /*stores*/) {
     constexpr int64_t kBatch = 256;
     using Wide = Eigen::Array<double, Eigen::Dynamic, 1, Eigen::ColMajor, kBatch>;
     const double unit = rounding.unit;

@@ -176,9 +176,8 @@ elementwise::TileFunction tile_function(Recipe recipe, const Scalars& scalars) {
 
 void kernel(Launch& launch, const Plan& plan) {
   const auto tiling = plan.data.as<CompactTiling>();
-  elementwise::map_tiles(
-      launch, [&](Core& core) { return elementwise::tile_run(tiling, core); },
-      tile_function(recipe_in(plan), std::bit_cast<Scalars>(tiling.scalarData)));
+  elementwise::map_tiles(launch, elementwise::runs_of(tiling),
+                         tile_function(recipe_in(plan), std::bit_cast<Scalars>(tiling.scalarData)));
 }
 
 }  // namespace

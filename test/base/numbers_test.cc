@@ -79,8 +79,11 @@ TEST_CASE("CANN's criteria bound the error and the share of elements as their to
   Tensor actual({.shape = {20000}});
   actual.write(0, values);
   Threads threads(2);
-  const auto ones = [](int64_t /*first*/, std::span<Expected> expected) { std::ranges::fill(expected, Expected{1}); };
-  CHECK(compare(actual, nullptr, ones, all_of(actual.elements(), 0), criterion, threads).failure.empty() == passes);
+  const auto ones = [](const Runs& /*runs*/, Expected& expected) {
+    std::ranges::fill(expected.values, 1);
+    std::ranges::fill(expected.errors, 0);
+  };
+  CHECK(compare(actual, nullptr, ones, all_of(actual.elements()), criterion, threads).failure.empty() == passes);
 }
 
 }  // namespace

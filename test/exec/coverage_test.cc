@@ -43,6 +43,7 @@ void spoil(std::vector<Region>& tiles, Random& random) {
 
 TEST_CASE("the check by ranges agrees with counting every element's writes") {
   Random random(2);
+  int proved = 0;
   for (int round = 0; round < 5000; ++round) {
     int64_t elements = 0;
     std::vector<Region> tiles = random_tiles(random, elements);
@@ -62,16 +63,24 @@ TEST_CASE("the check by ranges agrees with counting every element's writes") {
     if (std::ranges::max(writes) > 1) expected.emplace_back("wrong_result");
 
     Warnings problems;
-    check_written_once("y", elements, std::vector<const WriteLog*>{&first, &second}, problems);
+    report_coverage("y", elements, std::vector<const WriteLog*>{&first, &second}, problems);
     CAPTURE(round);
+    first.add(second);
+    if (proves_written_once(first, elements)) {
+      REQUIRE(expected.empty());
+      ++proved;
+    }
     REQUIRE(codes_of(problems) == join(expected, " "));
   }
+  CHECK(proved > 500);
 }
 
 TEST_CASE("a log of neighbouring tiles stays short") {
   WriteLog log;
   for (int64_t tile = 0; tile < 1000; ++tile) log.add({.offset = tile * 8, .length = 8});
-  CHECK(log.regions().size() == 1);
+  int regions = 0;
+  log.for_each([&](const Region& /*region*/) { ++regions; });
+  CHECK(regions == 1);
 }
 
 }  // namespace

@@ -154,6 +154,21 @@ TEST_CASE("output_mask chooses the outputs of inference, and training ignores it
   CHECK_FALSE(Trial("BatchNormGrad x=5,3,2,7:NCHW is_training=0 output_mask=1,1").result.plan);
 }
 
+TEST_CASE("inference has the same bits whether its outputs are computed together or apart") {
+  const std::string_view x =
+      GENERATE("x=3x15x15x1100:bf16:NHWC", "x=1x1x300x5:NHWC", "x=2x3x300x300:NCHW", "x=2x1500x7x7:fp16:NCHW");
+  CAPTURE(x);
+  const auto bits = [&](std::string_view mask, int threads, size_t output) {
+    const RunReport report =
+        Trial(fmt::format("BatchNormGrad {} is_training=false output_mask={}", x, mask)).run(threads);
+    CHECK(report.passed());
+    const auto bytes = report.memory.outputs[output].bytes();
+    return std::vector(bytes.begin(), bytes.end());
+  };
+  CHECK((bits("1,1,1", 1, 0) == bits("1,0,0", 5, 0)));
+  CHECK((bits("1,1,1", 1, 1) == bits("0,1,0", 5, 1)));
+}
+
 TEST_CASE("a NaN or an infinity spoils its own channel only") {
   const std::string_view shape = GENERATE("1,3,1,5:NCHW", "1,5,1,3:NHWC");
   Values dy(15, 1);

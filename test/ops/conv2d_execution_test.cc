@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
 #include <map>
 
 #include "lib/base/format.h"
@@ -65,6 +68,51 @@ TEST_CASE("a random Conv2d passes in every mode, with bits that do not depend on
     ++runs[trial.result.strategy_name()];
   }
   for (const std::string_view mode : {"m_mode", "hw_mode", "dma_mode"}) CHECK(runs[mode] >= 10);
+}
+
+TEST_CASE("Conv2d is right however this machine cuts it, and whatever its vectors hold") {
+  const std::string_view shorthand =
+      GENERATE("x=5x70x7x7 weight=300x70x3x3 padding=1 bias=300",  // small images, and more channels than a piece has
+               "x=3x3x64x80 weight=48x3x16x16 stride=16",          // as many taps as a run has terms
+               "x=1x2x40x40:fp16 weight=32x2x19x17 padding=3",     // and more
+               "x=2x24x30x30 weight=40x24x1x1 stride=2",           // a window that leaves pixels out
+               "x=1x3x9x700 weight=2x3x2x3 dilation=5,200 padding=2",      // the same, by its dilation
+               "x=1x8x3x9000:bf16 weight=20x8x3x3 padding=1",              // rows that are cut
+               "x=3x50x14x14 weight=50x1x7x7 groups=50 padding=3",         // depthwise
+               "x=1x1900x4x4 weight=17x1900x3x3",                          // a sum whose totals are float64
+               "x=3x5x6x6 weight=5x33x2x2 transposed=1 stride=4 bias=33",  // outputs that no tap reaches
+               "x=3x5x6x20 weight=5x2x2x2 transposed=1 stride=4,1 bias=2");
+  CAPTURE(shorthand);
+  const Trial trial = convolution(shorthand);
+  const RunReport report = trial.run(1);
+  CHECK(failures_of(report).empty());
+  CHECK((output_bits(trial.run(16)) == output_bits(report)));
+}
+
+TEST_CASE("what no core of Conv2d writes stays unwritten, and the rest has the bits of a sound plan") {
+  const auto [shorthand, field, change] = GENERATE(table<std::string_view, std::string, int64_t>(
+      {{kRows, "singleN", -16}, {kRows, "singleW", -16}, {kRows, "singleBatch", -1}, {kWindow, "singleH", -1}}));
+  CAPTURE(shorthand, field);
+  Trial trial = convolution(shorthand);
+  const auto values = [&] {
+    const RunReport report = trial.run();
+    return std::pair(report.memory.outputs[0].read(0, report.memory.outputs[0].elements()), failures_of(report));
+  };
+  const Values sound = values().first;
+  trial.add_to_field(field, change);
+  const auto [spoilt, failures] = values();
+  int64_t unwritten = 0;
+  for (size_t i = 0; i < sound.size(); ++i) unwritten += spoilt[i] != sound[i] ? 1 : 0;
+  CHECK(std::ranges::count_if(spoilt, [](double value) { return std::isnan(value); }) == unwritten);
+  CHECK_THAT(failures, has_text(fmt::format("no core writes {} of", unwritten)));
+}
+
+TEST_CASE("an infinite weight of Conv2d need not meet the padding") {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  Trial trial = convolution("x=1x1x1x3 weight=1x1x1x3 padding=0,1");
+  trial.with_input(0, {1, 2, 3}).with_input(1, {kInfinity, 1, 1});
+  CHECK(trial.with_golden(0, {3, kInfinity, kInfinity}).run().passed());
+  CHECK_FALSE(trial.with_golden(0, {4, kInfinity, kInfinity}).run().passed());
 }
 
 TEST_CASE("each path of Conv2d runs") {

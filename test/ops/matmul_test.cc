@@ -262,7 +262,7 @@ TEST_CASE("a sample holds both corners of every tile, and nothing outside the ti
   }
   const int64_t terms = GENERATE(1000, 1'000'000'000);
   std::vector<int> visits(27 * kWidth);
-  for (const Range run : sample_of(tiles, terms, 5).pieces) {
+  for (const Range run : sample_of(tiles, terms, 5)) {
     REQUIRE((run.begin % kWidth) + run.size <= kWidth - 100);
     for (int64_t element = run.begin; element < run.end(); ++element) ++visits.at(element);
   }

@@ -1,240 +1,167 @@
 #include "lib/analysis/run/compare.h"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
-
-#include "lib/analysis/run/generate.h"
-#include "lib/base/format.h"
+#include "lib/analysis/run/tolerance.h"
+#include "lib/base/simd/doubles.h"
 #include "lib/model/convert.h"
 #include "lib/tiling/split.h"
 
 namespace tilecalc {
 namespace {
 
-constexpr int64_t kLongestPiece = 32768;
-constexpr int64_t kSampledRun = 16;
+using simd::Doubles;
+using simd::kDoubles;
+using simd::load;
 
-/// Cuts the tile's rows into runs of `kSampledRun` elements, and returns the run with its `ordinal`-th element.
-Range run_at(const Region& tile, int64_t ordinal) {
-  const int64_t row = ordinal / tile.length;
-  const int64_t start =
-      tile.offset + (row / tile.rows.count * tile.planes.stride) + (row % tile.rows.count * tile.rows.stride);
-  return Split::by_size(tile.length, kSampledRun)[ordinal % tile.length / kSampledRun].shifted(start);
-}
+static_assert(kDoubles <= kDoubleSlack);
 
-/// Tests equality, where 0 equals -0 and any NaN equals any other.
-bool same(double left, double right) { return left == right || (std::isnan(left) && std::isnan(right)); }
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-/// Two integers of 64 bits can differ and still convert to one float64.
-bool differ_beyond_float64(const Tensor& actual, const Tensor* golden, int64_t element) {
-  constexpr size_t kSize = sizeof(int64_t);
-  const Dtype dtype = actual.type().dtype;
-  return golden != nullptr && (dtype == Dtype::kInt64 || dtype == Dtype::kUint64) &&
-         !std::ranges::equal(actual.bytes().subspan(element * kSize, kSize),
-                             golden->bytes().subspan(element * kSize, kSize));
-}
-
-struct Mismatch {
-  int64_t index;
-  double actual;
-  double wanted;
+/// The lists of one piece. They last as long as the thread, so that a piece allocates nothing.
+struct Lists {
+  Runs runs;
+  Expected expected;
+  std::vector<double> actual;
+  std::vector<double> wanted;
 };
 
-struct ErrorCounts {
-  int64_t compared = 0;
-  bool has_numbers = false;  // some wanted value is finite, and not 0
-  double max_error = 0;
-  double relative_error_sum = 0;
-  int64_t mismatches = 0;
-  std::optional<Mismatch> first{};
-  std::optional<Mismatch> first_decisive{};
-
-  void add(const ErrorCounts& later) {
-    compared += later.compared;
-    has_numbers = has_numbers || later.has_numbers;
-    max_error = std::max(max_error, later.max_error);
-    relative_error_sum += later.relative_error_sum;
-    mismatches += later.mismatches;
-    if (!first) first = later.first;
-    if (!first_decisive) first_decisive = later.first_decisive;
-  }
-};
-
-/// A decisive mismatch fails the output by itself. Other mismatches fail it only if there are too many.
-enum class Agreement : uint8_t { kRight, kMismatch, kDecisive };
-
-class Tolerance {
+/// Compares piece after piece. Vector code passes the elements that are plainly right, and `Tolerance` judges the rest.
+class Comparer {
  public:
-  Tolerance(Dtype dtype, Criterion criterion, bool has_golden)
-      : dtype_(dtype), criterion_(criterion), has_golden_(has_golden) {}
+  Comparer(const Tensor& actual, const Tensor* golden, const OutputReference& reference, Criterion criterion,
+           Lists& lists)
+      : actual_(actual),
+        golden_(golden),
+        reference_(reference),
+        dtype_(actual.type().dtype),
+        is_default_(criterion == Criterion::kDefault),
+        tolerance_(dtype_, criterion, golden != nullptr),
+        lists_(lists) {}
 
-  /// Judges two elements that differ, and adds them to the tally. Two 64-bit integers may be equal as float64.
-  void count(const Mismatch& pair, const Expected& expected, ErrorCounts& counts) const {
-    const bool finite = std::isfinite(pair.actual) && std::isfinite(pair.wanted);
-    double error = finite ? std::abs(pair.actual - pair.wanted) : std::numeric_limits<double>::infinity();
-    Agreement agreement = Agreement::kDecisive;
-    if (criterion_ == Criterion::kDefault && error > 0) {
-      if (passes_by_default(pair, expected)) agreement = Agreement::kRight;
-      if (agreement == Agreement::kRight && !finite) error = 0;
-    } else if (finite && !is_integer(dtype_)) {
-      const double relative = error / (std::abs(pair.wanted) + 1e-7);
-      counts.relative_error_sum += relative;
-      agreement = cann_agreement(pair, error, relative);
+  void compare(ErrorCounts& counts) {
+    const int64_t count = lists_.runs.elements();
+    fill_lists(count);
+    counts.compared += count;
+    counts.has_numbers =
+        counts.has_numbers || std::ranges::any_of(std::span(lists_.wanted).first(count),
+                                                  [](double value) { return std::isfinite(value) && value != 0; });
+    if (golden_ != nullptr && (dtype_ == Dtype::kInt64 || dtype_ == Dtype::kUint64)) {
+      for (int64_t place = 0; place < count; ++place) {
+        if (differ_in_bytes(*golden_, element_at(place))) judge(place, counts);
+      }
+      return;
     }
-    counts.max_error = std::max(counts.max_error, error);
-    if (agreement == Agreement::kRight) return;
-    ++counts.mismatches;
-    if (!counts.first) counts.first = pair;
-    if (!counts.first_decisive && agreement == Agreement::kDecisive) counts.first_decisive = pair;
-  }
-
-  /// Returns the mismatch that fails the output, if one does.
-  std::optional<Mismatch> shown_mismatch(const ErrorCounts& counts) const {
-    const double allowed_share = criterion_ == Criterion::kMsopst ? 0.05 : close_tolerance();
-    const bool too_many = static_cast<double>(counts.mismatches) > allowed_share * static_cast<double>(counts.compared);
-    return too_many ? counts.first : counts.first_decisive;
-  }
-
-  std::string failure(const ErrorCounts& counts) const {
-    const int64_t elements = counts.compared;
-    const auto count = static_cast<double>(elements);
-    if (const auto shown = shown_mismatch(counts)) {
-      return fmt::format("{} of {} values differ; element {} is {} and should be {}", counts.mismatches, elements,
-                         shown->index, text(shown->actual), text(shown->wanted));
+    const double* values = lists_.expected.values.data();
+    const double* errors = lists_.expected.errors.data();
+    const double* golden_errors = lists_.expected.golden_errors.data();
+    if (!is_default_) return sift(count, counts, [](int64_t, Doubles, Doubles) { return simd::Mask(); });
+    if (golden_ == nullptr) {
+      return sift(count, counts, [=](int64_t i, Doubles actual, Doubles /*distance*/) {
+        return (simd::abs(actual - load(values + i)) <= load(errors + i)) & (load(errors + i) < kInfinity);
+      });
     }
-    if (criterion_ == Criterion::kCann && elements > 0 && counts.relative_error_sum / count >= cann_threshold()) {
-      return fmt::format("the mean relative error is {:.3g}, and must be below {:.3g}",
-                         counts.relative_error_sum / count, cann_threshold());
-    }
-    return {};
+    sift(count, counts, [=](int64_t i, Doubles /*actual*/, Doubles distance) {
+      const Doubles error = simd::min(2 * load(errors + i), load(golden_errors + i));
+      return (distance <= error) & (error < kInfinity);
+    });
   }
 
  private:
-  std::string text(double value) const {
-    return is_device_float(dtype_) ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+  int64_t element_at(int64_t place) const {
+    return lists_.runs.starts[place / lists_.runs.length] + (place % lists_.runs.length);
   }
 
-  bool is_near(double value, const Answer& answer) const {
-    const auto [centre, stated_error] = answer;
-    if (!std::isfinite(centre)) return same(value, centre);
-    const double error = std::isfinite(stated_error) ? stated_error : 0;  // no bound may accept every value
-    return std::abs(value - centre) <= error ||
-           (rounded_to(dtype_, centre - error) <= value && value <= rounded_to(dtype_, centre + error));
-  }
-
-  bool is_right(double value, const Expected& expected, double most_error) const {
-    const auto is_near_answer = [&](const Answer& answer) {
-      return is_near(value, {.value = answer.value, .error = std::min(answer.error, most_error)});
-    };
-    return is_near_answer({.value = expected.value, .error = expected.error}) ||
-           std::ranges::any_of(expected.alternatives, is_near_answer);
-  }
-
-  bool passes_by_default(const Mismatch& pair, const Expected& expected) const {
-    constexpr double kNoLimit = std::numeric_limits<double>::infinity();
-    if (!has_golden_) return is_right(pair.actual, expected, kNoLimit);
-    // Golden values come from float32 arithmetic too, so each side may be off by the whole error.
-    const double error = std::min(2 * expected.error, expected.golden_error);
-    const bool are_finite = std::isfinite(pair.actual) && std::isfinite(pair.wanted) && std::isfinite(error);
-    if (are_finite && error > 0 && std::abs(pair.actual - pair.wanted) <= error + spacing(dtype_, pair.wanted)) {
-      return true;
+  void read(const Tensor& tensor, std::vector<double>& values) const {
+    const Runs& runs = lists_.runs;
+    for (int64_t run = 0; run < std::ssize(runs.starts); ++run) {
+      tensor.read(runs.starts[run], std::span(values).subspan(run * runs.length, runs.length));
     }
-    return is_right(pair.actual, expected, kNoLimit) && is_right(pair.wanted, expected, expected.golden_error);
   }
 
-  double cann_threshold() const {
-    if (dtype_ == Dtype::kFloat16) return 0x1p-10;
-    return dtype_ == Dtype::kBfloat16 ? 0x1p-7 : 0x1p-13;
-  }
-
-  double close_tolerance() const { return dtype_ == Dtype::kFloat32 ? 1e-4 : 1e-3; }
-
-  Agreement cann_agreement(const Mismatch& pair, double error, double relative) const {
-    if (criterion_ == Criterion::kCann) {
-      return relative < 10 * cann_threshold() ? Agreement::kRight : Agreement::kDecisive;
+  void fill_lists(int64_t count) {
+    auto& [runs, expected, actual, wanted] = lists_;
+    expected.reset(count, golden_ != nullptr);
+    if (reference_ && (golden_ == nullptr || is_default_)) {
+      reference_(runs, expected);
+      std::ranges::stable_sort(expected.alternatives, {}, &OtherAnswer::place);
+    } else {
+      std::ranges::fill(expected.values, 0);
+      std::ranges::fill(expected.errors, 0);
     }
-    if (criterion_ == Criterion::kClose) {
-      return error <= 1e-8 + (close_tolerance() * std::abs(pair.wanted)) ? Agreement::kRight : Agreement::kMismatch;
+    for (std::vector<double>* list : {&actual, &wanted}) {
+      list->resize(count + kDoubleSlack);
+      std::fill_n(list->begin() + count, kDoubleSlack, 0);  // the lanes past the end are equal
     }
-    const double measure = error < 0.01 ? error : error / std::max(std::abs(pair.actual), std::abs(pair.wanted));
-    if (measure >= 0.1) return Agreement::kDecisive;
-    return measure > 0.01 ? Agreement::kMismatch : Agreement::kRight;
+    read(actual_, actual);
+    if (golden_ != nullptr) return read(*golden_, wanted);
+    round_to(dtype_, std::span(expected.values).first(count), wanted.data());
   }
 
+  /// `is_near(place, actual, distance from wanted)` may be true only of what the tolerance would pass.
+  template <class IsNear>
+  void sift(int64_t count, ErrorCounts& counts, IsNear is_near) const {
+    const double* actuals = lists_.actual.data();
+    const double* wanteds = lists_.wanted.data();
+    Doubles max_error{};
+    for (int64_t i = 0; i < count; i += kDoubles) {
+      const Doubles actual = load(actuals + i);
+      const Doubles distance = simd::abs(actual - load(wanteds + i));
+      const Doubles passed = is_near(i, actual, distance) & (distance < kInfinity) ? distance : 0;
+      max_error = simd::max(max_error, passed);
+      simd::for_each_set(passed != distance, count - i, [&](int64_t lane) {
+        if (!same(actuals[i + lane], wanteds[i + lane])) judge(i + lane, counts);
+      });
+    }
+    for (int64_t lane = 0; lane < kDoubles; ++lane)
+      counts.max_error = std::max(counts.max_error, double{max_error[lane]});
+  }
+
+  /// Two integers of 64 bits can differ and still convert to one float64.
+  bool differ_in_bytes(const Tensor& golden, int64_t element) const {
+    constexpr size_t kSize = sizeof(int64_t);
+    return !std::ranges::equal(actual_.bytes().subspan(element * kSize, kSize),
+                               golden.bytes().subspan(element * kSize, kSize));
+  }
+
+  void judge(int64_t place, ErrorCounts& counts) const {
+    const Expected& expected = lists_.expected;
+    tolerance_.count({.index = element_at(place), .actual = lists_.actual[place], .wanted = lists_.wanted[place]},
+                     {.answer = {.value = expected.values[place], .error = expected.errors[place]},
+                      .golden_error = golden_ != nullptr ? expected.golden_errors[place] : kInfinity,
+                      .alternatives = std::ranges::equal_range(expected.alternatives, place, {}, &OtherAnswer::place)},
+                     counts);
+  }
+
+  const Tensor& actual_;
+  const Tensor* golden_;
+  const OutputReference& reference_;
   Dtype dtype_;
-  Criterion criterion_;
-  bool has_golden_;
+  bool is_default_;
+  Tolerance tolerance_;
+  Lists& lists_;
 };
 
 }  // namespace
 
-Selection all_of(int64_t elements, int64_t terms) {
-  constexpr int64_t kTermsOfPiece = int64_t{1} << 25;
-  constexpr int64_t kBatchInFirstCache = 1024;
-  const int64_t piece_size = std::clamp(kTermsOfPiece / std::max<int64_t>(terms, 1), kSampledRun, kLongestPiece);
-  // Neighbouring sums share operands, which a reference prepares once for a batch.
-  Selection selection{.pieces = {}, .batch = terms > 0 ? piece_size : kBatchInFirstCache};
-  for (const Range piece : pieces_of({.size = elements}, piece_size)) selection.pieces.push_back(piece);
-  return selection;
-}
-
-Selection sample_of(std::span<const Region> tiles, int64_t terms, uint64_t seed) {
-  // Scattered runs cost more for each term than whole rows do.
-  constexpr int64_t kTermsOfSample = kMostVerifiedMultiplyAdds / 8;
-  constexpr int64_t kMostRuns = 65536;
-  const int64_t affordable = std::min(kTermsOfSample / kSampledRun / std::max<int64_t>(terms, 1), kMostRuns);
-  const int64_t seeded_runs = 1 + (affordable / std::max<int64_t>(std::ssize(tiles), 1));
-  std::vector<Range> runs;
-  for (const Region& tile : tiles) {
-    runs.push_back(run_at(tile, 0));
-    runs.push_back(run_at(tile, tile.elements() - 1));
-    const uint64_t stream = split_mix(seed, tile.offset);
-    for (int64_t run = 0; run < seeded_runs; ++run) {
-      runs.push_back(run_at(tile, static_cast<int64_t>(split_mix(stream, run) % tile.elements())));
+Comparison compare(const Tensor& actual, const Tensor* golden, const OutputReference& reference,
+                   const Selection& selection, Criterion criterion, Threads& threads) {
+  constexpr int64_t kMostTasks = 1024;  // whatever the number of threads, so that no sum depends on it
+  const Split tasks = Split::by_size(selection.pieces, std::max<int64_t>(ceil_div(selection.pieces, kMostTasks), 1));
+  std::vector<ErrorCounts> counts_of_tasks(tasks.outer);
+  threads.for_each(tasks.outer, [&](int64_t task) {
+    static thread_local Lists lists;
+    Comparer comparer(actual, golden, reference, criterion, lists);
+    ErrorCounts counts;
+    for (int64_t piece = tasks[task].begin; piece < tasks[task].end(); ++piece) {
+      if (threads.must_stop()) throw Interrupted();
+      selection.runs_of(piece, lists.runs);
+      comparer.compare(counts);
     }
-  }
-  std::ranges::sort(runs, {}, &Range::begin);
-  const auto repeats = std::ranges::unique(runs, {}, &Range::begin);
-  runs.erase(repeats.begin(), repeats.end());
-  return {.pieces = std::move(runs), .batch = kSampledRun};
-}
-
-Comparison compare(const Tensor& actual, const Tensor* golden, const ExpectedRun& reference, const Selection& selection,
-                   Criterion criterion, Threads& threads) {
-  const Dtype dtype = actual.type().dtype;
-  const Tolerance tolerance(dtype, criterion, golden != nullptr);
-
-  std::vector<ErrorCounts> counts_of_pieces(selection.pieces.size());
-  threads.for_each(std::ssize(counts_of_pieces), [&](int64_t task) {
-    ErrorCounts counts{.compared = selection.pieces[task].size};
-    std::vector<Expected> expected;
-    std::vector<double> values;
-    std::vector<double> wanted;
-    for (const auto [first, count] : pieces_of(selection.pieces[task], selection.batch)) {
-      expected.resize(count);
-      values.resize(count);
-      wanted.resize(count);
-      actual.read(first, values);
-      if (reference && (golden == nullptr || criterion == Criterion::kDefault)) reference(first, expected);
-      if (golden != nullptr) {
-        golden->read(first, wanted);
-      } else {
-        std::ranges::transform(expected, wanted.begin(), &Expected::value);
-        round_to(dtype, wanted);
-      }
-      counts.has_numbers = counts.has_numbers ||
-                           std::ranges::any_of(wanted, [](double value) { return std::isfinite(value) && value != 0; });
-      for (int64_t i = 0; i < count; ++i) {
-        if (same(values[i], wanted[i]) && !differ_beyond_float64(actual, golden, first + i)) continue;
-        tolerance.count({.index = first + i, .actual = values[i], .wanted = wanted[i]}, expected[i], counts);
-      }
-    }
-    counts_of_pieces[task] = counts;
+    counts_of_tasks[task] = counts;
   });
 
+  const Tolerance tolerance(actual.type().dtype, criterion, golden != nullptr);
   ErrorCounts all;
-  for (const ErrorCounts& counts : counts_of_pieces) all.add(counts);
+  for (const ErrorCounts& counts : counts_of_tasks) all.add(counts);
   return {
       .max_error = all.max_error,
       .mismatches = all.mismatches,

@@ -29,17 +29,17 @@ double typical_size(const Tensor& tensor) {
 
 }  // namespace
 
-ExpectedRun with_general_tolerance(const Tensor& wanted, Dtype output, std::span<const Tensor> inputs) {
+OutputReference with_general_tolerance(const Tensor& wanted, Dtype output, std::span<const Tensor> inputs) {
   double fraction = fraction_for(output);
   for (const Tensor& input : inputs) {
     if (fraction > 0 && input.elements() > 0) fraction = std::max(fraction, fraction_for(input.type().dtype));
   }
-  return [&wanted, fraction, typical = typical_size(wanted)](int64_t first, std::span<Expected> run) {
-    const std::vector<double> values = wanted.read(first, std::ssize(run));
-    for (size_t index = 0; index < run.size(); ++index) {
-      const double error = fraction * (std::abs(values[index]) + typical);
-      run[index] = {.value = values[index], .error = error, .golden_error = error};
-    }
+  return [&wanted, fraction, typical = typical_size(wanted)](const Runs& run, Expected& expected) {
+    const std::span<double> values = std::span(expected.values).first(run.length);
+    wanted.read(run.starts.front(), values);
+    std::ranges::transform(values, expected.errors.begin(),
+                           [=](double value) { return fraction * (std::abs(value) + typical); });
+    if (!expected.golden_errors.empty()) expected.golden_errors = expected.errors;
   };
 }
 

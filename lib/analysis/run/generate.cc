@@ -1,11 +1,14 @@
 #include "lib/analysis/run/generate.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "lib/base/error.h"
 #include "lib/base/message.h"
+#include "lib/base/system/caches.h"
 #include "lib/model/convert.h"
+#include "lib/tiling/split.h"
 
 namespace tilecalc {
 namespace {
@@ -22,23 +25,32 @@ ValueRange representable(ValueRange range, Dtype dtype) {
   return {.low = low, .high = high};  // a range such as [0.1, 0.1] gets the nearest value
 }
 
+/// The compiler vectorises this where a vector can multiply 64 bits.
+void draw(std::span<double> values, uint64_t seed, int64_t first, ValueRange bounds, double width) {
+  for (int64_t i = 0; i < std::ssize(values); ++i) {
+    const auto bits = static_cast<int64_t>(split_mix(seed, first + i) >> 11U);
+    values[i] = std::min(bounds.low + (width * (static_cast<double>(bits) * 0x1p-53)), bounds.high);
+  }
+}
+
 }  // namespace
 
 void generate(Tensor& tensor, ValueRange range, uint64_t seed, uint64_t stream, Threads& threads) {
-  constexpr int64_t kPiece = 8192;
+  constexpr int64_t kPiece = 65536;
+  constexpr int64_t kBatch = 512;
   const Dtype dtype = tensor.type().dtype;
   const ValueRange bounds = representable(range, dtype);
   const bool is_integral = is_integer(dtype);
   const double width = bounds.high - bounds.low + (is_integral ? 1 : 0);
   const uint64_t stream_seed = split_mix(seed, stream);
   threads.for_each_piece(tensor.elements(), kPiece, [&](Range piece) {
-    std::vector<double> values(piece.size);
-    for (int64_t i = 0; i < piece.size; ++i) {
-      const double fraction = static_cast<double>(split_mix(stream_seed, piece.begin + i) >> 11U) * 0x1p-53;
-      const double value = bounds.low + (width * fraction);
-      values[i] = std::min(is_integral ? std::floor(value) : value, bounds.high);
+    alignas(kCacheLineBytes) std::array<double, kBatch> room;
+    for (const Range batch : pieces_of(piece, kBatch)) {
+      const std::span<double> values = std::span(room).first(batch.size);
+      draw(values, stream_seed, batch.begin, bounds, width);
+      if (is_integral) std::ranges::transform(values, values.begin(), [](double value) { return std::floor(value); });
+      tensor.write(batch.begin, values);
     }
-    tensor.write(piece.begin, values);
   });
 }
 

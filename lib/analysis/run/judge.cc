@@ -1,48 +1,13 @@
 #include "lib/analysis/run/judge.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include "lib/analysis/run/compare.h"
 #include "lib/analysis/run/general_tolerance.h"
+#include "lib/analysis/run/statistics.h"
 
 namespace tilecalc {
 namespace {
-
-struct Totals {
-  double min = std::numeric_limits<double>::infinity();
-  double max = -std::numeric_limits<double>::infinity();
-  double sum = 0;
-  int64_t nans = 0;
-
-  void add(const Totals& other) {
-    min = std::min(min, other.min);
-    max = std::max(max, other.max);
-    sum += other.sum;
-    nans += other.nans;
-  }
-};
-
-Statistics statistics_of(const Tensor& tensor, Threads& threads) {
-  constexpr int64_t kPiece = 8192;
-  std::vector<Totals> pieces(ceil_div(tensor.elements(), kPiece));
-  threads.for_each_piece(tensor.elements(), kPiece, [&](Range piece) {
-    Totals totals;
-    for (const double value : tensor.read(piece.begin, piece.size)) {
-      totals.add(std::isnan(value) ? Totals{.nans = 1} : Totals{.min = value, .max = value, .sum = value});
-    }
-    pieces[piece.begin / kPiece] = totals;
-  });
-  Totals all;
-  for (const Totals& piece : pieces) all.add(piece);
-
-  Statistics statistics{.spread = std::nullopt, .nans = all.nans};
-  if (const int64_t numbers = tensor.elements() - all.nans; numbers > 0) {
-    statistics.spread = {.min = all.min, .max = all.max, .mean = all.sum / static_cast<double>(numbers)};
-  }
-  return statistics;
-}
 
 const Tensor* tensor_at(const std::vector<std::optional<Tensor>>& tensors, size_t index) {
   if (index >= tensors.size()) return nullptr;
@@ -73,16 +38,17 @@ Comparison compare_output(size_t index, const Judge& judge, const RunOptions& op
                           Threads& threads) {
   const Tensor& tensor = report.memory.outputs[index];
   const Tensor* wanted = judge.golden(index) != nullptr ? judge.golden(index) : judge.answer(index);
-  ExpectedRun expected;
+  OutputReference expected;
   if (judge.reference) {
-    expected = [&](int64_t first, std::span<Expected> run) { judge.reference(index, first, run); };
+    expected = std::bind_front(std::cref(judge.reference.fill), index);
   } else if (judge.has_general_tolerance && wanted != nullptr) {
     expected = with_general_tolerance(*wanted, tensor.type().dtype, report.memory.inputs);
   }
-  const int64_t terms = index == 0 ? judge.multiply_adds / std::max<int64_t>(tensor.elements(), 1) : 0;
-  const Selection selection = index == 0 && judge.takes_sample()
-                                  ? sample_of(report.execution.tiles, terms, options.seed)
-                                  : all_of(tensor.elements(), terms);
+  const std::optional<Products> products = index == 0 ? judge.reference.products : std::nullopt;
+  const int64_t terms = judge.multiply_adds / std::max<int64_t>(tensor.elements(), 1);
+  const Selection selection = products && judge.takes_sample()
+                                  ? selection_of(sample_of(report.execution.tiles, terms, options.seed), *products)
+                                  : all_of(tensor.elements(), products);
   return compare(tensor, judge.golden(index), expected, selection, options.criterion, threads);
 }
 

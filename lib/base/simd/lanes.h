@@ -1,9 +1,9 @@
 #pragma once
 
-// The one place that knows of instruction sets. Kernels compute on `Lanes`, which is as wide as the machine. Its
-// arithmetic is that of Eigen's public `Array`. `Eigen::internal` serves for what that interface does not vectorise,
-// such as 16-bit conversions and masks; docs/performance.md has the measurements. Eigen is slow to compile, so include
-// this only where arithmetic is written.
+// This folder is the one place that knows of instruction sets. Kernels compute on `Lanes`, which is as wide as the
+// machine. Its arithmetic is that of Eigen's public `Array`. `Eigen::internal` serves for what that interface does not
+// vectorise, such as 16-bit conversions and masks; docs/performance.md has the measurements. Eigen is slow to compile,
+// so include this only where arithmetic is written.
 
 #ifndef TILECALC_ARITHMETIC
 #error "add this source to the list in cmake/arithmetic.cmake, or a package will run it without vector instructions"
@@ -44,7 +44,11 @@ namespace eigen = Eigen::internal;
 inline constexpr int64_t kLanes = eigen::packet_traits<float>::size;
 
 /// How many vectors the processor holds at once.
-inline constexpr int kRegisters = kLanes == 16 ? 32 : 16;
+#if defined(__AVX512F__) || defined(__aarch64__)
+inline constexpr int kRegisters = 32;
+#else
+inline constexpr int kRegisters = 16;
+#endif
 
 /// A vector of float32 values. Each operator rounds once. A comparison gives a mask, for `select` and `any`.
 class Lanes {
@@ -83,37 +87,73 @@ class Lanes {
   Packet packet_;
 };
 
-/// Eigen 3.4 has the 16-bit casts for AVX and AVX-512, but not for NEON's four lanes.
+// Eigen 3.4 has the 16-bit casts for AVX and AVX-512, but not for NEON or SSE.
+#if defined(__AVX__)
 template <class T>
-inline constexpr bool kConvertsByVector = kLanes > 4 && eigen::packet_traits<T>::size == kLanes;
+Lanes load_narrow(const T* source) {
+  using Narrow = eigen::packet_traits<T>::type;
+  return Lanes::of(eigen::pcast<Narrow, Lanes::Packet>(eigen::ploadu<Narrow>(source)));
+}
+
+template <class T>
+void store_narrow(T* target, Lanes lanes) {
+  eigen::pstoreu(target, eigen::pcast<Lanes::Packet, typename eigen::packet_traits<T>::type>(lanes.packet()));
+}
+#elif defined(__aarch64__)
+template <class T>
+Lanes load_narrow(const T* source) {
+  uint16x4_t bits;
+  std::memcpy(&bits, source, sizeof bits);
+  if constexpr (std::is_same_v<T, Eigen::half>) return Lanes::of(vcvt_f32_f16(vreinterpret_f16_u16(bits)));
+  return Lanes::of(vreinterpretq_f32_u32(vshll_n_u16(bits, 16)));
+}
+
+template <class T>
+void store_narrow(T* target, Lanes lanes) {
+  const float32x4_t values = lanes.packet();
+  uint16x4_t bits;
+  if constexpr (std::is_same_v<T, Eigen::half>) {
+    bits = vreinterpret_u16_f16(vcvt_f16_f32(values));
+  } else {
+    // Just under half a unit is added, or half of one if the kept bits are odd. That could carry a NaN away.
+    const uint32x4_t wide = vreinterpretq_u32_f32(values);
+    const uint32x4_t addend = vaddq_u32(vandq_u32(vshrq_n_u32(wide, 16), vdupq_n_u32(1)), vdupq_n_u32(0x7FFF));
+    bits = vbsl_u16(vmovn_u32(vceqq_f32(values, values)), vaddhn_u32(wide, addend), vdup_n_u16(0x7FC0));
+  }
+  std::memcpy(static_cast<void*>(target), &bits, sizeof bits);
+}
+#else
+template <class T>
+Lanes load_narrow(const T* source) {
+  Lanes::Array wide;
+  std::transform(source, source + kLanes, wide.data(), [](T value) { return static_cast<float>(value); });
+  return wide;
+}
+
+template <class T>
+void store_narrow(T* target, Lanes lanes) {
+  const Lanes::Array wide = lanes.array();
+  std::transform(wide.data(), wide.data() + kLanes, target, [](float value) { return static_cast<T>(value); });
+}
+#endif
 
 /// Widens `kLanes` elements. A `Tensor` is padded, so that a load may start at any of its elements.
 template <class T>
 Lanes load(const T* source) {
-  using Narrow = eigen::packet_traits<T>::type;
   if constexpr (std::is_same_v<T, float>) {
     return Lanes::Array::Map(source);
-  } else if constexpr (kConvertsByVector<T>) {
-    return Lanes::of(eigen::pcast<Narrow, Lanes::Packet>(eigen::ploadu<Narrow>(source)));
   } else {
-    std::array<float, kLanes> wide{};
-    std::transform(source, source + kLanes, wide.begin(), [](T value) { return static_cast<float>(value); });
-    return load(wide.data());
+    return load_narrow(source);
   }
 }
 
 /// Narrows to nearest, ties to even.
 template <class T>
 void store(T* target, Lanes lanes) {
-  using Narrow = eigen::packet_traits<T>::type;
   if constexpr (std::is_same_v<T, float>) {
     Lanes::Array::Map(target) = lanes.array();
-  } else if constexpr (kConvertsByVector<T>) {
-    eigen::pstoreu(target, eigen::pcast<Lanes::Packet, Narrow>(lanes.packet()));
   } else {
-    std::array<float, kLanes> wide{};
-    store(wide.data(), lanes);
-    std::ranges::transform(wide, target, [](float value) { return static_cast<T>(value); });
+    store_narrow(target, lanes);
   }
 }
 
@@ -127,13 +167,6 @@ void copy_few(const void* source, size_t bytes, void* target) {
   } else if constexpr (kMove > 1) {
     copy_few<kMove / 2>(source, bytes, target);
   }
-}
-
-template <class T>
-void copy(const T* source, int64_t count, T* target) {
-  constexpr size_t kMove = sizeof(Lanes);
-  const size_t bytes = count * sizeof(T);
-  bytes <= 2 * kMove ? copy_few<kMove>(source, bytes, target) : void(std::copy_n(source, count, target));
 }
 
 /// A mask of the first `count` lanes.
@@ -172,7 +205,22 @@ template <class T>
 void store_first(T* target, Lanes lanes, int64_t count) {
   std::array<T, kLanes> all;
   store(all.data(), lanes);
+#if defined(__AVX512BW__) && defined(__AVX512VL__)
+  const auto mask = static_cast<__mmask16>((1U << count) - 1);
+  if constexpr (sizeof(T) == sizeof(float)) {
+    _mm512_mask_storeu_ps(target, mask, _mm512_loadu_ps(all.data()));
+  } else {
+    _mm256_mask_storeu_epi16(target, mask, _mm256_loadu_epi16(all.data()));
+  }
+#else
   copy_few<std::max<size_t>(sizeof all / 2, 1)>(all.data(), count * sizeof(T), target);
+#endif
+}
+
+/// Narrows a whole vector, or its first `count` lanes if they are fewer.
+template <class T>
+void store_up_to(T* target, Lanes lanes, int64_t count) {
+  count >= kLanes ? store(target, lanes) : store_first(target, lanes, count);
 }
 
 /// `target[i] = lanes_at(i)` for a run of elements. The last vector overlaps the one before it, so `lanes_at` must not
@@ -225,6 +273,21 @@ inline Lanes equal(Lanes a, Lanes b) { return Lanes::of(eigen::pcmp_eq(a.packet(
 inline bool any(Lanes mask) { return eigen::predux_any(mask.packet()); }
 inline Lanes abs(Lanes x) { return x.array().abs(); }
 
+/// Correctly rounded, which Eigen's own is not.
+inline Lanes sqrt(Lanes x) {
+#if defined(__AVX512F__)
+  return Lanes::of(_mm512_sqrt_ps(x.packet()));
+#elif defined(__AVX__)
+  return Lanes::of(_mm256_sqrt_ps(x.packet()));
+#elif defined(__SSE__)
+  return Lanes::of(_mm_sqrt_ps(x.packet()));
+#elif defined(__aarch64__)
+  return Lanes::of(vsqrtq_f32(x.packet()));
+#else
+  return each_lane(x, [](float value) { return std::sqrt(value); });
+#endif
+}
+
 inline float sum(Lanes x) { return x.array().sum(); }
 
 /// The nearest integer, ties to even, with the sign of `x`: Eigen's fallback loses the sign of a zero.
@@ -251,7 +314,7 @@ inline Lanes multiply_add(Lanes x, Lanes factor, Lanes addend) {
 
 /// x·factor + addend, rounded once on every machine.
 inline Lanes fused_multiply_add(Lanes x, float factor, float addend) {
-#ifdef EIGEN_HAS_SINGLE_INSTRUCTION_MADD
+#if defined(__FMA__) || defined(__aarch64__)
   return multiply_add(x, factor, addend);
 #else
   return each_lane(x, [=](float value) { return std::fma(value, factor, addend); });

@@ -1,8 +1,10 @@
 #include "ops/batch_norm_grad/kernel/arithmetic.h"
 
+#include <array>
+#include <tuple>
 #include <utility>
 
-#include "lib/base/simd/lanes.h"
+#include "lib/base/simd/streaming.h"
 #include "lib/tiling/split.h"
 
 namespace tilecalc::batch_norm_grad {
@@ -11,6 +13,7 @@ namespace {
 using simd::kLanes;
 using simd::Lanes;
 using simd::load;
+using simd::prefetch;
 
 static_assert(kLanes <= kVectorSlack);
 
@@ -32,51 +35,75 @@ struct Patch {
     const int64_t all = std::exchange(rows, rows / 2);
     return {.first = first + (rows * stride), .rows = all - rows, .stride = stride, .length = length};
   }
+
+  /// The same for a single row, by whole vectors.
+  Patch cut_row() {
+    const int64_t all = std::exchange(length, ceil_div(length, kLanes) / 2 * kLanes);
+    return {.first = first + length, .rows = 1, .stride = stride, .length = all - length};
+  }
 };
 
+/// A vector's store may alias anything, so the loops here take their functions by value, and keep their sums in locals.
 template <class TermsAt>
-[[gnu::flatten]] Terms sum_in_order(Patch patch, const TermsAt& terms_at) {
+Terms sum_in_order(const Patch patch, const TermsAt terms_at) {
   const int64_t whole = align_down(patch.length, kLanes);
   const Lanes in_row = simd::first_lanes(patch.length - whole);
-  Terms total;
+  Lanes dbeta;
+  Lanes dgamma;
   for (int64_t row = 0; row < patch.rows; ++row) {
     const int64_t start = patch.first + (row * patch.stride);
-    for (int64_t i = 0; i < whole; i += kLanes) total = total + terms_at(start + i);
+    for (int64_t i = 0; i < whole; i += kLanes) {
+      const Terms terms = terms_at(start + i);
+      dbeta = dbeta + terms.dbeta;
+      dgamma = dgamma + terms.dgamma;
+    }
     if (whole == patch.length) continue;
     const Terms last = terms_at(start + whole);
-    total = total + Terms{last.dbeta & in_row, last.dgamma & in_row};
+    dbeta = dbeta + (last.dbeta & in_row);
+    dgamma = dgamma + (last.dgamma & in_row);
   }
-  return total;
+  return {dbeta, dgamma};
 }
 
-/// Lane by lane. Halving keeps the rounding error near that of the device's tree, however large the tile is.
+/// Lane by lane. Halving keeps the rounding error near that of the device's tree, however large the tile is. The halves
+/// wait on a stack of their own, since calls would cost as much as the sums.
 template <class TermsAt>
-Terms sum_by_halves(Patch patch, const TermsAt& terms_at) {
+[[gnu::flatten]] Terms sum_by_halves(Patch patch, const TermsAt terms_at) {
   constexpr int64_t kMostInOrder = 32;
-  const int64_t vectors = ceil_div(patch.length, kLanes);
-  if (patch.rows * vectors <= kMostInOrder) return sum_in_order(patch, terms_at);
-  Patch rest = patch;
-  if (patch.rows > 1) {
-    rest = patch.cut_rows();
-  } else {
-    patch.length = vectors / 2 * kLanes;
-    rest.length -= patch.length;
-    rest.first += patch.length;
+  struct Half {
+    int64_t first, rows, length;  // of the later half, or no rows once that is being summed
+    std::array<float, 2 * kLanes> earlier;
+  };
+  std::array<Half, 128> halves;
+  size_t depth = 0;
+  while (true) {
+    while (patch.rows * ceil_div(patch.length, kLanes) > kMostInOrder) {
+      const Patch rest = patch.rows > 1 ? patch.cut_rows() : patch.cut_row();
+      Half& half = halves[depth++];
+      std::tie(half.first, half.rows, half.length) = std::tie(rest.first, rest.rows, rest.length);
+    }
+    Terms total = sum_in_order(patch, terms_at);
+    for (; depth > 0 && halves[depth - 1].rows == 0; --depth) {
+      const float* earlier = halves[depth - 1].earlier.data();
+      total = Terms{load(earlier), load(earlier + kLanes)} + total;
+    }
+    if (depth == 0) return total;
+    Half& half = halves[depth - 1];
+    simd::store(half.earlier.data(), total.dbeta);
+    simd::store(half.earlier.data() + kLanes, total.dgamma);
+    patch = {.first = half.first, .rows = std::exchange(half.rows, 0), .stride = patch.stride, .length = half.length};
   }
-  const Terms front = sum_by_halves(patch, terms_at);
-  return front + sum_by_halves(rest, terms_at);
 }
 
 /// A lane for each channel, and the lanes beyond the last channel land in the slack. It goes along the rows, a few at a
 /// time, since a walk down a column of vectors defeats the cache.
 template <class TermsOf>
-[[gnu::flatten]] void sum_few_rows(Patch patch, Sums& sums, const TermsOf terms_of) {
+[[gnu::flatten]] void sum_few_rows(const Patch patch, Sums& sums, const TermsOf terms_of) {
   float* dbeta = sums.dbeta.data();
   float* dgamma = sums.dgamma.data();
   std::fill_n(dbeta, align_up(patch.length, kLanes), 0.0F);
   std::fill_n(dgamma, align_up(patch.length, kLanes), 0.0F);
-  for (int64_t row = 0; row < patch.rows; row += kRowsAtOnce) {
-    const int64_t rows = std::min(kRowsAtOnce, patch.rows - row);
+  const auto add_rows = [=](int64_t row, auto rows) {
     for (int64_t channel = 0; channel < patch.length; channel += kLanes) {
       const auto terms_at = terms_of(channel);
       const int64_t first = patch.first + (row * patch.stride) + channel;
@@ -85,7 +112,10 @@ template <class TermsOf>
       simd::store(dbeta + channel, load(dbeta + channel) + total.dbeta);
       simd::store(dgamma + channel, load(dgamma + channel) + total.dgamma);
     }
-  }
+  };
+  const int64_t whole = align_down(patch.rows, kRowsAtOnce);
+  for (int64_t row = 0; row < whole; row += kRowsAtOnce) add_rows(row, std::integral_constant<int64_t, kRowsAtOnce>());
+  if (whole < patch.rows) add_rows(whole, patch.rows - whole);
 }
 
 /// Halving bounds the rounding error.
@@ -101,20 +131,13 @@ void sum_down_rows(Patch patch, Sums& sums, const TermsOf& terms_of) {
   sums.add(later);
 }
 
-/// The element may lie outside the tensor.
-template <class T>
-void prefetch(const T* tensor, int64_t element) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): such a pointer may not be formed by arithmetic
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(tensor) + (element * sizeof(T))));
-}
-
 /// The distance to the element that a walk through the tile, in runs of adjacent elements, comes to a little later.
 /// It is 0 for long runs, which the processor follows better unaided.
 template <class T>
 int64_t prefetch_distance(const Tile& tile, int64_t run, int64_t least_rows = 1) {
-  constexpr int64_t kAhead = 2048 / sizeof(T);
+  constexpr int64_t kAhead = simd::kPrefetchedBytes / sizeof(T);
   if (run >= 4 * kAhead) return 0;
-  if (run == tile.row_stride || (run >= kAhead && least_rows == 1)) return kAhead;
+  if (least_rows == 1 && (run == tile.row_stride || run >= kAhead)) return kAhead;
   return tile.row_stride * std::max(ceil_div(kAhead, run), least_rows);
 }
 
@@ -134,7 +157,7 @@ void sum_typed_tile(const Tile& tile, const ChannelValues& values, Sums& sums) {
   if (tile.channel_stride == 1) {
     return sum_down_rows(
         {.first = 0, .rows = tile.rows, .stride = tile.row_stride, .length = tile.channels}, sums,
-        [&](int64_t channel) { return terms_with(load(values.mean + channel), load(values.rstd + channel)); });
+        [=](int64_t channel) { return terms_with(load(values.mean + channel), load(values.rstd + channel)); });
   }
   for (int64_t channel = 0; channel < tile.channels; ++channel) {
     const Patch patch{
@@ -146,18 +169,18 @@ void sum_typed_tile(const Tile& tile, const ChannelValues& values, Sums& sums) {
 }
 
 /// Sets dx to `formula_with(lanes_of)(element)`, where `lanes_of(list)` gives the element's channel's values.
-template <class T, class FormulaWith>
-[[gnu::flatten]] void map_tile(const Tile tile, T* dx, FormulaWith formula_with) {
+template <Stores kStores, class T, class FormulaWith>
+[[gnu::flatten]] void map_tile_by(const Tile tile, T* dx, const FormulaWith formula_with) {
   const int64_t ahead = prefetch_distance<T>(tile, tile.channels * tile.columns);
   const auto ask_ahead = [=, dy = tile.dy.as<T>(), x = tile.x.as<T>()](int64_t element) {
     prefetch(dy, element + ahead);
     if (x != nullptr) prefetch(x, element + ahead);
-    prefetch(dx, element + ahead);
+    if (kStores == Stores::kCached) prefetch(dx, element + ahead);
   };
   for (int64_t row = 0; row < tile.rows; ++row) {
     const int64_t row_start = row * tile.row_stride;
     if (tile.channel_stride == 1) {
-      simd::generate(dx + row_start, tile.channels, [=](int64_t channel) {
+      simd::generate(dx + row_start, tile.channels, kStores, [=](int64_t channel) {
         ask_ahead(row_start + channel);
         return formula_with([=](const float* list) { return load(list + channel); })(row_start + channel);
       });
@@ -166,15 +189,31 @@ template <class T, class FormulaWith>
     for (int64_t channel = 0; channel < tile.channels; ++channel) {
       const int64_t start = row_start + (channel * tile.channel_stride);
       const auto formula = formula_with([=](const float* list) { return Lanes(list[channel]); });
-      simd::generate(dx + start, tile.columns, [=](int64_t column) {
+      simd::generate(dx + start, tile.columns, kStores, [=](int64_t column) {
         ask_ahead(start + column);
         return formula(start + column);
       });
     }
   }
+  simd::finish(kStores);
+}
+
+template <class T, class FormulaWith>
+void map_tile(const Tile& tile, T* dx, Stores stores, const FormulaWith& formula_with) {
+  // A short run that ends inside a cache line has too few whole ones to be streamed.
+  const int64_t run_bytes = (tile.channel_stride == 1 ? tile.channels : tile.columns) * int64_t{sizeof(T)};
+  if (stores == Stores::kStreamed && (run_bytes >= 32 * kCacheLineBytes || run_bytes % kCacheLineBytes == 0)) {
+    return map_tile_by<Stores::kStreamed>(tile, dx, formula_with);
+  }
+  map_tile_by<Stores::kCached>(tile, dx, formula_with);
 }
 
 }  // namespace
+
+void reciprocal_roots(const float* variances, int64_t channels, float epsilon, std::vector<float>& rstd) {
+  rstd.resize(channels + kVectorSlack);
+  for (int64_t i = 0; i < channels; i += kLanes) simd::store(&rstd[i], 1 / sqrt(load(variances + i) + epsilon));
+}
 
 void sum_tile(const Tile& tile, const ChannelValues& values, TermOrder order, Sums& sums) {
   sums.resize(tile.channels);
@@ -188,15 +227,16 @@ void sum_partials(const float* dbeta, const float* dgamma, int64_t rows, int64_t
   sums.resize(channels);
   const auto partials_at = [=](int64_t i) { return Terms{load(dbeta + i), load(dgamma + i)}; };
   sum_down_rows({.first = 0, .rows = rows, .stride = pitch, .length = channels}, sums,
-                [&](int64_t /*channel*/) { return partials_at; });
+                [=](int64_t /*channel*/) { return partials_at; });
 }
 
-void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, WriteView dx) {
+void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, WriteView dx,
+                 Stores stores) {
   tile.dy.visit_floats([&]<class T>(const T* dy) {
     const auto* x = tile.x.as<T>();
     const float* dbetas = sums.dbeta.data();
     const float* dgammas = sums.dgamma.data();
-    map_tile(tile, dx.as<T>(), [=](auto lanes_of) {
+    map_tile(tile, dx.as<T>(), stores, [=](auto lanes_of) {
       return [=, mean = lanes_of(values.mean), rstd = lanes_of(values.rstd), scale = lanes_of(values.scale),
               dbeta = lanes_of(dbetas), dgamma = lanes_of(dgammas)](int64_t i) {
         const Lanes normalised = (load(x + i) - mean) * rstd;
@@ -206,9 +246,10 @@ void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums
   });
 }
 
-void inference_dx(const Tile& tile, const ChannelValues& values, WriteView dx) {
+void inference_dx(Tile tile, const ChannelValues& values, WriteView dx, Stores stores) {
+  tile.x = {};
   tile.dy.visit_floats([&]<class T>(const T* dy) {
-    map_tile(tile, dx.as<T>(), [=](auto lanes_of) {
+    map_tile(tile, dx.as<T>(), stores, [=](auto lanes_of) {
       return [=, rstd = lanes_of(values.rstd), scale = lanes_of(values.scale)](int64_t i) {
         return load(dy + i) * rstd * scale;
       };

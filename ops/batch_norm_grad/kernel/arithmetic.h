@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "lib/base/system/caches.h"
 #include "lib/model/view.h"
 
 // What happens inside one tile, where the order of additions is free.
@@ -47,13 +48,17 @@ struct ChannelValues {
 /// The brackets of a term of dγ: ((x − μ)·dy)·ρ, or ((x − μ)·ρ)·dy.
 enum class TermOrder : uint8_t { kDyFirst, kRstdFirst };
 
+/// Gives ρ = 1 / √(variance + ε) for so many channels.
+void reciprocal_roots(const float* variances, int64_t channels, float epsilon, std::vector<float>& rstd);
+
 void sum_tile(const Tile& tile, const ChannelValues& values, TermOrder order, Sums& sums);
 
 /// Adds up `rows` rows of partial sums, which are `pitch` floats apart.
 void sum_partials(const float* dbeta, const float* dgamma, int64_t rows, int64_t pitch, int64_t channels, Sums& sums);
 
 /// `dx` has the tile's strides.
-void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, WriteView dx);
-void inference_dx(const Tile& tile, const ChannelValues& values, WriteView dx);
+void training_dx(const Tile& tile, const ChannelValues& values, const Sums& sums, float reciprocal, WriteView dx,
+                 Stores stores);
+void inference_dx(Tile tile, const ChannelValues& values, WriteView dx, Stores stores);
 
 }  // namespace tilecalc::batch_norm_grad

@@ -1,10 +1,31 @@
 #include "ops/batch_norm_grad/kernel/pass.h"
 
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 
 namespace tilecalc::batch_norm_grad {
+
+Region region_of(const View& view, Range channels, Range rows, Range columns) {
+  const int64_t offset = (((rows.begin * view.channels) + channels.begin) * view.columns) + columns.begin;
+  const Repeat over_rows{.count = rows.size, .stride = view.channels * view.columns};
+  if (view.columns == 1) return {.offset = offset, .length = channels.size, .rows = over_rows};
+  return {.offset = offset,
+          .length = columns.size,
+          .rows = {.count = channels.size, .stride = view.columns},
+          .planes = over_rows};
+}
+
+Tile tile_at(const View& view, Range channels, Range rows, Range columns, ReadView dy, ReadView x) {
+  return {.rows = rows.size,
+          .channels = channels.size,
+          .columns = columns.size,
+          .row_stride = view.channels * view.columns,
+          .channel_stride = view.columns,
+          .dy = dy,
+          .x = x};
+}
+
+Stores stores_of_dx(const Global& dy) { return stores_for(3 * dy.elements * dy.element_size); }
 
 template <class RegionOf>
 ReadView Pass::load(const Port& port, RegionOf region_of_channels) {
@@ -95,15 +116,22 @@ void Pass::load_values() {
   const auto values_of = [&](const Port& port) { return load(port, Region::of).as<float>(); };
   values_ = {.mean = values_of(ports_->mean), .rstd = values_of(ports_->deviation), .scale = values_of(ports_->scale)};
   if (const auto epsilon = recipe_->epsilon) {
-    rstd_from_variance_.resize(channels_.size + kVectorSlack);
-    std::transform(values_.rstd, values_.rstd + channels_.size, rstd_from_variance_.begin(),
-                   [addend = *epsilon](float variance) { return 1 / std::sqrt(variance + addend); });
+    reciprocal_roots(values_.rstd, channels_.size, *epsilon, rstd_from_variance_);
     values_.rstd = rstd_from_variance_.data();
   }
 }
 
 const Sums& Pass::sum(Range rows, Range columns) {
-  sum_tile(load_tile(rows, columns), values_, recipe_->order, sums_);
+  const Tile tile = load_tile(rows, columns);
+  const BlockSums* known = recipe_->known;
+  if (known == nullptr || rows.begin >= known->blocks.extent() || channels_.end() > known->channels) {
+    sum_tile(tile, values_, recipe_->order, sums_);
+    return sums_;
+  }
+  const int64_t first = (rows.begin / known->blocks.inner * known->channels) + channels_.begin;
+  sums_.resize(channels_.size);
+  std::copy_n(&known->sums.dbeta[first], channels_.size, sums_.dbeta.begin());
+  std::copy_n(&known->sums.dgamma[first], channels_.size, sums_.dgamma.begin());
   return sums_;
 }
 
@@ -127,39 +155,22 @@ void Pass::write_sums(const Sums& sums) {
 void Pass::write_training_dx(Range rows, Range columns, const Sums& sums) {
   const float reciprocal = recipe_->reciprocal.value_or(1 / static_cast<float>(recipe_->view.values_of_channel()));
   const Tile tile = load_tile(rows, columns);
-  training_dx(tile, values_, sums, reciprocal, store_dx(rows, columns));
+  training_dx(tile, values_, sums, reciprocal, store_dx(rows, columns), stores_of_dx(ports_->dy.tensor));
 }
 
-void Pass::write_inference_dx(Range rows, Range columns) {
-  const Tile tile = load_tile(rows, columns);
-  inference_dx(tile, values_, store_dx(rows, columns));
-}
-
-Region Pass::region_of(Range channels, Range rows, Range columns) const {
-  const View& view = recipe_->view;
-  const int64_t offset = (((rows.begin * view.channels) + channels.begin) * view.columns) + columns.begin;
-  const Repeat over_rows{.count = rows.size, .stride = view.channels * view.columns};
-  if (view.columns == 1) return {.offset = offset, .length = channels.size, .rows = over_rows};
-  return {.offset = offset,
-          .length = columns.size,
-          .rows = {.count = channels.size, .stride = view.columns},
-          .planes = over_rows};
+void Pass::check_inference_dx(Range rows, Range columns) {
+  load_tile(rows, columns);
+  store_dx(rows, columns);
 }
 
 Tile Pass::load_tile(Range rows, Range columns) {
-  const View& view = recipe_->view;
-  const auto region = [&](Range channels) { return region_of(channels, rows, columns); };
-  return {.rows = rows.size,
-          .channels = channels_.size,
-          .columns = columns.size,
-          .row_stride = view.channels * view.columns,
-          .channel_stride = view.columns,
-          .dy = load(ports_->dy, region),
-          .x = load(ports_->x, region)};
+  const auto region = [&](Range channels) { return region_of(recipe_->view, channels, rows, columns); };
+  const ReadView dy = load(ports_->dy, region);
+  return tile_at(recipe_->view, channels_, rows, columns, dy, load(ports_->x, region));
 }
 
 WriteView Pass::store_dx(Range rows, Range columns) {
-  return store(ports_->dx, [&](Range channels) { return region_of(channels, rows, columns); });
+  return store(ports_->dx, [&](Range channels) { return region_of(recipe_->view, channels, rows, columns); });
 }
 
 }  // namespace tilecalc::batch_norm_grad

@@ -11,7 +11,14 @@
 
 namespace tilecalc::batch_norm_grad {
 
-/// What a kernel knows besides its tiles, all of it from the plan.
+/// The sums of each block of rows, for channels that come last.
+struct BlockSums {
+  Split blocks;
+  int64_t channels;
+  Sums sums;  // block by block
+};
+
+/// What a kernel knows besides its tiles. All of it follows from the plan.
 struct Recipe {
   Dtype dtype;
   View view;
@@ -20,7 +27,12 @@ struct Recipe {
   TermOrder order = TermOrder::kDyFirst;
   bool writes_dgamma = true;
   bool writes_dbeta = true;
+  const BlockSums* known = nullptr;  // then the tiles that are summed are its blocks, and need only be checked
 };
+
+Region region_of(const View& view, Range channels, Range rows, Range columns);
+Tile tile_at(const View& view, Range channels, Range rows, Range columns, ReadView dy, ReadView x);
+Stores stores_of_dx(const Global& dy);
 
 /// The only column of a tensor whose channels come last.
 inline constexpr Range kOneColumn{.begin = 0, .size = 1};
@@ -51,7 +63,9 @@ class Pass {
 
   void write_sums(const Sums& sums);
   void write_training_dx(Range rows, Range columns, const Sums& sums);
-  void write_inference_dx(Range rows, Range columns);
+
+  /// Takes a tile of inference through the buffers, and leaves its arithmetic to `Unchecked`.
+  void check_inference_dx(Range rows, Range columns);
 
  private:
   /// A tensor, and the buffer that it passes through in this stage, if any.
@@ -72,7 +86,6 @@ class Pass {
   Pass(Core& core, const Recipe& recipe, const Ports& ports) : core_(&core), recipe_(&recipe), ports_(&ports) {}
 
   void load_values();
-  Region region_of(Range channels, Range rows, Range columns) const;
   Tile load_tile(Range rows, Range columns);
 
   /// Each takes the region of every piece, and gives the view of the first.

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <optional>
 
 #include "lib/base/numbers.h"
+#include "ops/batch_norm_grad/kernel/unchecked.h"
 #include "ops/batch_norm_grad/strategies/inference.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
 #include "ops/batch_norm_grad/tiling/buffers.h"
@@ -163,20 +165,31 @@ void kernel(Launch& launch, const Plan& plan) {
   const auto recipe_for = [&](int64_t channels) {
     return inference_recipe(plan.dtype, {.rows = 0, .channels = channels, .columns = 1}, dx.epsilon, tiling.flags);
   };
-  if (tiling.flags.dx()) run_inference_dx(launch, recipe_for(dx.aDim), dx.tiles());
-  if (!tiling.flags.sums()) return;
+  const Recipe dx_recipe = recipe_for(dx.aDim);
+  const bool owes_dx = tiling.flags.dx() && run_inference_dx(launch, dx_recipe, dx.tiles());
 
   const RowBlocks& rows = tiling.rows_Stg1;
   const SumPieces& channels = tiling.channels_Stg1;
   const Grid blocks{.rows = {rows.binAddRFactor, rows.binAddRTotalLoop, rows.binAddRTail}};
-  const Split pieces{channels.aInner, channels.aOuter, channels.aTail};
-  Pass::run(launch, "sums", recipe_for(channels.aDim), [&](Pass& pass) {
-    const Range share = channels.shares().of_core(pass.core().index());
-    for (int64_t piece = share.begin; piece < share.end(); ++piece) {
-      pass.select(pieces[piece]);
-      pass.write_sums(sum_in_cache_tree(pass, blocks, rows.fold()));
-    }
-  });
+  Recipe recipe = recipe_for(channels.aDim);
+  const Unchecked unchecked(launch, recipe);
+  std::optional<BlockSums> known;
+  // The sums of shorter blocks would take as much memory as a tensor.
+  if (tiling.flags.sums() && rows.binAddRFactor >= kBlockRows / 4 && 0 < rows.binAddRTail &&
+      rows.binAddRTail <= rows.binAddRFactor && unchecked.is_whole(blocks.rows.extent())) {
+    recipe.known = &known.emplace(unchecked.sum_all_blocks(blocks.rows, owes_dx));
+  } else if (owes_dx) {
+    Unchecked(launch, dx_recipe).write_all_dx(dx.tiles().grid.rows.extent());
+  }
+  if (!tiling.flags.sums()) return;
+
+  const auto pieces_of_core = [&](Core& core) {
+    const Range share = channels.shares().of_core(core.index());
+    const int64_t last = share.end() == channels.aOuter ? channels.aTail : channels.aInner;
+    return Split::Iterator{.split = {channels.aInner, share.size, last}, .first = share.begin * channels.aInner};
+  };
+  Pass::run_on_pieces(launch, "sums", recipe, pieces_of_core,
+                      [&](Pass& pass) { pass.write_sums(sum_in_cache_tree(pass, blocks, rows.fold())); });
 }
 
 Outline outline(const Plan& plan) {

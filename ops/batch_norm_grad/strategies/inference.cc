@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ops/batch_norm_grad/kernel/unchecked.h"
 #include "ops/batch_norm_grad/tiling/buffers.h"
 #include "ops/batch_norm_grad/tiling/outlines.h"
 
@@ -61,18 +62,30 @@ Recipe inference_recipe(Dtype dtype, const View& view, float epsilon, const Enab
           .writes_dbeta = flags.enableDbeta != 0};
 }
 
-void run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles) {
+bool run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles) {
+  const Grid& grid = tiles.grid;
   Pass::run(launch, "dx", recipe, [&](Pass& pass) {
     Core& core = pass.core();
     if (core.index() >= tiles.shares.usedCoreNums) return;
-    const int64_t in_grid = core.positive(tiles.grid.count(), "the count of a channel's tiles");
+    const int64_t in_grid = core.positive(grid.count(), "the count of a channel's tiles");
     const Range share = tiles.shares.of_core(core.index());
     for (int64_t tile = share.begin; tile < share.end(); ++tile) {
       const int64_t place = tile % in_grid;
       if (tile == share.begin || place == 0) pass.select(tiles.channels[tile / in_grid]);
-      pass.write_inference_dx(tiles.grid.rows_of(place), tiles.grid.columns_of(place));
+      pass.check_inference_dx(grid.rows_of(place), grid.columns_of(place));
     }
   });
+  if (launch.has_stopped()) return false;
+  const Unchecked unchecked(launch, recipe);
+  if (unchecked.is_whole(grid.rows.extent()) && launch.has_covered(kDx)) return true;
+  launch.threads().for_each(launch.cores(), [&](int64_t core) {
+    const Range share = tiles.shares.of_core(core);
+    for (int64_t tile = share.begin; tile < share.end(); ++tile) {
+      const int64_t place = tile % grid.count();
+      unchecked.write_dx(grid.rows_of(place), tiles.channels[tile / grid.count()], grid.columns_of(place));
+    }
+  });
+  return false;
 }
 
 Outline inference_outline(const View& view, Dtype dtype, const DxTiles& tiles, const Division& sums,

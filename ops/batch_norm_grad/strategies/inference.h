@@ -41,7 +41,10 @@ void audit_dx_budget(const Units& units, int64_t ub, Warnings& warnings);
 
 Stage inference_dx_stage(const DxTiles& tiles, const Units& units);
 Recipe inference_recipe(Dtype dtype, const View& view, float epsilon, const EnableFlags& flags);
-void run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles);
+
+/// Checks the tiles of dx. If they make up the whole of it, this returns true, and leaves the caller to compute that.
+/// Otherwise it computes them one by one.
+bool run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles);
 
 /// `sums` is the pass that computes dβ and dγ, if the flags ask for one.
 Outline inference_outline(const View& view, Dtype dtype, const DxTiles& tiles, const Division& sums,

@@ -1,42 +1,40 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 
-#include "lib/model/view.h"
+#include "lib/exec/launch.h"
 #include "ops/conv2d/plan.h"
 
+// The arithmetic of outputs whose tiles have been checked. It takes them in blocks that suit this machine.
 namespace tilecalc::conv2d {
 
-/// Adjacent positions in one row of the output.
-struct Line {
-  int64_t row;
+struct Operands {
+  const Tiling& tiling;
+  bool transposed;  // then a group's weights are [ci, co, kh, kw], and their taps run backwards
+  ReadView x;
+  ReadView weight;
+  ReadView bias;
+  std::optional<Dtype> bias_dtype;  // what the bias is rounded to, if there is one
+  WriteView y;
+};
+
+/// A part of y. The channels count within a group.
+struct Block {
+  Range samples;
+  Range groups;
+  Range channels;
+  Range rows;
   Range columns;
 };
 
-/// The data of one sample and one group, each from its first channel on.
-struct GroupData {
-  ReadView x;
-  ReadView weight;
-  bool transposed;  // then the weights are [ci, co, kh, kw], and their taps run backwards
-};
+/// What the lanes of a vector hold: adjacent channels at one position, or adjacent positions in one channel.
+enum class Across : uint8_t { kChannels, kPositions };
 
-struct OutputTile {
-  Range channels;  // in the group
-  std::span<const Line> lines;
-  std::span<const float> bias;  // for each of the channels, or empty
-  WriteView y;                  // the first position of the first line, in the first of the channels
+/// Cuts a block to fit the cache and the threads, and computes the pieces.
+void convolve(const Operands& operands, const Block& block, const Launch& launch);
 
-  WriteView y_at(int64_t row, int64_t column, const Tiling& tiling) const {
-    return y.from(((row - lines.front().row) * tiling.wo) + column - lines.front().columns.begin);
-  }
-};
-
-/// Computes a tile as a product of the weights and the unfolded input, of which a run of terms exists at a time.
-void convolve_unfolded(const Tiling& tiling, const GroupData& data, const OutputTile& tile);
-
-/// With few output channels, unfolding costs more than multiplying. This computes such a tile from a padded copy of the
-/// window under it. It returns false, having done nothing, for a tile that it does not suit.
-bool convolve_directly(const Tiling& tiling, const GroupData& data, const OutputTile& tile);
+/// Computes one such piece, as a product of the weights and of the pixels under it.
+void convolve_piece(const Operands& operands, const Block& block, Across across);
 
 }  // namespace tilecalc::conv2d

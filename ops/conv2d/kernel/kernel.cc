@@ -1,10 +1,10 @@
 #include "ops/conv2d/conv2d.h"
 
 #include <algorithm>
-#include <vector>
+#include <utility>
 
+#include "lib/base/numbers.h"
 #include "lib/exec/launch.h"
-#include "lib/model/convert.h"
 #include "ops/conv2d/kernel/convolve.h"
 #include "ops/cube/problem.h"
 
@@ -78,33 +78,28 @@ class TileWalker {
            walks_.columns.tiles.outer;
   }
 
-  void compute(int64_t ordinal) {
+  void check(int64_t ordinal) {
     const Range columns = walks_.columns.take(ordinal);
     const Range rows = walks_.rows.take(ordinal);
     const Range channels = walks_.channels.take(ordinal);
     const int64_t pair = walks_.pairs.take(ordinal).begin;
     const int64_t group = pair % tiling_.groups;
-    find_lines(rows, columns);
-    account(channels.size, rows.size * columns.size);
+    account(channels.size, rows, columns);
 
-    const int64_t plane = tiling_.ho * tiling_.wo;
-    const Region outputs{
-        .offset = (((pair * tiling_.co) + channels.begin) * plane) + (rows.begin * tiling_.wo) + columns.begin,
-        .length = columns.size,
-        .rows = {.count = rows.size, .stride = tiling_.wo},
-        .planes = {.count = channels.size, .stride = plane}};
     const int64_t inputs = tiling_.ci * tiling_.stored_height() * tiling_.stored_width();
     const int64_t weights = tiling_.ci * tiling_.co * tiling_.taps();
-    const GroupData data{.x = core_.load(tensors_.x, {.offset = pair * inputs, .length = inputs}),
-
-                         .weight = core_.load(tensors_.weight, {.offset = group * weights, .length = weights}),
-
-                         .transposed = key_.transposed};
-    const OutputTile tile{.channels = channels,
-                          .lines = lines_,
-                          .bias = load_bias(channels.shifted(group * tiling_.co)),
-                          .y = core_.store(tensors_.y, outputs)};
-    if (!convolve_directly(tiling_, data, tile)) convolve_unfolded(tiling_, data, tile);
+    core_.load(tensors_.x, {.offset = pair * inputs, .length = inputs});
+    core_.load(tensors_.weight, {.offset = group * weights, .length = weights});
+    if (const auto dtype = plan_.options.bias; key_.has_bias && dtype) {
+      core_.hold(buffers_.bias, channels.size * element_size(*dtype));
+      core_.load(tensors_.bias, Region::of(channels.shifted(group * tiling_.co)));
+    }
+    const int64_t plane = tiling_.ho * tiling_.wo;
+    core_.store(tensors_.y,
+                {.offset = (((pair * tiling_.co) + channels.begin) * plane) + (rows.begin * tiling_.wo) + columns.begin,
+                 .length = columns.size,
+                 .rows = {.count = rows.size, .stride = tiling_.wo},
+                 .planes = {.count = channels.size, .stride = plane}});
   }
 
  private:
@@ -123,35 +118,24 @@ class TileWalker {
             .columns = walk(columns, core_.positive(tiling_.wL1, "wL1"))};
   }
 
-  /// From a rectangle of the grid to rows of the output.
-  void find_lines(Range rows, Range columns) {
-    lines_.clear();
-    if (key_.mode == Mode::kHw) {
-      for (int64_t row = rows.begin; row < rows.end(); ++row) lines_.push_back({.row = row, .columns = columns});
-    } else {
-      for_each_row(columns, tiling_.wo,
-                   [&](int64_t row, Range piece) { lines_.push_back({.row = row, .columns = piece}); });
-    }
-  }
-
-  /// The pixels of one channel block that L1 holds for the tile.
-  int64_t pixels_in_l1() const {
-    const Range rows{.begin = lines_.front().row, .size = std::ssize(lines_)};
-    const int64_t height = tiling_.rows_under(rows).within({.size = tiling_.hi}).size;
-    if (key_.mode == Mode::kM) return height * tiling_.wi;
-    return height * tiling_.columns_under(lines_.front().columns).within({.size = tiling_.wi}).size;
+  /// The pixels of one channel block that L1 holds for a rectangle of the grid.
+  int64_t pixels_in_l1(Range rows, Range columns) const {
+    const auto height = [&](Range outputs) { return tiling_.rows_under(outputs).within({.size = tiling_.hi}).size; };
+    if (key_.mode == Mode::kHw) return height(rows) * tiling_.columns_under(columns).within({.size = tiling_.wi}).size;
+    const int64_t first_row = columns.begin / tiling_.wo;
+    return height({.begin = first_row, .size = ceil_div(columns.end(), tiling_.wo) - first_row}) * tiling_.wi;
   }
 
   /// Checks the tile's first run of steps, and that run's first block, against their buffers: later ones are no larger.
-  /// This machine then sums all the steps as one.
-  void account(int64_t channels, int64_t positions) {
+  void account(int64_t channels, Range rows, Range columns) {
+    const int64_t positions = rows.size * columns.size;
     const int64_t run = std::min(tiling_.kL1, ceil_div(tiling_.ci, cube::fractal_depth(plan_.dtype)) * tiling_.taps());
     const int64_t block = std::min(tiling_.kL0, run);
     if (key_.mode == Mode::kDma) {
       core_.hold(*buffers_.gathered_rows, kFractalRowBytes * std::min(positions, cube::kFractalRows));
       core_.hold(buffers_.input, kFractalRowBytes * positions * run);
     } else {
-      core_.hold(buffers_.input, kFractalRowBytes * pixels_in_l1() * (run / tiling_.taps()));
+      core_.hold(buffers_.input, kFractalRowBytes * pixels_in_l1(rows, columns) * (run / tiling_.taps()));
     }
     if (tiling_.bL1Bytes != 0) core_.hold(buffers_.weights, kFractalRowBytes * channels * run);
     core_.hold(buffers_.input_block, kFractalRowBytes * positions * block);
@@ -164,17 +148,6 @@ class TileWalker {
     }
   }
 
-  std::span<const float> load_bias(Range channels) {
-    const auto dtype = plan_.options.bias;
-    if (!key_.has_bias || !dtype) return {};
-    core_.hold(buffers_.bias, channels.size * element_size(*dtype));
-    std::vector<double> values(channels.size);
-    read_doubles(core_.load(tensors_.bias, Region::of(channels)), values);
-    round_to(*dtype, values);
-    bias_.assign(values.begin(), values.end());
-    return bias_;
-  }
-
   Core& core_;
   const Tiling& tiling_;
   const Plan& plan_;
@@ -182,30 +155,57 @@ class TileWalker {
   const Buffers& buffers_;
   const Tensors& tensors_;
   BlockAxes<Walk> walks_;
-  std::vector<Line> lines_;
-  std::vector<float> bias_;
 };
+
+/// For a plan whose shares do not make up the output, so that what no core writes stays as it is.
+void convolve_share(const Operands& operands, Mode mode, int64_t core, const Launch& launch) {
+  const Tiling& tiling = operands.tiling;
+  const BlockAxes<Range> share = tiling.share_of(mode, core);
+  if (share.rows.size == 0) return;
+  for_each_row(share.pairs, tiling.groups, [&](int64_t sample, Range groups) {
+    const auto compute = [&](Range rows, Range columns) {
+      convolve(operands, {{.begin = sample, .size = 1}, groups, share.channels, rows, columns}, launch);
+    };
+    if (mode == Mode::kHw) return compute(share.rows, share.columns);
+    for_each_row(share.columns, tiling.wo, [&](int64_t row, Range columns) { compute({row, 1}, columns); });
+  });
+}
 
 }  // namespace
 
 void kernel(Launch& launch, const Plan& plan) {
   const auto tiling = plan.data.as<Tiling>();
+  const Key key = Key::of(plan.key);
   const Stage& stage = launch.stage("main");
   const Tensors tensors{
       .x = launch.input(kX), .weight = launch.input(kWeight), .bias = launch.input(kBias), .y = launch.output(0)};
-  const Buffers buffers{
-      .input = stage.buffer("input"),
-      .weights = stage.buffer("weights"),
-      .bias = stage.buffer("bias"),
-      .input_block = stage.buffer("input block"),
-      .weight_block = stage.buffer("weight block"),
-      .accumulator = stage.buffer("accumulator"),
-      .gathered_rows = Key::of(plan.key).mode == Mode::kDma ? &stage.buffer("gathered rows") : nullptr};
-  launch.run_in_portions(stage, [&](Core& core, Portion portion) {
+  const Buffers buffers{.input = stage.buffer("input"),
+                        .weights = stage.buffer("weights"),
+                        .bias = stage.buffer("bias"),
+                        .input_block = stage.buffer("input block"),
+                        .weight_block = stage.buffer("weight block"),
+                        .accumulator = stage.buffer("accumulator"),
+                        .gathered_rows = key.mode == Mode::kDma ? &stage.buffer("gathered rows") : nullptr};
+  launch.run(stage, [&](Core& core) {
     TileWalker walker(core, tiling, plan, buffers, tensors);
-    const Range tiles = portion.of(walker.tiles());
-    for (int64_t tile = tiles.begin; tile < tiles.end(); ++tile) walker.compute(tile);
+    for (int64_t tile = 0, tiles = walker.tiles(); tile < tiles; ++tile) walker.check(tile);
   });
+  if (launch.has_stopped()) return;
+
+  // The device's tiles would leave this machine's vectors half empty, and copy the same operands again and again.
+  const Operands operands{.tiling = tiling,
+                          .transposed = key.transposed,
+                          .x = tensors.x.readable,
+                          .weight = tensors.weight.readable,
+                          .bias = tensors.bias.readable,
+                          .bias_dtype = key.has_bias ? plan.options.bias : std::nullopt,
+                          .y = tensors.y.writable};
+  const int64_t elements = saturating_product({tiling.batch, tiling.groups, tiling.co, tiling.ho, tiling.wo});
+  if (elements == tensors.y.elements && launch.has_covered(0)) {
+    return convolve(operands, {{0, tiling.batch}, {0, tiling.groups}, {0, tiling.co}, {0, tiling.ho}, {0, tiling.wo}},
+                    launch);
+  }
+  for (int64_t core = 0; core < launch.cores(); ++core) convolve_share(operands, key.mode, core, launch);
 }
 
 }  // namespace tilecalc::conv2d

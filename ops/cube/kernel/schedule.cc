@@ -79,14 +79,6 @@ Schedule::Schedule(Core& core, const CubeTiling& tiling, const Operands& operand
   bias_block_ = &stage.buffer("bias block");
 }
 
-void Schedule::run(const Arguments& arguments, Range blocks) {
-  for (int64_t ordinal = blocks.begin; ordinal < blocks.end(); ++ordinal) {
-    const Block block = block_at(ordinal);
-    check_block(arguments, block);
-    multiply(tiling_, options_, arguments, block);
-  }
-}
-
 void Schedule::check(const Arguments& arguments, Range blocks) {
   for (int64_t ordinal = blocks.begin; ordinal < blocks.end(); ++ordinal) check_block(arguments, block_at(ordinal));
 }
@@ -125,13 +117,14 @@ void multiply(const CubeTiling& tiling, const KernelOptions& options, const Argu
   const auto [a, b, c, bias, late_bias] = Matrices::of(tiling, options, arguments);
   const bool is_exact = a.operand.tensor->readable.dtype() == Dtype::kInt8;
   Product& product = Product::of_this_thread();
-  for (const Range columns : pieces_of(block.columns, kCachedSide)) {
-    for (const Range rows : pieces_of(block.rows, kCachedSide)) {
+  const int64_t side = cached_side();
+  for (const Range columns : pieces_of(block.columns, side)) {
+    for (const Range rows : pieces_of(block.rows, 2 * side)) {
       product.start(rows.size, columns.size, tiling.singleCoreK, is_exact);
       if (tiling.isBias != 0) product.start_columns_from(bias.from(0, columns.begin));
       product.add(a.from(rows.begin, 0), b.from(0, columns.begin));
       if (late_bias.operand.tensor != nullptr) product.round_and_add_to_rows(late_bias.from(rows.begin, 0));
-      product.store({.size = columns.size}, c.operand.tensor->writable.from(c.region(rows, columns).offset), c.pitch);
+      product.store(c.operand.tensor->writable.from(c.region(rows, columns).offset), c.pitch);
     }
   }
 }

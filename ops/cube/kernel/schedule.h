@@ -27,9 +27,6 @@ struct Block {
   Range columns;
 };
 
-/// This machine multiplies in pieces with sides up to this, which stay in its cache whatever L0C holds.
-inline constexpr int64_t kCachedSide = 256;
-
 /// Computes a rectangle that consists of checked blocks, with all the steps of depth as one. No bit depends on how the
 /// output is cut into such rectangles.
 void multiply(const CubeTiling& tiling, const KernelOptions& options, const Arguments& arguments, const Block& block);
@@ -47,10 +44,8 @@ class Schedule {
 
   int64_t output_blocks() const { return rows_.outer * columns_.outer; }
 
-  /// Computes these of the output blocks, which are numbered in the order that the struct gives them.
-  void run(const Arguments& arguments, Range blocks);
-
-  /// Takes each step of the blocks through L1 and L0, and records their writes, but leaves them to `multiply`.
+  /// Takes each step of these output blocks through L1 and L0, and records their writes, but leaves the arithmetic to
+  /// `multiply`. They are numbered in the order that the struct gives them.
   void check(const Arguments& arguments, Range blocks);
 
  private:

@@ -162,9 +162,9 @@ void add_product(Plain& sums, Type type, const Factor& left, const Factor& right
   const WriteView own(Dtype::kFloat32, sums.at(0, 0));
   if (type == Type::kFloat32) product.start_from({view_of(own.as<float>()), sums.columns, 1});
   product.add(left.matrix(), right.matrix().transposed());
-  if (type == Type::kFloat32) return product.store({.size = sums.columns}, own, sums.columns);
+  if (type == Type::kFloat32) return product.store(own, sums.columns);
   std::vector<float> parts(sums.rows * sums.columns);
-  product.store({.size = sums.columns}, {Dtype::kFloat32, reinterpret_cast<std::byte*>(parts.data())}, sums.columns);
+  product.store({Dtype::kFloat32, reinterpret_cast<std::byte*>(parts.data())}, sums.columns);
   auto* totals = reinterpret_cast<uint32_t*>(sums.at(0, 0));
   for (size_t index = 0; index < parts.size(); ++index) totals[index] += static_cast<int32_t>(parts[index]);
 }
