@@ -36,6 +36,11 @@ void AddressSpace::map_file(Range addresses, int file, int64_t offset, bool is_s
       is_shared ? MAP_SHARED | MAP_POPULATE : MAP_PRIVATE | MAP_NORESERVE, file, offset);
 }
 
+void AddressSpace::prepare_to_read(Range addresses) {
+  constexpr int kPopulateRead = 22;  // MADV_POPULATE_READ, which the headers of old systems lack
+  madvise(first_ + addresses.begin, addresses.size, kPopulateRead);
+}
+
 void AddressSpace::unmap_global_memory() {
   map(first_ + kLocalAddresses, kAddresses - kLocalAddresses, PROT_NONE, kUnbacked);
 }

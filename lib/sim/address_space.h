@@ -43,6 +43,9 @@ class AddressSpace {
   /// Unless `is_shared`, what is written there does not reach the file.
   void map_file(Range addresses, int file, int64_t offset, bool is_shared);
 
+  /// Maps these pages of a file now, which is quicker than a fault for every few of them. Old systems decline.
+  void prepare_to_read(Range addresses);
+
   void unmap_global_memory();
 
  private:

@@ -118,6 +118,7 @@ void GlobalMemory::map(GlobalTensor& tensor, const Launch& launch, int file, boo
   if (launch.is_dry || tensor.number >= workspace_) return space_.map_zeros(addresses);
   const LaunchTensor& given = launch.tensors[tensor.number];
   space_.map_file(addresses, file, given.file_offset, keeps_outputs && given.role != Role::kInput);
+  if (given.role == Role::kInput) space_.prepare_to_read(addresses);
   if (given.initial_offset) read_at(file, *given.initial_offset, {tensor.data, static_cast<size_t>(tensor.bytes)});
 }
 

@@ -36,6 +36,7 @@ bool Simulator::run_once(Job& job, Variation variation, bool keeps_outputs) {
   while (true) {
     run_.reset();
     job.before_run();
+    const auto start = std::chrono::steady_clock::now();
     const CoreMix presumed{.cubes = job.launch.block_cubes, .vectors = job.launch.block_vectors};
     run_ =
         std::make_unique<Run>(Run{.launch = job.launch,
@@ -47,6 +48,7 @@ bool Simulator::run_once(Job& job, Variation variation, bool keeps_outputs) {
                                   .shadow_memory = &shadow_memory_,
                                   .memory = {job.launch, allocations, space_, job.file, keeps_outputs, &shadow_memory_},
                                   .findings = Findings(sites_)});
+    job.preparing += std::chrono::steady_clock::now() - start;
     if (keeps_outputs && job.launch.timing != Timing::kNone) run_->recorder = std::make_shared<Recorder>(job.launch);
     try {
       run_blocks(*run_, *stacks_, [&](Core& core) { kernel_(core, run_->memory.arguments()); });
@@ -142,7 +144,7 @@ Outcome Simulator::launch(const Launch& launch, int file, const std::function<vo
   } catch (const Error& error) {
     outcome = {.end = Outcome::End::kRefused, .refusal = error.what()};
   }
-  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start - job.preparing).count();
   run_.reset();
   return outcome;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <memory_resource>
@@ -34,6 +35,7 @@ class Simulator {
     int file;
     const std::function<void()>& before_run;
     Habits habits{};
+    std::chrono::steady_clock::duration preparing{};  // the runs' memory, which is part of handing over the tensors
   };
 
   /// Something that changes with the fill of uninitialised memory.

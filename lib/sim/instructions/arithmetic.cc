@@ -4,6 +4,7 @@
 #include <cmath>
 #include <complex>
 
+#include "lib/base/system/caches.h"
 #include "lib/sim/instructions/lanes.h"
 
 namespace tilecalc::sim {
@@ -48,28 +49,44 @@ std::span<Value> take(const std::byte* first, Type type, Scalar scalar, int64_t 
   return values;
 }
 
-template <class Value>
-void apply_loop(const Arithmetic& call, Loop<Value> loop, const std::byte* left, const std::byte* right,
-                std::byte* results, int64_t count) {
-  Batch<Value> left_room;
-  Batch<Value> right_room;
-  Batch<Value> result_room;
-  const std::span<Value> lefts = take(left, call.left, call.scalar, count, left_room);
-  const std::span<Value> rights = take(right, call.right, call.scalar, call.facts->is_unary ? 0 : count, right_room);
-  const std::span<Value> values = std::span(result_room).first(count);
+void apply_to_integers(const Arithmetic& call, Loop<int64_t> loop, const std::byte* left, const std::byte* right,
+                       std::byte* results, int64_t count) {
+  Batch<int64_t> left_room;
+  Batch<int64_t> right_room;
+  Batch<int64_t> result_room;
+  const std::span<int64_t> lefts = take(left, call.left, call.scalar, count, left_room);
+  const std::span<int64_t> rights = take(right, call.right, call.scalar, call.facts->is_unary ? 0 : count, right_room);
+  const std::span<int64_t> values = std::span(result_room).first(count);
   if (call.facts->kind == FunctionFacts::Kind::kReadsTarget) widen(call.target, results, values);
-  if constexpr (std::is_same_v<Value, float>) {
-    if (call.flushes) {
-      flush(lefts);
-      flush(rights);
-    }
-    loop(values, lefts.data(), rights.data(), value_at<float>(call.left, &call.scalar));
-    if (call.flushes) flush(values);
-  } else {
-    loop(values, lefts.data(), rights.data(), 0);
-  }
+  loop(values, lefts.data(), rights.data(), 0);
   if (call.saturates) saturate(values, call.target);
   narrow(values, call.target, results);
+}
+
+/// Float32 is computed where it lies, unless a result could overwrite a later element of a source.
+void apply_to_floats(const Arithmetic& call, const std::byte* left, const std::byte* right, std::byte* results,
+                     int64_t count) {
+  const FunctionFacts& facts = *call.facts;
+  alignas(kCacheLineBytes) std::array<Batch<float>, 3> rooms;
+  const auto values_of = [&](const std::byte* first, Type type, Batch<float>& room) {
+    const auto lead = reinterpret_cast<uintptr_t>(results) - reinterpret_cast<uintptr_t>(first);
+    if (first != nullptr && type == Type::kFloat32 && !call.flushes && (lead == 0 || lead >= count * sizeof(float))) {
+      return reinterpret_cast<const float*>(first);
+    }
+    const std::span<float> values = take(first, type, call.scalar, count, room);
+    if (call.flushes) flush(values);
+    return static_cast<const float*>(values.data());
+  };
+  const bool needs_right = !facts.is_unary && (right != nullptr || !facts.is_binary || call.flushes);
+  const float* lefts = values_of(left, call.left, rooms[0]);
+  const float* rights = needs_right ? values_of(right, call.right, rooms[1]) : nullptr;
+  const bool is_in_place = call.target == Type::kFloat32;
+  const std::span<float> values(is_in_place ? reinterpret_cast<float*>(results) : rooms[2].data(), count);
+  if (!is_in_place && facts.kind == FunctionFacts::Kind::kReadsTarget) widen(call.target, results, values);
+  (call.is_fused ? facts.fused : facts.on_floats)(values, lefts, rights, value_at<float>(call.left, &call.scalar));
+  if (call.flushes) flush(values);
+  if (call.saturates) saturate(values, call.target);
+  if (!is_in_place) narrow(values, call.target, results);
 }
 
 void apply_to_complex(const Arithmetic& call, const std::byte* left, const std::byte* right, std::byte* results,
@@ -123,13 +140,12 @@ void apply(const Arithmetic& arithmetic, const std::byte* left, const std::byte*
            int64_t count) {
   const FunctionFacts& facts = *arithmetic.facts;
   if (kComplexes.has(arithmetic.left)) return apply_to_complex(arithmetic, left, right, results, count);
-  if (is_float(arithmetic.left)) {
-    return apply_loop(arithmetic, arithmetic.is_fused ? facts.fused : facts.on_floats, left, right, results, count);
-  }
+  if (is_float(arithmetic.left)) return apply_to_floats(arithmetic, left, right, results, count);
   // A result of another type saturates, as it does when it comes from a float.
   Arithmetic whole = arithmetic;
   whole.saturates = !is_float(whole.target) && (whole.saturates || whole.target != whole.left);
-  apply_loop(whole, whole.left == Type::kUint64 ? facts.on_unsigned : facts.on_integers, left, right, results, count);
+  apply_to_integers(whole, whole.left == Type::kUint64 ? facts.on_unsigned : facts.on_integers, left, right, results,
+                    count);
 }
 
 }  // namespace tilecalc::sim

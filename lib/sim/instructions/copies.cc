@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "lib/base/simd/copy.h"
+#include "lib/base/system/caches.h"
 #include "lib/sim/instructions/instructions.h"
 #include "lib/sim/instructions/lanes.h"
 #include "lib/tiling/split.h"
@@ -62,6 +64,12 @@ Global global_operand(const Core& core, const Operand& operand, std::string_view
   return place;
 }
 
+/// Returns true for a long row of a tensor that does not stay in the caches, beside another as large.
+bool is_far(const GlobalTensor& tensor, int64_t row_bytes) {
+  constexpr int64_t kLongRow = 4096;
+  return row_bytes >= kLongRow && stores_for(2 * tensor.bytes) == Stores::kStreamed;
+}
+
 /// Only the end of the last row is padded.
 void copy_in_compactly(Core& core, const Copy& copy, Rows rows) {
   const Local target = core.local(copy.target, "dst");
@@ -101,7 +109,9 @@ void copy_in(Core& core, const Copy& copy, Rows rows) {
       core.spoil(rest.shifted(target.offset));
     }
     if (core.is_dry()) continue;
-    std::memcpy(target.data + filled.begin + left, from.data(), rows.length);
+    std::byte* first = target.data + filled.begin + left;
+    is_far(*from.tensor, rows.length) ? simd::copy_from_far(from.data(), rows.length, first)
+                                      : static_cast<void>(std::memcpy(first, from.data(), rows.length));
     // The 950 is told by `isPad` alone whether to pad with the value.
     if (left + right == 0 && !(core.is_950() && copy.has_padding_value)) {
       repeat_element(from.data(), size, target.data + rest.begin, rest.size);
@@ -163,6 +173,7 @@ void store_row(Core& core, Global target, const std::byte* values, int64_t bytes
   core.write(target, bytes, values, atomic.fold == Fold::kNone ? Touch::kWrite : Touch::kAtomic);
   if (core.is_dry()) return;
   if (atomic.fold == Fold::kNone) {
+    if (is_far(*target.tensor, bytes)) return simd::copy_to_far(values, bytes, target.data());
     std::memcpy(target.data(), values, bytes);
     return;
   }

@@ -15,7 +15,13 @@ using Kind = FunctionFacts::Kind;
 /// `Formula` takes the left value, the right one and the target's, or the first one or two of those. It sees them as
 /// `Seen`.
 template <class Value, class Formula, class Seen = Value>
-void loop(std::span<Value> results, const Value* left, const Value* right, [[maybe_unused]] float scalar) {
+void loop(std::span<Value> results, const Value* left, const Value* right, float scalar) {
+  if constexpr (std::conjunction_v<std::is_same<Value, float>, std::is_invocable<Formula, Seen, Seen>>) {
+    if (right == nullptr) {
+      std::transform(left, left + results.size(), results.begin(), [=](float x) { return Formula()(x, scalar); });
+      return;
+    }
+  }
   for (size_t index = 0; index < results.size(); ++index) {
     const auto x = static_cast<Seen>(left[index]);
     if constexpr (std::is_invocable_v<Formula, Seen>) {
@@ -36,7 +42,8 @@ constexpr FunctionFacts real(Function function, Formula /*formula*/, Kind kind =
           .types = kFloats,
           .on_floats = loop<float, Formula>,
           .kind = kind,
-          .is_unary = std::is_invocable_v<Formula, float>};
+          .is_unary = std::is_invocable_v<Formula, float>,
+          .is_binary = std::is_invocable_v<Formula, float, float>};
 }
 
 template <class Formula>

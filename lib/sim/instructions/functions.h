@@ -28,6 +28,7 @@ struct FunctionFacts {
   Loop<float> fused = nullptr;          // the 950 rounds a product and a sum only once
   Kind kind = Kind::kPlain;
   bool is_unary = false;
+  bool is_binary = false;  // then its loop over floats takes a null `right` for the scalar
 };
 
 Types types_on_950(const FunctionFacts& facts);
