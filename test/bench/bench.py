@@ -3,9 +3,11 @@
 import argparse
 import json
 import os
+import random
 import re
 from pathlib import Path
 
+from drawn import workloads
 from executor import Executor
 from kernels import compare_kernels
 from measure import Target, print_header, print_row
@@ -22,8 +24,9 @@ def main() -> None:
         "--only",
         default="",
         metavar="REGEX",
-        help="only these workloads, or the parts 'cores', 'growth', 'tiling' and 'kernels'",
+        help="only these workloads, or the parts 'cores', 'growth', 'tiling' and 'kernels'; 'drawn-' precedes a kind",
     )
+    parser.add_argument("--seed", type=int, default=random.randrange(1_000_000), help="of the drawn workloads")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
@@ -32,7 +35,12 @@ def main() -> None:
     cases = [json.loads(line) for line in options.workloads.read_text().splitlines() if line.startswith("{")]
     products = [case for case in cases if case["op"] == "Matmul"]
     cases = [case for case in cases if re.search(options.only, case["name"])]
-    targets: list[Target] = Executor(*setup).compare(cases) if cases else []
+    targets: list[Target] = []
+    if drawn := [case for case in workloads(options.seed) if re.search(options.only, f"drawn-{case['name']}")]:
+        print(f"The drawn workloads have the seed {options.seed}.")
+        targets += Executor(*setup).compare_kinds(drawn)
+    if cases:
+        targets += Executor(*setup).compare(cases)
     if products and re.search(options.only, "cores"):
         targets.append(Executor(*setup).many_cores(products))
     if re.search(options.only, "growth"):

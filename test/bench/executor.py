@@ -5,8 +5,9 @@ import math
 import sys
 import time
 from collections import defaultdict
+from itertools import groupby
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 import peer
 import torch
@@ -23,12 +24,37 @@ from measure import (
 )
 
 REPEAT = 10
+SMALL, SMALL_REPEAT = 1 << 20, 500  # elements; ten such calls end before a sleeping thread is awake
 ELEMENT_BYTES = {"float32": 4, "float16": 2, "bfloat16": 2}
 BEYOND_CACHE = 32 << 20  # bytes of x, with as many again in y
 
 
+# The least speed-up that is wanted of any drawn workload of these kinds.
+LEAST_SPEED_UPS = {
+    "bn-inference-nhwc": 0.85,
+    "conv-3x3": 0.85,
+    "round-decimals": 0.85,
+    "matmul-transposed-a": 0.85,
+    "matmul-transposed-b": 0.85,
+    "power-root": 0.8,
+    "power-reciprocal": 0.8,
+    "round-small": 0.8,
+    "conv-7x7-image": 0.85,
+    "conv-stride-16": 0.85,
+}
+
+
+def repeats_of(case: peer.Case) -> int:
+    is_small = case["op"] in ("Round", "Power") and math.prod(case["inputs"]["x"]["shape"]) < SMALL
+    return SMALL_REPEAT if is_small else REPEAT
+
+
+def spread(values: list[float], form: str) -> str:
+    return ", ".join(format(value, form) for value in values)
+
+
 def is_generic_power(case: peer.Case) -> bool:
-    return case["op"] == "Power" and case.get("attrs", {}).get("power", 1) not in (0, 1, 2, 3)
+    return case["op"] == "Power" and case.get("attrs", {}).get("power", 1) not in (0, 1, 2, 3, 0.5, -0.5, -1)
 
 
 def is_compute_bound(case: peer.Case) -> bool:
@@ -49,7 +75,7 @@ class Executor:
         torch.set_num_threads(threads)
 
     def own_timer(self, case: peer.Case, threads: int) -> Timer:
-        flags = ["--no-verify", f"--repeat={REPEAT}", f"--threads={threads}", "--get=run.seconds"]
+        flags = ["--no-verify", f"--repeat={repeats_of(case)}", f"--threads={threads}", "--get=run.seconds"]
         return reported_timer([self.build / "tilecalc", "run", "-", *flags], json.dumps(case))
 
     @staticmethod
@@ -58,7 +84,7 @@ class Executor:
 
         def timer() -> float:
             call()
-            fastest = min(seconds_of(call) for _ in range(REPEAT))
+            fastest = min(seconds_of(call) for _ in range(repeats_of(case)))
             time.sleep(0.25)  # its threads spin for a while, on the cores that the next side needs
             return fastest
 
@@ -73,10 +99,48 @@ class Executor:
             timers["two"] = self.own_timer(case, 2)
         return dict(zip(timers, fastest_in_turn(list(timers.values()), self.rounds), strict=True))
 
+    def whole_timer(self, case: peer.Case) -> Timer:
+        return process_timer([self.build / "tilecalc", "run", "-", f"--threads={self.threads}"], json.dumps(case))
+
     def time_whole(self, case: peer.Case) -> list[float]:
-        own = process_timer([self.build / "tilecalc", "run", "-", f"--threads={self.threads}"], json.dumps(case))
         script = process_timer([sys.executable, peer.__file__, str(self.threads)], json.dumps(case))
-        return fastest_in_turn([own, script], 2)
+        return fastest_in_turn([self.whole_timer(case), script], 2)
+
+    def compare_kinds(self, cases: list[peer.Case]) -> list[Target]:
+        """A row for each name, with a figure for each of its cases."""
+        print_header("kind", "`run.seconds`, ms", "speed-up over PyTorch", "whole `run` / `run.seconds`")
+        speed_ups: dict[str, list[float]] = {}
+        waits = []
+        for kind, drawn in groupby(cases, lambda case: str(case["name"])):
+            times = [
+                fastest_in_turn(
+                    [self.own_timer(case, self.threads), self.peer_timer(case), self.whole_timer(case)], self.rounds
+                )
+                for case in drawn
+            ]
+            speed_ups[kind] = [theirs / own for own, theirs, _ in times]
+            waits += [whole / own for own, _, whole in times if own > 1e-3]
+            print_row(
+                [
+                    kind,
+                    ", ".join(milliseconds(own) for own, _, _ in times),
+                    spread(speed_ups[kind], ".2f"),
+                    spread([whole / own for own, _, whole in times], ".0f"),
+                ]
+            )
+        every = [ratio for ratios in speed_ups.values() for ratio in ratios]
+        targets = [Target("drawn workloads: speed-up over PyTorch, geometric mean", geometric_mean(every), 1.7)]
+        if rest := [ratio for kind, ratios in speed_ups.items() if not kind.startswith("dcn") for ratio in ratios]:
+            targets.append(Target("the same, without DeformableConv2d", geometric_mean(rest), 1.4))
+        for kind in (kind for kind in LEAST_SPEED_UPS if kind in speed_ups):
+            targets.append(Target(f"the worst of {kind}", min(speed_ups[kind]), LEAST_SPEED_UPS[kind]))
+        targets.append(Target("the worst of all", min(every), 0.85))
+        if waits:
+            targets.append(
+                Target("a whole `run` over a `run.seconds` above 1 ms, the median", median(waits), 12, at_least=False)
+            )
+            targets.append(Target("the same, the worst", max(waits), 12, at_least=False))
+        return targets
 
     def compare(self, cases: list[peer.Case]) -> list[Target]:
         print_header(
@@ -113,7 +177,7 @@ class Executor:
             print_row([*cells, milliseconds(whole), milliseconds(script)])
 
         speed_ups = [ratio for ratios in by_operator.values() for ratio in ratios]
-        targets = [Target("speed-up over PyTorch, geometric mean", geometric_mean(speed_ups), 1.5)]
+        targets = [Target("fixed workloads: speed-up over PyTorch, geometric mean", geometric_mean(speed_ups), 1.5)]
         for op, ratios in by_operator.items():
             targets.append(Target(f"the same, {op}", geometric_mean(ratios), 0.8 if op in ("Matmul", "Conv2d") else 1))
         targets.append(Target("the same, the worst workload", min(speed_ups), 0.5))

@@ -1,12 +1,14 @@
-"""The cost of a user's kernel: compiling it, running it with every check, and sweeping it dry."""
+"""The cost of a user's kernel: compiling it, editing it, running it with every check, and sweeping it dry."""
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 from measure import (
+    Command,
     Target,
     fastest_in_turn,
     milliseconds,
@@ -23,6 +25,8 @@ SIDE = 1024
 ELEMENTS = 1 << 24
 POINTS = 2000
 LONGEST_DRY = 100_000
+UNVERIFIED = ["--no-verify", "--threads", "1"]
+TIMED = ["--repeat", "3", "--get", "run.seconds"]
 
 
 def compile_seconds(tilecalc: Path) -> float:
@@ -35,6 +39,23 @@ def compile_seconds(tilecalc: Path) -> float:
 
         run("fp32")
         return seconds_of(lambda: run("fp16"))
+
+
+def edit_seconds(tilecalc: Path, source: str, command: str, rounds: int) -> float:
+    """From saving a source to the next answer. Each edit is new, so that no cache has seen it."""
+    with tempfile.TemporaryDirectory() as folder:
+        operator = shutil.copytree(AFFINE, Path(folder, "affine"))
+        answer = process_timer(
+            ["env", f"XDG_CACHE_HOME={folder}", tilecalc, command, "Affine", "x=4096", "--plugin", operator]
+        )
+
+        def edit_and_answer() -> float:
+            with (operator / source).open("a") as file:
+                print(f"int edit_{file.tell()};", file=file)
+            return answer()
+
+        answer()
+        return fastest_in_turn([edit_and_answer], rounds)[0]
 
 
 def memory_kib(tilecalc: Path, elements: int) -> int:
@@ -65,30 +86,32 @@ def launch_seconds(tilecalc: Path) -> float:
 def compare_kernels(build: Path, rounds: int) -> list[Target]:
     """Affine is set beside the built-in Power with the exponent 1, which computes the same. Each has one thread."""
     tilecalc = build / "tilecalc"
-    timed = ["--no-verify", "--threads", "1", "--repeat", "3", "--get", "run.seconds"]
     targets = [Target("seconds to compile a kernel", compile_seconds(tilecalc), 2, at_least=False)]
-    print_header("kernel", "user's, ms", "built-in, ms")
+    for side, command in (("host", "tile"), ("kernel", "run")):
+        seconds = edit_seconds(tilecalc, f"op_{side}/affine.cpp", command, rounds)
+        targets.append(
+            Target(f"seconds from an edit of the {side} to `{command}`'s answer", seconds, 2, at_least=False)
+        )
+    print_header("kernel", "user's, ms", "built-in, ms", "user's whole `run`, ms", "built-in's whole `run`, ms")
     for dtype in ("float32", "float16"):
         tensor = f"x={ELEMENTS}:{dtype}"
-        own, built_in = fastest_in_turn(
-            [
-                reported_timer([tilecalc, "run", "Affine", tensor, "--plugin", AFFINE, *timed]),
-                reported_timer([tilecalc, "run", "Power", tensor, "power=1", "scale=2", "shift=1", *timed]),
-            ],
-            rounds,
-        )
-        print_row([dtype, milliseconds(own), milliseconds(built_in)])
-        targets.append(Target(f"a user's {dtype} kernel / the built-in", own / built_in, 10, at_least=False))
+        runs: list[Command] = [
+            [tilecalc, "run", "Affine", tensor, "--plugin", AFFINE, *UNVERIFIED],
+            [tilecalc, "run", "Power", tensor, "power=1", "scale=2", "shift=1", *UNVERIFIED],
+        ]
+        times = fastest_in_turn([*(reported_timer([*run, *TIMED]) for run in runs), *map(process_timer, runs)], rounds)
+        print_row([dtype, *map(milliseconds, times)])
+        targets.append(Target(f"a user's {dtype} kernel / the built-in", times[0] / times[1], 4, at_least=False))
 
     square = f"{SIDE}x{SIDE}:float32"
     own, built_in = fastest_in_turn(
         [
             lambda: launch_seconds(tilecalc),
-            reported_timer([tilecalc, "run", "Matmul", f"a={square}", f"b={square}", *timed]),
+            reported_timer([tilecalc, "run", "Matmul", f"a={square}", f"b={square}", *UNVERIFIED, *TIMED]),
         ],
         rounds,
     )
-    print_row(["product", milliseconds(own), milliseconds(built_in)])
+    print_row(["product", milliseconds(own), milliseconds(built_in), "", ""])
     targets.append(Target("a product by the Matmul object / the built-in", own / built_in, 3, at_least=False))
 
     axis = f"N=1..{LONGEST_DRY}:{LONGEST_DRY // POINTS}"

@@ -1,5 +1,6 @@
 """Timing, and the rows of the benchmark's tables."""
 
+import os
 import subprocess
 import tempfile
 import time
@@ -9,6 +10,9 @@ from pathlib import Path
 
 Timer = Callable[[], float]
 Command = Sequence[str | Path]
+
+# The settings that spare PyTorch its page faults are not those that a user runs tilecalc with.
+PLAIN_ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("MALLOC_")}
 
 
 @dataclass
@@ -40,7 +44,9 @@ def process_timer(command: Command, text: str = "", most_code: int = 0) -> Timer
     """Of the whole process, with `text` as its input and its output discarded."""
 
     def call() -> None:
-        done = subprocess.run(command, input=text.encode(), stdout=subprocess.DEVNULL, check=False)
+        done = subprocess.run(
+            command, input=text.encode(), stdout=subprocess.DEVNULL, env=PLAIN_ENVIRONMENT, check=False
+        )
         if not 0 <= done.returncode <= most_code:
             done.check_returncode()
 

@@ -125,6 +125,14 @@ class Tiling:
             Target("`diff` over one sweep, the worst", max(compared), 2.3, at_least=False),
         ]
 
+    def two_threads(self) -> Target:
+        ratios = []
+        for op in SWEEPS:
+            sides = [process_timer(Tiling(self.build, threads, 1).sweep(op, POINTS)) for threads in (1, 2)]
+            one, two = fastest_in_turn(sides, 2 * self.rounds)
+            ratios.append(one / two)
+        return Target("speed-up of a sweep on two threads over one, the worst", min(ratios), 1.85)
+
     def compare(self) -> list[Target]:
         print_header("each of", "µs")
         targets = [self.one_call()]
@@ -150,6 +158,7 @@ class Tiling:
                         at_least=False,
                     )
                 )
+            targets.append(self.two_threads())
             targets += self.questions([command for _, command, _ in swept])
             targets += self.growth("cases", self.command("tile", "--json", small), batch)
         return targets + self.growth("points", self.sweep("Round", POINTS), self.sweep("Round", 10 * POINTS))
