@@ -32,6 +32,10 @@ list(TRANSFORM TILECALC_ARITHMETIC_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
 # Marks the arithmetic sources in the named list, and takes them out of it if they are built as shared libraries.
 function(set_arithmetic_apart list_name)
   set_source_files_properties(${TILECALC_ARITHMETIC_SOURCES} PROPERTIES COMPILE_DEFINITIONS TILECALC_ARITHMETIC)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # This pass moves loads so early that a product's sums no longer fit in the registers. On x86 it is off already.
+    set_source_files_properties(${TILECALC_ARITHMETIC_SOURCES} PROPERTIES COMPILE_OPTIONS -fno-schedule-insns)
+  endif()
   if(TILECALC_LEVELS)
     list(REMOVE_ITEM ${list_name} ${TILECALC_ARITHMETIC_SOURCES})
     set(${list_name} ${${list_name}} PARENT_SCOPE)

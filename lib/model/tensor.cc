@@ -5,6 +5,7 @@
 #include <new>
 
 #include "lib/base/numbers.h"
+#include "lib/base/range.h"
 #include "lib/base/system/caches.h"
 #include "lib/model/convert.h"
 #include "lib/model/platform.h"
@@ -12,26 +13,22 @@
 namespace tilecalc {
 namespace {
 
-constexpr size_t kPadding = kLargestBlockSize + kCacheLineBytes;
-constexpr size_t kHugePage = 2 * kMiB;
-
-/// Asks for huge pages, which save most page faults of a large tensor. The system may decline.
-void prefer_huge_pages(void* start, size_t size) {
-  if (std::align(kHugePage, kHugePage, start, size) != nullptr) {
-    madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
-}
+constexpr int64_t kPadding = kLargestBlockSize + kCacheLineBytes;
+constexpr int64_t kHugePage = 2 * kMiB;
 
 }  // namespace
 
 Tensor::Tensor(const TensorType& type) : type_(type) {
-  const size_t size = static_cast<size_t>(type.bytes()) + kPadding;
-  size_t room = size + kCacheLineBytes;
+  // Whole huge pages save nearly all the page faults of a large tensor. The system may decline them.
+  const bool is_large = type.bytes() >= kHugePage;
+  const int64_t unit = is_large ? kHugePage : kCacheLineBytes;
+  const auto size = static_cast<size_t>(saturating_add(type.bytes(), kPadding + (unit / 2)));
+  size_t room = size + unit;
   memory_.reset(std::calloc(room, 1));
   void* start = memory_.get();
   if (start == nullptr) throw std::bad_alloc();
-  data_ = static_cast<std::byte*>(std::align(kCacheLineBytes, size, start, room));
-  prefer_huge_pages(data_, size);
+  data_ = static_cast<std::byte*>(std::align(unit, size, start, room));
+  if (is_large) madvise(data_, align_down(type.bytes() + (kHugePage / 2), kHugePage), MADV_HUGEPAGE);
 }
 
 void Tensor::read(int64_t first, std::span<double> values) const {

@@ -34,13 +34,13 @@ void check_shares(Launch& launch, const Plan& plan, const Grid& grid) {
   const auto tiling = plan.data.as<cube::CubeTiling>();
   const Stage& stage = launch.stage("main");
   const Tensors tensors = Tensors::of(launch);
-  launch.run(stage, [&](Core& core) {
+  launch.run_in_portions(stage, [&](Core& core, Portion portion) {
     if (core.index() >= grid.cores) return;
     cube::Schedule schedule(core, tiling, cube::Operands::of(plan), stage, grid.rows_of(core.index()),
                             grid.columns_of(core.index()));
-    for (int64_t matrix = 0; matrix < matrices_of(tiling) && schedule.output_blocks() > 0; ++matrix) {
-      schedule.check(tensors.arguments(tiling, matrix), {.size = schedule.output_blocks()});
-    }
+    const int64_t blocks = schedule.output_blocks();
+    for_each_row(portion.of(matrices_of(tiling) * blocks), blocks,
+                 [&](int64_t matrix, Range own) { schedule.check(tensors.arguments(tiling, matrix), own); });
   });
 }
 
@@ -55,7 +55,8 @@ void compute(Launch& launch, const Plan& plan, const cube::Block& block) {
   const Split columns = Split::by_size(block.columns.size, align_up(even_width, cube::panel_width()));
   const int64_t strips = matrices_of(tiling) * columns.outer;
   const int64_t cuts = std::min(ceil_div(launch.pieces_wanted(), strips), ceil_div(block.rows.size, kFewestRows));
-  const Split rows = Split::among(block.rows.size, std::max(cuts, 2 * block.rows.size / (3 * side) + 1));
+  // Each piece copies its columns of b anew, so a few more rows than the side are not worth another.
+  const Split rows = Split::among(block.rows.size, std::max(cuts, ceil_div(block.rows.size, side * 3 / 2)));
   launch.threads().for_each(strips * rows.outer, [&](int64_t piece) {
     const int64_t strip = piece / rows.outer;
     cube::multiply(tiling, plan.options, tensors.arguments(tiling, strip / columns.outer),

@@ -13,8 +13,8 @@ namespace {
 
 // A round is long enough to hide the wait at its end, and its rows take a few megabytes.
 constexpr int64_t kPointsOfTask = 128;
-constexpr int64_t kTasksOfThread = 32;
-constexpr int64_t kMostTasks = 512;
+constexpr int64_t kTasksOfThread = 16;
+constexpr int64_t kMostTasks = 256;
 
 /// How many points were finished before the first that was not, and the error of that one.
 struct RoundEnd {
@@ -73,8 +73,9 @@ Stream Stream::of(const Space& space, Shard shard, int64_t earlier) {
 int64_t Stream::size() const { return ceil_div(std::max<int64_t>(space.size() - first, 0), step); }
 
 int64_t Stream::slots(const Threads& threads, bool one_by_one) const {
-  const int64_t most = one_by_one ? 1 : kPointsOfTask * std::min(kTasksOfThread * threads.count(), kMostTasks);
-  return std::clamp<int64_t>(size(), 1, most);
+  if (one_by_one) return 1;
+  const int64_t round = kPointsOfTask * std::min(kTasksOfThread * threads.count(), kMostTasks);
+  return std::clamp<int64_t>(size(), 1, threads.count() > 1 ? 2 * round : round);
 }
 
 void Stream::for_each_round(Threads& threads, int64_t slots, const Produce& produce, const Consume& consume) const {

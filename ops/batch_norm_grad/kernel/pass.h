@@ -64,7 +64,7 @@ class Pass {
   void write_sums(const Sums& sums);
   void write_training_dx(Range rows, Range columns, const Sums& sums);
 
-  /// Takes a tile of inference through the buffers, and leaves its arithmetic to `Unchecked`.
+  /// Takes a tile of inference through the buffers, and leaves its arithmetic to `InferenceArithmetic`.
   void check_inference_dx(Range rows, Range columns);
 
  private:

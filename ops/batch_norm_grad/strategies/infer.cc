@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "ops/batch_norm_grad/kernel/chunk_walker.h"
-#include "ops/batch_norm_grad/kernel/unchecked.h"
+#include "ops/batch_norm_grad/kernel/inference_arithmetic.h"
 #include "ops/batch_norm_grad/strategies/inference.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
 
@@ -107,7 +107,7 @@ void kernel(Launch& launch, const Plan& plan) {
   Recipe recipe = inference_recipe(plan.dtype, {dx.r1Dim, dx.aDim, dx.r0Dim}, dx.epsilon, tiling.flags);
   if (plan.key == kKeyByColumns) recipe.order = TermOrder::kRstdFirst;
   if (tiling.flags.dx() && run_inference_dx(launch, recipe, dx.tiles())) {
-    Unchecked(launch, recipe).write_all_dx(dx.tiles().grid.rows.extent());
+    InferenceArithmetic(launch, recipe).write_all_dx(dx.tiles().grid.rows.extent());
   }
   if (!tiling.flags.sums()) return;
   Pass::run(launch, "sums", recipe, [&](Pass& pass) {

@@ -2,7 +2,7 @@
 #include <optional>
 
 #include "lib/base/numbers.h"
-#include "ops/batch_norm_grad/kernel/unchecked.h"
+#include "ops/batch_norm_grad/kernel/inference_arithmetic.h"
 #include "ops/batch_norm_grad/strategies/inference.h"
 #include "ops/batch_norm_grad/strategies/strategies.h"
 #include "ops/batch_norm_grad/tiling/buffers.h"
@@ -172,14 +172,14 @@ void kernel(Launch& launch, const Plan& plan) {
   const SumPieces& channels = tiling.channels_Stg1;
   const Grid blocks{.rows = {rows.binAddRFactor, rows.binAddRTotalLoop, rows.binAddRTail}};
   Recipe recipe = recipe_for(channels.aDim);
-  const Unchecked unchecked(launch, recipe);
+  const InferenceArithmetic arithmetic(launch, recipe);
   std::optional<BlockSums> known;
   // The sums of shorter blocks would take as much memory as a tensor.
   if (tiling.flags.sums() && rows.binAddRFactor >= kBlockRows / 4 && 0 < rows.binAddRTail &&
-      rows.binAddRTail <= rows.binAddRFactor && unchecked.is_whole(blocks.rows.extent())) {
-    recipe.known = &known.emplace(unchecked.sum_all_blocks(blocks.rows, owes_dx));
+      rows.binAddRTail <= rows.binAddRFactor && arithmetic.is_whole(blocks.rows.extent())) {
+    recipe.known = &known.emplace(arithmetic.sum_all_blocks(blocks.rows, owes_dx));
   } else if (owes_dx) {
-    Unchecked(launch, dx_recipe).write_all_dx(dx.tiles().grid.rows.extent());
+    InferenceArithmetic(launch, dx_recipe).write_all_dx(dx.tiles().grid.rows.extent());
   }
   if (!tiling.flags.sums()) return;
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ops/batch_norm_grad/kernel/unchecked.h"
+#include "ops/batch_norm_grad/kernel/inference_arithmetic.h"
 #include "ops/batch_norm_grad/tiling/buffers.h"
 #include "ops/batch_norm_grad/tiling/outlines.h"
 
@@ -76,13 +76,14 @@ bool run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles
     }
   });
   if (launch.has_stopped()) return false;
-  const Unchecked unchecked(launch, recipe);
-  if (unchecked.is_whole(grid.rows.extent()) && launch.has_covered(kDx)) return true;
+  const InferenceArithmetic arithmetic(launch, recipe);
+  const bool has_dx = launch.output(kDx).elements > 0;
+  if (has_dx && arithmetic.is_whole(grid.rows.extent()) && launch.has_covered(kDx)) return true;
   launch.threads().for_each(launch.cores(), [&](int64_t core) {
     const Range share = tiles.shares.of_core(core);
     for (int64_t tile = share.begin; tile < share.end(); ++tile) {
       const int64_t place = tile % grid.count();
-      unchecked.write_dx(grid.rows_of(place), tiles.channels[tile / grid.count()], grid.columns_of(place));
+      arithmetic.write_dx(grid.rows_of(place), tiles.channels[tile / grid.count()], grid.columns_of(place));
     }
   });
   return false;

@@ -1,4 +1,4 @@
-#include "ops/batch_norm_grad/kernel/unchecked.h"
+#include "ops/batch_norm_grad/kernel/inference_arithmetic.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace tilecalc::batch_norm_grad {
 
-Unchecked::Unchecked(const Launch& launch, const Recipe& recipe)
+InferenceArithmetic::InferenceArithmetic(const Launch& launch, const Recipe& recipe)
     : launch_(launch),
       recipe_(recipe),
       dy_(launch.input(kDy)),
@@ -17,14 +17,14 @@ Unchecked::Unchecked(const Launch& launch, const Recipe& recipe)
       dx_(launch.output(kDx)),
       stores_(stores_of_dx(dy_)) {}
 
-bool Unchecked::is_whole(int64_t rows) const {
+bool InferenceArithmetic::is_whole(int64_t rows) const {
   const View& view = recipe_.view;
   return std::min({rows, view.channels, view.columns}) > 0 && view.channels == scale_.elements &&
          saturating_product({rows, view.channels, view.columns}) == dy_.elements;
 }
 
 template <class Work>
-void Unchecked::with_tile(Range rows, Range channels, Range columns, Work work) const {
+void InferenceArithmetic::with_tile(Range rows, Range channels, Range columns, Work work) const {
   static thread_local std::vector<float> rstd;
   reciprocal_roots(variance_.readable.from(channels.begin).as<float>(), channels.size, recipe_.epsilon.value_or(0),
                    rstd);
@@ -36,13 +36,13 @@ void Unchecked::with_tile(Range rows, Range channels, Range columns, Work work) 
        dx_.writable.from(first));
 }
 
-void Unchecked::write_dx(Range rows, Range channels, Range columns) const {
+void InferenceArithmetic::write_dx(Range rows, Range channels, Range columns) const {
   with_tile(rows, channels, columns, [&](const Tile& tile, const ChannelValues& values, WriteView dx) {
     inference_dx(tile, values, dx, stores_);
   });
 }
 
-void Unchecked::write_all_dx(int64_t rows) const {
+void InferenceArithmetic::write_all_dx(int64_t rows) const {
   constexpr int64_t kPiece = 65536;
   const View& view = recipe_.view;
   const auto cut = [](int64_t extent, int64_t inside) {
@@ -57,7 +57,7 @@ void Unchecked::write_all_dx(int64_t rows) const {
   });
 }
 
-BlockSums Unchecked::sum_all_blocks(const Split& blocks, bool writes_dx) const {
+BlockSums InferenceArithmetic::sum_all_blocks(const Split& blocks, bool writes_dx) const {
   constexpr int64_t kLineChannels = 32;
   const int64_t channels = recipe_.view.channels;
   const int64_t cached = Caches::of_this_machine().second / 4 / dy_.element_size / blocks.inner;

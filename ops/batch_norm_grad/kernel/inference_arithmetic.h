@@ -6,9 +6,9 @@ namespace tilecalc::batch_norm_grad {
 
 /// The arithmetic of inference, apart from its checks. The device's tiles there are narrow strips, and this machine is
 /// quicker along whole rows. No bit depends on that.
-class Unchecked {
+class InferenceArithmetic {
  public:
-  Unchecked(const Launch& launch, const Recipe& recipe);
+  InferenceArithmetic(const Launch& launch, const Recipe& recipe);
 
   /// Returns true if the recipe's view, with so many rows, is that of the tensors. The calls on all of them need that.
   bool is_whole(int64_t rows) const;
