@@ -71,6 +71,7 @@ void add_up_to(int64_t rows, int64_t vectors, const Patch& patch) {
 }
 
 template <int kRows, int kVectors>
+// NOLINTNEXTLINE(readability-non-const-parameter): the patches write to the sums
 void add_gathered_in(const Gathered& left, const Gathered& right, float* sums, int64_t pitch) {
   for (const Range across : Split::by_size(std::ssize(right.starts), kVectors)) {
     for (const Range down : Split::by_size(std::ssize(left.starts), kRows)) {

@@ -32,7 +32,7 @@ void cast_each(const From* source, int64_t count, To* target) {
 template <class From, class To>
 void convert_floats(const From* source, int64_t count, To* target) {
   if (count < simd::kLanes) return simd::store_first(target, simd::load_first(source, count), count);
-  simd::generate(target, count, [=](int64_t i) { return simd::load(source + i); });
+  simd::generate(target, count, [&](int64_t i) { return simd::load(source + i); });
 }
 
 template <class Function>

@@ -134,8 +134,9 @@ class Definition {
       Total dgamma;
       Total dbeta;
       if (run_ > 1) {
-        for (int64_t i = 0; i < count; i += kDoubles)
+        for (int64_t i = 0; i < count; i += kDoubles) {
           add(i, simd::all(mean_[channel]), simd::all(rstd_[channel]), dgamma, dbeta);
+        }
         all.dgamma.add_to_channel(channel, dgamma);
         return all.dbeta.add_to_channel(channel, dbeta);
       }

@@ -227,8 +227,9 @@ class Definition {
     for (int64_t row = 0; row < std::ssize(patch.rows); ++row) {
       for (const auto& [line, first_column, count] : alike.segments) {
         const int64_t first = (row * patch.columns.size) + (line * problem_.width.output) + first_column;
-        for (int64_t i = 0; i < count; ++i)
+        for (int64_t i = 0; i < count; ++i) {
           places.push_back(first - patch.columns.begin + (i * across().output_step()));
+        }
       }
     }
     for (size_t i = 0; i < places.size(); ++i) {

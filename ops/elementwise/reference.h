@@ -38,8 +38,9 @@ Reference reference_from(const Tensor& x, AnswersOf answers_of, OthersOf others_
       if (!simd::any(some_have_others)) continue;
       for (int64_t i = 0; i < count; i += kDoubles) {
         simd::for_each_set(has_others[i / kDoubles], count - i, [&, place = first + i](int64_t lane) {
-          for (const Answer& other : others_of(inputs[i + lane]))
+          for (const Answer& other : others_of(inputs[i + lane])) {
             expected.alternatives.push_back({place + lane, other});
+          }
         });
       }
     }

@@ -28,7 +28,7 @@ double by_convention(double base, double power) {
 /// An ordinary value may be off by so many units of 2⁻²² of itself.
 Answers with_error(Doubles value, Doubles units) {
   const Doubles error = simd::abs(value) * (0x1p-22 * units);
-  return {.values = value, .errors = (value != 0) & simd::is_finite(error) ? error + kSmallestFloat32 : 0};
+  return {.values = value, .errors = ((value != 0) & simd::is_finite(error)) ? error + kSmallestFloat32 : 0};
 }
 
 /// Raises bases that are known exactly, to a power of 1, 2 or 3.
@@ -56,8 +56,9 @@ struct ByLogarithm {
     } else {
       value = simd::exp(logarithm) * (base < 0 ? negative_factor : simd::all(1));
     }
-    if (const simd::Mask is_odd = ~(simd::abs(logarithm) < 700); simd::any(is_odd))
+    if (const simd::Mask is_odd = ~(simd::abs(logarithm) < 700); simd::any(is_odd)) {
       value = by_library(is_odd, base, value);
+    }
     return with_error(value, 1 + simd::abs(logarithm));
   }
 
@@ -86,15 +87,15 @@ struct Definition {
     const Doubles rounded_once = simd::in_float32(base);
     const Doubles product_error = simd::abs(simd::in_float32(product) - product);
     const Doubles size = simd::abs(base);
-    const Doubles base_error =
-        (rounded_once == base) & (product_error == 0) ? 0 : (size * 0x1p-24) + kSmallestFloat32 + product_error;
+    const simd::Mask is_exact = (rounded_once == base) & (product_error == 0);
+    const Doubles base_error = is_exact ? 0 : (size * 0x1p-24) + kSmallestFloat32 + product_error;
     const Doubles relative = base_error / size;
     // Near a pole, or under a huge power, an interval around the value would hold almost any number.
     const simd::Mask has_interval =
         (rounded_once != 0) & simd::is_finite(rounded_once) & (relative * std::max(std::abs(power), 1.0) < 0x1p-10);
     const Doubles spread = simd::abs(exact.values * power) * relative * (1 + 0x1p-9);
     return {.values = exact.values,
-            .errors = has_interval & simd::is_finite(exact.values) ? exact.errors + spread : exact.errors,
+            .errors = (has_interval & simd::is_finite(exact.values)) ? exact.errors + spread : exact.errors,
             .has_others = ~has_interval};
   }
 

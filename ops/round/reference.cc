@@ -19,7 +19,8 @@ Doubles round_integers(Doubles x, double unit) {
   const Doubles below = simd::floor(x / unit);
   const Doubles twice_rest = 2 * (x - (below * unit));
   const simd::Mask is_odd = simd::floor(below / 2) != below / 2;
-  return ((twice_rest > unit) | ((twice_rest == unit) & is_odd) ? below + 1 : below) * unit;
+  const simd::Mask rounds_up = (twice_rest > unit) | ((twice_rest == unit) & is_odd);
+  return (rounds_up ? below + 1 : below) * unit;
 }
 
 /// The definition, and what a float32 product or quotient can do to it.

@@ -82,7 +82,7 @@ class Comparer {
     expected.reset(count, golden_ != nullptr);
     if (reference_ && (golden_ == nullptr || is_default_)) {
       reference_(runs, expected);
-      std::ranges::stable_sort(expected.alternatives, {}, &OtherAnswer::place);
+      std::ranges::sort(expected.alternatives, {}, &OtherAnswer::place);
     } else {
       std::ranges::fill(expected.values, 0);
       std::ranges::fill(expected.errors, 0);
@@ -105,14 +105,15 @@ class Comparer {
     for (int64_t i = 0; i < count; i += kDoubles) {
       const Doubles actual = load(actuals + i);
       const Doubles distance = simd::abs(actual - load(wanteds + i));
-      const Doubles passed = is_near(i, actual, distance) & (distance < kInfinity) ? distance : 0;
+      const Doubles passed = (is_near(i, actual, distance) & (distance < kInfinity)) ? distance : 0;
       max_error = simd::max(max_error, passed);
       simd::for_each_set(passed != distance, count - i, [&](int64_t lane) {
         if (!same(actuals[i + lane], wanteds[i + lane])) judge(i + lane, counts);
       });
     }
-    for (int64_t lane = 0; lane < kDoubles; ++lane)
-      counts.max_error = std::max(counts.max_error, double{max_error[lane]});
+    for (int64_t lane = 0; lane < kDoubles; ++lane) {
+      counts.max_error = std::max<double>(counts.max_error, max_error[lane]);
+    }
   }
 
   /// Two integers of 64 bits can differ and still convert to one float64.

@@ -67,7 +67,7 @@ Selection selection_of(std::span<const Range> runs, const Products& products) {
   const auto columns_of = [&](Range run) {
     return std::tuple(run.begin / products.columns / products.rows, run.begin % products.columns, run.size);
   };
-  std::ranges::stable_sort(in_rows, {}, columns_of);
+  std::ranges::sort(in_rows, {}, [&](Range run) { return std::pair(columns_of(run), run.begin); });
   const auto pieces = std::make_shared<std::vector<Runs>>();
   for (const Range run : in_rows) {
     const bool joins = !pieces->empty() && std::ssize(pieces->back().starts) < most_rows(products) &&

@@ -62,8 +62,9 @@ Totals totals_of(const Tensor& tensor, Range elements) {
     const int64_t whole = align_up(batch.size, kStrands);
     std::fill(values.data() + batch.size, values.data() + whole, std::numeric_limits<double>::quiet_NaN());
     for (int64_t first = 0; first < whole; first += kStrands) {
-      for (size_t part = 0; part < strands.size(); ++part)
+      for (size_t part = 0; part < strands.size(); ++part) {
         strands[part].add(simd::load(&values[first + (part * kDoubles)]));
+      }
     }
   }
   Totals totals{.nans = elements.size - align_up(elements.size, kStrands)};

@@ -64,7 +64,7 @@ inline Doubles exp(Doubles x) { return doubles_of(eigen::pexp(packet_of(x))); }
 
 /// Widens `kDoubles` values.
 inline Doubles load_wide(const float* source) {
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
   return _mm512_cvtps_pd(_mm256_loadu_ps(source));
 #elif defined(__AVX__)
   return _mm256_cvtps_pd(_mm_loadu_ps(source));
@@ -86,7 +86,7 @@ void widen_vector(const T* source, double* target) {
 
 /// The nearest float32 values.
 inline Doubles in_float32(Doubles x) {
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
   return _mm512_cvtps_pd(_mm512_cvtpd_ps(x));
 #elif defined(__AVX__)
   return _mm256_cvtps_pd(_mm256_cvtpd_ps(x));

@@ -88,7 +88,7 @@ class Lanes {
 };
 
 // Eigen 3.4 has the 16-bit casts for AVX and AVX-512, but not for NEON or SSE.
-#if defined(__AVX__)
+#ifdef __AVX__
 template <class T>
 Lanes load_narrow(const T* source) {
   using Narrow = eigen::packet_traits<T>::type;
@@ -275,7 +275,7 @@ inline Lanes abs(Lanes x) { return x.array().abs(); }
 
 /// Correctly rounded, which Eigen's own is not.
 inline Lanes sqrt(Lanes x) {
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
   return Lanes::of(_mm512_sqrt_ps(x.packet()));
 #elif defined(__AVX__)
   return Lanes::of(_mm256_sqrt_ps(x.packet()));

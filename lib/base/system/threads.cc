@@ -37,7 +37,7 @@ struct Loop {
   std::vector<Stretch> stretches;
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
-  alignas(kCacheLineBytes) std::atomic<int64_t> ended = 0;
+  std::atomic<int64_t> ended = 0;
   Eigen::Notification all_ended;
 
   void work(size_t thread) {
