@@ -21,6 +21,7 @@ elementwise::TileFunction of_base(const PowerTiling& tiling, Function raise) {
 template <class Function>
 elementwise::TileFunction of_magnitude(const PowerTiling& tiling, float at_zero, Function raise) {
   return of_base(tiling, [negative_factor = tiling.negScalar, at_zero, raise](Lanes base) {
+    if (!any(~(Lanes(0) < base))) return raise(base);
     // Zeros are common after an activation, and would take the logarithm's slow path.
     const Lanes is_zero = equal(base, 0);
     const Lanes magnitude = raise(select(is_zero, 1, abs(base)));
