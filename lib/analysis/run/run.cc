@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 
 #include "lib/analysis/run/generate.h"
 #include "lib/analysis/run/judge.h"
