@@ -34,7 +34,9 @@ function(set_arithmetic_apart list_name)
   set_source_files_properties(${TILECALC_ARITHMETIC_SOURCES} PROPERTIES COMPILE_DEFINITIONS TILECALC_ARITHMETIC)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # This pass moves loads so early that a product's sums no longer fit in the registers. On x86 it is off already.
-    set_source_files_properties(${TILECALC_ARITHMETIC_SOURCES} PROPERTIES COMPILE_OPTIONS -fno-schedule-insns)
+    # A precompiled header would turn it on again.
+    set_source_files_properties(${TILECALC_ARITHMETIC_SOURCES} PROPERTIES
+      COMPILE_OPTIONS -fno-schedule-insns SKIP_PRECOMPILE_HEADERS ON)
   endif()
   if(TILECALC_LEVELS)
     list(REMOVE_ITEM ${list_name} ${TILECALC_ARITHMETIC_SOURCES})
