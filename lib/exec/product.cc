@@ -181,23 +181,26 @@ void Product::add_run(const Gathered& left, const Matrix& right) {
   const int64_t length = std::ssize(left.terms);
   const int64_t vectors = ceil_div(columns_, kLanes);
   const Split panels = Split::by_size(columns_, ceil_div(vectors, ceil_div(columns_, panel_width())) * kLanes);
-  const auto panel_at = [&](Range across) { return right_.row(0) + (across.begin * length); };
-  const auto pack = [&](Range terms, Range across) {
+  const auto pack = [&](Range terms, Range across, float* panel) {
     const int64_t width = align_up(across.size, kLanes);
-    widen(right.from(terms.begin, across.begin), terms.size, across.size, panel_at(across) + (terms.begin * width),
-          width);
+    widen(right.from(terms.begin, across.begin), terms.size, across.size, panel + (terms.begin * width), width);
   };
-  // Either way, the operand is read in the order in which it lies.
-  const bool is_transposed = right.row_step == 1;
-  right_.reshape(1, is_transposed ? panels.inner * length : vectors * kLanes * length);
-  for (const Range terms : Split::by_size(is_transposed ? 0 : length, kRowsAtOnce)) {
-    for (const Range across : panels) pack(terms, across);
-  }
-  for (const Range across : panels) {
-    const int64_t width = align_up(across.size, kLanes);
-    if (is_transposed) widen(right.from(0, across.begin), length, across.size, right_.row(0), width);
-    add_panel(left, is_transposed ? right_.row(0) : panel_at(across), width / kLanes, sums_.row(0) + across.begin,
-              sums_.pitch());
+  const auto multiply = [&](Range across, const float* panel) {
+    add_panel(left, panel, ceil_div(across.size, kLanes), sums_.row(0) + across.begin, sums_.pitch());
+  };
+  // The operand is read in the order in which it lies: panel by panel if it is transposed, and otherwise row by row.
+  if (right.row_step == 1) {
+    right_.reshape(1, panels.inner * length);
+    for (const Range across : panels) {
+      pack({.size = length}, across, right_.row(0));
+      multiply(across, right_.row(0));
+    }
+  } else {
+    right_.reshape(1, vectors * kLanes * length);
+    for (const Range terms : Split::by_size(length, kRowsAtOnce)) {
+      for (const Range across : panels) pack(terms, across, right_.row(0) + (across.begin * length));
+    }
+    for (const Range across : panels) multiply(across, right_.row(0) + (across.begin * length));
   }
   end_run(length);
 }

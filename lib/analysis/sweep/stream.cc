@@ -87,7 +87,7 @@ void Stream::for_each_round(Threads& threads, int64_t slots, const Produce& prod
     if (const std::optional<Range> ready = std::exchange(waiting, std::nullopt)) consume(*ready);
   };
   for (const Range round : Split::by_size(size(), round_size)) {
-    const int64_t first_slot = round.begin % (overlaps ? 2 * round_size : round_size);
+    const int64_t first_slot = round.begin % slots;
     const RoundEnd end = produce_round(threads, round, first_slot, produce, overlaps ? consume_waiting : Meanwhile());
     consume_waiting();
     waiting = {.begin = first_slot, .size = end.done};

@@ -70,6 +70,11 @@ bool is_far(const GlobalTensor& tensor, int64_t row_bytes) {
   return row_bytes >= kLongRow && stores_for(2 * tensor.bytes) == Stores::kStreamed;
 }
 
+void load_row(Global source, int64_t bytes, std::byte* target) {
+  if (is_far(*source.tensor, bytes)) return simd::copy_from_far(source.data(), bytes, target);
+  std::memcpy(target, source.data(), bytes);
+}
+
 /// Only the end of the last row is padded.
 void copy_in_compactly(Core& core, const Copy& copy, Rows rows) {
   const Local target = core.local(copy.target, "dst");
@@ -79,7 +84,7 @@ void copy_in_compactly(Core& core, const Copy& copy, Rows rows) {
   for (int64_t row = 0; row < rows.count; ++row) {
     const Global from = source.shifted(row * (rows.length + rows.source_gap));
     core.read(from, rows.length);
-    if (!core.is_dry()) std::memcpy(target.data + (row * rows.length), from.data(), rows.length);
+    if (!core.is_dry()) load_row(from, rows.length, target.data + (row * rows.length));
   }
   if (core.is_dry()) return;
   repeat_element(copy.has_padding_value ? static_cast<const void*>(&copy.padding) : source.data(),
@@ -109,9 +114,7 @@ void copy_in(Core& core, const Copy& copy, Rows rows) {
       core.spoil(rest.shifted(target.offset));
     }
     if (core.is_dry()) continue;
-    std::byte* first = target.data + filled.begin + left;
-    is_far(*from.tensor, rows.length) ? simd::copy_from_far(from.data(), rows.length, first)
-                                      : static_cast<void>(std::memcpy(first, from.data(), rows.length));
+    load_row(from, rows.length, target.data + filled.begin + left);
     // The 950 is told by `isPad` alone whether to pad with the value.
     if (left + right == 0 && !(core.is_950() && copy.has_padding_value)) {
       repeat_element(from.data(), size, target.data + rest.begin, rest.size);
