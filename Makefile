@@ -4,10 +4,11 @@ CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 FUZZ_SECONDS ?= 180
 TORCH_PYTHON ?= build/torch/bin/python
-PACKAGES := g++ ccache cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev libfmt-dev libedit-dev \
-  libdw-dev libpugixml-dev libutf8proc-dev libboost-context-dev catch2
+ARCH ?= $(shell uname -m)
+LIBRARIES := libfmt-dev libedit-dev libdw-dev libbz2-dev libpugixml-dev libutf8proc-dev libboost-context-dev
+PACKAGES := g++ ccache cmake ninja-build pkg-config libcli11-dev nlohmann-json3-dev libeigen3-dev $(LIBRARIES) catch2
 
-.PHONY: all run test bench lint package test-package test-aarch64 fuzz setup clean
+.PHONY: all run test bench lint package test-package fuzz setup clean
 .NOTPARALLEL:
 
 all:
@@ -19,7 +20,7 @@ run: setup all
 	$(if $(filter release,$(PRESET)),build,build-$(PRESET))/tilecalc run examples/round.json
 
 test: setup all
-	@cmake/packages.sh install parallel jq libxml2-utils zsh python3-jsonschema python3-numpy
+	@cmake/packages.sh install parallel jq libxml2-utils zsh python3-jsonschema python3-numpy python3-pandas python3-pytest
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $$(nproc) $(CTEST_FLAGS)
 
@@ -35,20 +36,24 @@ lint: setup
 	@cmake/packages.sh install git clang-format-19 clang-tidy-22 shellcheck mypy
 	.ci/lint.sh
 
-package: setup
+# The wheel comes last, because it configures the same folder anew.
+package: export TILECALC_ARCH = $(ARCH)
+package: setup build/toolchain/bin/$(ARCH)-conda-linux-gnu-g++
+	@cmake/packages.sh install dpkg-dev binutils-$(subst _,-,$(ARCH))-linux-gnu \
+	  $(addsuffix :$(if $(filter aarch64,$(ARCH)),arm64,amd64),$(LIBRARIES))
 	cmake --preset package $(CMAKE_FLAGS)
 	cmake --build --preset package --target package
+	_PYTHON_HOST_PLATFORM=manylinux_2_28_$(ARCH) build/toolchain/bin/pip wheel . --no-build-isolation --no-deps \
+	  --config-settings build-dir=build-package/$(ARCH) --wheel-dir build-package/$(ARCH)
+
+build/toolchain/bin/%-conda-linux-gnu-g++: PLATFORM = linux-$(subst x86_64,64,$*)
+build/toolchain/bin/%-conda-linux-gnu-g++:
+	micromamba $(if $(wildcard build/toolchain),install,create) --yes --quiet --prefix $(CURDIR)/build/toolchain \
+	  --channel conda-forge gxx_impl_$(PLATFORM)=15.2 sysroot_$(PLATFORM)=2.28 python=3.12 pip scikit-build-core
 
 test-package: package
-	@cmake/packages.sh install qemu-user
-	test/project/package.sh build-package
-
-test-aarch64: setup
-	@cmake/packages.sh install qemu-user g++-aarch64-linux-gnu \
-	  $(addsuffix :arm64,libfmt-dev libedit-dev libdw-dev libpugixml-dev libutf8proc-dev libboost-context-dev)
-	cmake --preset aarch64 $(CMAKE_FLAGS)
-	cmake --build --preset aarch64 --target package
-	test/project/emulated.sh qemu-aarch64 build-aarch64/tilecalc
+	@cmake/packages.sh install qemu-user unzip
+	test/project/package.sh $(ARCH)
 
 fuzz: setup
 	@cmake/packages.sh install clang-19 libclang-rt-19-dev

@@ -25,11 +25,16 @@ dependencies:
   - liblzma-devel
   - zlib
   - zstd
+  # For `pip install --no-build-isolation`.
+  - pip
+  - scikit-build-core
   # For the tests.
   - catch2
   - jq
   - jsonschema
   - libxml2
   - numpy
+  - pandas
   - parallel
+  - pytest
   - zsh

@@ -14,7 +14,7 @@ files '*.py' | xargs -0 ruff format --quiet --diff
 files '*.py' | xargs -0 mypy --no-error-summary
 files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
 files '*.cc' '*.cpp' '*.h' '*.asc' | xargs -0 clang-format-19 --dry-run --Werror
-# clang cannot read g++'s precompiled headers, and they would hide a missing #include.
-cmake --preset release -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+# clang cannot read g++'s precompiled headers. They, and joined sources, would also hide a missing #include.
+cmake --preset release -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTILECALC_UNITY=OFF >/dev/null
 # Version 22 skips system headers, and so takes half the time of earlier ones.
 files '*.cc' '*.cpp' | xargs -0 python3 .ci/tidy.py clang-tidy-22 build/lint

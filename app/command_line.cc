@@ -7,6 +7,7 @@
 #include "app/common/command.h"
 #include "app/common/source_flags.h"
 #include "lib/formats/results/result_keys.h"
+#include "lib/plugin/client/kept_plugins.h"
 #include "lib/plugin/client/plugin.h"
 #include "lib/plugin/client/unit_test.h"
 
@@ -77,6 +78,7 @@ constexpr auto kCommands = std::to_array<Command>({
      "Change one thing at a time at a prompt, and see what moves",
      shell_command,
      {"Round x=8x1024:fp16", "cases.jsonl", "--plugin my_op.so -p 910B3"}},
+    {"serve", "Answer command lines that come as JSON, from one process", serve_command, {"< requests.jsonl"}, false},
     {"import",
      "Print the cases in TTK, msOpST, ATK, profiler and log files",
      import_command,
@@ -121,7 +123,8 @@ void add_coverage_flag(Flags& flags, SourceOptions& options) {
 }
 
 /// These flags are declared before a command's own, because some of those (`--get`) depend on the loaded operators.
-void add_plugin_flags(Flags& flags, const Command& command, PluginOptions& options, Context& context) {
+void add_plugin_flags(Flags& flags, const Command& command, PluginOptions& options, Context& context,
+                      KeptPlugins* kept) {
   const auto complete = [&] {
     options.sources = context.sources;
     if (!options.sources.compile_seconds) options.sources.compile_seconds = command.compile_seconds;
@@ -135,8 +138,9 @@ void add_plugin_flags(Flags& flags, const Command& command, PluginOptions& optio
   flags
       .unprefixed_value("--plugin", "PATH",
                         "Add the operators of a source folder, or of a file that build made; repeatable",
-                        [&, complete](Flags::Text path) {
-                          load_plugin(path, complete(), context.operators);
+                        [&, complete, kept](Flags::Text path) {
+                          kept != nullptr ? kept->load(path, complete(), context.operators)
+                                          : load_plugin(path, complete(), context.operators);
                           context.plugin_paths.push_back(path);
                         })
       .repeatable();
@@ -191,7 +195,8 @@ ExitCode with_unshown_failures(ExitCode code, const Context& context) {
 
 }  // namespace
 
-ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& operators, Console& console) {
+ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& operators, Console& console,
+                          KeptPlugins* kept) {
   CLI::App program(
       "Tiling of Huawei Ascend operators: what CANN would choose, and whether it computes the right numbers.",
       "tilecalc");
@@ -206,7 +211,7 @@ ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& 
       return footer_of({&command, 1}, command.examples.size());
     }));
     if (command.takes_coverage) add_coverage_flag(flags, context.sources);
-    if (command.takes_plugins) add_plugin_flags(flags, command, plugin_options, context);
+    if (command.takes_plugins) add_plugin_flags(flags, command, plugin_options, context, kept);
     actions[command.name] = command.declare(flags, context);
   }
   program.footer([] { return footer_of(kCommands, 1); });

@@ -1,5 +1,5 @@
 # A package must run on any x86-64 machine, and still use AVX2 or AVX-512. Eigen's code for two instruction sets cannot
-# share a binary, so the arithmetic is built as a shared library for each, and glibc's loader chooses by its folder.
+# share a binary, so each program that computes is linked once for each level, behind a small one that picks among them.
 if(TILECALC_PORTABLE AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set(TILECALC_LEVELS x86-64 x86-64-v3 x86-64-v4)
 endif()
@@ -29,7 +29,7 @@ set(TILECALC_ARITHMETIC_SOURCES
   ops/round/reference.cc)
 list(TRANSFORM TILECALC_ARITHMETIC_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
 
-# Marks the arithmetic sources in the named list, and takes them out of it if they are built as shared libraries.
+# Marks the arithmetic sources in the named list, and takes them out of it if they are built for each level.
 function(set_arithmetic_apart list_name)
   set_source_files_properties(${TILECALC_ARITHMETIC_SOURCES} PROPERTIES COMPILE_DEFINITIONS TILECALC_ARITHMETIC)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -44,28 +44,37 @@ function(set_arithmetic_apart list_name)
   endif()
 endfunction()
 
-# Makes tilecalc_product, which is all but the command line.
-function(add_product_library)
-  add_library(tilecalc_product INTERFACE)
+foreach(level IN LISTS TILECALC_LEVELS)
+  add_library(tilecalc_arithmetic_${level} OBJECT ${TILECALC_ARITHMETIC_SOURCES})
+  precompile_common_headers(tilecalc_arithmetic_${level})
+  target_compile_definitions(tilecalc_arithmetic_${level} PRIVATE TILECALC_ARITHMETIC)
+  target_compile_options(tilecalc_arithmetic_${level} PRIVATE -march=${level})
+  target_link_libraries(tilecalc_arithmetic_${level} PRIVATE tilecalc_options tilecalc_fmt Eigen3::Eigen)
+endforeach()
+
+# Usage: add_program(NAME OBJECTS BUILT_IN FOLDER INSTALLED_IN FOLDER)
+# Links and installs a program that computes. OBJECTS is an object library, with all but the arithmetic.
+function(add_program name objects)
+  cmake_parse_arguments(the "" "BUILT_IN;INSTALLED_IN" "" ${ARGN})
+  add_executable(${name})
+  install(TARGETS ${name} DESTINATION ${the_INSTALLED_IN})
+  if(NOT TILECALC_LEVELS)
+    target_link_libraries(${name} PRIVATE ${objects})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${the_BUILT_IN})
+    return()
+  endif()
+
+  file(RELATIVE_PATH levels /${the_INSTALLED_IN} /libexec/tilecalc)
+  target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib/base/simd/pick_level.cc)
+  target_compile_definitions(${name} PRIVATE TILECALC_PROGRAM="${name}" TILECALC_LEVELS_FOLDER="./${levels}")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${the_INSTALLED_IN})
   foreach(level IN LISTS TILECALC_LEVELS)
-    set(target tilecalc_arithmetic_${level})
-    add_library(${target} SHARED ${TILECALC_ARITHMETIC_SOURCES})
-    target_compile_definitions(${target} PRIVATE TILECALC_ARITHMETIC)
-    precompile_common_headers(${target})
-    target_link_libraries(${target} PRIVATE tilecalc_options fmt::fmt Eigen3::Eigen)
-    target_compile_options(${target} PRIVATE -march=${level} -fno-semantic-interposition -fvisibility-inlines-hidden)
-    # Otherwise the program's own copy of a template, built for any machine, would stand in for the library's.
-    target_link_options(${target} PRIVATE -Wl,-Bsymbolic-functions)
-    set(folder lib/tilecalc/glibc-hwcaps/${level})
-    if(level STREQUAL x86-64)
-      set(folder lib/tilecalc)
-      # It comes before the archives, so that the linker takes from them what it needs. Nothing has used it by then.
-      target_link_libraries(tilecalc_product INTERFACE -Wl,--push-state,--no-as-needed ${target} -Wl,--pop-state)
-    endif()
-    set_target_properties(${target} PROPERTIES
-      OUTPUT_NAME tilecalc-arithmetic LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-    add_dependencies(tilecalc_product ${target})
-    install(TARGETS ${target} LIBRARY DESTINATION ${folder})
+    # Of two copies of a template, the linker keeps the first, which should be the one for this level.
+    add_executable(${name}-${level} $<TARGET_OBJECTS:tilecalc_arithmetic_${level}>)
+    target_link_libraries(${name}-${level} PRIVATE ${objects})
+    set_target_properties(${name}-${level} PROPERTIES
+      OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tilecalc/${level})
+    install(TARGETS ${name}-${level} DESTINATION libexec/tilecalc/${level})
+    add_dependencies(${name} ${name}-${level})
   endforeach()
-  target_link_libraries(tilecalc_product INTERFACE tilecalc_ops)
 endfunction()

@@ -31,7 +31,7 @@ as_root=(env DEBIAN_FRONTEND=noninteractive)
 ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
 
 echo "Installing: ${missing[*]}"
-[[ ${missing[*]} != *:arm64* ]] || "${as_root[@]}" dpkg --add-architecture arm64
+if [[ ${missing[*]} =~ :(amd64|arm64) ]]; then "${as_root[@]}" dpkg --add-architecture "${BASH_REMATCH[1]}"; fi
 # One unreachable repository fails the update, and may not be one that these packages come from.
 "${as_root[@]}" apt-get update -qq || true
 if ! "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null; then

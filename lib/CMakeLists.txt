@@ -4,11 +4,12 @@ embed(time_parts.inc ${PROJECT_SOURCE_DIR}/platforms/time/parts.tsv)
 embed(reference_server.inc analysis/run/reference_server.py)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-list(FILTER sources EXCLUDE REGEX "/lib/(sim|plugin/worker|plugin/sdk)/")
+list(FILTER sources EXCLUDE REGEX "/lib/(sim/|plugin/worker/|plugin/sdk/|base/fmt_library|base/simd/pick_level)")
 set_arithmetic_apart(sources)
+join_by_folder(sources)
 add_library(tilecalc_lib STATIC ${sources})
 precompile_common_headers(tilecalc_lib)
 target_include_directories(tilecalc_lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tilecalc_lib
-  PUBLIC tilecalc_options fmt::fmt Threads::Threads
+  PUBLIC tilecalc_options tilecalc_fmt Threads::Threads
   PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)

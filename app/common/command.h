@@ -10,7 +10,8 @@
 
 namespace tilecalc {
 class Collection;
-}
+class KeptPlugins;
+}  // namespace tilecalc
 
 namespace tilecalc::app {
 
@@ -51,6 +52,7 @@ Action tune_command(Flags& flags, Context& context);
 Action report_command(Flags& flags, Context& context);
 Action check_command(Flags& flags, Context& context);
 Action shell_command(Flags& flags, Context& context);
+Action serve_command(Flags& flags, Context& context);
 Action import_command(Flags& flags, Context& context);
 Action decode_command(Flags& flags, Context& context);
 Action build_command(Flags& flags, Context& context);
@@ -60,6 +62,10 @@ Action platforms_command(Flags& flags, Context& context);
 Action completion_command(Flags& flags, Context& context);
 
 /// Parses the arguments, which follow the program's name, and runs the command. Wrong usage throws an `Error`.
-ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& operators, Console& console);
+ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& operators, Console& console,
+                          KeptPlugins* kept = nullptr);
+
+/// Runs the action, and turns whatever it throws into a message and `kError`.
+ExitCode report_errors(Console& console, const Action& action);
 
 }  // namespace tilecalc::app

@@ -10,6 +10,8 @@
 
 namespace tilecalc {
 
+inline constexpr size_t kNowhere = std::string_view::npos;
+
 using Names = std::vector<std::string_view>;
 
 /// Returns the `name` member of each entry of a table.
@@ -43,6 +45,11 @@ std::string join(const Pieces& pieces, std::string_view separator, TextOf text_o
     before = separator;
   }
   return joined;
+}
+
+template <class Numbers>
+std::string join_numbers(const Numbers& numbers, std::string_view separator) {
+  return join(numbers, separator, [](auto number) { return std::to_string(number); });
 }
 
 std::string lower_case(std::string_view text);

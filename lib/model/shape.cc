@@ -20,9 +20,7 @@ bool Shape::agrees_with(const Shape& other) const {
   return *this == other || (is_scalar(*this) && is_scalar(other));
 }
 
-std::string to_text(const Shape& shape) {
-  return fmt::format("[{}]", join(shape, ", ", [](int64_t extent) { return std::to_string(extent); }));
-}
+std::string to_text(const Shape& shape) { return fmt::format("[{}]", join_numbers(shape, ", ")); }
 
 int64_t TensorType::bytes() const { return saturating_multiply(shape.elements(), element_size(dtype)); }
 

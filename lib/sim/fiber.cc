@@ -12,8 +12,6 @@ namespace {
 
 namespace context = boost::context;
 
-constexpr size_t kStackBytes = 8 << 20;
-
 struct Cancelled {};
 
 /// The allocator that Boost.Context asks for.

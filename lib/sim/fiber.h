@@ -1,11 +1,14 @@
 #pragma once
 
 #include <boost/context/fiber.hpp>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <vector>
 
 namespace tilecalc::sim {
+
+inline constexpr int64_t kStackBytes = 8 << 20;
 
 /// Keeps the stacks of fibers that have ended, because a new one costs more than a short block does.
 class Stacks {

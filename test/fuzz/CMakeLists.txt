@@ -4,7 +4,7 @@ endif()
 
 # The tests drive the same targets with seeded mutations.
 add_library(tilecalc_fuzz_targets STATIC edits.cc targets.cc tiling.cc)
-target_link_libraries(tilecalc_fuzz_targets PUBLIC tilecalc_product)
+target_link_libraries(tilecalc_fuzz_targets PUBLIC tilecalc_ops)
 add_library(tilecalc_fuzz_main OBJECT main.cc)
 target_link_libraries(tilecalc_fuzz_main PUBLIC tilecalc_fuzz_targets)
 

@@ -97,6 +97,29 @@ void take_npy(std::string_view input) {
   read_tensor_file(path, tensor, assumed);
 }
 
+/// An archive is always refused by its name, though its size fits. Under another name its first bytes decide.
+void take_npz(std::string_view input) {
+  Tensor tensor({.shape = {std::ssize(input)}, .dtype = Dtype::kUint8});
+  std::vector<std::string> assumed;
+  try {
+    read_tensor_file(as_file(input, "input.npz"), tensor, assumed);
+    throw std::logic_error("an .npz file is read as raw values");
+  } catch (const Error&) {
+    read_tensor_file(as_file(input, "input.bin"), tensor, assumed);
+  }
+}
+
+void decode_faults(const std::vector<Fault>& faults, const Operator* op, size_t struct_size) {
+  for (const Fault& fault : faults) {
+    const Decoding decoding{.op_name = fault.op(),
+                            .op = op,
+                            .key = fault.key(),
+                            .fault = &fault,
+                            .bytes = fault.tiling_data(struct_size).bytes};
+    json::to_line(decoding_json(decoding, WordForm::kInt64));
+  }
+}
+
 /// The first byte chooses how the rest is read, and for which operator.
 void take_raw_data(std::string_view input) {
   if (input.empty()) return;
@@ -106,14 +129,7 @@ void take_raw_data(std::string_view input) {
   const RawInput raw = read_raw_input({&path, 1}, form);
   Decoding decoding{.op = built_in_operators().begin()[choice / 4 % built_in_operators().names().size()],
                     .bytes = raw.bytes};
-  for (const Fault& fault : raw.faults) {
-    decoding = {.op_name = fault.op(),
-                .op = decoding.op,
-                .key = fault.key(),
-                .fault = &fault,
-                .bytes = fault.tiling_data(choice).bytes};
-    json::to_line(decoding_json(decoding, WordForm::kInt64));
-  }
+  decode_faults(raw.faults, decoding.op, choice);
   decoding.choose_struct(nullptr);
   decoding.note_size();
   json::to_line(decoding_json(decoding, form.value_or(WordForm::kInt32)));
@@ -139,10 +155,9 @@ void take_cases(std::string_view input) {
 void take_profile(std::string_view input) { find_profile(as_file(input, "chip.ini")); }
 
 /// Whatever is imported must be a case.
-void take_import(std::string_view input) {
-  if (may_name_a_path(input)) return;
+void import_as(std::optional<ImportSource> source, std::string_view input) {
   Collection collection(built_in_operators(), nullptr);
-  import_file(as_file(input, "records.txt"), std::nullopt, collection);
+  import_file(as_file(input, "records.txt"), source, collection);
   collection.finish([](const std::string& line, const Collection::Entry& /*entry*/) {
     try {
       CaseReader(built_in_operators()).read(json::Node(json::parse(line)));
@@ -150,6 +165,23 @@ void take_import(std::string_view input) {
       throw std::logic_error(fmt::format("{} is imported, and cannot be read: {}", line, error.what()));
     }
   });
+}
+
+void take_import(std::string_view input) {
+  if (!may_name_a_path(input)) import_as(std::nullopt, input);
+}
+
+void take_atk(std::string_view input) {
+  if (!may_name_a_path(input)) import_as(ImportSource::kAtk, input);
+}
+
+/// Both `decode` and `import` read logs.
+void take_log(std::string_view input) {
+  const std::string path = as_file(input, "device.log");
+  const RawInput raw = read_raw_input({&path, 1}, std::nullopt);
+  for (const Operator* op : {built_in_operators().find("Power"), static_cast<const Operator*>(nullptr)})
+    decode_faults(raw.faults, op, 96);
+  import_as(ImportSource::kPlog, input);
 }
 
 std::vector<std::string> example_shorthands() {
@@ -216,6 +248,17 @@ constexpr const char* kAtk =
     R"([{"id": 1, "aclnn_name": "RoundDecimals", "inputs": [{"type": "tensor", "dtype": "fp16", "shape": [3], "range_values": [0, 1]},
 {"name": "decimals", "type": "attr", "range_values": [1, 2]}]}])";
 
+constexpr const char* kAtkWithLists =
+    R"([{"id": 2, "name": "torch.matmul", "aclnn_name": "Matmul", "inputs": [
+{"name": "self", "type": "tensor", "dtype": "bf16", "shape": [4, 8], "range_values": ["-inf", "nan"]},
+{"name": "mat2", "type": "tensor", "dtype": "bf16", "shape": [8, 2], "range_values": null},
+[{"name": "axes", "type": "attrs", "dtype": "int", "range_values": 1}], [{"type": "tensors", "dtype": "fp32", "shape": []}],
+{"name": "alpha", "type": "scalar", "dtype": "fp32", "range_values": 0.5}]}])";
+
+constexpr const char* kDataLines =
+    "[AIC_INFO] tiling_key:102\n[AIC_INFO] block_dim:8\n[AIC_INFO] tiling_data:0x01 0x02\n"
+    "tiling data in int32: [1, 2, 3]\nPrintTilingData: 1 2 3\nTiling Failed.\nlaunch failed for Round\n";
+
 constexpr const char* kCauses =
     "device(0), aivec error, core id is 3, error code = 1\nThe extend info: errcode:(1) errorStr: Trap. fixp_error0, "
     "blk:2\n"
@@ -252,10 +295,12 @@ std::span<const Target> targets() {
        take_npy,
        {npy_header_for({.shape = {2, 3}, .dtype = Dtype::kFloat16}) + "abcdefghijkl",
         "\x93NUMPY\x02\0\x36\0\0\0{'descr':'>i2','fortran_order':True,'shape':(2L,2,1)} abcdefgh"s}},
+      {"npz", take_npz, {"PK\3\4\x14\0\0\0\0\0\0\0\x21\0\0\0\0\0\4\0\0\0\4\0\0\0\5\0\0\0x.npy\x93NUM"s}},
+      {"log", take_log, {kLog, kCauses, kDataLines, ""s + kLog + kDataLines}},
+      {"atk", take_atk, {kAtk, kAtkWithLists}},
       {"raw_data",
        take_raw_data,
-       {fmt::format("\x07{:1<96}", ""), "\0\"8 0 -1 0x10 4294967295 \""s, "\x05[1, 2, 3, 4, 5, 6]", "\x07"s + kLog,
-        "\x07"s + kCauses}},
+       {fmt::format("\x07{:1<96}", ""), "\0\"8 0 -1 0x10 4294967295 \""s, "\x05[1, 2, 3, 4, 5, 6]", "\x07"s + kLog}},
       {"cases", take_cases, example_cases()},
       {"profile",
        take_profile,

@@ -176,6 +176,8 @@ TEST_CASE("a dynamic port is a list of shapes and pointers") {
   };
   CHECK(outputs_for("x=2:int32:data=1,2 x=3:int32:data=3,4,5 y=2 y=3") == "[true,[11,12],[13,14,15]]\n");
   CHECK(outputs_for("'x=[]:int32:data=1' 'x=[]:int32:data=2'") == "[true,[1],[2]]\n");
+  CHECK(box.output_of("tilecalc run MyOp2D x=2:int32 x=3:int32 y=2 y=3 --plugin op --save out >&2; ls out") ==
+        "x.0.npy\nx.1.npy\ny.0.npy\ny.1.npy\n");
 }
 
 TEST_CASE("an output may be an input's memory, start with a value, or have a shape that the kernel computes") {

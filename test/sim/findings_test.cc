@@ -179,6 +179,25 @@ TEST_CASE("a kernel that hangs is a finding on the line of its loop") {
                     line_of("scalar_loop"), line_of("vector_loop")));
 }
 
+TEST_CASE("a kernel that allocates, recurses or prints without end is stopped on its line") {
+  const Sandbox sandbox;
+  const auto [trial, code, words] = GENERATE(table<std::string_view, std::string_view, std::string>({
+      {"new_loop", "kernel_crash", "keeps allocating"},
+      {"malloc_loop", "kernel_crash", "keeps allocating"},
+      {"recursion", "kernel_crash", "recurse without end"},
+      {"print_loop", "kernel_timeout", "the rest of what the kernel prints is left out"},
+      {"c_print_loop", "kernel_timeout", "the rest of what the kernel prints is left out"},
+  }));
+  if (kIsSanitized && words == "keeps allocating") return;  // the sanitizer's allocator ends the process by itself
+  CAPTURE(trial);
+  const std::string command = fmt::format("run Faults x=128 trial={} --timeout 0.5", trial);
+  CHECK(problems_of(sandbox, command) == "true\n");
+  const Outcome outcome = sandbox.run(fmt::format("tilecalc {} faulty=true{}", command, kPlugin));
+  CHECK(outcome.code == 1);
+  CHECK_THAT(outcome.out, has_text(fmt::format("{} at faults.cpp:{},", code, line_of(trial))) && has_text(words));
+  CHECK(outcome.out.size() + outcome.err.size() < 1 << 20);
+}
+
 TEST_CASE("a wrong result names the store of its first wrong element") {
   const Sandbox sandbox;
   sandbox.output_of(fmt::format("tilecalc run Faults x=128 trial=wrong --save right{}", kPlugin));

@@ -1,3 +1,3 @@
 add_executable(replay_timings replay.cc timed_kernels.cc)
-target_link_libraries(replay_timings PRIVATE tilecalc_product)
+target_link_libraries(replay_timings PRIVATE tilecalc_ops)
 set_target_properties(replay_timings PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

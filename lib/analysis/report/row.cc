@@ -18,7 +18,7 @@ std::string shapes_of(const Case& request) {
   for (size_t index = 0; index < request.inputs.size(); ++index) {
     if (!request.inputs[index]) continue;
     const TensorType type = request.input(index);
-    const std::string extents = join(type.shape, "x", [](int64_t extent) { return std::to_string(extent); });
+    const std::string extents = join_numbers(type.shape, "x");
     tensors.push_back(fmt::format("{}:{}", extents.empty() ? "[]" : extents, type.dtype));
   }
   return join(tensors, " ");

@@ -7,6 +7,13 @@
 
 namespace tilecalc::json {
 
+Value::Value() = default;
+Value::Value(const Value& other) = default;
+Value::Value(Value&& other) noexcept = default;
+Value& Value::operator=(const Value& other) = default;
+Value& Value::operator=(Value&& other) noexcept = default;
+Value::~Value() = default;
+
 const Value* Value::find(std::string_view key) const {
   const auto* object = get_if<Object>();
   if (object == nullptr) return nullptr;

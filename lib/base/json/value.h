@@ -45,24 +45,17 @@ class Value {
   using Content = std::variant<std::monostate, bool, int64_t, uint64_t, float, double, std::string, Array, Object,
                                LongArrayPointer>;
 
-  Value() = default;
+  // These are not inline, because they are slow to compile, and nearly every source would do that.
+  Value();
+  Value(const Value& other);
+  Value(Value&& other) noexcept;
+  Value& operator=(const Value& other);
+  Value& operator=(Value&& other) noexcept;
+  ~Value();
 
   template <class T>
     requires(!std::is_same_v<std::remove_cvref_t<T>, Value>)
-  Value(T&& content) {
-    using Plain = std::remove_cvref_t<T>;
-    if constexpr (std::is_integral_v<Plain> && !std::is_same_v<Plain, bool>) {
-      if (std::in_range<int64_t>(content)) {
-        content_ = static_cast<int64_t>(content);
-      } else {
-        content_ = static_cast<uint64_t>(content);
-      }
-    } else if constexpr (std::is_same_v<Plain, std::string_view>) {
-      content_.emplace<std::string>(content);
-    } else {
-      content_ = std::forward<T>(content);
-    }
-  }
+  Value(T&& content) : content_(content_of(std::forward<T>(content))) {}
 
   template <class T>
   const T* get_if() const {
@@ -106,6 +99,19 @@ class Value {
   void set_span(Span span) { span_ = span; }
 
  private:
+  template <class T>
+  static Content content_of(T&& given) {
+    using Plain = std::remove_cvref_t<T>;
+    if constexpr (std::is_integral_v<Plain> && !std::is_same_v<Plain, bool>) {
+      if (std::in_range<int64_t>(given)) return static_cast<int64_t>(given);
+      return static_cast<uint64_t>(given);
+    } else if constexpr (std::is_same_v<Plain, std::string_view>) {
+      return std::string(given);
+    } else {
+      return std::forward<T>(given);
+    }
+  }
+
   Content content_;
   int64_t line_ = 0;
   Span span_;

@@ -23,7 +23,8 @@ fs::path new_folder_in(const fs::path& parent) {
 fs::path installed_path(std::string_view below_prefix) {
   std::error_code ignored;
   const fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-  for (const fs::path& prefix : {folder, folder.parent_path()}) {
+  // The program lies in the build folder, in bin, or for a package in libexec/tilecalc/LEVEL.
+  for (const fs::path& prefix : {folder, folder.parent_path(), folder.parent_path().parent_path().parent_path()}) {
     if (fs::exists(prefix / below_prefix, ignored)) return prefix / below_prefix;
   }
   fail("{} is missing; plugins need all that `cmake --install` gives, and not the program alone",

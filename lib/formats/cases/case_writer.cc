@@ -1,8 +1,5 @@
 #include "lib/formats/cases/case_writer.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <iterator>
@@ -38,7 +35,7 @@ bool keeps_attribute(const std::optional<AttributeValue>& completed, const std::
 }
 
 std::string integers_text(std::span<const int64_t> integers, std::string_view separator) {
-  return integers.empty() ? "[]" : fmt::format("{}", fmt::join(integers, separator));
+  return integers.empty() ? "[]" : join_numbers(integers, separator);
 }
 
 /// Returns whether a shorthand that gives only `inputs` is completed to the inputs and attributes of `request`.

@@ -34,6 +34,18 @@ std::string safe_name(std::string_view name) {
   return safe;
 }
 
+/// Tensors that have the same name need files of their own: those of a dynamic port, and an input that is an output
+/// too.
+std::string stem_of(const TensorParameter& parameter, bool is_input, const Signature& signature) {
+  const auto count_in = [&](const auto& list) {
+    return std::ranges::count(list, parameter.name, &TensorParameter::name);
+  };
+  std::string stem(parameter.name);
+  if (count_in(is_input ? signature.inputs : signature.outputs) > 1)
+    stem += fmt::format(".{}", parameter.position.value_or(0));
+  return is_input && count_in(signature.outputs) > 0 ? stem + ".before" : stem;
+}
+
 }  // namespace
 
 TensorSaver::TensorSaver(SaveOptions options, Shard shard)
@@ -55,17 +67,18 @@ void TensorSaver::save(const CaseEntry& entry, const Result& result, const Globa
   const Signature& signature = entry.request.op->signature;
   Files files;
   std::vector<const Tensor*> tensors;
-  const auto add = [&](const TensorParameter& parameter, const Tensor& tensor, const std::string& source) {
-    files.push_back({.name = std::string(parameter.name) + options_.extension, .source = source});
+  const auto add = [&](const std::string& stem, const Tensor& tensor, const std::string& source) {
+    files.push_back({.name = stem + options_.extension, .source = source});
     tensors.push_back(&tensor);
   };
   for (size_t index = 0; index < memory.inputs.size(); ++index) {
     if (const auto& given = entry.request.inputs[index]) {
-      add(signature.inputs[index], memory.inputs[index], given->file);
+      add(stem_of(signature.inputs[index], true, signature), memory.inputs[index], given->file);
     }
   }
   for (size_t index = 0; index < memory.outputs.size(); ++index) {
-    if (result.outputs[index].written) add(signature.outputs[index], memory.outputs[index], {});
+    if (result.outputs[index].written)
+      add(stem_of(signature.outputs[index], false, signature), memory.outputs[index], {});
   }
   const fs::path own_folder = folder_for(entry);
   make_folder(options_.folder);

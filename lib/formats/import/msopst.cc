@@ -168,9 +168,9 @@ json::Object attributes_in(const json::Node& object) {
 }
 
 /// One test of the file, which expands to `size()` calls.
-class Test {
+class Expansion {
  public:
-  Test(const json::Node& object, const std::string& origin)
+  Expansion(const json::Node& object, const std::string& origin)
       : origin_(origin),
         inputs_(choices_in(object.require("input_desc"))),
         common_{
@@ -225,7 +225,7 @@ class Test {
 void read_msopst_test(const json::Node& object, const Place& place, const std::string& origin, Collection& collection) {
   const json::Value* op = object.value().find("op");
   const std::string kernel = op != nullptr && op->is<std::string>() ? object.at(*op).string() : "";
-  std::optional<Test> test;
+  std::optional<Expansion> test;
   collection.take_record(place, kernel, [&] {
     object.require_unique_keys();
     if (object.find("inputs")) fail("this is a case of tilecalc's already, and needs no import");

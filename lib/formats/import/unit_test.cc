@@ -1,6 +1,5 @@
 #include "lib/formats/import/unit_test.h"
 
-#include <fmt/ranges.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -36,7 +35,7 @@ class Sites {
   /// Gives "test.cpp:12, 14".
   std::string text() const {
     return join(lines_, "; ", [](const auto& file) {
-      return fmt::format("{}:{}", printable(file.first), fmt::join(file.second, ", "));
+      return fmt::format("{}:{}", printable(file.first), join_numbers(file.second, ", "));
     });
   }
 

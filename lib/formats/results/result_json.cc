@@ -86,6 +86,7 @@ json::Value run_json(const RunReport& run) {
   if (run.is_dry) object.add("dry", true);
   if (run.sampled()) object.add("sampled", true);
   object.add("problems", list_of(run.execution.problems, problem_json));
+  if (!run.passed()) object.add("failures", json::array_of(run.failures));
   if (const auto& trace = run.execution.trace; trace && !trace->printed.empty()) {
     object.add("printed", list_of(lines_of(trace->printed), printable));
   }

@@ -19,7 +19,7 @@ constexpr std::string_view kFixedKeys = R"({
   "source": 0, "strategy": 0, "tiling_key": 0, "block_dim": 0, "workspace_size": 0, "schedule_mode": 0,
   "tiling_bytes": 0, "profile": {"launches": 0, "total_us": 0, "block_dim": 0}, "assumed": [0],
   "warnings": [{"code": 0, "message": 0}],
-  "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "sampled": 0, "dry": 0, "printed": [0],
+  "run": {"passed": 0, "threads": 0, "seconds": 0, "against": 0, "sampled": 0, "dry": 0, "printed": [0], "failures": [0],
           "problems": [{"code": 0, "message": 0, "severity": 0, "file": 0, "line": 0, "core": 0, "count": 0,
                         "other": {"file": 0, "line": 0, "core": 0}}]},
   "explain": {"problem": 0, "route": [0], "declined": [{"strategy": 0, "reason": 0}], "rejected_by": 0,

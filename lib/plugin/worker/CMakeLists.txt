@@ -1,17 +1,19 @@
-pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
-
-set(debug_info ${CMAKE_CURRENT_SOURCE_DIR}/debug_info.cc ${CMAKE_CURRENT_SOURCE_DIR}/dwarf_types.cc)
-add_library(tilecalc_debug_info STATIC ${debug_info})
-target_link_libraries(tilecalc_debug_info PUBLIC tilecalc_lib PkgConfig::libdw ${CMAKE_DL_LIBS})
+# What both workers use.
+set(shared debug_info.cc dwarf_types.cc memory_limit.cc printing.cc)
+list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+add_library(tilecalc_workers STATIC ${shared})
+target_link_libraries(tilecalc_workers PUBLIC tilecalc_lib tilecalc_libdw ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
-list(REMOVE_ITEM sources ${debug_info})
+list(REMOVE_ITEM sources ${shared})
+join_by_folder(sources)
 add_executable(tilecalc-worker ${sources})
-target_link_libraries(tilecalc-worker PRIVATE tilecalc_debug_info)
+target_link_libraries(tilecalc-worker PRIVATE tilecalc_workers)
+set_target_properties(tilecalc-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tilecalc)
+install(TARGETS tilecalc-worker DESTINATION libexec/tilecalc)
 
 file(GLOB sources CONFIGURE_DEPENDS kernel/*.cc)
-add_executable(tilecalc-kernel-worker ${sources})
-target_link_libraries(tilecalc-kernel-worker PRIVATE tilecalc_sim tilecalc_debug_info)
-
-set_target_properties(tilecalc-worker tilecalc-kernel-worker
-  PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tilecalc)
+join_by_folder(sources)
+add_library(tilecalc_kernel_worker OBJECT ${sources})
+target_link_libraries(tilecalc_kernel_worker PUBLIC tilecalc_sim tilecalc_workers)
+add_program(tilecalc-kernel-worker tilecalc_kernel_worker BUILT_IN libexec/tilecalc INSTALLED_IN libexec/tilecalc)

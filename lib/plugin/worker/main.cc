@@ -4,38 +4,28 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
 #include <cstdio>
-#include <fstream>
 
 #include "lib/base/json/parse.h"
 #include "lib/base/json/write.h"
 #include "lib/base/text.h"
 #include "lib/plugin/worker/debug_info.h"
+#include "lib/plugin/worker/memory_limit.h"
+#include "lib/plugin/worker/printing.h"
 #include "lib/plugin/worker/server.h"
 
 namespace tilecalc::worker {
 namespace {
 
-/// Keeps a plugin that allocates in a loop from taking all of this machine's memory before it times out.
-void limit_memory() {
-  constexpr rlim_t kAllowance = 2048 * kMiB;
-  rlim_t pages = 0;
-  rlimit limit{};
-  if (!(std::ifstream("/proc/self/statm") >> pages) || getrlimit(RLIMIT_AS, &limit) != 0) return;
-  limit.rlim_cur = std::min(limit.rlim_cur, (pages * getpagesize()) + kAllowance);
-  setrlimit(RLIMIT_AS, &limit);
-}
-
 void prepare_process() {
   become_worker();
-  std::setvbuf(stdout, nullptr, _IONBF, 0);
-  limit_memory();
+  redirect_printing(print_for_plugin);
+  limit_growth(2048 * kMiB);
 }
 
 Exports load(const std::string& path, TilecalcExtension& extension) {
@@ -52,7 +42,8 @@ Exports load(const std::string& path, TilecalcExtension& extension) {
          TILECALC_INTERFACE_VERSION);
   }
   if (auto* extend = reinterpret_cast<TilecalcExtend*>(dlsym(library, "tilecalc_extend"))) extend(&extension);
-  return {.plugin = plugin,
+  return {.library = library,
+          .plugin = plugin,
           .write_counts = reinterpret_cast<TilecalcWriteCounts*>(dlsym(library, "tilecalc_write_counts"))};
 }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <iostream>
 #include <streambuf>
@@ -9,34 +10,50 @@
 namespace tilecalc::worker {
 namespace {
 
-void (*current_listener)(std::string_view) = nullptr;
+Printer current_printer = show;
 
-ssize_t pass_on(void* /*cookie*/, const char* bytes, size_t size) {
-  const ssize_t written = write(STDERR_FILENO, bytes, size);
-  const size_t taken = written > 0 ? written : size;  // the listener has a use for text that cannot be shown
-  current_listener({bytes, taken});
-  return static_cast<ssize_t>(taken);
+template <int kDescriptor>
+std::FILE* open_stream() {
+  const auto pass_on = [](void* /*cookie*/, const char* bytes, size_t size) {
+    current_printer(kDescriptor, {bytes, size});
+    return static_cast<ssize_t>(size);
+  };
+  std::FILE* stream = fopencookie(nullptr, "w", {.read = nullptr, .write = pass_on, .seek = nullptr, .close = nullptr});
+  std::setvbuf(stream, nullptr, _IONBF, 0);
+  return stream;
 }
 
 /// The standard streams hold the `FILE` that they started with, and would not follow `stdout` to a new one.
-class StdoutBuffer final : public std::streambuf {
+class FileBuffer final : public std::streambuf {
+ public:
+  explicit FileBuffer(std::FILE* file) : file_(file) {}
+
  protected:
   std::streamsize xsputn(const char* bytes, std::streamsize size) override {
-    return static_cast<std::streamsize>(std::fwrite(bytes, 1, size, stdout));
+    return static_cast<std::streamsize>(std::fwrite(bytes, 1, size, file_));
   }
-  int_type overflow(int_type letter) override { return letter == traits_type::eof() ? 0 : std::fputc(letter, stdout); }
+  int_type overflow(int_type letter) override { return letter == traits_type::eof() ? 0 : std::fputc(letter, file_); }
+
+ private:
+  std::FILE* file_;
 };
 
 }  // namespace
 
-void listen_to_printing(void (*listener)(std::string_view text)) {
-  current_listener = listener;
-  std::FILE* stream = fopencookie(nullptr, "w", {.read = nullptr, .write = pass_on, .seek = nullptr, .close = nullptr});
-  if (stream == nullptr) return;
-  std::setvbuf(stream, nullptr, _IONBF, 0);
-  stdout = stderr = stream;
-  static auto* const buffer = new StdoutBuffer();  // never destroyed, since the plugin's destructors may print
-  for (std::ostream* each : {&std::cout, &std::cerr, &std::clog}) each->rdbuf(buffer);
+void redirect_printing(Printer printer) {
+  current_printer = printer;
+  stdout = open_stream<STDOUT_FILENO>();
+  stderr = open_stream<STDERR_FILENO>();
+  // They are never destroyed, since the library's destructors may print.
+  std::cout.rdbuf(new FileBuffer(stdout));
+  std::clog.rdbuf(new FileBuffer(stderr));
+  std::cerr.rdbuf(std::clog.rdbuf());
+}
+
+void show(int descriptor, std::string_view text) {
+  for (ssize_t written = 0; !text.empty() && written >= 0; text.remove_prefix(std::max<ssize_t>(written, 0))) {
+    written = write(descriptor, text.data(), text.size());
+  }
 }
 
 }  // namespace tilecalc::worker

@@ -1,6 +1,5 @@
 #include "lib/plugin/worker/server.h"
 
-#include <cxxabi.h>
 #include <execinfo.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -9,11 +8,12 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
-#include <exception>
+#include <mutex>
 #include <utility>
 
 #include "lib/plugin/worker/call.h"
 #include "lib/plugin/worker/data_buffer.h"
+#include "lib/plugin/worker/exceptions.h"
 #include "lib/plugin/worker/printing.h"
 #include "lib/plugin/worker/template_watch.h"
 
@@ -86,24 +86,6 @@ void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
   std::raise(signal);
 }
 
-std::string current_exception_text() {
-  const char* mangled = abi::__cxa_current_exception_type()->name();
-  const char* readable = abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr);  // leaks, but the process is ending
-  std::string text = readable != nullptr ? readable : mangled;
-  try {
-    throw;
-  } catch (const std::exception& error) {
-    return fmt::format("{} ({})", text, cut_short(error.what()));
-  } catch (...) {
-    return text;
-  }
-}
-
-[[noreturn]] void on_terminate() {
-  if (std::current_exception()) post(protocol::Exception{current_exception_text()});
-  std::abort();
-}
-
 void watch_for_crashes() {
   static std::array<std::byte, 256 * kKiB> spare_stack;  // for the handler, after a stack overflow
   const stack_t stack{.ss_sp = spare_stack.data(), .ss_flags = 0, .ss_size = spare_stack.size()};
@@ -113,7 +95,6 @@ void watch_for_crashes() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) sigaction(signal, &action, nullptr);
   if (serving.write_counts != nullptr) sigaction(protocol::kGiveUpSignal, &action, nullptr);
-  std::set_terminate(on_terminate);
 }
 
 /// Tries the tiling as a launcher without compile info would call it. A child process does that, since it may crash,
@@ -175,6 +156,13 @@ protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& 
 
 }  // namespace
 
+void print_for_plugin(int /*descriptor*/, std::string_view text) {
+  static std::mutex mutex;  // a plugin's threads may print at once
+  const std::scoped_lock lock(mutex);
+  show(STDERR_FILENO, text);
+  if (serving.shared != nullptr) serving.shared->keep_printed(text);
+}
+
 void serve(const Exports& exports, const DebugInfo& debug_info, protocol::SharedStatus& shared) {
   // After this long the server answers, so tilecalc can show progress and heed Ctrl-C before it resends the rest.
   constexpr auto kLongestSilence = std::chrono::milliseconds(50);
@@ -183,7 +171,7 @@ void serve(const Exports& exports, const DebugInfo& debug_info, protocol::Shared
   serving.data = &data;
   serving.write_counts = exports.write_counts;
   watch_for_crashes();
-  listen_to_printing([](std::string_view text) { serving.shared->keep_printed(text); });
+  watch_for_exceptions(exports.library, [](const std::string& text) { post(protocol::Exception{text}); });
 
   std::vector<uint64_t> packet;
   protocol::Request request{};

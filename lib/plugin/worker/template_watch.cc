@@ -27,7 +27,7 @@ namespace {
 constexpr size_t kMostSlots = 256;     // of one class's table
 constexpr size_t kMostWatched = 2048;  // steps in one case, so that they leave room for its answer
 
-struct Step {
+struct TemplateStep {
   uintptr_t function = 0;
   std::string name;
   bool is_test = false;  // it is `IsCapable`, which returns a bool
@@ -35,7 +35,7 @@ struct Step {
 
 struct Template {
   std::string name;
-  std::map<size_t, Step> steps;  // by their slot in the table
+  std::map<size_t, TemplateStep> steps;  // by their slot in the table
 };
 
 /// Global, because a wrapper gets nothing but the object. The key is the address of the table.
@@ -51,7 +51,8 @@ thread_local Watch watch;
 /// Reports a step from its start to its end, even if an exception ends it.
 class RunningStep {
  public:
-  RunningStep(uintptr_t object, const Template& owner, const Step& step) : outer_(std::exchange(watch.object, object)) {
+  RunningStep(uintptr_t object, const Template& owner, const TemplateStep& step)
+      : outer_(std::exchange(watch.object, object)) {
     ++watch.steps;
     watch.post(protocol::StepEntered{object, owner.name, step.name});
   }
@@ -62,7 +63,7 @@ class RunningStep {
     watch.post(end_);
   }
 
-  void returned(const Step& step, uint32_t value) {
+  void returned(const TemplateStep& step, uint32_t value) {
     const bool declines = step.is_test && value == 0;
     end_ = {.outcome = declines ? protocol::StepOutcome::kNotCapable : protocol::StepOutcome::kStatus,
             .status = step.is_test ? 0 : value};
@@ -74,7 +75,7 @@ class RunningStep {
 };
 
 // NOLINTBEGIN(performance-no-int-to-ptr): the symbol table gives addresses as numbers
-uint32_t call(const Step& step, void* self) {
+uint32_t call(const TemplateStep& step, void* self) {
   if (step.is_test) return reinterpret_cast<bool (*)(void*)>(step.function)(self) ? 1 : 0;
   return reinterpret_cast<uint32_t (*)(void*)>(step.function)(self);
 }
@@ -93,7 +94,7 @@ bool make_writable(const Symbol& table) {
   // An object starts with a pointer into its table. Two words before that place is the distance to the whole object.
   const auto* in_table = *static_cast<const uintptr_t* const*>(self);
   const Template& owner = std::prev(templates.lower_bound(reinterpret_cast<uintptr_t>(in_table)))->second;
-  const Step& step = owner.steps.at(slot);
+  const TemplateStep& step = owner.steps.at(slot);
   const uintptr_t object = reinterpret_cast<uintptr_t>(self) + in_table[-2];
   // What a step calls on its own object is a helper, whose result is the step's affair.
   if (watch.post == nullptr || watch.object == object || watch.steps >= kMostWatched) return call(step, self);
@@ -143,7 +144,7 @@ class StepFinder {
     return found != by_address_.end() && found->second.ends_with("9IsCapableEv");
   }
 
-  const std::optional<Step>& step_at(uintptr_t function) {
+  const std::optional<TemplateStep>& step_at(uintptr_t function) {
     const auto [known, is_new] = steps_.try_emplace(function);
     if (is_new) known->second = read_step(function);
     return known->second;
@@ -158,7 +159,7 @@ class StepFinder {
   }
 
   // A symbol does not tell what a function returns, and a wrapper of the wrong type would corrupt the call.
-  std::optional<Step> read_step(uintptr_t function) const {
+  std::optional<TemplateStep> read_step(uintptr_t function) const {
     const auto symbol = by_address_.find(function);
     if (symbol == by_address_.end()) return std::nullopt;
     std::string name = demangled(symbol->second);
@@ -170,13 +171,13 @@ class StepFinder {
                                    ? !types.empty() && types.back() == "bool"
                                    : std::ranges::count(types, "graphStatus") > 0 && types.back() == "unsigned int";
     if (!is_right_type) return std::nullopt;
-    return Step{.function = function, .name = std::move(name), .is_test = is_test(function)};
+    return TemplateStep{.function = function, .name = std::move(name), .is_test = is_test(function)};
   }
 
   const DebugInfo& debug_info_;
   std::map<uintptr_t, std::string_view> by_address_;
   std::map<std::string_view, uintptr_t> by_name_;
-  std::map<uintptr_t, std::optional<Step>> steps_;  // classes share the steps that they inherit
+  std::map<uintptr_t, std::optional<TemplateStep>> steps_;  // classes share the steps that they inherit
 };
 
 void wrap_steps(const DebugInfo& debug_info) {
@@ -189,7 +190,7 @@ void wrap_steps(const DebugInfo& debug_info) {
     if (std::ranges::none_of(slots, is_test) || !make_writable(table)) continue;
     Template& wrapped = templates[table.address] = {.name = class_name_of(table), .steps = {}};
     for (size_t slot = 0; slot < slots.size(); ++slot) {
-      const std::optional<Step>& step = finder.step_at(slots[slot]);
+      const std::optional<TemplateStep>& step = finder.step_at(slots[slot]);
       if (!step) continue;
       wrapped.steps.emplace(slot, *step);
       slots[slot] = reinterpret_cast<uintptr_t>(kWrappers[slot]);

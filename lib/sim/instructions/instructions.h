@@ -12,6 +12,9 @@ const Handler* instruction_table();
 /// Makes the next instruction end the run with `kernel_timeout`, or stops that. A signal handler may call it.
 void set_time_is_up(bool is_up);
 
+/// Adds to what the kernel has printed, up to a limit.
+void keep_printed(Run& run, std::string_view text);
+
 /// An instruction that may take long calls this now and then.
 void require_time(const Core& core);
 

@@ -85,12 +85,13 @@ void execute(Core& core, const AtomicMode& mode) {
   core.registers.atomic = mode;
 }
 
-void execute(Core& core, const Print& print) {
-  std::string& printed = core.run.printed;
-  if (printed.size() >= kMostPrinted) return;
-  printed += print.text;
-  if (printed.size() >= kMostPrinted) printed += "\n(the rest of what the kernel prints is left out)\n";
+void keep_printed(Run& run, std::string_view text) {
+  if (run.printed.size() >= kMostPrinted) return;
+  run.printed += text.substr(0, kMostPrinted);
+  if (run.printed.size() >= kMostPrinted) run.printed += "\n(the rest of what the kernel prints is left out)\n";
 }
+
+void execute(Core& core, const Print& print) { keep_printed(core.run, print.text); }
 
 void execute(Core& core, const Halt& halt) {
   if (halt.is_fault) core.stop(Hazard::kKernelCrash, "the kernel {}", printable(halt.text));

@@ -9,7 +9,6 @@
 namespace tilecalc::cmake {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
 constexpr size_t kLongestValue = 1 << 16;  // a variable that doubles itself must not fill the memory
 
 void skip_past(std::string_view& text, std::string_view end) {

@@ -7,11 +7,11 @@
 #include "lib/base/error.h"
 #include "lib/base/files/file.h"
 #include "lib/base/json/parse.h"
+#include "lib/base/text.h"
+#include "lib/plugin/client/build/source_watch.h"
 
 namespace tilecalc {
 namespace {
-
-constexpr size_t kNowhere = std::string_view::npos;
 
 bool is_name_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
@@ -75,6 +75,7 @@ std::string code_in(std::string_view text, bool keeps_positions) {
 }  // namespace
 
 std::string text_of(const Path& file) {
+  watch_source(file);
   try {
     return read_bytes(file);
   } catch (const Error&) {

@@ -26,7 +26,35 @@ Path kit_of(Compiler::Side side) {
       installed_path(side == Compiler::Side::kHost ? "share/tilecalc/host_api" : "share/tilecalc/kernel_api"));
 }
 
+CompilerKind ask_compiler() {
+  Arguments program = arguments_in("CXX");
+  if (program.empty()) program = {"g++"};
+  Arguments command = program;
+  command.insert(command.end(), {"-dM", "-E", "-x", "c++", "/dev/null"});
+  std::string macros;
+  try {
+    macros = run_tool(command, 256 * kKiB).messages;
+  } catch (const Error& error) {
+    fail("{}; build needs a C++17 compiler, so install g++ or name another in $CXX", error.what());
+  }
+  const auto value_of = [&](std::string_view macro) -> int64_t {
+    for (std::string_view line : split(macros, "\n")) {
+      if (drop_prefix(line, fmt::format("#define {} ", macro))) return parse_integer(line).value_or(0);
+    }
+    return 0;
+  };
+  return {.program = std::move(program),
+          .is_clang = value_of("__clang__") != 0,
+          .gnu_version = value_of("__GNUC__"),
+          .is_for_aarch64 = value_of("__aarch64__") != 0};
+}
+
 }  // namespace
+
+const CompilerKind& compiler_kind() {
+  static const CompilerKind kKind = ask_compiler();
+  return kKind;
+}
 
 ToolOutcome run_tool(const Arguments& command, size_t most_bytes) {
   const Descriptor log(memfd_create("tool-messages", MFD_CLOEXEC), "keep the compiler's messages");
@@ -39,22 +67,19 @@ ToolOutcome run_tool(const Arguments& command, size_t most_bytes) {
 }
 
 Compiler::Compiler(Side side, const Arguments& last_flags, std::optional<int64_t> most_seconds)
-    : side_(side),
-      most_seconds_(most_seconds),
-      kit_(kit_of(side)),
-      stand_in_folders_{stand_ins()},
-      program_(arguments_in("CXX")) {
-  if (program_.empty()) program_ = {"g++"};
+    : side_(side), most_seconds_(most_seconds), kit_(kit_of(side)), stand_in_folders_{stand_ins()} {
   if (side == Side::kProgram) stand_in_folders_ = {kit_ / "program", kit_of(Side::kHost) / "include", stand_ins()};
   flags_ = {"-std=c++17",       "-O0", "-g", "-fPIC", "-w", "-fvisibility=hidden", "-fno-strict-aliasing",
             "-ffp-contract=off"};
   for (const Path& folder : stand_in_folders_) flags_.insert(flags_.end(), {"-I", folder});
   std::ranges::move(arguments_in("CXXFLAGS"), std::back_inserter(flags_));
   std::ranges::copy(last_flags, std::back_inserter(flags_));
+  // That processor divides by zero without a signal, and the runtime's hook raises one.
+  if (compiler_kind().is_for_aarch64) flags_.emplace_back("-fsanitize=integer-divide-by-zero");
 }
 
 ToolOutcome Compiler::run(const Arguments& arguments, const Paths& first_folders) const {
-  Arguments command = program_;
+  Arguments command = compiler_kind().program;
   for (const Path& folder : first_folders) command.insert(command.end(), {"-I", folder});
   command.insert(command.end(), flags_.begin(), flags_.end());
   command.insert(command.end(), arguments.begin(), arguments.end());
@@ -71,6 +96,11 @@ ToolOutcome Compiler::run(const Arguments& arguments, const Paths& first_folders
   return outcome;
 }
 
+ToolOutcome Compiler::link(Arguments arguments) const {
+  arguments.emplace_back("-fno-sanitize=thread,integer-divide-by-zero");
+  return run(arguments);
+}
+
 std::optional<Path> Compiler::stand_in_for(const Path& name) const {
   for (const Path& folder : stand_in_folders_) {
     if (is_file(folder / name)) return folder / name;
@@ -79,11 +109,7 @@ std::optional<Path> Compiler::stand_in_for(const Path& name) const {
 }
 
 std::string Compiler::identity() const {
-  try {
-    return join(program_, "\n") + join(flags_, "\n") + run({"--version"}).messages;
-  } catch (const Error& error) {
-    fail("{}; build needs a C++17 compiler, so install g++ or name another in $CXX", error.what());
-  }
+  return join(compiler_kind().program, "\n") + join(flags_, "\n") + run({"--version"}).messages;
 }
 
 const Paths& Compiler::own_folders() const {

@@ -19,6 +19,17 @@ struct ToolOutcome {
 /// Runs a program and waits for it. Its messages are in English, and cut after `most_bytes`.
 ToolOutcome run_tool(const Arguments& command, size_t most_bytes);
 
+/// What must be known of `$CXX` to choose its flags.
+struct CompilerKind {
+  Arguments program;
+  bool is_clang = false;
+  int64_t gnu_version = 0;
+  bool is_for_aarch64 = false;
+};
+
+/// Asks the compiler, once for the whole process.
+const CompilerKind& compiler_kind();
+
 /// Runs `$CXX`, or g++, with the flags that a plugin needs and then `$CXXFLAGS`. Any thread may use it.
 class Compiler {
  public:
@@ -30,6 +41,9 @@ class Compiler {
 
   /// Headers are looked for in `first_folders`, then among the stand-ins, and then where the arguments say.
   ToolOutcome run(const Arguments& arguments, const Paths& first_folders = {}) const;
+
+  /// Makes a library or a program. The sanitizers' own libraries are left out, since the runtime has their hooks.
+  ToolOutcome link(Arguments arguments) const;
 
   bool is_for_device() const { return side_ != Side::kHost; }
 
@@ -51,7 +65,6 @@ class Compiler {
   std::optional<int64_t> most_seconds_;
   Path kit_;
   Paths stand_in_folders_;
-  Arguments program_;
   Arguments flags_;
   mutable std::mutex mutex_;
   mutable std::optional<Paths> own_folders_;

@@ -19,6 +19,13 @@ std::set<std::string> unknown_names_in(std::string_view messages) {
   for (const std::string_view line : split(messages, "\n")) {
     const Names pieces = split(line.substr(std::min(line.find(": error: "), line.size())), "'");
     if (pieces.size() < 3) continue;
+    // These are clang's words, and those below are g++'s.
+    if (pieces[0].ends_with("undeclared identifier ") || pieces[0].ends_with("unknown type name ") ||
+        pieces[0].ends_with("no template named ") ||
+        (pieces[0].ends_with(" named ") && line.find("AscendC", line.find(" named ")) != kNowhere)) {
+      names.emplace(pieces[1]);
+      continue;
+    }
     if (pieces[2].starts_with(" has no member named") && pieces.size() > 3) {
       if (pieces[1].find("AscendC::") != std::string_view::npos) names.emplace(pieces[3]);
       continue;
@@ -52,13 +59,18 @@ Compiler device_compiler(DeviceTarget target, Compiler::Side side) {
                      "-fno-optimize-sibling-calls",
                      "-fno-sanitize=all",
                      "-fsanitize=thread",
-                     "--param=tsan-instrument-func-entry-exit=0",
-                     "--param=tsan-distinguish-volatile=1",
                      "-fasynchronous-unwind-tables",
                      "-fno-threadsafe-statics",
                      "-fpermissive",
                      "-Wno-narrowing",
                      "-fwrapv"};
+  for (const std::string setting : {"tsan-instrument-func-entry-exit=0", "tsan-distinguish-volatile=1"}) {
+    if (compiler_kind().is_clang) {
+      flags.insert(flags.end(), {"-mllvm", "-" + setting});
+    } else if (compiler_kind().gnu_version >= 11) {
+      flags.push_back("--param=" + setting);
+    }
+  }
   flags.push_back(fmt::format("-D__NPU_ARCH__={}", static_cast<int>(target.architecture)));
   if (target.is_cube) flags.emplace_back("-D__DAV_CUBE__=1");
   if (!target.has_exceptions) flags.emplace_back("-fno-exceptions");

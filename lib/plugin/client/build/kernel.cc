@@ -100,8 +100,7 @@ BuiltSide build_side(const Path& source, DeviceTarget target, const std::string&
     // A worker may have the old library open, so the new one is another file.
     std::error_code ignored;
     fs::remove(library, ignored);
-    ToolOutcome linked = compiler.run(
-        {"-fno-sanitize=thread", "-shared", "-Wl,--no-undefined", object.file, prepared.runtime, "-o", library});
+    ToolOutcome linked = compiler.link({"-shared", "-Wl,--no-undefined", object.file, prepared.runtime, "-o", library});
     object.is_compiled = linked.succeeded;
     object.messages = std::move(linked.messages);
     if (object.is_compiled) std::ofstream(entry / "seal") << seal();

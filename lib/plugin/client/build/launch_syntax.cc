@@ -5,12 +5,11 @@
 #include <map>
 
 #include "lib/base/format.h"
+#include "lib/base/text.h"
 #include "lib/plugin/client/build/code.h"
 
 namespace tilecalc {
 namespace {
-
-constexpr size_t kNowhere = std::string_view::npos;
 
 struct Edit {
   size_t length;

@@ -33,9 +33,8 @@ std::string answer_of(Arguments command, const char* question) {
 
 /// The format of the counts changes with the compiler's version, so only the compiler's own gcov can read them.
 Arguments gcov_of_compiler() {
-  Arguments compiler = split_arguments(environment("CXX"));
-  if (compiler.empty()) compiler = {"g++"};
-  if (has_word(answer_of(compiler, "--version"), "clang")) {
+  const Arguments& compiler = compiler_kind().program;
+  if (compiler_kind().is_clang) {
     return {answer_of(compiler, "-print-prog-name=llvm-cov"), "gcov"};
   }
   // "ccache /opt/bin/x86_64-linux-gnu-g++-12" has "/opt/bin/x86_64-linux-gnu-gcov-12".

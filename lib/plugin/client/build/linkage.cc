@@ -197,7 +197,7 @@ void Linkage::link(const Path& output, const std::string& generated, size_t own_
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   arguments.insert(arguments.end(), {workspace_.prepared().runtime, "-g0", "-Wl,--no-undefined",
                                      "-Wl,--wrap=dlopen,--wrap=dlsym,--wrap=dlclose", "-ldl", "-o", draft});
-  const auto [is_linked, messages] = workspace_.compiler().run(arguments);
+  const auto [is_linked, messages] = workspace_.compiler().link(arguments);
   workspace_.listener().progress({});
   if (!is_linked && want_undefined(messages)) {
     complete(on_found_);

@@ -11,6 +11,7 @@
 #include "lib/base/files/file.h"
 #include "lib/base/format.h"
 #include "lib/plugin/client/build/cache.h"
+#include "lib/plugin/client/build/source_watch.h"
 
 namespace tilecalc {
 namespace {
@@ -74,7 +75,9 @@ std::string ObjectCache::key_of(const Recipe& recipe) const {
 std::string ObjectCache::contents_of(const Path& file) {
   const std::scoped_lock lock(mutex_);
   const auto [known, is_new] = contents_.try_emplace(file.native());
-  if (is_new) known->second = is_file(file) ? fingerprint(text_of(file)) : kAbsent;
+  if (!is_new) return known->second;
+  watch_source(file);
+  known->second = is_file(file) ? fingerprint(text_of(file)) : kAbsent;
   return known->second;
 }
 

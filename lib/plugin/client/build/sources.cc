@@ -131,7 +131,7 @@ std::set<std::string> cube_operators_in(const Paths& files) {
   };
   std::map<std::string, Evidence> by_operator;
   std::vector<std::string> codes(files.size());
-  std::ranges::transform(files, codes.begin(), code_of);
+  std::ranges::transform(files, codes.begin(), [](const Path& file) { return code_of(file); });
   std::set<std::string> all;
   for (const std::string& code : codes) all.merge(operators_in(code));
   for (const std::string& code : codes) {

@@ -7,6 +7,7 @@
 #include "lib/plugin/worker/kernel/program.h"
 #include "lib/plugin/worker/kernel/sides.h"
 #include "lib/plugin/worker/kernel/watch.h"
+#include "lib/plugin/worker/printing.h"
 #include "lib/sim/instructions/instructions.h"
 
 namespace tilecalc::worker {
@@ -42,6 +43,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): the han
     return EXIT_FAILURE;
   }
   become_worker();
+  worker::redirect_printing(worker::print_for_kernel);
   if (is_program) worker::run_program({argv[1], argv[2]});
   try {
     worker::serve({argv[1], argv[2]});

@@ -7,6 +7,7 @@
 #include "lib/plugin/abi/program_messages.h"
 #include "lib/plugin/worker/kernel/sides.h"
 #include "lib/plugin/worker/kernel/watch.h"
+#include "lib/plugin/worker/printing.h"
 #include "lib/sim/device.h"
 #include "lib/sim/instructions/instructions.h"
 
@@ -17,8 +18,7 @@ using End = sim::Outcome::End;
 
 /// The program goes no further than a kernel that has stopped, since its outputs are not there.
 void tell(const protocol::ProgramNews& news) {
-  std::fputs(news.outcome.printed.c_str(), stdout);
-  std::fflush(stdout);
+  show(STDOUT_FILENO, news.outcome.printed);
   send(news);
   if (news.outcome.end != End::kFinished) std::_Exit(EXIT_FAILURE);
 }

@@ -1,14 +1,22 @@
 #include "lib/plugin/worker/kernel/watch.h"
 
 #include <execinfo.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
 #include <csignal>
+#include <new>
 
+#include "lib/base/numbers.h"
 #include "lib/base/system/process.h"
+#include "lib/plugin/worker/memory_limit.h"
+#include "lib/plugin/worker/printing.h"
+#include "lib/sim/fiber.h"
 #include "lib/sim/instructions/instructions.h"
+#include "lib/sim/scheduler.h"
 
 namespace tilecalc::worker {
 namespace {
@@ -23,9 +31,24 @@ struct Watched {
 
 Watched watched;
 
+/// The engine's records grow with the tensors, and each core that is under way has a stack.
+int64_t memory_allowance(const sim::Launch& launch, int file) {
+  struct stat facts{};
+  fstat(file, &facts);
+  return (2048 * kMiB) + (32 * facts.st_size) + ((launch.cube_cores + launch.vector_cores) * sim::kStackBytes);
+}
+
+std::string crash_text(int signal, bool lacks_memory, bool is_deep) {
+  if (lacks_memory) return "keeps allocating, and is stopped at the limit of its memory";
+  if (signal == SIGSEGV && is_deep)
+    return exit_text(signal) + " in calls so deep that they probably recurse without end";
+  return exit_text(signal);
+}
+
 // This is no safe handler, and need not be: if it fails too, tilecalc reports the crash without its line.
 void give_up(int signal) {
-  std::array<void*, 64> frames{};
+  const bool lacks_memory = errno == ENOMEM;
+  std::array<void*, 256> frames{};
   const size_t count = backtrace(frames.data(), frames.size());
   // The interrupted frame follows the system's trampoline, at a depth that a sanitizer's `backtrace` changes.
   const std::span<void*> found = std::span(frames).first(count);
@@ -36,11 +59,13 @@ void give_up(int signal) {
     // The engine may be amid an instruction.
     if (!outer.empty() && !watched.sites->is_in_kernel(reinterpret_cast<uintptr_t>(outer.front()))) return;
   }
+  lift_growth_limit();
   std::vector<uintptr_t> calls;
   for (void* frame : outer) calls.push_back(reinterpret_cast<uintptr_t>(frame) + (calls.empty() ? 1 : 0));
-  watched.answer(signal == SIGVTALRM
-                     ? watched.simulator->give_up(Hazard::kKernelTimeout, timeout_text(*watched.launch), calls)
-                     : watched.simulator->give_up(Hazard::kKernelCrash, exit_text(signal), calls));
+  const bool is_late = signal == SIGVTALRM && !lacks_memory;
+  const std::string cause =
+      is_late ? timeout_text(*watched.launch) : crash_text(signal, lacks_memory, count == frames.size());
+  watched.answer(watched.simulator->give_up(is_late ? Hazard::kKernelTimeout : Hazard::kKernelCrash, cause, calls));
   std::_Exit(EXIT_SUCCESS);
 }
 
@@ -56,8 +81,14 @@ void set_timer(double seconds) {
 
 }  // namespace
 
+void print_for_kernel(int descriptor, std::string_view text) {
+  if (sim::Core* core = sim::running_core()) return sim::keep_printed(core->run, text);
+  show(descriptor, text);
+}
+
 void watch(sim::Simulator& simulator, sim::Sites& sites, std::function<void(const sim::Outcome&)> answer) {
   watched = {.simulator = &simulator, .sites = &sites, .answer = std::move(answer)};
+  std::set_new_handler(std::abort);  // an exception would leave the kernel's frames, and lose the line
   void* frame = nullptr;
   backtrace(&frame, 1);                              // the first call loads a library, which the handler must not do
   static std::array<std::byte, 8 * kMiB> own_stack;  // the kernel may have overflowed its own
@@ -74,8 +105,11 @@ void watch(sim::Simulator& simulator, sim::Sites& sites, std::function<void(cons
 
 sim::Outcome launch_in_time(const sim::Launch& launch, int file) {
   watched.launch = &launch;
+  limit_growth(memory_allowance(launch, file));
+  errno = 0;
   sim::Outcome outcome = watched.simulator->launch(launch, file, [&] { set_timer(launch.time_limit); });
   set_timer(0);
+  lift_growth_limit();
   return outcome;
 }
 

@@ -4,11 +4,15 @@
 #include <cstdint>
 
 #include "lib/base/range.h"
+#include "lib/tiling/cube/fractals.h"
 
 namespace tilecalc::sim {
 
-inline constexpr int64_t kFractalRows = 16;
-inline constexpr int64_t kFractalBytes = 512;
+using cube::kFractalBytes;
+using cube::kFractalRows;
+
+/// How many terms of an MX product share two scales.
+inline constexpr int64_t kTermsOfScalePair = 64;
 
 /// How many elements of so many bits a row of a fractal has.
 constexpr int64_t fractal_columns(int64_t bits) { return 256 / bits; }

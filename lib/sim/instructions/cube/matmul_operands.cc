@@ -6,7 +6,6 @@ namespace tilecalc::sim {
 namespace {
 
 constexpr int64_t kLongestRow = 65535;
-constexpr int64_t kTermsOfScalePair = 64;
 
 struct Extents {
   int64_t rows;

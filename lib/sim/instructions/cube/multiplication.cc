@@ -13,7 +13,6 @@ constexpr int64_t kMostExtent = 4095;
 constexpr int64_t kLeastSelfOrdering = 10;
 
 /// An MX fractal has the scales of 64 terms, as 16 bits for each row.
-constexpr int64_t kTermsOfScalePair = 64;
 
 Layout layout_of_left(const Core& core, const Multiplication& call) {
   const int64_t width = fractal_columns(call.left.bits);

@@ -1,7 +1,6 @@
 // The library's calls that only move elements. Each is a pair of layouts that run through them in the same order.
 
-#include <fmt/ranges.h>
-
+#include "lib/base/text.h"
 #include "lib/sim/instructions/instructions.h"
 #include "lib/sim/instructions/library/call.h"
 
@@ -81,8 +80,8 @@ void execute(Core& core, const Broadcasting& given) {
   uint64_t target_stride = 1;
   for (int64_t axis = given.rank - 1; axis >= 0; --axis) {
     if (from[axis] != 1 && from[axis] != to[axis]) {
-      core.stop(Hazard::kBadArgument, "Broadcast cannot stretch [{}] to [{}]", fmt::to_string(fmt::join(from, ", ")),
-                fmt::to_string(fmt::join(to, ", ")));
+      core.stop(Hazard::kBadArgument, "Broadcast cannot stretch [{}] to [{}]", join_numbers(from, ", "),
+                join_numbers(to, ", "));
     }
     stretched[axis] = {to[axis], from[axis] == 1 ? 0 : static_cast<int64_t>(source_stride)};
     dense[axis] = {to[axis], static_cast<int64_t>(target_stride)};

@@ -3,10 +3,12 @@
 
 // This is just enough JSON to write the plugin's description, because a plugin must build without any library.
 
-#include <charconv>
 #include <cmath>
 #include <cstdio>
 #include <initializer_list>
+#include <limits>
+#include <locale>
+#include <sstream>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -28,12 +30,19 @@ inline std::string Json(const std::string& text) {
 inline std::string Json(const char* text) { return Json(std::string(text != nullptr ? text : "")); }
 inline std::string Json(bool flag) { return flag ? "true" : "false"; }
 
-// printf would use the locale's decimal point, so this uses `to_chars`.
+// g++ 9 has no `to_chars` for floats, and printf would use the locale's decimal point.
 inline std::string Json(float number) {
   if (std::isnan(number)) return "\"nan\"";
   if (std::isinf(number)) return number > 0 ? "\"inf\"" : "\"-inf\"";
-  char digits[32];
-  return {digits, std::to_chars(digits, digits + sizeof digits, number, std::chars_format::scientific).ptr};
+  for (int decimals = 0;; ++decimals) {
+    std::stringstream text;
+    text.imbue(std::locale::classic());
+    text.precision(decimals);
+    text << std::scientific << number;
+    float read = 0;
+    text >> read;
+    if ((!text.fail() && read == number) || decimals + 1 == std::numeric_limits<float>::max_digits10) return text.str();
+  }
 }
 
 template <class T, class = std::enable_if_t<std::is_integral_v<T> || std::is_enum_v<T>>>

@@ -1,8 +1,12 @@
 // A kernel is compiled with -fsanitize=thread, which makes it call these before each load and store through a pointer.
 // They take the place of ThreadSanitizer, and pass the accesses to the device's memories on to the engine.
 
+#include <csignal>
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <new>
 
 #include "tilecalc/core.h"
 
@@ -32,6 +36,21 @@ namespace {
   Watch(pointer, bytes, is_store);
 }
 
+#if defined(__clang__) || __GNUC__ >= 11
+#define TILECALC_WATCH_PLAIN Watch
+#else
+/// An older g++ does not tell which accesses are volatile, so any long run of them may be a wait.
+[[gnu::always_inline]] TILECALC_UNWATCHED inline void WatchAny(const void* pointer, uint64_t bytes, bool is_store) {
+  static uint16_t accesses = 0;
+  if (++accesses == 0) Issue(Query{Query::kNextTurn});
+  Watch(pointer, bytes, is_store);
+}
+#define TILECALC_WATCH_PLAIN WatchAny
+#endif
+
+// The library may have a C++ runtime of its own. An exception would leave the kernel's frames, and lose the line.
+const std::new_handler kOldHandler = std::set_new_handler(std::abort);
+
 }  // namespace
 
 void PrintFormatted(const char* format, ...) {
@@ -49,10 +68,11 @@ void PrintFormatted(const char* format, ...) {
 #define TILECALC_HOOKS(kind, bytes, watch)                                                                   \
   TILECALC_HOOK __tsan_##kind##read##bytes(void* pointer) { tilecalc_kernel::watch(pointer, bytes, false); } \
   TILECALC_HOOK __tsan_##kind##write##bytes(void* pointer) { tilecalc_kernel::watch(pointer, bytes, true); }
-#define TILECALC_HOOKS_OF_SIZE(bytes)      \
-  TILECALC_HOOKS(, bytes, Watch)           \
-  TILECALC_HOOKS(unaligned_, bytes, Watch) \
-  TILECALC_HOOKS(volatile_, bytes, WatchVolatile)
+#define TILECALC_HOOKS_OF_SIZE(bytes)                     \
+  TILECALC_HOOKS(, bytes, TILECALC_WATCH_PLAIN)           \
+  TILECALC_HOOKS(unaligned_, bytes, TILECALC_WATCH_PLAIN) \
+  TILECALC_HOOKS(volatile_, bytes, WatchVolatile)         \
+  TILECALC_HOOKS(unaligned_volatile_, bytes, WatchVolatile)
 
 TILECALC_HOOKS_OF_SIZE(1)
 TILECALC_HOOKS_OF_SIZE(2)
@@ -62,6 +82,27 @@ TILECALC_HOOKS_OF_SIZE(16)
 
 TILECALC_HOOK __tsan_read_range(void* pointer, long bytes) { tilecalc_kernel::Watch(pointer, bytes, false); }
 TILECALC_HOOK __tsan_write_range(void* pointer, long bytes) { tilecalc_kernel::Watch(pointer, bytes, true); }
+
+// clang copies and clears a struct through these.
+extern "C" TILECALC_UNWATCHED void* __tsan_memmove(void* target, const void* source, size_t bytes) {
+  if (bytes > 0) tilecalc_kernel::Watch(source, bytes, false);
+  if (bytes > 0) tilecalc_kernel::Watch(target, bytes, true);
+  return std::memmove(target, source, bytes);
+}
+extern "C" TILECALC_UNWATCHED void* __tsan_memcpy(void* target, const void* source, size_t bytes) {
+  return __tsan_memmove(target, source, bytes);
+}
+extern "C" TILECALC_UNWATCHED void* __tsan_memset(void* target, int value, size_t bytes) {
+  if (bytes > 0) tilecalc_kernel::Watch(target, bytes, true);
+  return std::memset(target, value, bytes);
+}
+
+// An AArch64 processor divides by zero without a signal. There, a kernel is compiled to call this instead. It is weak,
+// because a program also has the host's.
+extern "C" [[gnu::weak]] TILECALC_UNWATCHED void __ubsan_handle_divrem_overflow(void* /*place*/, void* /*dividend*/,
+                                                                                void* /*divisor*/) {
+  std::raise(SIGFPE);
+}
 
 // Only a program's host code has atomic variables, such as the count of a `shared_ptr`.
 #define TILECALC_ATOMIC_UPDATE(bits, name, builtin)                                                                \
@@ -89,4 +130,5 @@ TILECALC_ATOMIC_HOOKS(64)
 TILECALC_HOOK __tsan_init() {}
 TILECALC_HOOK __tsan_func_entry(void* /*caller*/) {}
 TILECALC_HOOK __tsan_func_exit(void* /*caller*/) {}
+TILECALC_HOOK __tsan_vptr_read(void* /*place*/) {}
 TILECALC_HOOK __tsan_vptr_update(void* /*place*/, void* /*table*/) {}

@@ -1,6 +1,9 @@
 // Each trial copies its core's 64 elements from x to y. If `is_faulty`, it has one fault, on the line that names the
 // trial after an at sign. Otherwise it comes as near to that fault as a right kernel can.
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "../../probe_tiling.h"
 #include "kernel_operator.h"
 
@@ -39,6 +42,7 @@ struct Trials {
   }
 
   bool bad;
+  char* leaked = nullptr;
   int64_t core = GetBlockIdx();
   GlobalTensor<float> x;
   GlobalTensor<float> y;
@@ -51,6 +55,10 @@ struct Trials {
   LocalTensor<float> a;
   LocalTensor<float> b;
 };
+
+// clang-format off
+void Descend(Trials& t, int depth, int step) { if (depth > 0) Descend(t, depth - step, step); }  // @recursion NOLINT
+// clang-format on
 
 struct Trial {
   const char* name;
@@ -308,6 +316,23 @@ constexpr Trial kTrials[] = {
      }},
     {"vector_loop", [](Trials& t, int more) {
        for (uint8_t step = 0; step < 255 + more; ++step) Duplicate(t.b, 0, 0);  // @vector_loop NOLINT
+     }},
+    {"new_loop", [](Trials& t, int) {
+       do t.leaked = new char[1 << 24]; while (t.bad);  // @new_loop NOLINT
+       delete[] t.leaked;
+     }},
+    {"malloc_loop", [](Trials& t, int) {
+       do *(t.leaked = static_cast<char*>(malloc(1 << 24))) = 1; while (t.bad);  // @malloc_loop NOLINT
+       free(t.leaked);
+     }},
+    {"recursion", [](Trials& t, int more) {
+       Descend(t, 1000, 1 - more);
+     }},
+    {"print_loop", [](Trials& t, int) {
+       do PRINTF("core %d\n", t.core); while (t.bad);  // @print_loop
+     }},
+    {"c_print_loop", [](Trials& t, int) {
+       do printf("here\n"); while (t.bad);  // @c_print_loop
      }},
     {"wrong", [](Trials& t, int more) {
        Adds(t.b, t.a, static_cast<float>(more * t.core) / 64, kCount);

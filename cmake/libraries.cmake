@@ -1,0 +1,40 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.69 REQUIRED CONFIG COMPONENTS context)
+
+# Makes archive::MODULE of a pkg-config module, with each of its libraries static where the system has it so.
+# Loading a shared library adds to every call of the program, and most calls use none of these.
+function(find_archive module)
+  pkg_check_modules(${module} REQUIRED ${module})
+  add_library(archive::${module} INTERFACE IMPORTED)
+  target_include_directories(archive::${module} INTERFACE ${${module}_INCLUDE_DIRS})
+  foreach(name IN LISTS ${module}_STATIC_LIBRARIES)
+    if(NOT name MATCHES "^(pthread|dl|m)$") # those belong to glibc
+      find_library(ARCHIVE_${name} NAMES lib${name}.a ${name} HINTS ${${module}_STATIC_LIBRARY_DIRS} REQUIRED)
+      target_link_libraries(archive::${module} INTERFACE ${ARCHIVE_${name}})
+    endif()
+  endforeach()
+endfunction()
+
+find_archive(libedit)
+find_archive(libutf8proc)
+find_archive(pugixml)
+
+if(NOT TILECALC_PORTABLE)
+  pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
+  add_library(tilecalc_libdw ALIAS PkgConfig::libdw)
+  add_library(tilecalc_fmt ALIAS fmt::fmt)
+  return()
+endif()
+
+# A package asks the system only for glibc, and for the libgcc_s through which exceptions pass a user's library.
+add_link_options(-static-libstdc++ -Wl,--as-needed -Wl,--gc-sections)
+find_archive(libdw)
+add_library(tilecalc_libdw ALIAS archive::libdw)
+add_library(tilecalc_fmt STATIC ${PROJECT_SOURCE_DIR}/lib/base/fmt_library.cc)
+target_include_directories(tilecalc_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
