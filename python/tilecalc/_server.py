@@ -34,6 +34,8 @@ def program() -> Path:
 
 
 class Server:
+    _process: subprocess.Popen[str] | None
+
     def __init__(self) -> None:
         self._forget()
         os.register_at_fork(after_in_child=self._forget)
@@ -67,7 +69,7 @@ class Server:
 
     def _forget(self) -> None:
         self._lock = threading.RLock()
-        self._process: subprocess.Popen[str] | None = None
+        self._process = None
 
     def _running(self) -> subprocess.Popen[str]:
         if self._process is None or self._process.poll() is not None:
