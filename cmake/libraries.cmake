@@ -33,7 +33,10 @@ if(NOT TILECALC_PORTABLE)
 endif()
 
 # A package asks the system only for glibc, and for the libgcc_s through which exceptions pass a user's library.
-add_link_options(-static-libstdc++ -Wl,--as-needed -Wl,--gc-sections)
+add_link_options(-static-libstdc++ -Wl,--as-needed)
+# This leaves the arithmetic out of the worker for host code, which is linked only once.
+add_compile_options(-ffunction-sections)
+add_link_options(-Wl,--gc-sections)
 find_archive(libdw)
 add_library(tilecalc_libdw ALIAS archive::libdw)
 add_library(tilecalc_fmt STATIC ${PROJECT_SOURCE_DIR}/lib/base/fmt_library.cc)

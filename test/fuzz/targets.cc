@@ -15,6 +15,9 @@
 #include "lib/formats/logs/raw_input.h"
 #include "lib/formats/tensors/npy.h"
 #include "lib/formats/tensors/tensor_values.h"
+#include "lib/plugin/client/build/cmake_syntax.h"
+#include "lib/plugin/client/build/code.h"
+#include "lib/plugin/client/build/launch_syntax.h"
 #include "lib/tiling/tile.h"
 #include "ops/operators.h"
 
@@ -152,6 +155,23 @@ void take_cases(std::string_view input) {
   read_cases({&path, 1}, built_in_operators(), {}, {}, sink);
 }
 
+/// The builder reads a user's C++ and CMake files before any compiler does.
+void take_source(std::string_view input) {
+  const std::string code = without_comments_and_strings(input);
+  operators_in(code);
+  defines_function(code, "main");
+  includes_in(input);
+  guard_of(input);
+  LaunchFacts facts;
+  without_launch_syntax(input, facts);
+  cmake::Variables variables;
+  for (const cmake::Command& command : cmake::parse(input)) {
+    const cmake::Words words = cmake::expand(command, variables);
+    cmake::holds(words, variables);
+    if (words.size() > 1) variables[words.front()] = words.back();
+  }
+}
+
 void take_profile(std::string_view input) { find_profile(as_file(input, "chip.ini")); }
 
 /// Whatever is imported must be a case.
@@ -255,6 +275,15 @@ constexpr const char* kAtkWithLists =
 [{"name": "axes", "type": "attrs", "dtype": "int", "range_values": 1}], [{"type": "tensors", "dtype": "fp32", "shape": []}],
 {"name": "alpha", "type": "scalar", "dtype": "fp32", "range_values": 0.5}]}])";
 
+constexpr const char* kProgram =
+    "#ifndef A_H\n#define A_H\n#include \"a.h\" // \"b\"\n#endif\nOP_ADD(Add); IMPL_OP(B).Tiling(f);\n"
+    "template <class T> __global__ __mix__(1, 2) void k(T x) { /* } */ }\n"
+    "int main() { ::n::k<A<int>><<<8, nullptr, s>>>(1); ICPU_RUN_KF(k, 8); }\n";
+
+constexpr const char* kCmakeFile =
+    "set(A \"b;c\") # note\nif(NOT (${A} STREQUAL x) OR DEFINED B)\n"
+    "add_definitions(-DX=\"1\" $<IF:$<BOOL:${${A}}>,a,b>)\nendif()\n";
+
 constexpr const char* kDataLines =
     "[AIC_INFO] tiling_key:102\n[AIC_INFO] block_dim:8\n[AIC_INFO] tiling_data:0x01 0x02\n"
     "tiling data in int32: [1, 2, 3]\nPrintTilingData: 1 2 3\nTiling Failed.\nlaunch failed for Round\n";
@@ -301,6 +330,7 @@ std::span<const Target> targets() {
       {"raw_data",
        take_raw_data,
        {fmt::format("\x07{:1<96}", ""), "\0\"8 0 -1 0x10 4294967295 \""s, "\x05[1, 2, 3, 4, 5, 6]", "\x07"s + kLog}},
+      {"source", take_source, {kProgram, kCmakeFile}},
       {"cases", take_cases, example_cases()},
       {"profile",
        take_profile,

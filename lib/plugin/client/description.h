@@ -45,8 +45,8 @@ struct Attribute {
 struct Config {
   std::optional<Soc> soc;  // none if tilecalc does not know it
   Ports ports;
-  std::string
-      kernel_file{};  // without its extension. If one of these two is empty, it follows from the operator's name
+  // If one of these two is empty, it follows from the operator's name.
+  std::string kernel_file{};  // without its extension
   std::string kernel_entry{};
 };
 

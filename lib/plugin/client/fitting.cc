@@ -143,7 +143,8 @@ OperatorDescription redefined_by(const Node& object, const OperatorDescription& 
   for (Attribute& attribute : defined.attributes) {
     // Only the definition tells that "nan" or "inf" is a float.
     const auto declared = index_of(op.attributes, attribute.name);
-    const json::Value& value = object.require("attrs").find_even_null(attribute.name).value_or(object).value();
+    const Node given = object.require("attrs").find_even_null(attribute.name).value_or(object);
+    const json::Value& value = given.value();
     if (declared && std::holds_alternative<float>(op.attributes[*declared].default_value) && value.is<std::string>() &&
         json::to_real(value)) {
       attribute.default_value = 0.0F;

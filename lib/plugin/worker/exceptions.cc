@@ -8,6 +8,7 @@
 #include <typeinfo>
 
 #include "lib/base/format.h"
+#include "lib/plugin/abi/demangle.h"
 
 namespace tilecalc::worker {
 namespace {
@@ -21,8 +22,7 @@ struct Runtime {
 } runtime;
 
 std::string describe_exception(const std::type_info& type) {
-  const char* readable = abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr);  // leaks, but the process ends
-  std::string text = readable != nullptr ? readable : type.name();
+  std::string text = demangled(type.name());
   try {
     runtime.rethrow();
   } catch (const std::exception& error) {

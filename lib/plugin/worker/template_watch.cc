@@ -1,6 +1,5 @@
 #include "lib/plugin/worker/template_watch.h"
 
-#include <cxxabi.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -8,10 +7,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <iterator>
 #include <map>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,6 +17,7 @@
 #include <vector>
 
 #include "lib/base/text.h"
+#include "lib/plugin/abi/demangle.h"
 
 namespace tilecalc::worker {
 namespace {
@@ -113,12 +111,6 @@ uint32_t wrapper(void* self) {
 constexpr auto kWrappers = []<size_t... Slots>(std::index_sequence<Slots...>) {
   return std::array{&wrapper<Slots>...};
 }(std::make_index_sequence<kMostSlots>());
-
-std::string demangled(std::string_view name) {
-  const std::unique_ptr<char, decltype(&std::free)> text(
-      abi::__cxa_demangle(std::string(name).c_str(), nullptr, nullptr, nullptr), std::free);
-  return std::string(text ? text.get() : name);
-}
 
 /// Gives "Rows<optiling::Wide>" for the table of `optiling::Rows<optiling::Wide>`.
 std::string class_name_of(const Symbol& table) {

@@ -35,8 +35,7 @@ std::vector<std::string> remarks_on(const std::vector<Alternative>& left_out, co
   if (functions.empty()) return remarks;
   remarks.push_back(
       fmt::format("no tree has the code of {}, so a case that calls it is rejected with closed_source; if you have "
-                  "that code, add it "
-                  "with --with",
+                  "that code, add it with --with",
                   join(functions, ", ")));
   return remarks;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lib/base/files/file.h"
+#include "lib/base/files/line_reader.h"
 #include "lib/base/text.h"
 
 namespace tilecalc::cmake {
@@ -102,7 +103,7 @@ std::vector<Command> parse(std::string_view text) {
   std::vector<Command> commands;
   std::string last_word;
   int64_t depth = 0;
-  drop_prefix(text, "\xEF\xBB\xBF");
+  drop_prefix(text, kByteOrderMark);
   while (!text.empty()) {
     Argument token = take_token(text);
     const bool opens = !token.is_quoted && token.text == "(";

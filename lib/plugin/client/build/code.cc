@@ -6,14 +6,13 @@
 
 #include "lib/base/error.h"
 #include "lib/base/files/file.h"
+#include "lib/base/files/line_reader.h"
 #include "lib/base/json/parse.h"
 #include "lib/base/text.h"
 #include "lib/plugin/client/build/source_watch.h"
 
 namespace tilecalc {
 namespace {
-
-bool is_name_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
 std::string_view leading_name(std::string_view text) {
   return text.substr(0, std::ranges::find_if_not(text, is_name_letter) - text.begin());
@@ -32,7 +31,7 @@ std::string_view after_brackets(std::string_view text) {
 /// Calls `visit(keyword, rest)` for each line of the preprocessor.
 template <class Visit>
 void for_each_directive(std::string_view text, Visit visit) {
-  drop_prefix(text, "\xEF\xBB\xBF");
+  drop_prefix(text, kByteOrderMark);
   for (size_t at = text.find('#'); at != kNowhere; at = text.find('#', at + 1)) {
     const size_t before = at == 0 ? kNowhere : text.find_last_not_of(" \t", at - 1);
     if (before != kNowhere && text[before] != '\n') continue;

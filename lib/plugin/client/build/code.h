@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <set>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ std::string with_blank_comments_and_strings(std::string_view text);
 
 /// Returns a file's text without its comments and strings.
 std::string code_of(const Path& file);
+
+inline bool is_name_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
 /// Returns the position of `word` from `start` on, where it is not part of a longer name.
 size_t find_word(std::string_view text, std::string_view word, size_t start = 0);

@@ -97,7 +97,8 @@ ToolOutcome Compiler::run(const Arguments& arguments, const Paths& first_folders
 }
 
 ToolOutcome Compiler::link(Arguments arguments) const {
-  arguments.emplace_back("-fno-sanitize=thread,integer-divide-by-zero");
+  // Before glibc 2.34, threads and `dlopen` are libraries of their own.
+  arguments.insert(arguments.end(), {"-fno-sanitize=thread,integer-divide-by-zero", "-pthread", "-ldl"});
   return run(arguments);
 }
 

@@ -81,11 +81,8 @@ BuiltSide build_side(const Path& source, DeviceTarget target, const std::string&
     recipe.folders.likely.insert(recipe.folders.likely.end(), {*folder / "op_kernel", *folder});
   }
 
-  const auto text_of_paths = [](const Paths& paths) {
-    return join(paths, "\n", [](const Path& path) { return path.string(); });
-  };
   const CacheEntry entry("kernel", join(std::vector{prepared.key, generated, join(recipe.flags, "\n"),
-                                                    text_of_paths(recipe.trees), text_of_paths(recipe.folders.given)},
+                                                    one_to_a_line(recipe.trees), one_to_a_line(recipe.folders.given)},
                                         "\n\n"));
   recipe.source = entry / "entry.cc";
   if (text_of(recipe.source) != generated) std::ofstream(recipe.source) << generated;

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <map>
 
+#include "lib/base/files/line_reader.h"
 #include "lib/base/format.h"
 #include "lib/base/text.h"
 #include "lib/plugin/client/build/code.h"
@@ -35,8 +36,7 @@ std::string_view name_before(std::string_view code, size_t end) {
     end = before_spaces(code, end);
   }
   size_t start = end;
-  const auto is_of_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  while (start > 0 && (is_of_name(code[start - 1]) || code[start - 1] == '#')) --start;
+  while (start > 0 && (is_name_letter(code[start - 1]) || code[start - 1] == '#')) --start;
   if (start >= 2 && code.substr(start - 2, 2) == "::") {
     const std::string_view scope = name_before(code, start - 2);
     start = scope.empty() || std::isspace(static_cast<unsigned char>(code[start - 3])) != 0
@@ -104,7 +104,7 @@ void declare_types(std::string_view text, std::string_view code, LaunchFacts& fa
 }  // namespace
 
 std::string without_launch_syntax(std::string_view text, LaunchFacts& facts) {
-  drop_prefix(text, "\xEF\xBB\xBF");
+  drop_prefix(text, kByteOrderMark);
   const std::string code = with_blank_comments_and_strings(text);
   Edits edits;
   rewrite_launches(text, code, facts, edits);

@@ -51,7 +51,7 @@ class Rewritten {
   const std::string& code() const { return code_; }
 
   std::string key() const {
-    std::string key = join(sources_, "\n", [](const Path& path) { return path.string(); });
+    std::string key = one_to_a_line(sources_);
     for (const auto& [file, text] : texts_) key += text;
     return key;
   }

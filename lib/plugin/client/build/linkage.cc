@@ -29,14 +29,12 @@ bool is_loader(const Object& object) {
 
 Linkage::Linkage(Workspace& workspace, const CacheEntry& entry)
     : workspace_(workspace), entry_(entry), finder_(workspace.trees()) {
-  const Symbols runtime = read_symbols(read_bytes(workspace.prepared().runtime_symbols));
-  defined_.insert(runtime.strong.begin(), runtime.strong.end());
-  defined_.insert(runtime.weak.begin(), runtime.weak.end());
-  strong_.insert(runtime.strong.begin(), runtime.strong.end());
+  define(read_symbols(read_bytes(workspace.prepared().runtime_symbols)));
 }
 
-void Linkage::add(Object object) {
-  const Symbols& symbols = objects_.emplace_back(std::move(object)).symbols;
+void Linkage::add(Object object) { define(objects_.emplace_back(std::move(object)).symbols); }
+
+void Linkage::define(const Symbols& symbols) {
   defined_.insert(symbols.strong.begin(), symbols.strong.end());
   defined_.insert(symbols.weak.begin(), symbols.weak.end());
   strong_.insert(symbols.strong.begin(), symbols.strong.end());
@@ -77,9 +75,7 @@ Linkage::Wanted Linkage::wanted() const {
 bool Linkage::take_matmul_api(const Wanted& wanted) {
   const auto is_of_api = [](const auto& each) { return each.first.find("tilecalc_matmul") != std::string::npos; };
   if (matmul_api_ || std::ranges::none_of(wanted, is_of_api)) return false;
-  const Symbols& symbols = matmul_api_.emplace(workspace_.compile_matmul_api()).symbols;
-  defined_.insert(symbols.strong.begin(), symbols.strong.end());
-  defined_.insert(symbols.weak.begin(), symbols.weak.end());
+  define(matmul_api_.emplace(workspace_.compile_matmul_api()).symbols);
   return true;
 }
 
@@ -164,7 +160,7 @@ void Linkage::complete(const std::function<void(const Path&)>& on_found) {
     for (const auto& [symbol, user] : open) settle(symbol, *user);
   }
   std::erase_if(closed_, [&](const std::string& symbol) { return defined_.contains(symbol); });
-  std::ofstream(entry_ / "found") << join(found_, "\n", [](const Path& source) { return source.string(); });
+  std::ofstream(entry_ / "found") << one_to_a_line(found_);
 }
 
 bool Linkage::want_undefined(std::string_view messages) {
@@ -196,7 +192,7 @@ void Linkage::link(const Path& output, const std::string& generated, size_t own_
   arguments.insert(arguments.begin() + static_cast<ptrdiff_t>(own_count), source);
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   arguments.insert(arguments.end(), {workspace_.prepared().runtime, "-g0", "-Wl,--no-undefined",
-                                     "-Wl,--wrap=dlopen,--wrap=dlsym,--wrap=dlclose", "-ldl", "-o", draft});
+                                     "-Wl,--wrap=dlopen,--wrap=dlsym,--wrap=dlclose", "-o", draft});
   const auto [is_linked, messages] = workspace_.compiler().link(arguments);
   workspace_.listener().progress({});
   if (!is_linked && want_undefined(messages)) {

@@ -48,6 +48,7 @@ class Linkage {
   };
 
   void add(Object object);
+  void define(const Symbols& symbols);
   Wanted wanted() const;
   bool take_matmul_api(const Wanted& wanted);
   void try_sources(const Paths& sources);

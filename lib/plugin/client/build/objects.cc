@@ -63,12 +63,10 @@ bool has_changed_since(const timespec& start, const Path& file) {
 }  // namespace
 
 std::string ObjectCache::key_of(const Recipe& recipe) const {
-  const auto text = [](const Paths& paths) {
-    return join(paths, "\n", [](const Path& path) { return path.string(); });
-  };
   const auto& [first, given, likely, siblings, forced] = recipe.folders;
-  return join(std::vector{prepared_.key, recipe.source.string(), join(recipe.flags, "\n"), text(recipe.trees),
-                          text(first), text(given), text(likely), text(siblings), text(forced)},
+  return join(std::vector{prepared_.key, recipe.source.string(), join(recipe.flags, "\n"), one_to_a_line(recipe.trees),
+                          one_to_a_line(first), one_to_a_line(given), one_to_a_line(likely), one_to_a_line(siblings),
+                          one_to_a_line(forced)},
               "\n\n");
 }
 

@@ -31,6 +31,10 @@ inline std::string shown(const Path& path) {
   return printable((lies_in(path, here) ? path.lexically_relative(here) : path).string());
 }
 
+inline std::string one_to_a_line(const Paths& paths) {
+  return join(paths, "\n", [](const Path& path) { return path.string(); });
+}
+
 inline bool is_file(const Path& path) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored);

@@ -1,12 +1,9 @@
 #include "lib/plugin/client/build/symbols.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
 #include "lib/base/error.h"
+#include "lib/plugin/abi/demangle.h"
 #include "lib/plugin/client/build/compiler.h"
 
 namespace tilecalc {
@@ -19,12 +16,6 @@ bool is_of_standard_library(std::string_view symbol) {
   const Names prefixes = {"S", "9__gnu_cxx", "10__cxxabiv1", "nw", "na", "dl", "da"};
   return symbol.size() <= 2 ||
          std::ranges::any_of(prefixes, [&](std::string_view each) { return symbol.starts_with(each); });
-}
-
-std::string demangled(const std::string& symbol) {
-  const std::unique_ptr<char, decltype(&std::free)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                         &std::free);
-  return text ? text.get() : symbol;
 }
 
 }  // namespace

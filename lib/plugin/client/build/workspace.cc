@@ -160,11 +160,9 @@ void Workspace::report(const Object& object) {
   if (threads_.must_stop()) throw Interrupted();
   listener_.messages(with_short_paths(object.messages));
   if (object.is_compiled) return;
-  for (std::string& hint : hints_for(object, trees_)) advise(std::move(hint));
-}
-
-void Workspace::advise(std::string hint) {
-  if (std::ranges::count(hints_, hint) == 0) hints_.push_back(std::move(hint));
+  for (std::string& hint : hints_for(object, trees_)) {
+    if (std::ranges::count(hints_, hint) == 0) hints_.push_back(std::move(hint));
+  }
 }
 
 void Workspace::give_up(const std::string& cause) const {

@@ -38,7 +38,6 @@ class Workspace {
 
   /// Shows the messages of a compilation or of the linker, and keeps advice for `give_up`.
   void report(const Object& object);
-  void advise(std::string hint);
 
   [[noreturn]] void give_up(const std::string& cause) const;
 
