@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "lib/base/enum_table.h"
 #include "lib/model/operator.h"
 
 namespace tilecalc {
@@ -11,10 +12,7 @@ Names caller_names() { return {"aclnn", "graph"}; }
 std::string_view to_text(Caller caller) { return caller_names().at(static_cast<size_t>(caller)); }
 
 std::optional<Caller> parse_caller(std::string_view name) {
-  for (const Caller caller : {Caller::kAclnn, Caller::kGraph}) {
-    if (lower_case(trim(name)) == to_text(caller)) return caller;
-  }
-  return std::nullopt;
+  return find_enum<Caller>(caller_names(), lower_case(trim(name)));
 }
 
 TensorType Case::input(size_t index, Format default_format) const {

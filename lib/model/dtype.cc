@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "lib/base/enum_table.h"
+
 namespace tilecalc {
 namespace {
 
@@ -78,10 +80,7 @@ int64_t element_bits(Dtype dtype) {
   return digit != std::string_view::npos ? to_text(dtype)[digit] - '0' : 0;
 }
 
-std::optional<Dtype> dtype_numbered(int64_t number) {
-  const auto* found = std::ranges::find(kDtypes, number, &DtypeFacts::number);
-  return found == kDtypes.end() ? std::nullopt : std::optional(static_cast<Dtype>(found - kDtypes.begin()));
-}
+std::optional<Dtype> dtype_numbered(int64_t number) { return find_enum<Dtype>(kDtypes, number, &DtypeFacts::number); }
 
 std::optional<Dtype> parse_dtype(std::string_view spelling, Vocabulary vocabulary) {
   const std::string lower = lower_case(trim(spelling));

@@ -1,7 +1,8 @@
 #include "lib/model/format.h"
 
-#include <algorithm>
 #include <array>
+
+#include "lib/base/enum_table.h"
 
 namespace tilecalc {
 namespace {
@@ -54,18 +55,15 @@ std::string_view to_text(Format format) { return kFormats[static_cast<size_t>(fo
 int32_t cann_number(Format format) { return kFormats[static_cast<size_t>(format)].number; }
 
 std::optional<Format> format_numbered(int64_t number) {
-  const auto* found = std::ranges::find(kFormats, number, &FormatFacts::number);
-  return found == kFormats.end() ? std::nullopt : std::optional(static_cast<Format>(found - kFormats.begin()));
+  return find_enum<Format>(kFormats, number, &FormatFacts::number);
 }
 
 std::optional<Format> parse_format(std::string_view spelling, Vocabulary vocabulary) {
   const std::string folded = fold_name(spelling);
   std::string_view name = folded;
   for (const std::string_view prefix : {"ge::", "acl", "format"}) drop_prefix(name, prefix);
-  for (size_t index = 0; index < formats_of(vocabulary).size(); ++index) {
-    if (fold_name(kFormats[index].name) == name) return static_cast<Format>(index);
-  }
-  return std::nullopt;
+  return find_enum<Format>(formats_of(vocabulary), name,
+                           [](const FormatFacts& facts) { return fold_name(facts.name); });
 }
 
 Names format_names(Vocabulary vocabulary) { return names_of(formats_of(vocabulary)); }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "lib/base/enum_table.h"
+
 namespace tilecalc {
 namespace {
 
@@ -14,9 +16,7 @@ constexpr auto kCriteria = std::to_array<std::string_view>({"default", "cann", "
 std::string_view to_text(Criterion criterion) { return kCriteria[static_cast<size_t>(criterion)]; }
 
 std::optional<Criterion> parse_criterion(std::string_view name) {
-  const auto* found = std::ranges::find(kCriteria, lower_case(name));
-  if (found == kCriteria.end()) return std::nullopt;
-  return static_cast<Criterion>(found - kCriteria.begin());
+  return find_enum<Criterion>(kCriteria, lower_case(name));
 }
 
 Names criterion_names() { return {kCriteria.begin(), kCriteria.end()}; }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "lib/base/enum_table.h"
 #include "lib/base/error.h"
 
 namespace tilecalc {
@@ -55,6 +56,7 @@ constexpr auto kHazards = std::to_array<HazardFacts>({
     {"kernel_crash", "the kernel dies of a signal, or fails an assertion"},
     {"kernel_timeout", "the kernel does not end in time"},
 });
+static_assert(kHazards.size() == static_cast<size_t>(Hazard::kKernelTimeout) + 1);
 
 }  // namespace
 
@@ -62,8 +64,7 @@ std::string_view to_text(Hazard hazard) { return kHazards[static_cast<size_t>(ha
 std::string_view meaning_of(Hazard hazard) { return kHazards[static_cast<size_t>(hazard)].meaning; }
 
 std::optional<Hazard> parse_hazard(std::string_view code) {
-  if (const auto index = index_of(kHazards, lower_case(trim(code)))) return static_cast<Hazard>(*index);
-  return std::nullopt;
+  return find_enum<Hazard>(kHazards, lower_case(trim(code)), &HazardFacts::name);
 }
 
 Names hazard_codes() { return names_of(kHazards); }
