@@ -117,11 +117,9 @@ class Expression::Parser {
     const size_t begin = at_;
     std::string name(take_word());
     if (name == "true" || name == "false") return add({.constant = name == "true", .begin = begin});
-    if (const size_t end = at_; !take("(")) {
-      at_ = end;
-    } else {
-      return parse_call(name, begin);
-    }
+    const size_t end = at_;
+    if (take("(")) return parse_call(name, begin);
+    at_ = end;  // the blanks that `take` has skipped are no part of the name
     while (text_.substr(at_).starts_with('[')) {
       ++at_;
       if (rest().empty() || !is_digit(rest().front())) fail_expecting("a position, such as 0");

@@ -33,8 +33,7 @@ CsvParser::State CsvParser::feed(std::string_view line) {
 CsvParser::State CsvParser::read_cells(std::string_view line, bool in_quotes) {
   for (;; in_quotes = false) {
     std::string& cell = in_quotes ? cells_.back() : cells_.emplace_back();
-    if (const std::string_view start = trim(line.substr(0, line.find(separator_)));
-        !in_quotes && start.starts_with('"')) {
+    if (!in_quotes && trim(line.substr(0, line.find(separator_))).starts_with('"')) {
       line.remove_prefix(line.find('"') + 1);
       in_quotes = true;
     }

@@ -1,6 +1,7 @@
 #include "lib/base/files/ini.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "lib/base/characters.h"
 #include "lib/base/json/parse.h"
@@ -15,6 +16,13 @@ std::string_view unquoted(std::string_view value) {
   return is_quoted ? value.substr(1, value.size() - 2) : value;
 }
 
+/// Finds a full-width mark in a line that was meant as an assignment or a section's head, and so is neither.
+std::optional<Lookalike> misleading_mark(std::string_view line) {
+  if (line.find_first_of("#;") == 0 || line.find('=') != std::string_view::npos) return std::nullopt;
+  const auto mark = first_lookalike(line);
+  return mark && (mark->ascii == '=' || mark->ascii == '[' || mark->ascii == ']') ? mark : std::nullopt;
+}
+
 }  // namespace
 
 json::Value parse_ini(std::string_view text) {
@@ -26,9 +34,7 @@ json::Value parse_ini(std::string_view text) {
     ++line_number;
     line = trim(line.substr(0, std::min({line.find(" ;"), line.find("\t;"), line.find(" #"), line.find("\t#")})));
     // CANN would pass over such a line, and the figure that it was meant to give would be lost in silence.
-    if (const auto mark = first_lookalike(line); mark && line.find_first_of("#;") != 0 &&
-                                                 line.find('=') == std::string_view::npos &&
-                                                 (mark->ascii == '=' || mark->ascii == '[' || mark->ascii == ']')) {
+    if (const auto mark = misleading_mark(line)) {
       throw json::LineError(line_number, fmt::format("there is {}", to_text(*mark)));
     }
     if (drop_prefix(line, "[")) {
