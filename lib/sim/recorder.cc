@@ -9,9 +9,12 @@
 namespace tilecalc::sim {
 namespace {
 
-static_assert(static_cast<int>(Pipe::kFix) == static_cast<int>(CorePipe::kFixpipe) && kPipes == kCorePipes);
+constexpr CorePipe timed(Pipe pipe) { return static_cast<CorePipe>(pipe); }
 
-CorePipe timed(Pipe pipe) { return static_cast<CorePipe>(pipe); }
+static_assert(timed(Pipe::kS) == CorePipe::kScalar && timed(Pipe::kV) == CorePipe::kVector &&
+              timed(Pipe::kMte2) == CorePipe::kMte2 && timed(Pipe::kMte3) == CorePipe::kMte3 &&
+              timed(Pipe::kMte1) == CorePipe::kMte1 && timed(Pipe::kM) == CorePipe::kCube &&
+              timed(Pipe::kFix) == CorePipe::kFixpipe && kPipes == kCorePipes);
 
 timing::Figures figures_in(const Launch& launch) {
   timing::FigureValues values{};

@@ -55,10 +55,18 @@ inline void require_type(const Core& core, Type type, Types types, Types more_on
   require_type(core, type, core.is_950() ? types | more_on_950 : types);
 }
 
-/// The type must be one that `Dtype` has.
+/// The type must be `kBool`, or one before it.
 constexpr Dtype dtype_of(Type type) {
   return static_cast<Dtype>(type);  // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
 }
+
+// `Type` repeats these, since the headers that a kernel sees cannot include `Dtype`'s.
+static_assert(dtype_of(Type::kFloat32) == Dtype::kFloat32 && dtype_of(Type::kFloat16) == Dtype::kFloat16 &&
+              dtype_of(Type::kBfloat16) == Dtype::kBfloat16 && dtype_of(Type::kFloat64) == Dtype::kFloat64);
+static_assert(dtype_of(Type::kInt8) == Dtype::kInt8 && dtype_of(Type::kInt16) == Dtype::kInt16 &&
+              dtype_of(Type::kInt32) == Dtype::kInt32 && dtype_of(Type::kInt64) == Dtype::kInt64);
+static_assert(dtype_of(Type::kUint8) == Dtype::kUint8 && dtype_of(Type::kUint16) == Dtype::kUint16 &&
+              dtype_of(Type::kUint32) == Dtype::kUint32 && dtype_of(Type::kUint64) == Dtype::kUint64);
 static_assert(dtype_of(Type::kBool) == Dtype::kBool);
 
 constexpr bool is_float(Type type) { return type <= Type::kBfloat16 || is_small_float(type); }

@@ -9,7 +9,7 @@
 
 namespace tilecalc::sim {
 
-/// The first ones are in the order of `Dtype`.
+/// Up to `kBool`, these are in the order of `Dtype`. `lib/sim/instructions/values.h` asserts that.
 enum class Type : uint8_t {
   kFloat32,
   kFloat16,
