@@ -122,7 +122,7 @@ Arithmetic arithmetic_of(const Core& core, Function function, Type target, Type 
     core.stop(Hazard::kUnsupportedType, "this chip has no {} from {} to {}", core.name(), left, target);
   }
   const bool is_shift = function == kShiftLeft || function == kShiftRight;
-  if (is_shift && right != Type::kOther) require_type(core, right, kBytes | kIntegers | kLongIntegers);
+  if (is_shift && right != Type::kOther) require_type(core, right, kAllIntegers);
   Arithmetic arithmetic{
       .facts = &facts, .target = target, .left = left, .right = is_shift && right != Type::kOther ? right : left};
   if (facts.on_floats == nullptr && !is_shift) arithmetic.target = arithmetic.left = arithmetic.right = as_bits(left);

@@ -16,7 +16,7 @@ struct Operands {
 /// On 910B, `And` and `Or` take any type with a count, and work on it as if it had 16 bits.
 Elementwise as_the_device_sees(Core& core, Elementwise call) {
   const bool is_logical = call.function == Function::kAnd || call.function == Function::kOr;
-  if (!is_logical || call.extent.form != Extent::kCount || Types{Type::kInt16, Type::kUint16}.has(call.target.type)) {
+  if (!is_logical || call.extent.form != Extent::kCount || kShortIntegers.has(call.target.type)) {
     return call;
   }
   if (call.target.bits != 16) {

@@ -267,7 +267,7 @@ Types types_on_950(const FunctionFacts& facts) {
     case kFusedMulAdd:
     case kAxpy: return kWords | kWide;
     case kPower: return kWords | kBytes;
-    case kHypot: return kFloats | Types{Type::kBfloat16};
+    case kHypot: return kFloatsAndBfloat16;
     default: return facts.on_integers != nullptr ? facts.types | kLongIntegers : facts.types;
   }
 }

@@ -60,10 +60,7 @@ void prepare_turns(Core& core, const Handover& given, Global place, Baton& baton
 
 template <class Value>
 Scalar folded_scalar(Fold fold, Type type, Scalar left, Scalar right) {
-  const auto result = folded(fold, value_at<Value>(type, &left), value_at<Value>(type, &right));
-  Scalar scalar;
-  narrow(std::span(&result, 1), type, reinterpret_cast<std::byte*>(&scalar.bytes));
-  return scalar;
+  return scalar_of<Value>(folded(fold, value_at<Value>(type, &left), value_at<Value>(type, &right)), type);
 }
 
 Scalar updated(const UncachedAccess& given, Scalar old) {
@@ -78,7 +75,7 @@ Scalar updated(const UncachedAccess& given, Scalar old) {
 
 Types types_of(UncachedAccess::Step step) {
   constexpr Types kUnsigned = {Type::kUint32, Type::kUint64};
-  if (step <= UncachedAccess::kStore) return kBytes | kIntegers | kLongIntegers;
+  if (step <= UncachedAccess::kStore) return kAllIntegers;
   return step >= UncachedAccess::kExchange ? kUnsigned : kUnsigned | Types{Type::kInt32, Type::kInt64, Type::kFloat32};
 }
 

@@ -14,10 +14,6 @@ constexpr int64_t kReservedBytes = 8 * kKiB;
 constexpr int64_t kHiddenScratchBytes = 64;
 constexpr int64_t kRegisterBytes = sizeof(Registers::compared);
 
-bool bit_at(const std::byte* bits, int64_t position) {
-  return std::to_integer<bool>((bits[position / 8] >> (position % 8)) & std::byte{1});
-}
-
 std::byte* compare_register(Core& core) { return reinterpret_cast<std::byte*>(core.registers.compared.data()); }
 
 template <class Value>

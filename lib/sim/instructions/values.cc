@@ -167,6 +167,10 @@ std::pair<int64_t, int64_t> limits_of(Type type) {
   return {static_cast<int64_t>(lowest_finite(dtype_of(type))), static_cast<int64_t>(highest_finite(dtype_of(type)))};
 }
 
+float in_type(Type type, float value) {
+  return type == Type::kFloat32 ? value : static_cast<float>(rounded_to(dtype_of(type), value));
+}
+
 int64_t saturated(double value, std::pair<int64_t, int64_t> limits) {
   if (std::isnan(value)) return 0;
   if (value <= static_cast<double>(limits.first)) return limits.first;
@@ -176,8 +180,7 @@ int64_t saturated(double value, std::pair<int64_t, int64_t> limits) {
 float fold_pairwise(Fold fold, std::span<float> values, Type type) {
   for (size_t count = values.size(); count > 1; count = (count + 1) / 2) {
     for (size_t pair = 0; pair < count / 2; ++pair) {
-      const float value = folded(fold, values[2 * pair], values[(2 * pair) + 1]);
-      values[pair] = type == Type::kFloat32 ? value : static_cast<float>(rounded_to(dtype_of(type), value));
+      values[pair] = in_type(type, folded(fold, values[2 * pair], values[(2 * pair) + 1]));
     }
     if (count % 2 != 0) values[count / 2] = values[count - 1];
   }

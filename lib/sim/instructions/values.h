@@ -34,13 +34,15 @@ class Types {
 };
 
 inline constexpr Types kFloats = {Type::kFloat16, Type::kFloat32};
+inline constexpr Types kFloatsAndBfloat16 = kFloats | Types{Type::kBfloat16};
 inline constexpr Types kSignedIntegers = {Type::kInt16, Type::kInt32};
 inline constexpr Types kShortIntegers = {Type::kInt16, Type::kUint16};
 inline constexpr Types kIntegers = kShortIntegers | Types{Type::kInt32, Type::kUint32};
 inline constexpr Types kBytes = {Type::kInt8, Type::kUint8};
-inline constexpr Types kWords = kFloats | kIntegers | Types{Type::kBfloat16};
+inline constexpr Types kWords = kFloatsAndBfloat16 | kIntegers;
 inline constexpr Types kLongIntegers = {Type::kInt64, Type::kUint64};
-inline constexpr Types kReals = kWords | kBytes | kLongIntegers;
+inline constexpr Types kAllIntegers = kBytes | kIntegers | kLongIntegers;
+inline constexpr Types kReals = kFloatsAndBfloat16 | kAllIntegers;
 inline constexpr Types kComplexes = {Type::kComplex32, Type::kComplex64};
 inline constexpr Types kMovable = kReals | kComplexes | Types{Type::kBool,       Type::kFloat64,    Type::kHifloat8,
                                                               Type::kFloat8E4m3, Type::kFloat8E5m2, Type::kFloat8E8m0};
@@ -110,6 +112,11 @@ void with_value_type(Type type, Function function) {
 void saturate(std::span<float> values, Type type, bool keeps_nan = false);
 void saturate(std::span<int64_t> values, Type type);
 
+/// Bits count from the lowest of the first byte.
+inline bool bit_at(const std::byte* bits, int64_t position) {
+  return std::to_integer<bool>((bits[position / 8] >> (position % 8)) & std::byte{1});
+}
+
 /// Copies `count` elements of `size` bytes. The steps are in bytes too.
 void copy_strided(std::byte* target, int64_t target_step, const std::byte* source, int64_t source_step, int64_t size,
                   int64_t count);
@@ -135,6 +142,9 @@ Real rounded(Real value, Rounding rounding) {
     default: return std::nearbyint(value);
   }
 }
+
+/// Gives the nearest value that float, half or bfloat16_t holds.
+float in_type(Type type, float value);
 
 /// Converts a whole number to an integer within the limits.
 int64_t saturated(double value, std::pair<int64_t, int64_t> limits);

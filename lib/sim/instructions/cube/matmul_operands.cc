@@ -168,8 +168,7 @@ void compute_tile(Core& core, const MatmulState& state, Window tile, Range terms
   if (!continues && terms.begin == 0 && state.has_bias && state.allows_bias) {
     const int64_t first = state.has_bias_for_each_matrix ? batch.c * state.share.n : 0;
     const Place bias = place_of(core, state, state.bias, "bias");
-    require_type(core, bias.type,
-                 sum_type(state) == Type::kInt32 ? Types{Type::kInt32} : kFloats | Types{Type::kBfloat16});
+    require_type(core, bias.type, sum_type(state) == Type::kInt32 ? Types{Type::kInt32} : kFloatsAndBfloat16);
     start_from_row(sums, sum_type(state), bias.load(Layout::of_rows(0), {{.size = 1}, tile.columns.shifted(first)}),
                    bias.type);
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "lib/model/convert.h"
 #include "lib/sim/instructions/lanes.h"
 
 namespace tilecalc::sim {
@@ -175,10 +174,6 @@ float fold_of(Fold fold, std::span<const float> values) {
   std::vector<float> terms(values.begin(), values.end());
   const float result = fold_pairwise(fold, terms, Type::kFloat32);
   return fold == Fold::kMean ? result / static_cast<float>(terms.size()) : result;
-}
-
-float in_type(Type type, float value) {
-  return type == Type::kFloat32 ? value : static_cast<float>(rounded_to(dtype_of(type), value));
 }
 
 }  // namespace tilecalc::sim

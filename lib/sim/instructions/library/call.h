@@ -106,7 +106,4 @@ auto row_of(Values& values, int64_t row, int64_t length) {
 /// Integers compare as these do. An int64 holds the upper half of uint64 as negative numbers.
 constexpr int64_t sort_key(Type type, int64_t value) { return type == Type::kUint64 ? value ^ INT64_MIN : value; }
 
-/// Gives the nearest value that a float type holds.
-float in_type(Type type, float value);
-
 }  // namespace tilecalc::sim

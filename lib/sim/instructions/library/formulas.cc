@@ -15,7 +15,7 @@ Types source_types(Formula::Kind kind) {
     case Formula::kFma:
     case Formula::kIsNan:
     case Formula::kIsInf: return kFloats;
-    case Formula::kIsFinite: return kFloats | Types{Type::kBfloat16};
+    case Formula::kIsFinite: return kFloatsAndBfloat16;
     case Formula::kClamp: return kReals;
     default: return kReals | Types{Type::kBool};
   }

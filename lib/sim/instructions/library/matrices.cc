@@ -109,7 +109,7 @@ void execute(Core& core, const ByteSelection& given) {
 
 void execute(Core& core, const Dropping& given) {
   const Type type = given.source.type;
-  LibraryCall call(core, "DropOut", type, core.is_950() ? kFloats | Types{Type::kBfloat16} : kFloats);
+  LibraryCall call(core, "DropOut", type, core.is_950() ? kFloatsAndBfloat16 : kFloats);
   const Dropping::Mode mode = mode_of(given);
   core.require_range(mode, Dropping::kPaddedBytes, Dropping::kPaddedBits, "dropOutMode");
   const auto [rows, columns, pitch, is_nz] = given.shape;

@@ -8,7 +8,7 @@
 namespace tilecalc::sim {
 namespace {
 
-Types floats_of(const Core& core) { return core.is_950() ? kFloats | Types{Type::kBfloat16} : kFloats; }
+Types floats_of(const Core& core) { return core.is_950() ? kFloatsAndBfloat16 : kFloats; }
 
 /// Both layouts run through one set of elements after the other.
 struct Sets {

@@ -18,7 +18,7 @@ struct TypesOfWay {
 };
 
 TypesOfWay types_of(const Core& core, Quantisation::Way way) {
-  const Types reals = kFloats | Types{kBfloat16};
+  const Types reals = kFloatsAndBfloat16;
   const Types small = {kInt8, kHifloat8, kFloat8E4m3, kFloat8E5m2, kFloat4E2m1, kFloat4E1m2};
   if (way == Quantisation::kDequantise) return {core.is_950() ? Types{kInt32, kFloat32} : Types{kInt32}, reals};
   if (way == Quantisation::kAntiQuantise) {

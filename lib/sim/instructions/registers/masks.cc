@@ -51,10 +51,9 @@ void execute(Core& core, const MaskMaking& call) {
     for (int64_t index = 0; index < count; index += call.number) set_bit(mask, index * call.step);
   } else {
     const auto* bits =
-        static_cast<const uint8_t*>(call.form == MaskMaking::kFromBits ? call.bits : core.registers.mask.data());
+        static_cast<const std::byte*>(call.form == MaskMaking::kFromBits ? call.bits : core.registers.mask.data());
     for (int64_t position = 0; position < kVectorBytes; ++position) {
-      const int64_t index = position / call.step;
-      set_bit(mask, position, ((bits[index / 8] >> (index % 8)) & 1U) != 0);
+      set_bit(mask, position, bit_at(bits, position / call.step));
     }
   }
   *call.target = mask;

@@ -77,16 +77,15 @@ void progress(const Shuffle& call, Elements& results) {
 }
 
 void check(const Core& core, const Shuffle& call) {
-  const Types integers = kBytes | kIntegers | kLongIntegers;
   if (call.kind == Shuffle::kAscend || call.kind == Shuffle::kDescend) {
-    require_type(core, call.target.type, kFloats | integers);
+    require_type(core, call.target.type, kFloats | kAllIntegers);
   } else if (call.kind >= Shuffle::kHistogram) {
     require_type(core, call.left.type, {Type::kUint8});
     require_type(core, call.target.type, {Type::kUint16});
     core.require_range(static_cast<int64_t>(call.scalar.bytes), 0, 1, "bin");
   } else if (call.kind == Shuffle::kPack || call.kind == Shuffle::kUnpack) {
-    require_type(core, call.left.type, integers);
-    require_type(core, call.target.type, integers);
+    require_type(core, call.left.type, kAllIntegers);
+    require_type(core, call.target.type, kAllIntegers);
   }
   const bool is_resized =
       call.kind == Shuffle::kPack ? call.left.size == 2 * call.target.size : 2 * call.left.size == call.target.size;

@@ -65,8 +65,7 @@ void load_mask(Core& core, const MaskTransfer& call) {
              loaded.data());
   *call.mask = {.follows_values = true};
   for (int64_t position = 0; position < kVectorBytes; ++position) {
-    const int64_t source = position * bytes / kMaskBytes;
-    set_bit(*call.mask, position, std::to_integer<bool>((loaded.at(source / 8) >> (source % 8)) & std::byte{1}));
+    set_bit(*call.mask, position, bit_at(loaded.data(), position * bytes / kMaskBytes));
   }
 }
 
