@@ -154,7 +154,9 @@ class Core {
 
   /// Marks bytes of UB as holding nothing that the kernel may rely on.
   void spoil(Range bytes_of_ub);
-  static void spoil(const Local& operand, Range bytes);
+
+  /// Declares a write to an operand in UB that leaves such bytes.
+  void write_scratch(const Local& operand, Range bytes);
 
   /// Declares a load or a store by the kernel's own scalar code.
   void load(const Local& place, int64_t bytes);

@@ -121,10 +121,9 @@ void Core::spoil(Range bytes_of_ub) {
   ub_.shadow.update(bytes_of_ub, [](Range /*part*/, History& history) { history.is_defined = false; });
 }
 
-void Core::spoil(const Local& operand, Range bytes) {
-  if (bytes.size <= 0) return;
-  operand.memory->shadow.update(bytes.shifted(operand.offset),
-                                [](Range /*part*/, History& history) { history.is_defined = false; });
+void Core::write_scratch(const Local& operand, Range bytes) {
+  write(operand, bytes);
+  spoil(bytes.shifted(operand.offset));
 }
 
 void Core::load(const Local& place, int64_t bytes) {

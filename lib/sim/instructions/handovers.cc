@@ -19,9 +19,7 @@ void pass_baton(Core& core, Baton& baton) {
 }
 
 void spoil_room(Core& core, const Operand& given, int64_t bytes) {
-  const Local room = core.local(given, "ubWorkspace");
-  core.write(room, {.size = bytes});
-  Core::spoil(room, {.size = bytes});
+  core.write_scratch(core.local(given, "ubWorkspace"), {.size = bytes});
 }
 
 /// A set waits for the word to be 0 and makes it 1, and a wait does the reverse.

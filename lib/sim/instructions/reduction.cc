@@ -115,10 +115,8 @@ void reduce_all(Core& core, const Reduction& call, const Lanes& lanes, const Loc
     }
     core.registers.sum = scalar_of<Value>(result.value, source.type);
   } else {
-    const Local work = core.local(call.work, "sharedTmpBuffer", size);
     const Range used{.size = lanes.repeats() * size * (call.fold == Fold::kSum ? 1 : 2)};
-    core.write(work, used);
-    core.spoil(used.shifted(work.offset));
+    core.write_scratch(core.local(call.work, "sharedTmpBuffer", size), used);
   }
   // The scalar unit fetches the result and stores it, with flags before and after.
   core.clocks.order(Pipe::kV, Pipe::kS);

@@ -36,6 +36,10 @@ Layout layout_of(const Matrix& shape);
 
 inline int64_t elements_of_block(const Operand& operand) { return kBlockBytes * 8 / std::max(operand.bits, 1); }
 
+inline void require_rows_fit(const Core& core, const Matrix& shape) {
+  core.require_range(shape.columns, 0, shape.pitch, "count of elements in a row");
+}
+
 inline Matrix with_pitch(Matrix shape, int64_t pitch) {
   shape.pitch = pitch;
   return shape;

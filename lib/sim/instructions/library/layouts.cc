@@ -98,7 +98,7 @@ void execute(Core& core, const Padding& given) {
   LibraryCall call(core, given.name, given.source.type, kFloats | kIntegers);
   const auto [rows, columns, pitch, is_nz] = given.shape;
   const int64_t width = given.left + columns + given.right;
-  core.require_range(columns, 0, pitch, "count of elements in a row");
+  require_rows_fit(core, given.shape);
   core.require_range(width, 0, given.target_pitch, "padded width");
   // Rows that stay where they are also keep what follows the padding.
   const bool stays = pitch == given.target_pitch;

@@ -46,7 +46,7 @@ Dropping::Mode mode_of(const Dropping& given) {
 void execute(Core& core, const MatrixReduction& given) {
   const Type type = given.source.type;
   LibraryCall call(core, given.name, type, types_of(core, given));
-  core.require_range(given.shape.columns, 0, given.shape.pitch, "count of elements in a row");
+  require_rows_fit(core, given.shape);
   Layout layout = layout_of(given.shape);
   if (!given.is_along_rows) std::swap(layout[0], layout[1]);
   const View& source = call.source(given.source, "src", layout);

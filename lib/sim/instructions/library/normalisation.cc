@@ -20,7 +20,7 @@ struct Sets {
 
 Sets sets_of(const Core& core, const Normalisation& given) {
   const auto [rows, columns, pitch, is_nz] = given.shape;
-  core.require_range(columns, 0, pitch, "count of elements in a row");
+  require_rows_fit(core, given.shape);
   if (given.form == Normalisation::kColumns) return {{{columns}, {rows, pitch}}, {{columns, 0}, {rows}}, columns, rows};
   if (given.form != Normalisation::kGroups) return {layout_of(given.shape), {{rows, 0}, {columns}}, rows, columns};
   if (given.group_size <= 0 || given.channels % given.group_size != 0) {

@@ -81,17 +81,13 @@ Statistics take_row(const Softmax& given, std::span<float> row, Statistics earli
   return now;
 }
 
-void check_shape(const Core& core, const Matrix& shape) {
-  core.require_range(shape.columns, 0, shape.pitch, "count of elements in a row");
-}
-
 }  // namespace
 
 void execute(Core& core, const Softmax& given) {
   const bool is_third = given.form == Softmax::kFlashV3;
   LibraryCall call(core, given.name, given.source.type, is_third ? Types{Type::kFloat16} : kFloats);
   const auto [rows, columns, pitch, is_nz] = given.shape;
-  check_shape(core, given.shape);
+  require_rows_fit(core, given.shape);
   if (is_third && (columns < kMeanParts * kMeanChunk || columns % kMeanChunk != 0)) {
     core.stop(Hazard::kBadArgument, "{}'s rows have {} elements, and need a multiple of 64 from 512 on", given.name,
               columns);
@@ -133,7 +129,7 @@ void execute(Core& core, const Softmax& given) {
 void execute(Core& core, const SoftmaxGradient& given) {
   LibraryCall call(core, given.name, given.source.type, kFloats);
   const auto [rows, columns, pitch, is_nz] = given.shape;
-  check_shape(core, given.shape);
+  require_rows_fit(core, given.shape);
   const View& gradient = call.source(given.gradient, "gradTensor", layout_of(given.shape));
   const View& source = call.source(given.source, "src", layout_of(given.shape));
   const View& target = call.target(

@@ -65,6 +65,12 @@ Local place_at(const Core& core, uint64_t address, int64_t alignment) {
   return core.local({.address = address, .bits = 8}, "address", alignment);
 }
 
+void require_register_count(const Core& core, Distribution::Kind kind, bool has_two) {
+  if ((kind == Distribution::kInterleaved) == has_two) return;
+  core.stop(Hazard::kBadArgument, "{} takes two registers in an interleaved distribution, and one in any other",
+            core.name());
+}
+
 int64_t written_together(const Local& place, Range bytes) {
   if (place.offset + bytes.begin < 0) return 0;
   int64_t count = 0;

@@ -9,6 +9,9 @@ namespace tilecalc::sim {
 /// Checks that an address lies in UB.
 Local place_at(const Core& core, uint64_t address, int64_t alignment);
 
+/// Stops unless a load or a store has as many registers as its distribution takes.
+void require_register_count(const Core& core, Distribution::Kind kind, bool has_two);
+
 /// Returns how many of these bytes, from the first on, one instruction has written. That is 0 if none has.
 int64_t written_together(const Local& place, Range bytes);
 

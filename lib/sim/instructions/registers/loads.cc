@@ -82,10 +82,7 @@ void follow_carried(const Core& core, const RegisterLoad& call) {
 void execute(Core& core, const RegisterLoad& call) {
   core.begin(call.name, Pipe::kV);
   const Distribution::Kind kind = call.distribution.kind;
-  if ((kind == kInterleaved) != (call.second_target != nullptr)) {
-    core.stop(Hazard::kBadArgument, "{} takes two registers in an interleaved distribution, and one in any other",
-              call.name);
-  }
+  require_register_count(core, kind, call.second_target != nullptr);
   if (kind == kBlocks) return load_blocks(core, call);
   const int64_t size = call.distribution.size != 0 ? call.distribution.size : call.target.size;
   Elements loaded = Elements::zeros_like(call.target);

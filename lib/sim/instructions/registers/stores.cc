@@ -74,10 +74,7 @@ void load_mask(Core& core, const MaskTransfer& call) {
 void execute(Core& core, const RegisterStore& call) {
   core.begin(call.name, Pipe::kV);
   const Distribution::Kind kind = call.distribution.kind;
-  if ((kind == kInterleaved) != (call.second_source != nullptr)) {
-    core.stop(Hazard::kBadArgument, "{} takes two registers in an interleaved distribution, and one in any other",
-              call.name);
-  }
+  require_register_count(core, kind, call.second_source != nullptr);
   use_registers(core, {call.source.data, call.second_source},
                 kind == kSingle || kind == kInterleaved ? nullptr : call.mask);
   const Elements values = Elements::of(call.source);
