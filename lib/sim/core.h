@@ -66,7 +66,7 @@ struct MatmulState;
 struct Plain;
 class MatmulRecorder;
 
-/// The same for the cube's instructions, and for the Matmul objects of either kind of core.
+/// What the cube's instructions leave behind, and the Matmul objects of either kind of core.
 struct CubeState {
   CubeSettings settings;
   std::map<const MatmulState*, std::shared_ptr<Plain>> sums;  // what each object has in L0C

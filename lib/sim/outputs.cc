@@ -38,10 +38,10 @@ std::optional<std::vector<int64_t>> computed_shape(Run& run, const LaunchTensor&
   return std::nullopt;
 }
 
-int64_t bytes_in_use(const LaunchTensor& output, const TensorTrace& outcome) {
-  if (!outcome.computed_shape) return output.bytes;
+int64_t bytes_in_use(const LaunchTensor& output, const TensorTrace& trace) {
+  if (!trace.computed_shape) return output.bytes;
   int64_t bytes = output.element_bytes;
-  for (const int64_t extent : *outcome.computed_shape) bytes *= extent;
+  for (const int64_t extent : *trace.computed_shape) bytes *= extent;
   return bytes;
 }
 

@@ -81,9 +81,6 @@ bool copy_on_cube(Core& core, const Copy& copy);
 void execute(Core& core, const FractalLoad& load);
 void execute(Core& core, const CompanionLoad& load);
 
-/// Returns the scales or the indices that go with an operand in L0A or L0B.
-Local companion_of(const Core& core, const Local& operand);
-
 // cube/unfolding.cc
 void execute(Core& core, const Unfolding& call);
 

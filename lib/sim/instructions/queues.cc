@@ -36,10 +36,7 @@ void wait_for_free_buffers(Core& core, const Queue& queue) {
 }
 
 void empty(Core& core, Pool& pool) {
-  for (const int32_t position : pool.queues) {
-    const Queue& queue = core.buffers.queues[position];
-    wait_for_free_buffers(core, queue);
-  }
+  for (const int32_t position : pool.queues) wait_for_free_buffers(core, core.buffers.queues[position]);
   pool = {.bytes = pool.bytes};
 }
 

@@ -25,7 +25,7 @@ Value added(Value left, Value right, Type type) {
   return sum_pairwise(std::span<Value>(values), type);
 }
 
-/// Reduces `group` lanes at a time. `take(number, partial)` is called for each group.
+/// Reduces `group` lanes at a time. `take(repeat, index, partial)` is called for each group with an active lane.
 template <class Value, class Take>
 void reduce_groups(const Core& core, Fold fold, const Lanes& lanes, const Local& source, int64_t group, Take take) {
   Batch<Value> values{};

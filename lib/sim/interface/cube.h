@@ -11,7 +11,7 @@ namespace tilecalc::sim {
 struct FractalCopy {
   Operand target;
   Operand source;
-  bool is_by_columns;  // the source is
+  bool is_by_columns;  // the source lies column by column
   int64_t matrices;
   int64_t rows;
   int64_t columns;

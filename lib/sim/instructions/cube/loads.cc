@@ -121,14 +121,6 @@ void execute(Core& core, const FractalLoad& load) {
   }
 }
 
-Local companion_of(const Core& core, const Local& operand) {
-  const MemoryKind own = operand.memory->kind;
-  const MemoryKind kind = own == MemoryKind::kL0A ? MemoryKind::kCompanionA : MemoryKind::kCompanionB;
-  const int64_t offset = (operand.offset - base_of(own)) / companion_ratio(core.run.launch);
-  return core.local_in(kind, {.address = core.run.space.address_of(base_of(kind) + offset), .bits = 8}, operand.role,
-                       1);
-}
-
 void execute(Core& core, const CompanionLoad& load) {
   core.begin("LoadData", Pipe::kMte1);
   const bool is_left = memory_of(core, load.target) == MemoryKind::kL0A && core.is_950();

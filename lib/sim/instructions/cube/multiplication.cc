@@ -12,8 +12,6 @@ constexpr int64_t kMostExtent = 4095;
 /// From so many fractals of the result on, the cube unit keeps its own accumulations in order.
 constexpr int64_t kLeastSelfOrdering = 10;
 
-/// An MX fractal has the scales of 64 terms, as 16 bits for each row.
-
 Layout layout_of_left(const Core& core, const Multiplication& call) {
   const int64_t width = fractal_columns(call.left.bits);
   if (call.m == 1 && call.takes_plain_row) return Layout::of_rows(0);
@@ -23,6 +21,7 @@ Layout layout_of_left(const Core& core, const Multiplication& call) {
                           kFractalRows * align_up(call.k, call.aligns_depth ? std::max(unit, kFractalRows) : unit));
 }
 
+/// An MX fractal has the scales of 64 terms, as 16 bits for each row.
 Plain scales_of(Core& core, const Local& operand, Window window, int64_t k, bool is_plain_row) {
   Local pairs = companion_of(core, operand);
   pairs.bits = 16;

@@ -114,8 +114,8 @@ void Place::store(const Layout& layout, const Plain& values, int64_t row, int64_
   if (is_global()) {
     global_.tensor->longest_write = std::max(global_.tensor->longest_write, values.rows * values.pitch);
   }
-  std::vector<std::byte> gathered(
-      std::max<size_t>(values.bytes.size(), 1));  // a dry run too must say that it has values
+  // It is never empty, since a null pointer would say that the values are unknown, and a dry run must not say that.
+  std::vector<std::byte> gathered(std::max<size_t>(values.bytes.size(), 1));
   Range pending;
   const Window window{.rows = {row, values.rows}, .columns = {column, values.columns}};
   layout.for_each_run(window, [&](int64_t own_row, Range columns, int64_t offset) {
@@ -130,6 +130,14 @@ void Place::store(const Layout& layout, const Plain& values, int64_t row, int64_
     pending.size += bytes.size;
   });
   store(pending.begin, gathered.data(), pending.size);
+}
+
+Local companion_of(const Core& core, const Local& operand) {
+  const MemoryKind own = operand.memory->kind;
+  const MemoryKind kind = own == MemoryKind::kL0A ? MemoryKind::kCompanionA : MemoryKind::kCompanionB;
+  const int64_t offset = (operand.offset - base_of(own)) / companion_ratio(core.run.launch);
+  return core.local_in(kind, {.address = core.run.space.address_of(base_of(kind) + offset), .bits = 8}, operand.role,
+                       1);
 }
 
 }  // namespace tilecalc::sim

@@ -71,4 +71,7 @@ inline std::optional<MemoryKind> memory_of(const Core& core, const Operand& oper
   return core.run.space.memory_at(operand.address);
 }
 
+/// Returns the scales or the indices that go with an operand in L0A or L0B.
+Local companion_of(const Core& core, const Local& operand);
+
 }  // namespace tilecalc::sim
