@@ -51,14 +51,14 @@ TEST_CASE("each fault of a raw cube kernel is found on its line") {
     const int64_t line = own_line != 0 ? own_line : line_marked("programs/raw_cube.cpp", fault);
     const std::string launch = launch_of("raw_cube.cpp", fmt::format("--no-auto-sync -p {} -- {}", chip, fault));
     CHECK_THAT(findings_of(sandbox, launch, R"(\(.code) \(.severity) \(.line);)"),
-               Catch::Contains(fmt::format("{} failure {};", code, line)));
+               has_text(fmt::format("{} failure {};", code, line)));
   }
 }
 
 TEST_CASE("a form of a cube instruction that the engine lacks is refused by name") {
   const Outcome outcome = Sandbox().run(launch_of("raw_cube.cpp", "-- lacking"));
   CHECK(outcome.code == 2);
-  CHECK_THAT(outcome.err, Catch::Contains("DataCopy with enableSmallC0"));
+  CHECK_THAT(outcome.err, has_text("DataCopy with enableSmallC0"));
 }
 
 TEST_CASE("the Matmul object gives the product for any shape and any sound tiling") {

@@ -1,4 +1,3 @@
-
 #include "lib/base/format.h"
 #include "lib/base/text.h"
 #include "test/support/catch.h"
@@ -122,8 +121,8 @@ TEST_CASE("a race names the other access") {
         "tilecalc run Faults x=128 trial={} faulty=true --get run.problems.0.other.line,run.problems.0.message{}",
         trial, kPlugin));
     const int64_t other = line_of(fmt::format("other:{}", trial));
-    CHECK_THAT(outcome.out, Catch::StartsWith(fmt::format("{}\t", other)) &&
-                                Catch::Contains(fmt::format("at faults.cpp:{}", other)));
+    CHECK_THAT(outcome.out,
+               Catch::StartsWith(fmt::format("{}\t", other)) && has_text(fmt::format("at faults.cpp:{}", other)));
   }
 }
 
@@ -132,15 +131,14 @@ TEST_CASE("a problem gives its core, its count and its numbers") {
   const auto text_of = [&](std::string_view trial) {
     return sandbox.run(fmt::format("tilecalc run Faults x=128 faulty=true trial={}{}", trial, kPlugin)).out;
   };
-  CHECK_THAT(text_of("overwrite"),
-             Catch::Contains(
-                 fmt::format("buffer_overrun at faults.cpp:{}, core 0, 2 times: Duplicate writes bytes 0 to 259 of "
-                             "second, which has 256 bytes, and so overwrites t.third",
-                             line_of("overwrite"))));
-  CHECK_THAT(text_of("near_end"), Catch::Contains("core 1: DataCopy reads bytes 288 to 543 of x, which has 512 bytes"));
-  CHECK_THAT(text_of("unwritten"), Catch::Contains("2 of the 128 elements of y are never written, from element 63 on"));
-  CHECK_THAT(text_of("workspace workspace=4096"),
-             Catch::Contains("which has 0 bytes for the kernel: the host asks for 4096"));
+  CHECK_THAT(
+      text_of("overwrite"),
+      has_text(fmt::format("buffer_overrun at faults.cpp:{}, core 0, 2 times: Duplicate writes bytes 0 to 259 of "
+                           "second, which has 256 bytes, and so overwrites t.third",
+                           line_of("overwrite"))));
+  CHECK_THAT(text_of("near_end"), has_text("core 1: DataCopy reads bytes 288 to 543 of x, which has 512 bytes"));
+  CHECK_THAT(text_of("unwritten"), has_text("2 of the 128 elements of y are never written, from element 63 on"));
+  CHECK_THAT(text_of("workspace workspace=4096"), has_text("which has 0 bytes for the kernel: the host asks for 4096"));
 }
 
 TEST_CASE("flags decide what a warning and automatic sync mean") {
@@ -206,13 +204,13 @@ TEST_CASE("a wrong result names the store of its first wrong element") {
   CHECK(problems_of(sandbox, command + " faulty=true") ==
         fmt::format("false, wrong_result failure {}\n", line_of("wrong")));
   CHECK_THAT(sandbox.run(fmt::format("tilecalc {} faulty=true{}", command, kPlugin)).out,
-             Catch::Contains("core 1, 64 times: y: 64 of 128 values differ; element 64"));
+             has_text("core 1, 64 times: y: 64 of 128 values differ; element 64"));
 }
 
 TEST_CASE("a kernel for a chip that the engine lacks is refused") {
   const Sandbox sandbox;
   CHECK_THAT(sandbox.run(fmt::format("tilecalc run Faults x=128 trial=none -p 310P3{}", kPlugin)).err,
-             Catch::Contains("runs only on Ascend910B, Ascend910_93 and Ascend950"));
+             has_text("runs only on Ascend910B, Ascend910_93 and Ascend950"));
 }
 
 }  // namespace tilecalc::test

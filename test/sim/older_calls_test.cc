@@ -12,10 +12,10 @@ TEST_CASE("a cube kernel may use the older names, and place its tensors by hand"
 
   const Outcome racing = sandbox.run(launch + " -- no_wait");
   CHECK(racing.code == 1);
-  CHECK_THAT(racing.out + racing.err, Catch::Contains("core_race"));
+  CHECK_THAT(racing.out + racing.err, has_text("core_race"));
 
-  CHECK_THAT(sandbox.run(launch + " -- fixpipe").err, Catch::Contains("Fixpipe with FixpipeParams"));
-  CHECK_THAT(sandbox.run(launch + " -- copy").err, Catch::Contains("DataCopy with DataCopyEnhancedParams"));
+  CHECK_THAT(sandbox.run(launch + " -- fixpipe").err, has_text("Fixpipe with FixpipeParams"));
+  CHECK_THAT(sandbox.run(launch + " -- copy").err, has_text("DataCopy with DataCopyEnhancedParams"));
 }
 
 }  // namespace tilecalc::test

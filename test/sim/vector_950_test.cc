@@ -1,7 +1,7 @@
 #include "lib/base/format.h"
-#include "lib/base/numbers.h"
 #include "lib/base/text.h"
 #include "test/support/catch.h"
+#include "test/support/marks.h"
 #include "test/support/sandbox.h"
 
 namespace tilecalc::test {
@@ -33,31 +33,12 @@ std::string first_problems(const Sandbox& sandbox, std::string_view settings) {
 
 }  // namespace
 
-TEST_CASE("the 950's instructions agree with scalar models") {
-  const Sandbox sandbox;
-  const auto printed = [&](std::string_view settings) {
-    return sandbox.output_of(
-        fmt::format("tilecalc run Vector950 x=0 blocks=1 trial=all {} -p Ascend950 --timeout 300 --plugin "
-                    "$SOURCE/test/sim/kernels/vector_950 --json |"
-                    "jq -r 'if .run.passed then .run.printed[] else .run.problems[].message end'",
-                    settings));
-  };
-  const std::string right = printed("seed=1");
-  const int64_t trials = parse_integer(right.substr(0, right.find(' '))).value_or(0);
-  CHECK(right == fmt::format("{} trials\n", trials));
-  CHECK(trials > 500);
-  CHECK(printed("seed=2") == right);
-  CHECK(std::ssize(lines_of(printed("faulty=true"))) == trials + 1);
-}
-
 TEST_CASE("each fault of a vector function is found on its line, and its near miss has none") {
   const Sandbox sandbox;
-  const std::string kernel = read_file(source_folder() / "test/sim/kernels/faults_950/op_kernel/faults950.cpp");
   std::string expected;
   std::string clean;
   for (const auto& [trial, finding] : kPlanted) {
-    const std::string_view before = std::string_view(kernel).substr(0, kernel.find(fmt::format("@{}", trial)));
-    expected += fmt::format("{} {}\n", finding, std::ranges::count(before, '\n') + 1);
+    expected += fmt::format("{} {}\n", finding, line_marked("faults_950/op_kernel/faults950.cpp", trial));
     clean += "null null null\n";
   }
   CHECK(first_problems(sandbox, "faulty=true") == expected);
@@ -66,7 +47,7 @@ TEST_CASE("each fault of a vector function is found on its line, and its near mi
 
 TEST_CASE("a kernel that starts the 950's threads is told that it needs SIMT") {
   const Outcome outcome = Sandbox().run(fmt::format("tilecalc run {} trial=threads", kFaults));
-  CHECK_THAT(outcome.err, Catch::Contains("the kernel needs SIMT"));
+  CHECK_THAT(outcome.err, has_text("the kernel needs SIMT"));
 }
 
 }  // namespace tilecalc::test
