@@ -55,6 +55,10 @@ TEST_CASE("each fault of a raw cube kernel is found on its line") {
   }
 }
 
+TEST_CASE("each column keeps its own scale when Fixpipe gives two vector cores a half each") {
+  CHECK(findings_of(Sandbox(), launch_of("cube_950/halves.cpp", "-p 950")) == "right|");
+}
+
 TEST_CASE("a form of a cube instruction that the engine lacks is refused by name") {
   const Outcome outcome = Sandbox().run(launch_of("raw_cube.cpp", "-- lacking"));
   CHECK(outcome.code == 2);

@@ -108,7 +108,8 @@ void store_matrix(Core& core, const Drain& drain, const Plain& sums, Window wind
   const int64_t merged = target.bits == 8 ? align_down(values.columns, width) : values.columns;
   if (merged == values.columns) return target.store(Layout::of_groups(width, drain.target_stride), values);
   const Range rest{window.columns.begin + merged, window.columns.size - merged};
-  store_matrix(core, drain, sums, {window.rows, {window.columns.begin, merged}}, finish, target);
+  target.store(Layout::of_groups(width, drain.target_stride),
+               finished(core, sums, {window.rows, {window.columns.begin, merged}}, finish, merged));
   if (finish.scales.size() > 1) finish.scales.erase(finish.scales.begin(), finish.scales.begin() + merged);
   target.shifted(merged / width * drain.target_stride)
       .store(Layout::of_rows(kFractalRows), finished(core, sums, {window.rows, rest}, finish, rest.size));
