@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "lib/analysis/sweep/point_summary.h"
+#include "lib/analysis/hazard_bits.h"
 #include "lib/base/json/write.h"
 
 namespace tilecalc::app {

@@ -1,8 +1,8 @@
 #include "lib/analysis/assertions.h"
 
 #include <algorithm>
-#include <bit>
 
+#include "lib/analysis/bits.h"
 #include "lib/formats/results/expectation.h"
 
 namespace tilecalc {
@@ -52,11 +52,10 @@ FailedAssertion Assertions::failure(size_t index, const ResultView& view) const 
 }
 
 void AssertionCounts::add(const AssertionOutcome& outcome) {
-  for (uint64_t bits = outcome.held | outcome.failed | outcome.undecided; bits != 0; bits &= bits - 1) {
-    const size_t index = std::countr_zero(bits);
+  for_each_bit(outcome.held | outcome.failed | outcome.undecided, [&](size_t index) {
     if (counts_.size() <= index) counts_.resize(index + 1);
     ++((outcome.undecided >> index) % 2 != 0 ? counts_[index].undecided : counts_[index].decided);
-  }
+  });
 }
 
 json::Array failures_json(const std::vector<FailedAssertion>& failures) {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
-#include <set>
 
 #include "lib/analysis/diff/differences.h"
 #include "lib/analysis/explain.h"
+#include "lib/analysis/hazard_bits.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/case_writer.h"
 #include "lib/formats/results/result_json.h"
@@ -43,9 +43,8 @@ bool pins_withdrawn_warning(const Difference& difference, const Case& request, c
   if (difference.key != "warnings" || !plan || !plan->kernel_kind || plan->block_dim <= request.platform.vector_cores) {
     return false;
   }
-  std::set<std::string_view> codes = {to_text(Hazard::kMissingCores)};
-  for (const Warning& warning : result.warnings) codes.insert(to_text(warning.hazard));
-  return json::to_line(difference.expected) == json::to_line(json::array_of(codes));
+  const uint64_t old_hazards = hazard_bits(result.warnings) | bit_of(Hazard::kMissingCores);
+  return json::to_line(difference.expected) == json::to_line(sorted_codes(old_hazards));
 }
 
 /// A case without an answer is judged only if its `expect` says that it reaches closed source. An update may add such

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "lib/analysis/diff/differences.h"
-#include "lib/analysis/sweep/point_summary.h"
+#include "lib/analysis/hazard_bits.h"
 
 namespace tilecalc {
 namespace {

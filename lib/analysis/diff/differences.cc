@@ -1,8 +1,8 @@
 #include "lib/analysis/diff/differences.h"
 
 #include <algorithm>
-#include <set>
 
+#include "lib/analysis/hazard_bits.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/results/result_json.h"
 #include "lib/formats/tiling_data.h"
@@ -30,12 +30,6 @@ void compare(const std::string& key, const json::Value& first, const json::Value
   for (const auto& [name, value] : *second_members) {
     if (first.find(name) == nullptr) compare(inner(name), {}, value, found);
   }
-}
-
-json::Value codes_of(const Warnings& warnings) {
-  std::set<std::string_view> codes;
-  for (const Warning& warning : warnings) codes.insert(to_text(warning.hazard));
-  return json::array_of(codes);
 }
 
 /// A user's struct may have a table after it.
@@ -70,12 +64,16 @@ Differences differences_between(const Case& first_case, const Result& first, con
   compare_key("status");
   if (first.accepted() && second.accepted()) {
     compare_key("route.path");
-    first.plan&& second.plan ? compare_plans(*first.plan, *second.plan, found) : compare_key("strategy");
+    if (first.plan && second.plan) {
+      compare_plans(*first.plan, *second.plan, found);
+    } else {
+      compare_key("strategy");
+    }
     compare_key("outputs");
   } else if (!found.empty()) {
     compare_key("reason");
   }
-  compare("warnings", codes_of(first.warnings), codes_of(second.warnings), found);
+  compare("warnings", sorted_codes(hazard_bits(first.warnings)), sorted_codes(hazard_bits(second.warnings)), found);
   return found;
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <exception>
-#include <set>
 
+#include "lib/analysis/hazard_bits.h"
 #include "lib/analysis/run/judge.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/results/result_json.h"
@@ -26,11 +26,11 @@ Case with_ranges_of(const Case& model, Case request) {
 
 /// A line of source moves with any edit above it, so a finding is known by its code.
 json::Value findings_of(const RunReport& report) {
-  std::set<std::string_view> codes;
+  uint64_t hazards = 0;
   for (const RunProblem& problem : report.execution.problems) {
-    if (problem.severity != Severity::kNote) codes.insert(to_text(problem.hazard));
+    if (problem.severity != Severity::kNote) hazards |= bit_of(problem.hazard);
   }
-  return json::array_of(codes);
+  return sorted_codes(hazards);
 }
 
 /// Another tiling may sum in another order, so the first side's values are golden ones, with the usual tolerance.

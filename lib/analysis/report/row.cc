@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "lib/analysis/explain.h"
-#include "lib/analysis/sweep/point_summary.h"
+#include "lib/analysis/hazard_bits.h"
 #include "lib/base/json/parse.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/results/result_json.h"

@@ -56,9 +56,7 @@ Movement movement_between(const Case& old_case, const Result& old_result, const 
     if (!index_of(after, name)) movement.changes.push_back({name, value, "none"});
   }
   for (const Warning& old : old_result.warnings) {
-    if (std::ranges::count(new_result.warnings, old.hazard, &Warning::hazard) == 0) {
-      movement.gone_warnings.push_back(old.hazard);
-    }
+    if (!has_warning(new_result.warnings, old.hazard)) movement.gone_warnings.push_back(old.hazard);
   }
   return movement;
 }

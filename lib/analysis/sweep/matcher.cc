@@ -8,7 +8,7 @@
 #include <set>
 
 #include "lib/analysis/columns.h"
-#include "lib/analysis/sweep/point_summary.h"
+#include "lib/analysis/hazard_bits.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
 #include "lib/formats/platforms/parts.h"

@@ -1,6 +1,6 @@
 #include "lib/analysis/sweep/overview.h"
 
-#include <bit>
+#include "lib/analysis/bits.h"
 
 namespace tilecalc {
 
@@ -27,12 +27,8 @@ void Tally::add(const PointSummary& summary, int64_t weight) {
   for (const Hazard hazard : hazards_in(summary.hazards)) {
     enter(warnings_, WarningKind(hazard, summary.choice.strategy));
   }
-  for (uint64_t bits = summary.assertions.failed; bits != 0; bits &= bits - 1) {
-    enter(false_assertions_, std::countr_zero(bits));
-  }
-  for (uint64_t bits = summary.assertions.undecided; bits != 0; bits &= bits - 1) {
-    enter(undecided_assertions_, std::countr_zero(bits));
-  }
+  for_each_bit(summary.assertions.failed, [&](size_t index) { enter(false_assertions_, index); });
+  for_each_bit(summary.assertions.undecided, [&](size_t index) { enter(undecided_assertions_, index); });
   for (const LineProblem& problem : summary.line_problems) {
     enter(problem.fails ? failing_lines_ : warning_lines_, problem.kind);
   }

@@ -1,7 +1,5 @@
 #include "lib/analysis/sweep/point_summary.h"
 
-#include <bit>
-
 #include "lib/base/numbers.h"
 
 namespace tilecalc {
@@ -65,24 +63,6 @@ void PointSummary::measure_run(const RunReport& report) {
          .text = problem.core ? fmt::format("core {}: {}", *problem.core, problem.message) : problem.message,
          .fails = std::ranges::count(report.failures, to_text(problem)) > 0});
   }
-}
-
-uint64_t hazard_bits(const Warnings& warnings) {
-  uint64_t bits = 0;
-  for (const Warning& warning : warnings) bits |= bit_of(warning.hazard);
-  return bits;
-}
-
-std::vector<Hazard> hazards_in(uint64_t bits) {
-  std::vector<Hazard> hazards;
-  for (; bits != 0; bits &= bits - 1) hazards.push_back(static_cast<Hazard>(std::countr_zero(bits)));
-  return hazards;
-}
-
-Names hazard_names(uint64_t bits) {
-  Names names;
-  for (const Hazard hazard : hazards_in(bits)) names.push_back(to_text(hazard));
-  return names;
 }
 
 void PointStatistics::widen(const PointSummary& summary) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "lib/analysis/assertions.h"
+#include "lib/analysis/hazard_bits.h"
 #include "lib/analysis/sweep/tiled_point.h"
 
 namespace tilecalc {
@@ -69,16 +70,6 @@ struct PointSummary {
 
 /// Counts the elements of a case's inputs, which is its size wherever the smallest case is wanted.
 int64_t input_elements(const Case& request);
-
-// These convert to and from a set of hazards that has one bit for each `Hazard`.
-uint64_t hazard_bits(const Warnings& warnings);
-std::vector<Hazard> hazards_in(uint64_t bits);
-Names hazard_names(uint64_t bits);
-
-constexpr uint64_t bit_of(Hazard hazard) { return uint64_t{1} << static_cast<unsigned>(hazard); }
-
-/// The hazard that fails no run. Maps set it apart, since it would cover most of one and hide the rest.
-inline constexpr Hazard kHarmlessHazard = Hazard::kTailOverrun;
 
 /// Leaves out the harmless hazard, and also crashes and timeouts, which a map shows in place of a strategy.
 constexpr uint64_t harmful_among(uint64_t bits) {

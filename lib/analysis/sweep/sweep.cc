@@ -1,6 +1,6 @@
 #include "lib/analysis/sweep/sweep.h"
 
-#include <bit>
+#include "lib/analysis/bits.h"
 
 namespace tilecalc {
 namespace {
@@ -120,13 +120,13 @@ std::vector<FailedAssertion> Sweep::test_assertions(const TiledPoint& tiled, boo
   } catch (const Error& error) {
     tiled.fail_here(error);
   }
-  for (uint64_t bits = describes || tiled.run ? summary.assertions.failed : 0; bits != 0; bits &= bits - 1) {
-    const size_t index = std::countr_zero(bits);
+  if (!describes && !tiled.run) return failures;
+  for_each_bit(summary.assertions.failed, [&](size_t index) {
     failures.push_back(assertions_.failure(index, view));
-    if (!tiled.run) continue;
+    if (!tiled.run) return;
     summary.false_values.resize(index + 1);
     summary.false_values[index] = assertions_[index].values_text(view);
-  }
+  });
   return failures;
 }
 

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "lib/analysis/explain.h"
-#include "lib/analysis/sweep/point_summary.h"
+#include "lib/analysis/hazard_bits.h"
 #include "lib/base/json/write.h"
 #include "lib/formats/cases/edits.h"
 #include "lib/formats/platforms/profile.h"
