@@ -113,7 +113,7 @@ class CheckReport {
       return has_decided || !assertions.empty();
     });
     for (const FailedAssertion& failure : assertions) verdict.failures.push_back(failure.message);
-    if (!assertions.empty()) verdict.row.add("failed_assertions", failures_json(assertions));
+    add_failures(verdict.row, assertions);
     const JunitReport::Outcome outcome = outcome_of(verdict);
     ++counts_[outcome];
     if (!verdict.why_not_run.empty()) ++not_run_[verdict.why_not_run];

@@ -3,9 +3,9 @@
 namespace tilecalc::app {
 
 std::vector<FailedAssertion> AssertionLog::test(const Assertions& assertions, const ResultView& view,
-                                                bool& has_decided) {
+                                                bool* has_decided) {
   const AssertionOutcome outcome = assertions.test(view);
-  has_decided = (outcome.held | outcome.failed) != 0;
+  if (has_decided != nullptr) *has_decided = (outcome.held | outcome.failed) != 0;
   std::vector<FailedAssertion> failures;
   for (size_t index = 0; index < assertions.size() && view.result.accepted(); ++index) {
     const bool is_undecided = (outcome.undecided >> index) % 2 != 0;

@@ -15,7 +15,8 @@ class AssertionLog {
   explicit AssertionLog(const std::vector<Predicate>& common) : common_(common), entries_(common.size()) {}
 
   /// Tests one case, and returns its failures. One of the case's own assertions fails if it cannot be decided.
-  std::vector<FailedAssertion> test(const Assertions& assertions, const ResultView& view, bool& has_decided);
+  /// `has_decided` may be null.
+  std::vector<FailedAssertion> test(const Assertions& assertions, const ResultView& view, bool* has_decided);
 
   /// Adds the results of a sweep for one assertion of the command line.
   void add(size_t index, AssertionCounts::Count count, std::string_view absent_name);

@@ -71,7 +71,7 @@ bool Batch::report(const CaseEntry& entry, const ResultView& view, const std::fu
     console_.print((text ? text() : result_text(view.request, view.result, view.run, console_)) + last.text());
     return is_fine(entry.place, view, {}) && failures.empty();
   }
-  if (!failures.empty()) view.row().add("failed_assertions", failures_json(failures));
+  if (!failures.empty()) add_failures(view.row(), failures);  // CSV may not need the row at all
   if (options_.csv) {
     const std::string line = columns_line(csv_columns_, view, Separator::kComma);
     console_.print(reported_++ == 0 ? header_line(csv_columns_) + line : line);
@@ -82,9 +82,8 @@ bool Batch::report(const CaseEntry& entry, const ResultView& view, const std::fu
 }
 
 std::vector<FailedAssertion> Batch::test_assertions(const ResultView& view, bool* has_decided) {
-  bool unread = false;
   if (!assertions_) return {};
-  return assertion_log_.test(*assertions_, view, has_decided != nullptr ? *has_decided : unread);
+  return assertion_log_.test(*assertions_, view, has_decided);
 }
 
 bool Batch::is_fine(const Place& place, const ResultView& view, const std::vector<FailedAssertion>& failures) {

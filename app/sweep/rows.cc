@@ -31,7 +31,7 @@ Columns csv_columns(const Space& space, const SweepOptions& sweep) {
 
 std::string json_line(const TiledPoint& tiled, const Failures& failures) {
   json::Value row = tiled.row();
-  if (!failures.empty()) row.add("failed_assertions", failures_json(failures));
+  add_failures(row, failures);
   return json::to_line(row) + '\n';
 }
 
@@ -62,7 +62,7 @@ RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const S
   return {.header = options.csv ? header_line(columns) : "",
           .row = [=](const TiledPoint& tiled, const Failures& failures) {
             const ResultView view = tiled.view();
-            if (!failures.empty() && wants_failures) view.row().add("failed_assertions", failures_json(failures));
+            if (!failures.empty() && wants_failures) add_failures(view.row(), failures);
             return columns_line(columns, view, separator);
           }};
 }

@@ -39,7 +39,7 @@ std::string JsonRows::lines_of(const Rows& rows) {
   for (const auto& row : rows) {
     const auto& [request, result, profile, failures] = *row;
     json::Value object = result_json(request, result, nullptr, profile ? &*profile : nullptr);
-    if (!failures.empty()) object.add("failed_assertions", failures_json(failures));
+    add_failures(object, failures);
     lines += json::to_line(object);
     lines += '\n';
   }

@@ -58,12 +58,13 @@ void AssertionCounts::add(const AssertionOutcome& outcome) {
   });
 }
 
-json::Array failures_json(const std::vector<FailedAssertion>& failures) {
+void add_failures(json::Value& row, const std::vector<FailedAssertion>& failures) {
+  if (failures.empty()) return;
   json::Array list;
   for (const auto& [expression, message] : failures) {
     list.emplace_back(json::Object{{"expression", printable(expression)}, {"message", message}});
   }
-  return list;
+  row.add("failed_assertions", std::move(list));
 }
 
 }  // namespace tilecalc

@@ -65,6 +65,7 @@ class AssertionCounts {
   std::vector<Count> counts_;
 };
 
-json::Array failures_json(const std::vector<FailedAssertion>& failures);
+/// Gives the JSON of a result the key `failed_assertions`, unless there are none.
+void add_failures(json::Value& row, const std::vector<FailedAssertion>& failures);
 
 }  // namespace tilecalc
