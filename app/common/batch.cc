@@ -71,12 +71,13 @@ bool Batch::report(const CaseEntry& entry, const ResultView& view, const std::fu
     console_.print((text ? text() : result_text(view.request, view.result, view.run, console_)) + last.text());
     return is_fine(entry.place, view, {}) && failures.empty();
   }
-  if (!failures.empty()) add_failures(view.row(), failures);  // CSV may not need the row at all
+  if (!failures.empty()) add_failures(view.row(), failures);                         // CSV may not need the row at all
+  if (pins_explanation(options_.get)) view.explained_row(timing_for(options_.get));  // once for all the keys
   if (options_.csv) {
     const std::string line = columns_line(csv_columns_, view, Separator::kComma);
     console_.print(reported_++ == 0 ? header_line(csv_columns_) + line : line);
   } else {
-    print_row(pins_explanation(options_.get) ? view.explained_row(timing_for(options_.get)) : view.row());
+    print_row(view.row());
   }
   return is_fine(entry.place, view, failures);
 }

@@ -4,6 +4,7 @@
 
 #include "app/common/table.h"
 #include "lib/analysis/check/verdict.h"
+#include "lib/analysis/explain.h"
 #include "lib/base/json/write.h"
 
 namespace tilecalc::app {
@@ -58,11 +59,14 @@ RowFormat row_format(const CaseOptions& options, const RowOptions& rows, const S
   if (columns.empty()) return {};
   const bool wants_failures =
       std::ranges::any_of(options.get, [](const std::string& key) { return key.starts_with("failed_assertions"); });
+  const bool explains = pins_explanation(options.get);
+  const Timing timing = timing_for(options.get);
   const Separator separator = options.csv ? Separator::kComma : Separator::kTab;
   return {.header = options.csv ? header_line(columns) : "",
           .row = [=](const TiledPoint& tiled, const Failures& failures) {
             const ResultView view = tiled.view();
             if (!failures.empty() && wants_failures) add_failures(view.row(), failures);
+            if (explains) view.explained_row(timing);  // once for all the columns
             return columns_line(columns, view, separator);
           }};
 }

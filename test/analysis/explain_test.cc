@@ -251,6 +251,13 @@ TEST_CASE("explain gives the key's parameters, the cores and the memories as JSO
         "\n");
 }
 
+TEST_CASE("all the keys of a row come from one explanation, whatever their order") {
+  const std::string command = GENERATE("tile Round x=8", "tile Round x=8 --csv", "sweep Round x=N --vary N=8");
+  const std::string keys = GENERATE("explain,explain.estimate.bound", "explain.estimate.bound,explain");
+  CAPTURE(command, keys);
+  CHECK_THAT(Sandbox().output_of("tilecalc " + command + " --get " + keys), has_text("microseconds"));
+}
+
 TEST_CASE("explain says what is particular to a case") {
   const auto [shorthand, code, text] = GENERATE(table<std::string, int, std::string>({
       {"Round x=800 decimals=-2 -p 950", 0, "9: schMode 1, dType 4 (scale_down)"},
