@@ -33,6 +33,7 @@ class Matcher;
 class Filter {
  public:
   /// Throws an error for a value that no point could have, such as an unknown strategy, where that can be told.
+  /// The conditions must outlive the filter.
   Filter(std::span<const Condition> conditions, const Space& space);
   Filter(const Filter&) = delete;
   Filter& operator=(const Filter&) = delete;

@@ -267,8 +267,8 @@ class KeyMatcher final : public Matcher {
 /// A point does not match if the answer depends on a key that its result lacks.
 class ExpressionMatcher final : public Matcher {
  public:
-  ExpressionMatcher(const Condition& condition, Predicate expression)
-      : Matcher(condition), expression_(std::move(expression)) {}
+  ExpressionMatcher(const Condition& condition, const Predicate& expression)
+      : Matcher(condition), expression_(expression) {}
 
   std::vector<Miss> misses() const override {
     if (!has_only_mismatches()) return {};
@@ -286,7 +286,7 @@ class ExpressionMatcher final : public Matcher {
     }
   }
 
-  Predicate expression_;
+  const Predicate& expression_;
   std::atomic<bool> was_decided_ = false;
 };
 

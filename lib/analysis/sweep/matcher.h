@@ -10,7 +10,7 @@
 
 namespace tilecalc {
 
-/// Tests points against one condition. Any thread may call `passes`.
+/// Tests points against one condition, which must outlive it. Any thread may call `passes`.
 class Matcher {
  public:
   struct Miss {
@@ -18,7 +18,7 @@ class Matcher {
     std::string hint;   // such as "the nearest value seen is 'x'"; may be empty
   };
 
-  explicit Matcher(Condition condition) : condition_(std::move(condition)) {}
+  explicit Matcher(const Condition& condition) : condition_(condition) {}
   Matcher(const Matcher&) = delete;
   Matcher& operator=(const Matcher&) = delete;
   virtual ~Matcher() = default;
@@ -49,7 +49,7 @@ class Matcher {
  private:
   virtual bool matches(TiledPoint& tiled) = 0;
 
-  Condition condition_;
+  const Condition& condition_;
   std::atomic<bool> has_match_ = false;
   std::atomic<bool> has_mismatch_ = false;
 };
