@@ -28,8 +28,7 @@ std::string read_plugin_path(std::string_view text) {
 }
 
 Soc read_soc(std::string_view text) {
-  if (const auto soc = parse_soc(text)) return *soc;
-  if (const Platform* part = find_part(text)) return part->soc;
+  if (const auto soc = find_family(text)) return *soc;
   throw Error(unknown_name("soc", text, soc_names()));
 }
 

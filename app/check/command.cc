@@ -41,8 +41,7 @@ void require_usable(const Options& options, const Catalogue& operators) {
   if (is_shorthand(options.cases.arguments, operators)) {
     fail("check takes files, folders or -: a case in words has no expect to compare with");
   }
-  const auto is_of_run = [](const std::string& key) { return key.starts_with("run."); };
-  if (!options.check.run && std::ranges::any_of(options.check.pinned, is_of_run)) {
+  if (!options.check.run && std::ranges::any_of(options.check.pinned, is_key_of_run)) {
     fail("--pin names a key of a run, so give --run");
   }
   for (const std::string& argument : options.check.update ? options.cases.arguments : Lines()) {

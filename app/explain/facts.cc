@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/common/result_text.h"
+#include "lib/analysis/explain.h"
 #include "lib/base/numbers.h"
 
 namespace tilecalc::app {
@@ -18,7 +19,7 @@ std::string total_text(int64_t bytes) { return bytes == INT64_MAX ? "8 EiB or mo
 
 std::string block_dim_text(const Case& request, const Plan& plan) {
   const Platform& platform = request.platform;
-  const bool is_cube = plan.kernel_kind ? plan.kernel_kind != KernelKind::kVector : request.op->kind == CoreKind::kCube;
+  const bool is_cube = counts_cube_cores(*request.op, plan);
   std::string text = fmt::format(
       "{}, of {}", plan.block_dim,
       count_of(is_cube ? platform.cube_cores : platform.vector_cores, is_cube ? "cube core" : "vector core"));

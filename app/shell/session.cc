@@ -258,7 +258,7 @@ void Session::save(std::span<const std::string> arguments) {
   }
   Arguments pinned;
   if (pins) read_pinned_keys(arguments.back(), operators_, pinned);
-  if (std::ranges::any_of(pinned, [](const std::string& key) { return key.starts_with("run."); })) {
+  if (std::ranges::any_of(pinned, is_key_of_run)) {
     fail("save does not run the case, so it cannot pin a key of run");
   }
   Case request = current().read();

@@ -83,7 +83,7 @@ void settle(Options& options, const WarningPolicy& policy) {
   if (sweep.axes.empty()) fail("nothing varies: add --vary NAME=VALUES, as in `sweep Round x=N --vary N=1..100000`");
   if (!options.rows.pinned.empty() && !options.rows.cases) fail("--pin needs --cases or --cover");
   const auto take_key = [&](std::string_view flag, const std::string& key) {
-    if (!sweep.run && split(key, ".").front() == "run") fail("{} {} needs --run", flag, key);
+    if (!sweep.run && is_key_of_run(key)) fail("{} {} needs --run", flag, key);
     if (pins_explanation({&key, 1})) options.cases.overrides.wants_log = true;
   };
   for (const std::string& key : options.rows.pinned) take_key("--pin", key);

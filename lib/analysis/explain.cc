@@ -119,6 +119,10 @@ Explanation explain(const Case& request, const Result& result, Timing timing) {
   return explanation;
 }
 
+bool counts_cube_cores(const Operator& op, const Plan& plan) {
+  return plan.kernel_kind ? plan.kernel_kind != KernelKind::kVector : op.kind == CoreKind::kCube;
+}
+
 Timing timing_for(std::span<const std::string> keys) {
   Timing timing = Timing::kNone;
   for (const std::string& key : keys) timing = std::max(timing, timing_for(key));

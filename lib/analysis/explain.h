@@ -11,6 +11,9 @@ Explanation explain(const Case& request, const Result& result, Timing timing = T
 
 std::vector<Sharing> sharings_of(const Outline& outline, int64_t cores);
 
+/// Returns true if the block dim counts cube cores, and false if it counts vector cores.
+bool counts_cube_cores(const Operator& op, const Plan& plan);
+
 /// Gives the JSON of a result the key `explain`, in place of any that it has.
 void add_explanation(json::Value& row, const Case& request, const Result& result, Timing timing);
 

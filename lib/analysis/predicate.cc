@@ -4,6 +4,7 @@
 
 #include "lib/base/json/write.h"
 #include "lib/formats/platforms/profile.h"
+#include "lib/formats/results/expectation.h"
 
 namespace tilecalc {
 namespace {
@@ -65,9 +66,7 @@ Column Predicate::column_for(const std::string& name, const ResultKeys& keys, co
   return result_column(name);
 }
 
-bool Predicate::reads_run() const {
-  return std::ranges::any_of(keys_, [](const std::string& key) { return split(key, ".").front() == "run"; });
-}
+bool Predicate::reads_run() const { return std::ranges::any_of(keys_, is_key_of_run); }
 
 std::optional<bool> Predicate::holds(const ResultView& view) const { return expression_.holds(reader_of(view)); }
 

@@ -61,7 +61,7 @@ void compare_with(const json::Node& expect, const Case& request, const CheckOpti
   verdict.differences = differences(expect, verdict.row);
   // The expected `run` keys are not compared if the run was refused, or if this is an update without --run.
   if (!verdict.was_run && verdict.result.accepted() && (options.run || options.update)) {
-    std::erase_if(verdict.differences, [](const Difference& each) { return split(each.key, ".").front() == "run"; });
+    std::erase_if(verdict.differences, [](const Difference& each) { return is_key_of_run(each.key); });
   }
   const auto is_withdrawn = [&](const Difference& each) {
     return pins_withdrawn_warning(each, request, verdict.result);

@@ -60,7 +60,7 @@ void guess_flags(Case& request, Result& result) {
 
 /// A run of a user's kernel shows only the cores that write an output, so there each block counts as busy.
 int64_t idle_cores(const Case& request, const Plan& plan, const Explanation& explanation) {
-  const bool is_cube = plan.kernel_kind ? plan.kernel_kind != KernelKind::kVector : request.op->kind == CoreKind::kCube;
+  const bool is_cube = counts_cube_cores(*request.op, plan);
   int64_t busy = request.op->runs_source || explanation.sharings.empty() ? plan.cores() : 0;
   for (const Sharing& sharing : explanation.sharings) {
     int64_t working = 0;

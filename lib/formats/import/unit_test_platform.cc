@@ -15,8 +15,7 @@ FakedPlatform::FakedPlatform(const json::Node& call, Soc usual_soc)
       is_for_built_chip_(call.require("is_for_built_chip").boolean()),
       soc_(usual_soc) {
   const std::string name = text("version.Short_SoC_version");
-  std::optional<Soc> named = parse_soc(name);
-  if (const Platform* part = named ? nullptr : find_part(name)) named = part->soc;
+  const std::optional<Soc> named = find_family(name);
   if (const auto other = named || name.empty() ? std::nullopt : parse_other_soc(name)) {
     throw NoCase(fmt::format("its platform is of the family {}, which has no built-in part", *other));
   }

@@ -35,8 +35,7 @@ void set_constant(Profile& profile, std::string_view figure, int64_t number) {
 }
 
 std::optional<Soc> family_named(std::string_view name) {
-  if (const auto soc = parse_soc(name)) return soc;
-  if (const Platform* part = find_part(name)) return part->soc;
+  if (const auto soc = find_family(name)) return soc;
   return parse_other_soc(name);
 }
 

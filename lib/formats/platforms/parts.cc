@@ -47,6 +47,12 @@ const Platform* find_part(std::string_view name) {
   return found == by_name.end() ? nullptr : found->second;
 }
 
+std::optional<Soc> find_family(std::string_view name) {
+  if (const auto soc = parse_soc(name)) return soc;
+  const Platform* part = find_part(name);
+  return part != nullptr ? std::optional(part->soc) : std::nullopt;
+}
+
 Names parts_of(Soc soc) {
   Names names;
   for (const Platform& part : built_in_parts()) {

@@ -175,6 +175,8 @@ bool pins_explanation(std::span<const std::string> pinned) {
   return std::ranges::any_of(pinned, [](const std::string& key) { return key.starts_with("explain"); });
 }
 
+bool is_key_of_run(std::string_view key) { return key == "run" || key.starts_with("run."); }
+
 json::Value new_expectation(const json::Value& result, std::span<const std::string> pinned) {
   json::Value expect;
   for (const char* key :

@@ -37,6 +37,8 @@ json::Array differences_json(const std::vector<Difference>& differences);
 
 /// Returns whether a pinned key is under `explain`, so that the result must include its explanation.
 bool pins_explanation(std::span<const std::string> pinned);
+/// Returns whether a dotted key is `run` or lies under it, so that only a case that was run has it.
+bool is_key_of_run(std::string_view key);
 
 /// Builds the `expect` for a newly recorded case. It holds the status, strategy, tiling key, block dim, workspace size,
 /// warning codes, route path, tiling data and `pinned` keys, as far as the result has them. If fields of the tiling
