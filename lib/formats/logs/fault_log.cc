@@ -7,6 +7,7 @@
 
 #include "lib/base/error.h"
 #include "lib/formats/logs/data_lines.h"
+#include "lib/formats/logs/log_line.h"
 
 namespace tilecalc {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "lib/formats/logs/fault_log.h"
+#include "lib/formats/logs/log_line.h"
 #include "lib/formats/logs/markers.h"
 
 namespace tilecalc {

@@ -1,4 +1,4 @@
-#include "lib/formats/logs/fault_log.h"
+#include "lib/formats/logs/log_line.h"
 
 #include <algorithm>
 
