@@ -75,26 +75,11 @@ class Gatherer final : public CaseSink {
         if (import_argument(path, options_.source, platform(), context_, collection_)) return;
         errors_.push_back(fmt::format("{} could not be read whole", printable(path)));
       } else {
-        read_file(path);
+        read_cases_or_import(path, context_.operators, *this, collection_);
       }
     } catch (const Error& error) {
       bad_file(error.what());
     }
-  }
-
-  void read_file(const std::string& path) {
-    InputFile file = InputFile::open_argument(path);
-    refuse_archive(file);
-    LineReader lines(std::move(file));
-    const std::string head = lines.head();
-    if (head.empty()) fail("{}: the file is empty", lines.name());
-    const std::optional<ImportSource> kind = kind_of_file(head);
-    const bool is_plain_text = kind == ImportSource::kPlog;
-    const std::string_view first_word = split(trim(std::string_view(head).substr(0, head.find('='))), " \t").front();
-    if (!kind || (is_plain_text && path == "-" && context_.operators.find(first_word) != nullptr)) {
-      return read_cases(lines, path, context_.operators, *this);
-    }
-    import_lines(lines, path, std::nullopt, collection_);
   }
 
   const Options& options_;

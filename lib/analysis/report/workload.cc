@@ -7,6 +7,7 @@
 #include "lib/base/files/file.h"
 #include "lib/base/json/write.h"
 #include "lib/base/numbers.h"
+#include "lib/formats/import/source.h"
 
 namespace tilecalc {
 
@@ -71,6 +72,21 @@ std::vector<WorkItem> Workload::by_time() && {
   sorted.reserve(items_.size());
   for (const auto& [time, item] : order) sorted.push_back(std::move(*item));
   return sorted;
+}
+
+void read_cases_or_import(const std::string& path, const Catalogue& operators, CaseSink& sink, Collection& collection) {
+  InputFile file = InputFile::open_argument(path);
+  refuse_archive(file);
+  LineReader lines(std::move(file));
+  const std::string head = lines.head();
+  if (head.empty()) fail("{}: the file is empty", lines.name());
+  const std::optional<ImportSource> kind = kind_of_file(head);
+  const bool is_plain_text = kind == ImportSource::kPlog;
+  const std::string_view first_word = split(trim(std::string_view(head).substr(0, head.find('='))), " \t").front();
+  if (!kind || (is_plain_text && path == "-" && operators.find(first_word) != nullptr)) {
+    return read_cases(lines, path, operators, sink);
+  }
+  import_lines(lines, path, std::nullopt, collection);
 }
 
 }  // namespace tilecalc

@@ -51,4 +51,7 @@ class Workload {
   std::unordered_map<std::string, size_t> by_case_;
 };
 
+/// Reads a file, or "-". Its first lines tell whether it holds cases for `sink`, or records for `collection`.
+void read_cases_or_import(const std::string& path, const Catalogue& operators, CaseSink& sink, Collection& collection);
+
 }  // namespace tilecalc
