@@ -4,16 +4,19 @@
 #include "lib/base/text.h"
 
 namespace tilecalc::app {
+namespace {
+
+std::string bound_text(const Estimate& estimate) {
+  if (estimate.bound == "gm") return "global memory";
+  return estimate.bound == "l2" ? "L2" : fmt::format("the {} pipe", estimate.bound);
+}
+
+}  // namespace
 
 std::string time_text(double microseconds) {
   if (microseconds < 1e3) return fmt::format("{:.1f} us", microseconds);
   return microseconds < 1e6 ? fmt::format("{:.2f} ms", microseconds / 1e3)
                             : fmt::format("{:.4g} s", microseconds / 1e6);
-}
-
-std::string bound_text(const Estimate& estimate) {
-  if (estimate.bound == "gm") return "global memory";
-  return estimate.bound == "l2" ? "L2" : fmt::format("the {} pipe", estimate.bound);
 }
 
 std::string unchecked_text(const Estimate& estimate) {

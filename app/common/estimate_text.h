@@ -10,9 +10,6 @@ namespace tilecalc::app {
 /// Returns text such as "12.5 us" or "1.2 s".
 std::string time_text(double microseconds);
 
-/// Returns "global memory" or "the mte2 pipe", for example.
-std::string bound_text(const Estimate& estimate);
-
 /// Returns a sentence that says what no device timing covers, or nothing if the estimate is checked.
 std::string unchecked_text(const Estimate& estimate);
 

@@ -59,7 +59,7 @@ std::optional<Soc> soc_for_tests(const std::optional<Profile>& profile) {
 
 }  // namespace
 
-void add_source_flag(Flags& flags, std::optional<ImportSource>& source) {
+void add_from_flag(Flags& flags, std::optional<ImportSource>& source) {
   flags.choice("--from", import_source_names(), "The kind of the files; by default their first lines tell", source);
 }
 

@@ -9,8 +9,7 @@
 // What `import` and `report` share.
 namespace tilecalc::app {
 
-/// Declares `--from`.
-void add_source_flag(Flags& flags, std::optional<ImportSource>& source);
+void add_from_flag(Flags& flags, std::optional<ImportSource>& source);
 
 /// Adds the records of a file, a folder or a unit test. It tells of whatever cannot be read, and then returns false.
 bool import_argument(const std::string& path, std::optional<ImportSource> source,

@@ -20,8 +20,8 @@ std::string reproducing_command(const Case& request, const RunOptions* run);
 /// The same for `explain`.
 std::string explaining_command(const Case& request);
 
-/// Like the above, but if shorthand cannot express the case, the command reads it from its file again.
-/// A case from a stream is spelt out as JSON instead.
+/// Like the first `reproducing_command`, but if shorthand cannot express the case, the command reads it from its file
+/// again. A case from a stream is spelt out as JSON instead.
 std::string reproducing_command(const CaseEntry& entry, const CaseOptions& options, const RunOptions* run);
 
 }  // namespace tilecalc::app

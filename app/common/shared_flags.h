@@ -40,9 +40,8 @@ std::vector<Flag> add_platform_flags(Flags& flags, Context& context, CaseOptions
 /// Declares `--strict` and `--allow`.
 void add_policy_flags(Flags& flags, WarningPolicy& policy);
 
-/// Declares the cases, the platform flags, `--tiling`, `--json`, `--get`, `--strict`, `--allow`, `--shard` and
-/// `--threads`. If `axes` is not null, `--get` accepts their names too, so the flag that fills them must be declared
-/// first.
+/// Declares the cases, and the flags that every command on cases has. If `axes` is not null, `--get` accepts their
+/// names too, so the flag that fills them must be declared first.
 void add_case_flags(Flags& flags, Flags::Text cases_help, Context& context, CaseOptions& options,
                     const std::vector<AxisText>* axes = nullptr);
 

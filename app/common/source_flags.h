@@ -6,7 +6,7 @@
 
 namespace tilecalc::app {
 
-/// Declares `--with`, `-I` and `-D`. The trees of `$TILECALC_WITH` come after those of the flag.
+/// Declares `--with`, `-I`, `-D` and `--kernel`.
 void add_source_flags(Flags& flags, SourceOptions& options);
 
 /// Declares `--no-auto-sync` and `--timeout`.

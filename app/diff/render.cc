@@ -45,12 +45,13 @@ std::string smallest_text(const ChangedCase& changed) {
   return name.empty() ? changed.point : fmt::format("{} of {}", changed.point, name);
 }
 
-}  // namespace
-
+/// Returns text such as "3 of 512 points differ".
 std::string diff_headline(const Diff& diff, const DiffFrame& frame) {
   return fmt::format("{} of {} differ{}", diff.differing(), count_of(diff.points(), frame.noun),
                      diff.differing() == 1 ? "s" : "");
 }
+
+}  // namespace
 
 std::string diff_text(const Diff& diff, const DiffFrame& frame, const Console& console) {
   constexpr size_t kMostDetails = 8;

@@ -16,9 +16,6 @@ struct DiffFrame {
   std::vector<std::string> notes;
 };
 
-/// Returns text such as "3 of 512 points differ".
-std::string diff_headline(const Diff& diff, const DiffFrame& frame);
-
 std::string diff_text(const Diff& diff, const DiffFrame& frame, const Console& console);
 
 /// Its length has a bound, however many points differ.

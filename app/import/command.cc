@@ -50,7 +50,7 @@ void add_flags(Flags& flags, Context& context, Options& options) {
   flags.arguments("FILES",
                   "TTK or profiler CSV, msOpST or ATK JSON, logs, unit tests, folders, or - for standard input",
                   options.cases.arguments);
-  add_source_flag(flags, options.source);
+  add_from_flag(flags, options.source);
   add_platform_flag(flags, "The platform that the files were recorded on; their keys then become expect", context,
                     options.cases);
   flags.toggle("--multi-core", "Set multi_core=true on each matrix product", options.multi_core);

@@ -43,9 +43,9 @@ void add_flags(Flags& flags, Context& context, Options& options) {
 }
 
 /// Gathers what the worker tells, and shows each problem once for its line, however often the program launches.
-class Tally {
+class LaunchReport {
  public:
-  Tally(const Context& context, const Options& options, const Platform& platform)
+  LaunchReport(const Context& context, const Options& options, const Platform& platform)
       : context_(context), options_(options), platform_(platform) {
     if (!options.trace_path.empty()) trace_.emplace(options.trace_path);
   }
@@ -137,10 +137,11 @@ ExitCode launch_program(Options options, const Context& context) {
 
   const Interruption interruption;
   Threads threads(options.chip.threads, Interruption::requested);
-  Tally tally(context, options, platform);
+  LaunchReport report(context, options, platform);
   try {
-    const int status = run_user_program(program, platform, options.run, std::bind_front(&Tally::add, &tally), threads);
-    return tally.conclude(status);
+    const int status =
+        run_user_program(program, platform, options.run, std::bind_front(&LaunchReport::add, &report), threads);
+    return report.conclude(status);
   } catch (const Interrupted&) {
     return ExitCode::kInterrupted;
   }

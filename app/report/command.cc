@@ -174,7 +174,7 @@ ExitCode report_files(const Options& options, const Context& context) {
 
 void add_flags(Flags& flags, Context& context, Options& options) {
   add_case_flags(flags, "Profiler CSV, any other file or folder that import reads, or cases", context, options.cases);
-  add_source_flag(flags, options.source);
+  add_from_flag(flags, options.source);
   add_csv_flag(flags, options.cases);
   flags.toggle("--markdown", "Print the table in Markdown", options.markdown)
       .excludes("--json")

@@ -35,6 +35,7 @@ class Assertions {
     return is_own(index) ? own_[index - common_.size()] : common_[index];
   }
 
+  /// Looks only at the case's own assertions.
   bool reads_explanation() const;
   bool has_left_out_run() const { return has_left_out_run_; }
 

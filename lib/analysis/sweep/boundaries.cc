@@ -3,7 +3,12 @@
 #include <numeric>
 
 namespace tilecalc {
+namespace {
 
+using OnBoundary = std::function<void(const PointSummary& before, const PointSummary& after)>;
+
+/// Reports, in order, the boundaries between two points that differ on one axis only. A change in `kept` counts as a
+/// boundary too. An axis of integers is bisected down to adjacent integers.
 void find_boundaries(const PointSummary& low, const PointSummary& high, size_t axis, const Space& space,
                      const SummaryAt& summary_at, const OnBoundary& report) {
   if (low.kept == high.kept && (!low.kept || low.choice == high.choice)) return;
@@ -14,6 +19,8 @@ void find_boundaries(const PointSummary& low, const PointSummary& high, size_t a
   find_boundaries(low, middle, axis, space, summary_at, report);
   find_boundaries(middle, high, axis, space, summary_at, report);
 }
+
+}  // namespace
 
 void IntervalFinder::add(const PointSummary& summary) {
   if (!space_.axes()[axis_].is_continuous()) {

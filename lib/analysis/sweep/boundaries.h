@@ -13,12 +13,6 @@
 namespace tilecalc {
 
 using SummaryAt = std::function<PointSummary(const Point&)>;
-using OnBoundary = std::function<void(const PointSummary& before, const PointSummary& after)>;
-
-/// Reports, in order, the boundaries between two points that differ on one axis only. A change in `kept` counts as a
-/// boundary too. An axis of integers is bisected down to adjacent integers.
-void find_boundaries(const PointSummary& low, const PointSummary& high, size_t axis, const Space& space,
-                     const SummaryAt& summary_at, const OnBoundary& report);
 
 /// Consecutive values of an axis that the filter keeps, and that have no boundary between them.
 struct Interval {

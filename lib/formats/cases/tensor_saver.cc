@@ -41,8 +41,9 @@ std::string stem_of(const TensorParameter& parameter, bool is_input, const Signa
     return std::ranges::count(list, parameter.name, &TensorParameter::name);
   };
   std::string stem(parameter.name);
-  if (count_in(is_input ? signature.inputs : signature.outputs) > 1)
+  if (count_in(is_input ? signature.inputs : signature.outputs) > 1) {
     stem += fmt::format(".{}", parameter.position.value_or(0));
+  }
   return is_input && count_in(signature.outputs) > 0 ? stem + ".before" : stem;
 }
 
@@ -77,8 +78,9 @@ void TensorSaver::save(const CaseEntry& entry, const Result& result, const Globa
     }
   }
   for (size_t index = 0; index < memory.outputs.size(); ++index) {
-    if (result.outputs[index].written)
+    if (result.outputs[index].written) {
       add(stem_of(signature.outputs[index], false, signature), memory.outputs[index], {});
+    }
   }
   const fs::path own_folder = folder_for(entry);
   make_folder(options_.folder);

@@ -23,7 +23,7 @@ constexpr std::string_view kFixedKeys = R"({
           "problems": [{"code": 0, "message": 0, "severity": 0, "file": 0, "line": 0, "core": 0, "count": 0,
                         "other": {"file": 0, "line": 0, "core": 0}}]},
   "explain": {"problem": 0, "route": [0], "declined": [{"strategy": 0, "reason": 0}], "rejected_by": 0,
-    "template": 0,
+              "template": 0,
               "cores": [{"first": 0, "count": 0, "work": 0, "tiles": 0}],
               "passes": [{"name": 0, "dimensions": [{"name": 0, "extent": 0, "tile": 0}],
                           "cores": [{"first": 0, "count": 0, "work": 0, "tiles": 0}]}],
