@@ -16,11 +16,12 @@ void turn_to_nchw(std::optional<RecordedTensor>& tensor, Format if_plain, std::s
   tensor->format = Format::kNchw;
   if (format == Format::kNchw || !tensor->shape) return;
   const std::string_view layout = to_text(format);
-  if (layout.size() != 4 || tensor->shape->rank() != 4) {
+  constexpr std::string_view kNchw = "NCHW";
+  if (!std::ranges::is_permutation(layout, kNchw) || tensor->shape->rank() != 4) {
     throw NoCase(fmt::format("{} is not in NCHW, NHWC or HWCN", name));
   }
   Shape turned;
-  for (const char axis : std::string_view("NCHW")) turned.push_back((*tensor->shape)[layout.find(axis)]);
+  for (const char axis : kNchw) turned.push_back((*tensor->shape)[layout.find(axis)]);
   tensor->shape = turned;
   call.notes.push_back(
       fmt::format("{} is turned from {} to NCHW{}", name, layout, tensor->has_values() ? ", without its values" : ""));

@@ -138,6 +138,19 @@ TEST_CASE("a result without a plan has a route and no tiling, and runs only if i
   CHECK(unplanned.outputs.empty());
 }
 
+TEST_CASE("a recorded Conv2d whose format is no order of N, C, H and W is skipped, and costs no other row") {
+  const std::string format = GENERATE("NCL", "FORMAT_NULL");
+  const Sandbox box;
+  box.write("cases.csv", fmt::format("testcase_name,op_name,input_shapes,input_dtypes,input_formats\n"
+                                     "odd,conv2dv2,\"[[1, 4, 8, 8], [4, 4, 3, 3]]\",half,{}\n"
+                                     "last,round,[[8]],half,\n",
+                                     format));
+  const Outcome outcome = box.run("tilecalc import cases.csv");
+  CHECK(outcome.code == 0);
+  CHECK_THAT(outcome.out, has_text(R"({"name":"last")"));
+  CHECK_THAT(outcome.err, has_text("x is not in NCHW, NHWC or HWCN"));
+}
+
 TEST_CASE("a failed check of a view gives a command that reproduces it") {
   const Sandbox box;
   const std::string line =
