@@ -14,6 +14,12 @@ constexpr Range steps_inside(int64_t first, int64_t step, int64_t count, int64_t
   return Range{.begin = begin, .size = end - begin}.within({.size = count});
 }
 
+/// The rows of a row-major matrix that a run of its elements reaches.
+constexpr Range rows_of_run(Range run, int64_t row_length) {
+  const int64_t first = run.begin / row_length;
+  return {.begin = first, .size = ceil_div(run.end(), row_length) - first};
+}
+
 /// Calls `visit(row, columns)` for the stretch of each row that a run of a row-major matrix covers.
 template <class Visit>
 void for_each_row(Range run, int64_t row_length, Visit visit) {

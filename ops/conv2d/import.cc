@@ -48,7 +48,7 @@ Integers same_pads(const RecordedCall& call, const Integers& stride, const Integ
     const int64_t taps = call.input_shape(kWeight)[2 + axis];
     const auto [least, most] = std::minmax({input, taps, stride[axis], dilation[axis]});
     if (least < 1 || most > INT32_MAX) throw NoCase("an extent, a stride or a dilation is below 1 or too large");
-    const int64_t reach = align_up(input, stride[axis]) - stride[axis] + ((taps - 1) * dilation[axis]) + 1;
+    const int64_t reach = inputs_under(ceil_div(input, stride[axis]), stride[axis], taps, dilation[axis]);
     const int64_t total = std::max<int64_t>(reach - input, 0);
     const int64_t before = odd_first ? total - (total / 2) : total / 2;
     pads.insert(pads.end(), {before, total - before});

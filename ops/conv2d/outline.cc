@@ -48,10 +48,7 @@ int64_t stored_in(Range range, int64_t extent, int64_t spacing) {
 int64_t pixels_loaded(const Tiling& tiling, Mode mode, const AxisTiles& rows, const AxisTiles& columns) {
   const auto height = [&](Range outputs) { return stored_in(tiling.rows_under(outputs), tiling.hi, tiling.insertH); };
   const auto width = [&](Range outputs) { return stored_in(tiling.columns_under(outputs), tiling.wi, tiling.insertW); };
-  const auto height_of_run = [&](Range positions) {
-    const int64_t first = positions.begin / tiling.wo;
-    return height({.begin = first, .size = ceil_div(positions.end(), tiling.wo) - first});
-  };
+  const auto height_of_run = [&](Range positions) { return height(rows_of_run(positions, tiling.wo)); };
   if (mode == Mode::kDma) return saturating_multiply(tiling.ho * tiling.wo, tiling.taps());
   if (mode == Mode::kHw) return saturating_multiply(rows.sum(height), columns.sum(width));
   return saturating_multiply(columns.sum(height_of_run), tiling.stored_width());
@@ -119,7 +116,7 @@ Outline outline(const Plan& plan) {
   const AxisTiles columns(tiling.grid_columns(mode), tiling.singleW, tiling.wL1);
   const int64_t pairs = tiling.batch * tiling.groups;
   const int64_t biases = saturating_product({pairs, tiling.co, rows.count(), columns.count()});
-  const int64_t steps = ceil_div(tiling.ci, cube::fractal_depth(plan.dtype)) * tiling.taps();
+  const int64_t steps = tiling.steps(plan.dtype);
   Outline outline{.divisions = {division_of(tiling, mode)},
                   .traffic = {.inputs = {saturating_product({pairs, channels.count(), tiling.ci,
                                                              pixels_loaded(tiling, mode, rows, columns)}),

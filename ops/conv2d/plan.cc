@@ -253,7 +253,7 @@ Attempt attempt(Mode mode, const Forward& problem, const Platform& platform) {
   if (const auto refusal = unless_mode_suits(mode, problem, platform, budget)) return *refusal;
   Tiling tiling = describe(problem);
   share_out(mode, platform.cube_cores, tiling);
-  choose_tile(budget, ceil_div(tiling.ci, cube::fractal_depth(problem.dtype)) * problem.taps(), platform, tiling);
+  choose_tile(budget, tiling.steps(problem.dtype), platform, tiling);
   const Key key{.transposed = problem.transposed,
                 .has_bias = problem.bias.has_value(),
                 .type = type_digit(problem.dtype),

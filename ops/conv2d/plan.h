@@ -5,6 +5,7 @@
 #include "ops/built_in.h"
 #include "ops/conv2d/blocks.h"
 #include "ops/conv2d/route/route.h"
+#include "ops/cube/problem.h"
 
 // tilecalc's own tiling of a convolution: a model of what the cube unit needs, and not CANN's.
 //
@@ -30,6 +31,9 @@ struct Tiling {
 
   int64_t taps() const { return kh * kw; }
 
+  /// Of each tile's sum.
+  int64_t steps(Dtype dtype) const { return ceil_div(ci, cube::fractal_depth(dtype)) * taps(); }
+
   /// Of x as it is stored, before zeros are put between its pixels.
   int64_t stored_height() const { return ceil_div(hi, insertH); }
   int64_t stored_width() const { return ceil_div(wi, insertW); }
@@ -42,11 +46,10 @@ struct Tiling {
 
   /// The inputs under these outputs, those of the padding included.
   Range rows_under(Range rows) const {
-    return {.begin = (rows.begin * strideH) - padTop, .size = ((rows.size - 1) * strideH) + ((kh - 1) * dilationH) + 1};
+    return {.begin = (rows.begin * strideH) - padTop, .size = inputs_under(rows.size, strideH, kh, dilationH)};
   }
   Range columns_under(Range columns) const {
-    return {.begin = (columns.begin * strideW) - padLeft,
-            .size = ((columns.size - 1) * strideW) + ((kw - 1) * dilationW) + 1};
+    return {.begin = (columns.begin * strideW) - padLeft, .size = inputs_under(columns.size, strideW, kw, dilationW)};
   }
 };
 

@@ -23,6 +23,11 @@ inline constexpr size_t kOutputPadding = 5;
 inline constexpr std::string_view kLoad3dLimits =
     "the window loader takes strides up to 63, dilations and pads up to 255, and 511 taps each way";
 
+/// How many inputs lie from the first tap of the first of some adjacent outputs to the last tap of the last.
+constexpr int64_t inputs_under(int64_t outputs, int64_t stride, int64_t taps, int64_t dilation) {
+  return ((outputs - 1) * stride) + ((taps - 1) * dilation) + 1;
+}
+
 /// The height or the width.
 struct Axis {
   int64_t input;
@@ -38,7 +43,7 @@ struct Axis {
   bool padded() const { return pad_before != 0 || pad_after != 0; }
 
   /// The inputs that lie under this many adjacent outputs of a forward convolution.
-  int64_t span(int64_t outputs) const { return std::min(((outputs - 1) * stride) + window(), input); }
+  int64_t span(int64_t outputs) const { return std::min(inputs_under(outputs, stride, taps, dilation), input); }
 };
 
 /// A valid case.

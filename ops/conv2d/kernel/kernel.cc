@@ -122,14 +122,13 @@ class TileWalker {
   int64_t pixels_in_l1(Range rows, Range columns) const {
     const auto height = [&](Range outputs) { return tiling_.rows_under(outputs).within({.size = tiling_.hi}).size; };
     if (key_.mode == Mode::kHw) return height(rows) * tiling_.columns_under(columns).within({.size = tiling_.wi}).size;
-    const int64_t first_row = columns.begin / tiling_.wo;
-    return height({.begin = first_row, .size = ceil_div(columns.end(), tiling_.wo) - first_row}) * tiling_.wi;
+    return height(rows_of_run(columns, tiling_.wo)) * tiling_.wi;
   }
 
   /// Checks the tile's first run of steps, and that run's first block, against their buffers: later ones are no larger.
   void account(int64_t channels, Range rows, Range columns) {
     const int64_t positions = rows.size * columns.size;
-    const int64_t run = std::min(tiling_.kL1, ceil_div(tiling_.ci, cube::fractal_depth(plan_.dtype)) * tiling_.taps());
+    const int64_t run = std::min(tiling_.kL1, tiling_.steps(plan_.dtype));
     const int64_t block = std::min(tiling_.kL0, run);
     if (key_.mode == Mode::kDma) {
       core_.hold(*buffers_.gathered_rows, kFractalRowBytes * std::min(positions, cube::kFractalRows));

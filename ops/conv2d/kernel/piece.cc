@@ -44,7 +44,7 @@ class PhaseProduct {
     const int64_t first_channel = ((block_.samples.begin * tiling_.groups) + group) * tiling_.ci;
     Range loaded;
     for (const Range terms : product_.runs()) {
-      const Range channels{.begin = terms.begin / taps_, .size = ceil_div(terms.end(), taps_) - (terms.begin / taps_)};
+      const Range channels = rows_of_run(terms, taps_);
       if (channels.end() > loaded.end()) {
         loaded = channels;
         window_.load(operands_.x.from((first_channel + channels.begin) * plane_), channels.size);

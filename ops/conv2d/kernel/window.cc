@@ -53,7 +53,7 @@ template <class T>
 Phase Phase::of_rows(const Tiling& tiling, Range outputs) {
   return phase_of({.outputs = {.first = outputs.begin, .count = outputs.size},
                    .taps = {.count = tiling.kh},
-                   .first_input = (outputs.begin * tiling.strideH) - tiling.padTop,
+                   .first_input = tiling.rows_under(outputs).begin,
                    .stride = tiling.strideH,
                    .dilation = tiling.dilationH,
                    .extent = tiling.hi},
@@ -63,7 +63,7 @@ Phase Phase::of_rows(const Tiling& tiling, Range outputs) {
 Phase Phase::of_columns(const Tiling& tiling, Range outputs) {
   return phase_of({.outputs = {.first = outputs.begin, .count = outputs.size},
                    .taps = {.count = tiling.kw},
-                   .first_input = (outputs.begin * tiling.strideW) - tiling.padLeft,
+                   .first_input = tiling.columns_under(outputs).begin,
                    .stride = tiling.strideW,
                    .dilation = tiling.dilationW,
                    .extent = tiling.wi},
@@ -72,7 +72,7 @@ Phase Phase::of_columns(const Tiling& tiling, Range outputs) {
 
 WindowAxis WindowAxis::of(const Phase& phase, bool needs_adjacent) {
   const int64_t outputs = phase.outputs.count;
-  const int64_t span = ((outputs - 1) * phase.stride) + ((phase.taps.count - 1) * phase.dilation) + 1;
+  const int64_t span = inputs_under(outputs, phase.stride, phase.taps.count, phase.dilation);
   const int64_t by_tap = outputs * phase.taps.count;
   if (by_tap == 0 || by_tap < span || (needs_adjacent && phase.stride > 1)) {
     return {.size = by_tap, .output_step = 1, .tap_step = outputs, .is_by_tap = true};
