@@ -25,8 +25,6 @@ double unaligned_slowdown(const Figures& figures, Rows rows) {
   return is_unaligned(rows) ? 1 + (figures.unaligned_cost * waste_of(figures, rows)) : 1;
 }
 
-double padded(double extent, double unit) { return std::ceil(extent / unit) * unit; }
-
 bool are_same(const BankedOperand& left, const BankedOperand& right) {
   return left.first == right.first && left.block_stride == right.block_stride &&
          left.repeat_stride == right.repeat_stride;
@@ -116,10 +114,11 @@ double bank_turns(const Figures& figures, std::span<const BankedOperand> operand
 }
 
 Cost mmad_cost(const Figures& figures, double m, double n, double k, int64_t bits, bool has_hf32) {
-  constexpr double kSide = 16;
-  const double width = kRepeatBytes / static_cast<double>(bits);  // of a fractal
+  constexpr double kSide = cube::kFractalRows;
+  const double width = 8 * cube::kFractalRowBytes / static_cast<double>(bits);  // of a fractal
   const double depth = bits == 32 && !has_hf32 ? figures.float32_depth : width;
-  return {.busy = figures.mmad_start_cycles + (std::ceil(m / kSide) * std::ceil(n / kSide) * padded(k, width) / depth),
+  const double fractals = std::ceil(m / kSide) * std::ceil(n / kSide);  // of the result
+  return {.busy = figures.mmad_start_cycles + (fractals * in_whole_fractals(k, width) / depth),
           .latency = figures.mmad_latency};
 }
 

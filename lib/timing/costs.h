@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 
 #include "lib/model/estimate.h"
 #include "lib/model/routine.h"
+#include "lib/tiling/cube/fractals.h"
 #include "lib/timing/figures.h"
 
 // What single instructions cost on a core that has the chip to itself.
@@ -52,6 +54,11 @@ struct BankedOperand {
 
 /// Returns the mean number of turns that a repeat needs at the banks of UB, which is 1 without a conflict.
 double bank_turns(const Figures& figures, std::span<const BankedOperand> operands, int64_t repeats);
+
+/// Rounds an extent, which may be a mean, up to whole fractals of this side.
+inline double in_whole_fractals(double extent, double side = cube::kFractalRows) {
+  return std::ceil(extent / side) * side;
+}
 
 /// The extents are those before padding.
 Cost mmad_cost(const Figures& figures, double m, double n, double k, int64_t bits, bool has_hf32);

@@ -1,6 +1,7 @@
 #include "lib/timing/product.h"
 
-#include <cmath>
+#include <algorithm>
+#include <utility>
 
 #include "lib/base/range.h"
 
@@ -9,9 +10,6 @@ namespace {
 
 /// A load of more base blocks is written in steps of several, so that a tile takes few steps.
 constexpr int64_t kMostStepsOfLoad = 4;
-constexpr double kFractalSide = 16;
-
-double padded(double extent) { return std::ceil(extent / kFractalSide) * kFractalSide; }
 
 }  // namespace
 
@@ -62,8 +60,8 @@ void ProductWriter::write_round(int64_t terms) {
     }
 
     const double row_bytes = depth * static_cast<double>(feed_.bits) / 8;
-    const Cost to_l0 =
-        l0_load_cost(figures, padded(sides_[0].extent) * row_bytes, padded(sides_[1].extent) * row_bytes);
+    const Cost to_l0 = l0_load_cost(figures, in_whole_fractals(sides_[0].extent) * row_bytes,
+                                    in_whole_fractals(sides_[1].extent) * row_bytes);
     track_.wait(CorePipe::kMte1, l0_.next_free());
     track_.work(CorePipe::kMte1, {.busy = blocks * to_l0.busy}, kLoadL0);
     for (Side& side : sides_) {
