@@ -82,7 +82,7 @@ class Definition {
         scale_(list_of(inputs[kScale])),
         mean_(list_of(inputs[kMean])),
         rstd_(list_of(inputs[kDeviation])) {
-    const TensorType type = request.input(kDy, request.attribute<Format>(kDataFormat));
+    const TensorType type = big_input(request, kDy);
     if (type.format == Format::kNchw || type.format == Format::kNcdhw) run_ = values_of_channel_ / type.shape[0];
     if (!training_) {
       for (double& value : rstd_) value = 1 / std::sqrt(value + request.attribute<float>(kEpsilon));

@@ -12,6 +12,18 @@ namespace {
 /// For the scale and the variance of as many channels as a vector has elements, though a tile may have more.
 int64_t set_aside(const Units& units) { return 2 * kFloatBytes * units.per_vector; }
 
+/// Calls `visit(rows, channels, columns, has_new_channels)` for each tile of a core's share.
+template <class Visit>
+void for_each_tile(const DxTiles& tiles, int64_t core, Visit visit) {
+  const Grid& grid = tiles.grid;
+  const Range share = tiles.shares.of_core(core);
+  for (int64_t tile = share.begin; tile < share.end(); ++tile) {
+    const int64_t place = tile % grid.count();
+    visit(grid.rows_of(place), tiles.channels[tile / grid.count()], grid.columns_of(place),
+          tile == share.begin || place == 0);
+  }
+}
+
 }  // namespace
 
 EnableFlags EnableFlags::of(const Problem& problem) {
@@ -63,28 +75,23 @@ Recipe inference_recipe(Dtype dtype, const View& view, float epsilon, const Enab
 }
 
 bool run_inference_dx(Launch& launch, const Recipe& recipe, const DxTiles& tiles) {
-  const Grid& grid = tiles.grid;
   Pass::run(launch, "dx", recipe, [&](Pass& pass) {
     Core& core = pass.core();
     if (core.index() >= tiles.shares.usedCoreNums) return;
-    const int64_t in_grid = core.positive(grid.count(), "the count of a channel's tiles");
-    const Range share = tiles.shares.of_core(core.index());
-    for (int64_t tile = share.begin; tile < share.end(); ++tile) {
-      const int64_t place = tile % in_grid;
-      if (tile == share.begin || place == 0) pass.select(tiles.channels[tile / in_grid]);
-      pass.check_inference_dx(grid.rows_of(place), grid.columns_of(place));
-    }
+    core.positive(tiles.grid.count(), "the count of a channel's tiles");
+    for_each_tile(tiles, core.index(), [&](Range rows, Range channels, Range columns, bool has_new_channels) {
+      if (has_new_channels) pass.select(channels);
+      pass.check_inference_dx(rows, columns);
+    });
   });
   if (launch.has_stopped()) return false;
   const InferenceArithmetic arithmetic(launch, recipe);
   const bool has_dx = launch.output(kDx).elements > 0;
-  if (has_dx && arithmetic.is_whole(grid.rows.extent()) && launch.has_covered(kDx)) return true;
+  if (has_dx && arithmetic.is_whole(tiles.grid.rows.extent()) && launch.has_covered(kDx)) return true;
   launch.threads().for_each(launch.cores(), [&](int64_t core) {
-    const Range share = tiles.shares.of_core(core);
-    for (int64_t tile = share.begin; tile < share.end(); ++tile) {
-      const int64_t place = tile % grid.count();
-      arithmetic.write_dx(grid.rows_of(place), tiles.channels[tile / grid.count()], grid.columns_of(place));
-    }
+    for_each_tile(tiles, core, [&](Range rows, Range channels, Range columns, bool /*has_new_channels*/) {
+      arithmetic.write_dx(rows, channels, columns);
+    });
   });
   return false;
 }

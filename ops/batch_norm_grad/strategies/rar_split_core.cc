@@ -194,7 +194,7 @@ void audit(const Case& request, const Plan& plan, Warnings& warnings) {
 }
 
 int64_t tile_elements(const Grid& tiles, const ChannelPieces& channels) {
-  return saturating_multiply(saturating_multiply(tiles.rows.inner, tiles.columns.inner), channels.aInner);
+  return saturating_product({tiles.rows.inner, tiles.columns.inner, channels.aInner});
 }
 
 template <class Tiling>

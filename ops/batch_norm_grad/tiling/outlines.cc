@@ -17,7 +17,7 @@ TileCopy Loops::copy_of(const View& tile) const {
   TileCopy copy{.element_bytes = static_cast<double>(size_)};
   const bool cuts_columns = tile.columns < view_.columns;
   if (!cuts_columns && tile.channels >= view_.channels) return copy;
-  const int64_t row = cuts_columns ? tile.columns : std::min(tile.channels, view_.channels) * view_.columns;
+  const int64_t row = cuts_columns ? tile.columns : tile.channels * view_.columns;
   copy.row_bytes = row * size_;
   copy.alignment = alignment_of((row | ((cuts_columns ? 1 : view_.channels) * view_.columns)) * size_);
   return copy;
