@@ -16,16 +16,11 @@ namespace {
 Attempt plan_for(const Problem& problem, const Platform& platform, int64_t cores, uint64_t key) {
   cube::search::Request request = cube::request_for(problem);
   request.cores = cores;
-  if (problem.a_is_nz) request.a.arrangement = cube::search::Arrangement::kNz;
-  if (problem.b_is_nz) request.b.arrangement = cube::search::Arrangement::kNz;
   if (const auto& batch = problem.batch) {
     const auto [rows, columns, depth] = problem.extents;
     request.batch.lay_out_plainly(batch->of_a, batch->of_b, rows, columns, depth);
     request.batch.count = problem.matrices();
   }
-  KernelOptions options = problem.operands.options;
-  options.a_is_nz = problem.a_is_nz;
-  options.b_is_nz = problem.b_is_nz;
   Warnings warnings;
   const auto outcome = cube::tile(request, warnings);
   if (const auto* refusal = std::get_if<Refusal>(&outcome)) return *refusal;
@@ -34,7 +29,7 @@ Attempt plan_for(const Problem& problem, const Platform& platform, int64_t cores
               .block_dim = tiling.usedCoreNum,
               .workspace_size = platform.system_workspace(),
               .data = tiling,
-              .options = options,
+              .options = problem.operands.options,
               .search_warnings = std::move(warnings)};
 }
 
@@ -54,8 +49,7 @@ Attempt attempt_multi_core(const Problem& problem, const Platform& platform) {
 
 void audit(const Case& request, const Plan& plan, Warnings& warnings) {
   constexpr int64_t kLongestStride = 65535;
-  const Problem problem = problem_of(request);
-  const auto [rows, columns, depth] = problem.extents;
+  const auto [rows, columns, depth] = problem_of(request).extents;
   const auto check_row = [&](std::string_view name, int64_t length) {
     if (length <= kLongestStride || !cube::is_a2_or_a3(request.platform.soc)) return;
     warn(warnings, Hazard::kStrideLimit,
@@ -63,8 +57,8 @@ void audit(const Case& request, const Plan& plan, Warnings& warnings) {
          "intrinsicsCheck",
          name, length, kLongestStride);
   };
-  if (!problem.a_is_nz) check_row("a", plan.options.transpose_a ? rows : depth);
-  if (!problem.b_is_nz) check_row("b", plan.options.transpose_b ? depth : columns);
+  if (!plan.options.a_is_nz) check_row("a", plan.options.transpose_a ? rows : depth);
+  if (!plan.options.b_is_nz) check_row("b", plan.options.transpose_b ? depth : columns);
 }
 
 template <Grid (*kGridOf)(const cube::CubeTiling&)>

@@ -100,13 +100,14 @@ Problem problem_of(const Case& request) {
                      .columns = side_of(b.shape, !transpose_b),
                      .depth = side_of(a.shape, !transpose_a)};
   problem.dtype = problem.operands.dtype = a.dtype;
-  problem.operands.options.transpose_a = transpose_a;
-  problem.operands.options.transpose_b = transpose_b;
-  if (request.inputs[kBias]) problem.operands.options.bias = request.input(kBias).dtype;
+  KernelOptions& options = problem.operands.options;
+  options.transpose_a = transpose_a;
+  options.transpose_b = transpose_b;
+  options.a_is_nz = a.format == Format::kFractalNz;
+  options.b_is_nz = b.format == Format::kFractalNz;
+  if (request.inputs[kBias]) options.bias = request.input(kBias).dtype;
   problem.memories = cube::Memories::of(request.platform);
   if (a.shape.rank() == 3) problem.batch = {.of_a = a.shape[0], .of_b = b.shape[0]};
-  problem.a_is_nz = a.format == Format::kFractalNz;
-  problem.b_is_nz = b.format == Format::kFractalNz;
   problem.multi_core = request.attribute<bool>(kMultiCore);
   return problem;
 }

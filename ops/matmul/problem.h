@@ -27,8 +27,6 @@ struct Batch {
 struct Problem : cube::Problem {
   Dtype dtype;  // where `choose_strategy` looks for it
   std::optional<Batch> batch;
-  bool a_is_nz;
-  bool b_is_nz;
   bool multi_core;
 
   int64_t matrices() const { return batch ? std::max(batch->of_a, batch->of_b) : 1; }

@@ -8,6 +8,12 @@ search::Element element_of(Dtype dtype) {
   return dtype == Dtype::kFloat32 ? search::Element::kFloat32 : search::Element::kAny16Bits;
 }
 
+search::Operand operand_of(Dtype dtype, bool is_nz, bool transposed) {
+  return {.element = element_of(dtype),
+          .arrangement = is_nz ? search::Arrangement::kNz : search::Arrangement::kNd,
+          .transposed = transposed};
+}
+
 }  // namespace
 
 search::Request request_for(const Problem& problem) {
@@ -15,8 +21,8 @@ search::Request request_for(const Problem& problem) {
   const Memories& memories = problem.memories;
   return {.chip = memories.soc == Soc::kAscend950 ? search::Chip::k950 : search::Chip::k910B,
           .budget = {.l1 = memories.l1, .l0a = memories.l0a, .l0b = memories.l0b, .l0c = memories.l0c, .ub = INT32_MAX},
-          .a = {.element = element_of(dtype), .transposed = options.transpose_a},
-          .b = {.element = element_of(dtype), .transposed = options.transpose_b},
+          .a = operand_of(dtype, options.a_is_nz, options.transpose_a),
+          .b = operand_of(dtype, options.b_is_nz, options.transpose_b),
           .c = {.bits = element_bits(problem.operands.output_dtype())},
           .bias = {.bits = element_bits(options.bias.value_or(Dtype::kFloat32))},
           .has_bias = options.bias.has_value(),

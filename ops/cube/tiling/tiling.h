@@ -18,8 +18,8 @@ struct CubeTiling : search::Fields {
                   CLayoutInfoS1, CLayoutInfoN, CLayoutInfoG, CLayoutInfoS2, BatchNum, mxTypePara)
 };
 
-/// One core, with ND operands in global memory and every other setting at its default. Each extent is from 1 to 2³¹
-/// − 1.
+/// For one core, with the operands in global memory and every other setting at its default.
+/// Each extent is from 1 to 2³¹ − 1.
 search::Request request_for(const Problem& problem);
 
 /// Warns if a cost wraps on the way.
