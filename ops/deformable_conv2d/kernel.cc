@@ -25,13 +25,13 @@ class RowWorker {
   RowWorker(Core& core, const Tiling& tiling, const Plan& plan, const Stage& stage, const Tensors& tensors)
       : core_(core),
         tiling_(tiling),
-        options_(cube::Operands::of(plan).options),
+        options_(plan.options),
         tensors_(tensors),
         offsets_(stage.buffer("offsets")),
         samples_(stage.buffer("samples")),
         schedule_(core, tiling.mmTilingData, cube::Operands::of(plan), stage),
         taps_(core.positive(tiling.kH, "kH") * core.positive(tiling.kW, "kW")),
-        block_elements_(kCannBlockSize / tensors.x.element_size),
+        block_elements_(elements_of_block(plan.dtype)),
         sampled_channels_(core.positive(tiling.inC, "inC") /
                           core.positive(tiling.deformableGroups, "deformableGroups")),
         group_channels_(tiling.inC / core.positive(tiling.groups, "groups")),

@@ -26,7 +26,7 @@ SlideSize slide_of(const Problem& problem) {
   const int64_t points = saturating_multiply(problem.deformable_groups, problem.taps());
   if (points > kMostPoints) return {.columns = 1, .groups = kMostPoints / problem.taps()};
   // Each column's offsets are padded to a block.
-  const int64_t most_columns = kMostPoints / align_up(points, kCannBlockSize / element_size(problem.dtype));
+  const int64_t most_columns = kMostPoints / align_up(points, elements_of_block(problem.dtype));
   const int64_t columns = problem.width.output();
   return {.columns = ceil_div(columns, ceil_div(columns, most_columns)), .groups = problem.deformable_groups};
 }
@@ -113,7 +113,7 @@ std::variant<cube::CubeTiling, Refusal> tile_product(const Problem& problem, War
 
 int64_t packed_columns(const Tiling& tiling, Dtype dtype) {
   const int64_t taps = tiling.kH * tiling.kW;
-  const int64_t block_elements = kCannBlockSize / element_size(dtype);
+  const int64_t block_elements = elements_of_block(dtype);
   const int64_t columns = std::min(kMostSamples / saturating_multiply(taps, tiling.inC), tiling.slideSizeW);
   const bool packs =
       tiling.deformableGroups == 1 && tiling.inC % block_elements == 0 && columns > 0 &&
@@ -198,7 +198,7 @@ void rules(FieldCheck& check) {
   if (rows > saturating_multiply(tiling.n, tiling.outH)) {
     check.warn(Hazard::kOutOfBounds, "the cores take {} rows, and out has {} x {}", rows, tiling.n, tiling.outH);
   }
-  const int64_t block_elements = kCannBlockSize / element_size(plan.dtype);
+  const int64_t block_elements = elements_of_block(plan.dtype);
   const int64_t points =
       std::min(tiling.slideSizeW, tiling.outW) *
       align_up(std::min(tiling.groupLen, tiling.deformableGroups) * tiling.kH * tiling.kW, block_elements);

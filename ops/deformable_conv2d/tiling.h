@@ -14,6 +14,9 @@ inline constexpr int64_t kVectorCoresOfBlock = 2;
 /// The most samples that a core computes at once.
 inline constexpr int64_t kMostSamples = 1024;
 
+/// Whatever the platform's block_size.
+inline int64_t elements_of_block(Dtype dtype) { return kCannBlockSize / element_size(dtype); }
+
 struct Tiling {
   int64_t n, inC, inH, inW, outC, outH, outW, kH, kW;
   int64_t padTop, padLeft, strideH, strideW, dilationH, dilationW, deformableGroups, groups;
