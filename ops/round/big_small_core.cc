@@ -1,4 +1,4 @@
-#include "ops/round/big_small_core.h"
+#include "ops/round/round.h"
 
 #include <algorithm>
 #include <limits>
@@ -8,6 +8,15 @@
 
 namespace tilecalc::round_op {
 namespace {
+
+/// The big cores, which take one more block than the small ones, are the first `tailBlockNum`.
+struct BigSmallTiling {
+  uint64_t smallCoreDataNum, bigCoreDataNum, finalBigTileNum, finalSmallTileNum, tileDataNum, smallTailDataNum,
+      bigTailDataNum, tailBlockNum;
+  int64_t decimals;  // the scale factor, despite its name
+  TILECALC_FIELDS(smallCoreDataNum, bigCoreDataNum, finalBigTileNum, finalSmallTileNum, tileDataNum, smallTailDataNum,
+                  bigTailDataNum, tailBlockNum, decimals)
+};
 
 constexpr int64_t kMostDecimals = 18;  // of a scale factor that fits int64
 
@@ -145,7 +154,7 @@ void rules(FieldCheck& check) {
   elementwise::check_runs(check, [&](int64_t core) { return tile_run(tiling, core); }, /*moves_whole_blocks=*/true);
 }
 
-elementwise::TileFunction recipe(Dtype dtype, float scale) {
+elementwise::TileFunction tile_function(Dtype dtype, float scale) {
   if (dtype == Dtype::kInt32) return copy_integers();
   return scale > 1 ? round_scaled_up(scale) : round_to_nearest();
 }
@@ -157,7 +166,7 @@ void kernel(Launch& launch, const Plan& plan) {
     run.tiles.outer = static_cast<int32_t>(run.tiles.outer);  // as CANN's kernel counts
     return run;
   };
-  elementwise::map_tiles(launch, run_of, recipe(plan.dtype, static_cast<float>(tiling.decimals)));
+  elementwise::map_tiles(launch, run_of, tile_function(plan.dtype, static_cast<float>(tiling.decimals)));
 }
 
 }  // namespace

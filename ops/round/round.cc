@@ -2,7 +2,6 @@
 
 #include "ops/elementwise/tiling.h"
 #include "ops/operators.h"
-#include "ops/round/big_small_core.h"
 #include "ops/round/round.h"
 
 namespace tilecalc::round_op {

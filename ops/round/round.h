@@ -5,6 +5,9 @@
 
 namespace tilecalc::round_op {
 
+/// The tensor's blocks are dealt out evenly, and some cores take one more.
+extern const StrategyRow<Problem> kBigSmallCore;
+
 /// The type and `decimals` choose one of nine compute graphs, and the shared elementwise tiling does the rest.
 extern const StrategyRow<Problem> kElementwise;
 
