@@ -120,7 +120,7 @@ void Launch::run_in_portions(const Stage& stage, const std::function<void(Core&,
   for (const Core& stand_in : stand_ins) cores_[stand_in.index()].absorb(stand_in);
 }
 
-void Launch::check(const Stage& stage, const std::function<void(Core&)>& work) {
+void Launch::run_on_one_thread(const Stage& stage, const std::function<void(Core&)>& work) {
   Threads one_thread = threads_.only_caller();
   run_tasks(stage, one_thread, std::ssize(cores_), [&](int64_t index) { work(cores_[index]); });
 }

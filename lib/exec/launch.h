@@ -49,11 +49,11 @@ class Launch {
   /// The same, but one thread takes `together` adjacent cores at once, so that their narrow tiles make wide ones.
   void run_together(const Stage& stage, int64_t together, const std::function<void(std::span<Core>)>& work);
 
-  /// The same for a kernel whose tiles are independent, so that threads can share the work of a few cores.
+  /// Like `run`, for a kernel whose tiles are independent, so that threads can share the work of a few cores.
   void run_in_portions(const Stage& stage, const std::function<void(Core&, Portion)>& work);
 
-  /// The same for `work` that only checks its tiles, and is too quick to be worth a second thread.
-  void check(const Stage& stage, const std::function<void(Core&)>& work);
+  /// Like `run`, but on the calling thread alone, for `work` that is too quick to be worth a second one.
+  void run_on_one_thread(const Stage& stage, const std::function<void(Core&)>& work);
 
   /// What all the cores have written to an output so far.
   WriteLog written(size_t output) const;

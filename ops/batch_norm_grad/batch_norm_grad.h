@@ -2,7 +2,7 @@
 
 #include "ops/built_in.h"
 
-// The pieces that `definition` puts together. Each is in the source file of its name.
+// The pieces that `definition` puts together.
 namespace tilecalc::batch_norm_grad {
 
 void translate_call(RecordedCall& call);

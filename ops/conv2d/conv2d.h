@@ -6,7 +6,7 @@
 
 #include "ops/built_in.h"
 
-// The pieces that `definition` puts together. Each is in the source file of its name.
+// The pieces that `definition` puts together.
 namespace tilecalc::conv2d {
 
 void translate_call(RecordedCall& call);

@@ -29,7 +29,7 @@ void rules(FieldCheck& check) {
   const Plan& plan = check.plan();
   const auto tiling = plan.data.as<Tiling>();
   check.locate(&tiling);
-  // The unfolding finds its pixels from these fields, inside images that are checked only as a whole.
+  // The window finds its pixels from these fields, inside images that are checked only as a whole.
   check.unchanged(&tiling.batch, &tiling.insertW, Hazard::kInvalidTiling);
   if (!check.counts(
           {tiling.batchDim, tiling.nDim, tiling.hDim, tiling.wDim, tiling.singleBatch, tiling.singleN, tiling.singleH,

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/base/range.h"
 #include "lib/formats/import/recorded_call.h"
-#include "lib/tiling/split.h"
 
 namespace tilecalc::cube {
 

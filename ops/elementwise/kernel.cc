@@ -19,7 +19,7 @@ void map_tiles(Launch& launch, const std::function<TileRun(Core&)>& run_of, cons
   const Buffer& output = stage.buffer(index_of(stage.buffers, "output") ? "output" : "input");
   const Global x = launch.input(0);
   const Global y = launch.output(0);
-  launch.check(stage, [&](Core& core) {
+  launch.run_on_one_thread(stage, [&](Core& core) {
     const auto [first, tiles] = run_of(core);
     for (const Range piece : tiles) {
       const Region tile = Region::of(piece.shifted(first));

@@ -2,7 +2,7 @@
 
 #include "ops/power/tiling.h"
 
-// The pieces that `definition` puts together. Each is in the source file of its name.
+// The pieces that `definition` puts together.
 namespace tilecalc::power_op {
 
 void kernel(Launch& launch, const Plan& plan);

@@ -23,7 +23,7 @@ struct Selection {
 /// Selects every element.
 Selection all_of(int64_t elements, const std::optional<Products>& products = std::nullopt);
 
-/// Selects these runs, which are sorted.
+/// Selects these runs, which may come in any order.
 Selection selection_of(std::span<const Range> runs, const Products& products);
 
 /// Draws short runs of elements from every tile: at its first corner, at its last, and where the seed chooses. They
