@@ -3,6 +3,7 @@
 #include <limits>
 #include <set>
 
+#include "lib/model/fields.h"
 #include "ops/batch_norm_grad/problem.h"
 #include "test/support/catch.h"
 #include "test/support/trial.h"
@@ -94,23 +95,15 @@ TEST_CASE("a corrupted struct of BatchNormGrad fails the run, for that reason") 
   CHECK_THAT(failures_of(on_eight_cores(shorthand).add_to_field(field, change).run(1)), has_text(failure));
 }
 
-void add_paths(const std::vector<Field>& fields, const std::string& prefix, std::vector<std::string>& paths) {
-  for (const Field& field : fields) {
-    if (field.type != FieldType::kStruct) paths.push_back(prefix + field.name);
-    if (field.type == FieldType::kStruct) add_paths(field.members, prefix + field.name + '.', paths);
-  }
-}
-
 TEST_CASE("a field of BatchNormGrad that is 0 or negative gives a verdict, and no crash") {
   const std::string_view shorthand = GENERATE(kSplitR1, kSplitR0, kRarFull, kRarRows, kRarColumns, kRaSplit, kRaFull,
                                               kRaRecompute, kInferRows, kInferColumns, kInferLast);
-  std::vector<std::string> paths;
-  add_paths(on_eight_cores(shorthand).plan().data.layout().fields, "", paths);
+  Trial sound = on_eight_cores(shorthand);
   int stopped = 0;
-  for (const std::string& path : paths) {
+  for (const Leaf& leaf : leaves_of(sound.plan().data.layout())) {
     for (const int64_t value : {0, -1}) {
-      CAPTURE(shorthand, path, value);
-      const RunReport report = on_eight_cores(shorthand).set_field(path, value).run(1, {.verify = false});
+      CAPTURE(shorthand, leaf.name, value);
+      const RunReport report = on_eight_cores(shorthand).set_field(leaf.name, value).run(1, {.verify = false});
       if (!report.execution.stopped) continue;
       CHECK_FALSE(report.execution.problems.empty());
       ++stopped;

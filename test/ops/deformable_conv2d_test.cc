@@ -1,3 +1,4 @@
+#include <cmath>
 
 #include "lib/base/format.h"
 #include "test/support/catch.h"

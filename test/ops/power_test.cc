@@ -78,11 +78,10 @@ TEST_CASE("Power follows CANN's recipe for zero and negative bases") {
 }
 
 TEST_CASE("Power's roots and quotients are exact where they can be, and keep the recipe's zeros and signs") {
-  constexpr double kHuge = std::numeric_limits<double>::infinity();
-  const auto [power, x, y] = GENERATE_COPY(table<std::string, std::vector<double>, std::vector<double>>({
-      {"0.5", {0, 0x1p-148, 0.25, 9, kHuge}, {0, 0x1p-74, 0.5, 3, kHuge}},
-      {"-0.5", {0, 0x1p-148, 0.25, 16, kHuge}, {kHuge, 0x1p74, 2, 0.25, 0}},
-      {"-1", {-0.0, -4, 0x1p-148, 0x1p127, kHuge}, {kHuge, -0.25, kHuge, 0x1p-127, 0}},
+  const auto [power, x, y] = GENERATE(table<std::string, std::vector<double>, std::vector<double>>({
+      {"0.5", {0, 0x1p-148, 0.25, 9, kInfinity}, {0, 0x1p-74, 0.5, 3, kInfinity}},
+      {"-0.5", {0, 0x1p-148, 0.25, 16, kInfinity}, {kInfinity, 0x1p74, 2, 0.25, 0}},
+      {"-1", {-0.0, -4, 0x1p-148, 0x1p127, kInfinity}, {kInfinity, -0.25, kInfinity, 0x1p-127, 0}},
   }));
   CAPTURE(power);
   const RunReport report = Trial("Power x=5 power=" + power).with_input(0, x).run();
