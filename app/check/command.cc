@@ -227,6 +227,7 @@ class CheckReport {
 ExitCode check_cases(Options& options, const Context& context) {
   options.check.run = options.execution.options_if_asked(context.policy);
   options.cases.runs = options.check.run.has_value();
+  options.check.shown = options.cases.get;
   options.check.policy = context.policy;
   require_usable(options, context.operators);
   return CheckReport(options, context).check_all();

@@ -128,6 +128,7 @@ DiffFrame frame_of(const Diff& diff, const Options& options, const Context& cont
 Diff::Listener listener_for(const CaseOptions& options, Batch& batch, Console& console) {
   Diff::Listener listener{.make_row = nullptr,
                           .take_rows = [&](const std::string& rows) { console.print(rows); },
+                          .shown_keys = options.get,
                           .round_done =
                               [&](int64_t done, int64_t points) {
                                 if (points <= 1) return;

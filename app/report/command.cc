@@ -114,7 +114,8 @@ Report tile_all(const std::vector<WorkItem>& items, const Options& options, cons
   for (int64_t index = 0; index < std::ssize(items); ++index) {
     if (index % cases.shard.count != cases.shard.index - 1) continue;
     progress.working_on(index + 1);
-    TiledItem tiled = tile_item(items[index], all_microseconds, reader, !options.skips_kernels);
+    TiledItem tiled =
+        tile_item(items[index], all_microseconds, reader, {.runs_kernels = !options.skips_kernels, .keys = cases.get});
     if (!tiled.error.empty()) gatherer.bad_case(items[index].place, tiled.error);
     print_row(tiled, cases, context.console);
     report.totals.add(tiled.row);

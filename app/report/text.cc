@@ -9,6 +9,8 @@
 namespace tilecalc::app {
 namespace {
 
+using json::or_null;
+
 /// Leaves out the columns that are empty in every row, as those of the time are for plain cases.
 template <class TextOf>
 std::vector<Row> table_of(const Report& report, TextOf text_of) {
@@ -25,11 +27,6 @@ std::vector<Row> table_of(const Report& report, TextOf text_of) {
     }
   }
   return rows;
-}
-
-template <class T>
-json::Value or_null(const std::optional<T>& value) {
-  return value ? json::Value(*value) : json::Value();
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "app/serve/streams.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -15,8 +14,8 @@ constexpr std::string_view kAction = "keep a command's input and output";
 Descriptor copy_of(int stream) { return {dup(stream), kAction}; }
 
 /// Workers write to it at the same time as the command does.
-Descriptor file_in_memory() {
-  Descriptor file(memfd_create("tilecalc-stream", MFD_CLOEXEC), kAction);
+Descriptor stream_in_memory() {
+  Descriptor file = file_in_memory(kAction);
   fcntl(file.number(), F_SETFL, O_APPEND);
   return file;
 }
@@ -32,8 +31,7 @@ void make_empty(const Descriptor& file) {
 
 std::string take_text(const Descriptor& file) {
   std::fflush(stdout);
-  std::string text(lseek(file.number(), 0, SEEK_END), '\0');
-  read_at(file.number(), 0, std::as_writable_bytes(std::span(text)));
+  std::string text = text_in(file);
   make_empty(file);
   return text;
 }
@@ -45,7 +43,7 @@ MemoryStreams::Use::~Use() { make_standard(streams_.real_); }
 
 MemoryStreams::MemoryStreams()
     : real_{copy_of(STDIN_FILENO), copy_of(STDOUT_FILENO), copy_of(STDERR_FILENO)},
-      in_memory_{file_in_memory(), file_in_memory(), file_in_memory()} {}
+      in_memory_{stream_in_memory(), stream_in_memory(), stream_in_memory()} {}
 
 void MemoryStreams::set_input(std::string_view text) const {
   make_empty(in_memory_[STDIN_FILENO]);

@@ -72,6 +72,12 @@ Names split(std::string_view text, std::string_view separators) {
   }
 }
 
+Names split_words(std::string_view text, std::string_view separators) {
+  Names words = split(text, separators);
+  std::erase(words, "");
+  return words;
+}
+
 Names lines_of(std::string_view text) {
   Names lines = split(text, "\n");
   if (lines.back().empty()) lines.pop_back();

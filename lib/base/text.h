@@ -61,6 +61,9 @@ std::string_view without_brackets(std::string_view text);
 /// Splits at each of the characters in `separators`, and keeps empty pieces.
 Names split(std::string_view text, std::string_view separators);
 
+/// The same, without the empty pieces.
+Names split_words(std::string_view text, std::string_view separators);
+
 /// Splits at each newline. The last line need not end in one.
 Names lines_of(std::string_view text);
 

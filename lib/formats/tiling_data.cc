@@ -16,8 +16,7 @@ size_t word_size(WordForm form, size_t index) {
 }
 
 Names tokens_of(std::string_view text) {
-  Names tokens = split(text, " \t\r\n,;[](){}\"'\\");
-  std::erase(tokens, "");
+  const Names tokens = split_words(text, " \t\r\n,;[](){}\"'\\");
   return tokens;
 }
 

@@ -36,6 +36,8 @@ struct Field {
   size_t bits = 0;
 
   std::string struct_name{};  // of a nested struct, if it is known
+
+  bool is_integer() const { return type == FieldType::kSigned || type == FieldType::kUnsigned; }
 };
 
 struct Layout {

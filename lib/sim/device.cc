@@ -1,7 +1,6 @@
 #include "lib/sim/device.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -43,7 +42,7 @@ Device::Device(Launch chip, AddressSpace& space, Sites& sites, Allocations& allo
       allocations_(allocations),
       run_(std::move(run)),
       report_(std::move(report)),
-      file_(memfd_create("tilecalc-device", MFD_CLOEXEC), kKeep) {
+      file_(file_in_memory(kKeep)) {
   if (ftruncate(file_.number(), 2 * AddressSpace::kAddresses) != 0) fail_system_call(kKeep);
 }
 

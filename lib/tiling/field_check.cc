@@ -15,8 +15,7 @@ bool FieldCheck::counts(Numbers positive, Numbers free) {
           kMostBlocks);
   for (const auto& [name, field] : leaves_of(plan_.data.layout())) {
     const auto is_it = [&, offset = field->offset](Number number) { return offset_of(number.address) == offset; };
-    const bool is_integer = field->type == FieldType::kSigned || field->type == FieldType::kUnsigned;
-    if (!is_integer || std::ranges::any_of(free, is_it)) continue;
+    if (!field->is_integer() || std::ranges::any_of(free, is_it)) continue;
     const json::Value value = field_json({.field = field}, plan_.data.bytes());
     const int64_t number = json::to_integer(value).value_or(INT64_MAX);
     require(number >= 0, "{} is {}, and a count cannot be negative", name, number);

@@ -258,6 +258,18 @@ TEST_CASE("all the keys of a row come from one explanation, whatever their order
   CHECK_THAT(Sandbox().output_of("tilecalc " + command + " --get " + keys), has_text("microseconds"));
 }
 
+TEST_CASE("every command that prints keys gives those of the explanation") {
+  const Sandbox box;
+  box.write("a.jsonl",
+            R"({"op": "Round", "inputs": {"x": {"shape": [99999], "dtype": "fp32"}}, "expect": {"status": "ok"}})");
+  const std::string keys = " --get explain.cores.0,explain.estimate.bound";
+  const std::string expected = box.output_of("tilecalc explain a.jsonl --set core_count=2" + keys);
+  CHECK_THAT(expected, has_text("work"));
+  for (const char* command : {"check a.jsonl --set", "report a.jsonl --set", "diff a.jsonl --to-set"}) {
+    CHECK(box.run(fmt::format("tilecalc {} core_count=2{}", command, keys)).out == expected);
+  }
+}
+
 TEST_CASE("explain says what is particular to a case") {
   const auto [shorthand, code, text] = GENERATE(table<std::string, int, std::string>({
       {"Round x=800 decimals=-2 -p 950", 0, "9: schMode 1, dType 4 (scale_down)"},

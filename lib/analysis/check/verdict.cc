@@ -70,16 +70,17 @@ void compare_with(const json::Node& expect, const Case& request, const CheckOpti
 }
 
 /// `--pin explain` leaves the estimate out, since its figures change whenever the model is fitted again.
-Timing timing_of(const std::optional<json::Node>& expect, std::span<const std::string> pinned) {
+Timing timing_of(const std::optional<json::Node>& expect, const CheckOptions& options) {
   const bool is_expected = expect && expect->value().find_path("explain.estimate") != nullptr;
-  return is_expected ? Timing::kEstimate : timing_for(pinned);
+  return is_expected ? Timing::kEstimate : std::max(timing_for(options.pinned), timing_for(options.shown));
 }
 
 }  // namespace
 
 Verdict Checker::check(Case& request, const json::Node& object, const Asserter& test_assertions) const {
   const std::optional<json::Node> expect = expectation_of(request, object);
-  const bool explains = (expect && expect->find("explain")) || pins_explanation(options_.pinned);
+  const bool explains =
+      (expect && expect->find("explain")) || pins_explanation(options_.pinned) || pins_explanation(options_.shown);
   if (explains) request.wants_log = true;
 
   Verdict verdict{.result = tile(request), .expects_run = expect && expect->find("run")};
@@ -88,7 +89,7 @@ Verdict Checker::check(Case& request, const json::Node& object, const Asserter& 
   verdict.was_run = report.has_value();
   verdict.compared_only_zeros = report && report->compared_only_zeros();
   verdict.row = result_json(request, result, report ? &*report : nullptr, object.value().find("profile"));
-  if (explains) add_explanation(verdict.row, request, result, timing_of(expect, options_.pinned));
+  if (explains) add_explanation(verdict.row, request, result, timing_of(expect, options_));
 
   const bool is_asserted =
       test_assertions(ResultView(request, result, report ? &*report : nullptr, object.value().find("profile")));

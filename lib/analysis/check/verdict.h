@@ -18,6 +18,7 @@ namespace tilecalc {
 struct CheckOptions {
   bool update = false;
   std::vector<std::string> pinned;  // further keys for each new `expect`
+  std::vector<std::string> shown;   // the keys that are printed of each row
   std::optional<RunOptions> run;    // present if the cases are executed too
   WarningPolicy policy;
 };

@@ -9,6 +9,8 @@
 namespace tilecalc {
 namespace {
 
+using json::or_null;
+
 json::Value tensor_json(const LoggedTensor& tensor) {
   const auto dtype = parse_dtype(tensor.dtype);
   const auto format = parse_format(tensor.format);
@@ -29,11 +31,6 @@ json::Value tensors_json(const LoggedTensors& tensors, const std::vector<TensorP
     named.emplace_back(has_name ? std::string((*parameters)[index].name) : std::to_string(index), list.back());
   }
   return parameters != nullptr ? json::Value(named) : json::Value(list);
-}
-
-template <class T>
-json::Value or_null(const std::optional<T>& value) {
-  return value ? json::Value(*value) : json::Value();
 }
 
 json::Value or_null(const std::string& text) { return text.empty() ? json::Value() : json::Value(text); }

@@ -59,7 +59,7 @@ bool have_same_names(const std::vector<Field>& first, const std::vector<Field>& 
 bool has_other_integer(const TilingData& first, const TilingData& second, const std::vector<Field>& fields) {
   return std::ranges::any_of(fields, [&](const Field& field) {
     if (field.type == FieldType::kStruct) return has_other_integer(first, second, field.members);
-    const bool is_integer = (field.type == FieldType::kSigned || field.type == FieldType::kUnsigned) && field.bits == 0;
+    const bool is_integer = field.is_integer() && field.bits == 0;
     return is_integer && field.offset + field.size <= std::min(first.bytes().size(), second.bytes().size()) &&
            !std::ranges::equal(first.bytes().subspan(field.offset, field.size),
                                second.bytes().subspan(field.offset, field.size));

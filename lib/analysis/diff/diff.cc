@@ -4,8 +4,10 @@
 
 #include "lib/analysis/diff/differences.h"
 #include "lib/analysis/diff/run_comparison.h"
+#include "lib/analysis/explain.h"
 #include "lib/analysis/sweep/point_summary.h"
 #include "lib/base/numbers.h"
+#include "lib/formats/results/expectation.h"
 #include "lib/formats/results/result_json.h"
 
 namespace tilecalc {
@@ -148,7 +150,8 @@ class Diff::SweepOfCase {
     if (!make_row && !runs && further.empty() && !has_failed(first) && !has_failed(second)) return;
     output.changed = changed_case(first, second, std::move(further));
     if (!make_row) return;
-    json::Value row = second.row();
+    const std::span keys = diff_.listener_.shown_keys;
+    json::Value row = pins_explanation(keys) ? second.view().explained_row(timing_for(keys)) : second.row();
     row.add("differences", differences_json(output.changed->differences));
     output.row = make_row(row);
     output.changed.reset();

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,7 @@ class Diff {
     /// It is null if no rows are wanted.
     std::function<std::string(const json::Value&)> make_row;
     std::function<void(const std::string&)> take_rows;  // in the order of the points
+    std::span<const std::string> shown_keys;            // those of `explain` are in a row only if they are among these
     std::function<void(int64_t done, int64_t points)> round_done;
   };
 

@@ -7,6 +7,7 @@
 #include "lib/analysis/hazard_bits.h"
 #include "lib/base/json/parse.h"
 #include "lib/base/numbers.h"
+#include "lib/formats/results/expectation.h"
 #include "lib/formats/results/result_json.h"
 #include "lib/tiling/tile.h"
 
@@ -93,7 +94,7 @@ void describe_plan(const Case& request, const Result& result, bool runs_kernels,
   }
 }
 
-void tile_case(const json::Node& object, CaseReader& reader, bool runs_kernels, TiledItem& tiled) {
+void tile_case(const json::Node& object, CaseReader& reader, const RowWishes& wishes, TiledItem& tiled) {
   ReportRow& row = tiled.row;
   const WorkItem& item = *row.item;
   Case request = reader.read(object, item.origin, item.form);
@@ -103,8 +104,9 @@ void tile_case(const json::Node& object, CaseReader& reader, bool runs_kernels, 
   if (item.lacks_attributes && item.is_of_kernel) guess_flags(request, result);
   row.hazards = hazards_in(hazard_bits(result.warnings));
   if (!result.accepted()) row.reason = result.reason.text();
-  describe_plan(request, result, runs_kernels, row);
+  describe_plan(request, result, wishes.runs_kernels, row);
   tiled.result = result_json(request, result);
+  if (pins_explanation(wishes.keys)) add_explanation(tiled.result, request, result, timing_for(wishes.keys));
 }
 
 json::Value profile_of(const WorkItem& item) {
@@ -144,12 +146,12 @@ void complete_json(const ReportRow& row, json::Value& result) {
 
 }  // namespace
 
-TiledItem tile_item(const WorkItem& item, double all_microseconds, CaseReader& reader, bool runs_kernels) {
+TiledItem tile_item(const WorkItem& item, double all_microseconds, CaseReader& reader, const RowWishes& wishes) {
   TiledItem tiled{.row = {.item = &item, .op = item.kernel, .shapes = item.shapes, .reason = item.refusal}};
   ReportRow& row = tiled.row;
   if (all_microseconds > 0) row.time_share = item.microseconds.value_or(0) / all_microseconds;
   try {
-    if (!item.text.empty()) tile_case(json::Node(json::parse(item.text)), reader, runs_kernels, tiled);
+    if (!item.text.empty()) tile_case(json::Node(json::parse(item.text)), reader, wishes, tiled);
   } catch (const json::LineError& error) {
     // An operator that tilecalc lacks is no fault of the input.
     row.reason = error.what();

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,9 +43,13 @@ struct TiledItem {
   std::string error{};  // if the case is not readable, beside being skipped
 };
 
-/// Reads and tiles an item. Whatever goes wrong with that, such as a failed build, makes the row a skipped one. With
-/// `runs_kernels`, a user's kernel is compiled and run dry, which alone tells its buffers.
-TiledItem tile_item(const WorkItem& item, double all_microseconds, CaseReader& reader, bool runs_kernels);
+struct RowWishes {
+  bool runs_kernels = true;             // a user's kernel is compiled and run dry, which alone tells its buffers
+  std::span<const std::string> keys{};  // those of `explain` are in a result only if they are among these
+};
+
+/// Reads and tiles an item. Whatever goes wrong with that, such as a failed build, makes the row a skipped one.
+TiledItem tile_item(const WorkItem& item, double all_microseconds, CaseReader& reader, const RowWishes& wishes);
 
 struct ReportTotals {
   struct Time {

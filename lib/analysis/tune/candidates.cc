@@ -25,8 +25,7 @@ TilingEdits edits_between(const Plan& from, const Plan& to) {
   std::vector<std::byte> edited(from.data.bytes().begin(), from.data.bytes().end());
   if (&to.data.layout() == &from.data.layout() && bytes.size() == edited.size()) {
     for (const auto& [name, field] : leaves_of(to.data.layout())) {
-      const bool is_integer = field->type == FieldType::kSigned || field->type == FieldType::kUnsigned;
-      const json::Value value = is_integer ? field_json({field}, bytes) : json::Value();
+      const json::Value value = field->is_integer() ? field_json({field}, bytes) : json::Value();
       if (value.is_null() || json::to_line(value) == json::to_line(field_json({field}, edited))) continue;
       set_field({field}, value, edited);
       edits.fields.emplace_back(name, value);

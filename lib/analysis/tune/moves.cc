@@ -35,8 +35,7 @@ std::vector<std::string> field_axes(const Candidate& from) {
   if (!from.result.plan) return axes;
   const TilingData& data = from.result.plan->data;
   for (const auto& [name, field] : leaves_of(data.layout())) {
-    const bool is_integer = field->type == FieldType::kSigned || field->type == FieldType::kUnsigned;
-    if (!is_integer || !names_a_choice(name) || axes.size() == kMostFields) continue;
+    if (!field->is_integer() || !names_a_choice(name) || axes.size() == kMostFields) continue;
     if (json::to_integer(field_json({field}, data.bytes())) > 0 || has_word_of(name, "order")) {
       axes.push_back(fmt::format("{}{}", kEditPrefix, name));
     }

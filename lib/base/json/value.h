@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -116,6 +117,11 @@ class Value {
   int64_t line_ = 0;
   Span span_;
 };
+
+template <class T>
+Value or_null(const std::optional<T>& value) {
+  return value ? Value(*value) : Value();
+}
 
 template <class Items>
 Array array_of(const Items& items) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -79,6 +80,14 @@ Descriptor::Descriptor(int returned, std::string_view action) {
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
+}
+
+Descriptor file_in_memory(std::string_view action) { return {memfd_create("tilecalc", MFD_CLOEXEC), action}; }
+
+std::string text_in(const Descriptor& file, size_t most_bytes) {
+  std::string text(std::min<size_t>(lseek(file.number(), 0, SEEK_END), most_bytes), '\0');
+  read_at(file.number(), 0, std::as_writable_bytes(std::span(text)));
+  return text;
 }
 
 std::pair<Descriptor, Descriptor> socket_pair(std::string_view action) {

@@ -35,6 +35,12 @@ class Descriptor {
   int number_;
 };
 
+/// Returns an empty file that has no name, and lies in memory. `action` is for `fail_system_call`.
+Descriptor file_in_memory(std::string_view action);
+
+/// Returns what such a file holds, or its start.
+std::string text_in(const Descriptor& file, size_t most_bytes = SIZE_MAX);
+
 /// Returns two connected sockets. `action` is for `fail_system_call`.
 std::pair<Descriptor, Descriptor> socket_pair(std::string_view action);
 

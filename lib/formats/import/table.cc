@@ -138,8 +138,7 @@ std::string_view cell_at(const Cells& cells, ColumnIndex column) {
 
 bool has_header(std::string_view text, const TableKind& kind) {
   drop_prefix(text, kByteOrderMark);
-  Names lines = split(text, "\r\n");
-  std::erase(lines, "");
+  Names lines = split_words(text, "\r\n");
   lines.resize(std::min<size_t>(lines.size(), kMostTitleLines));
   return std::ranges::any_of(lines, [&](std::string_view line) { return header_in(line, kind).has_value(); });
 }

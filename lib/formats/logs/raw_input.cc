@@ -51,8 +51,7 @@ Bytes read_dump(InputFile& file) {
 void read_text(std::string_view text, std::optional<WordForm> form, RawInput& input) {
   input.bytes = form ? bytes_of_words(text, *form) : bytes_of_hex(text);
   if (input.bytes.empty()) fail("there is no data");
-  Names numbers = split(text, " ,\n");
-  std::erase(numbers, "");
+  const Names numbers = split_words(text, " ,\n");
   const auto differs = [&](std::string_view number) { return number.size() != numbers.front().size(); };
   const bool are_decimal =
       text.find_first_of("abcdefABCDEFx") == std::string_view::npos && std::ranges::any_of(numbers, differs);

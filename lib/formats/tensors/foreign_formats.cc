@@ -40,8 +40,7 @@ bool is_text_of_numbers(std::string_view head) {
     return (letter >= ' ' && letter <= '~') || (letter >= '\t' && letter <= '\r');
   };
   if (!std::ranges::all_of(head, is_printable)) return false;
-  Names items = split(head, " \t\r\n,;[]()");
-  std::erase(items, "");
+  const Names items = split_words(head, " \t\r\n,;[]()");
   const auto numbers = std::ranges::count_if(items, [](std::string_view item) { return parse_real(item).has_value(); });
   return 2 * numbers > std::ssize(items) && (numbers >= 4 || head.ends_with('\n'));
 }

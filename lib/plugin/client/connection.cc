@@ -1,7 +1,6 @@
 #include "lib/plugin/client/connection.h"
 
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -21,7 +20,7 @@ constexpr auto kTimeToWriteCounts = 10s;
 
 Descriptor new_shared_status() {
   constexpr std::string_view kAction = "share memory with a plugin";
-  Descriptor memory(memfd_create("tilecalc-status", MFD_CLOEXEC), kAction);
+  Descriptor memory = file_in_memory(kAction);
   if (ftruncate(memory.number(), sizeof(protocol::SharedStatus)) != 0) fail_system_call(kAction);
   return memory;
 }

@@ -1,6 +1,5 @@
 #include "lib/plugin/client/kernel_connection.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "lib/base/system/folders.h"
@@ -10,7 +9,7 @@ namespace tilecalc::plugin {
 
 constexpr std::string_view kShare = "share tensors with a kernel";
 
-TensorFileInMemory::TensorFileInMemory() : file_(memfd_create("tilecalc-tensors", MFD_CLOEXEC), kShare) {}
+TensorFileInMemory::TensorFileInMemory() : file_(file_in_memory(kShare)) {}
 
 void TensorFileInMemory::resize(int64_t bytes) const {
   if (ftruncate(file_.number(), bytes) != 0) fail_system_call(kShare);

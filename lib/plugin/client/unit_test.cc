@@ -1,7 +1,6 @@
 #include "lib/plugin/client/unit_test.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -85,18 +84,14 @@ std::string report_of(const Path& test, const Path& root, const PluginOptions& o
   Threads threads(Threads::available());
   const Path program = build_program({.source = test, .stand_ins = kit / "include", .support = support}, sources,
                                      options.listener, threads);
-  const Descriptor report(memfd_create("unit-test-report", MFD_CLOEXEC), "keep the test's report");
+  const Descriptor report = file_in_memory("keep the test's report");
   const Descriptor nothing(open("/dev/null", O_WRONLY | O_CLOEXEC), "open /dev/null");
   const auto seconds = static_cast<int>(std::ceil(std::min(options.timeout.count(), 1e6)));
   const int status = Process({program, std::to_string(seconds), dialect_of(test, root), program_folder_of(test, root)},
                              {{&report, 3}, {&nothing, STDERR_FILENO}})
                          .wait();
   if (status != 0) fail("outside any test, the program {}", unit_test_fault(status));
-  std::string text(lseek(report.number(), 0, SEEK_END), '\0');
-  if (pread(report.number(), text.data(), text.size(), 0) != std::ssize(text)) {
-    fail_system_call("read the test's report");
-  }
-  return text;
+  return text_in(report);
 }
 
 /// Finds the operators that a test calls. Only their definitions are read: none is run.

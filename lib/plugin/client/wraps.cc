@@ -122,8 +122,7 @@ class Search {
       const std::string found = in(first, name, shift + (item * first.size));
       if (!found.empty()) return fmt::format("[{}]{}", item, found);
     }
-    const bool is_integer = field.type == FieldType::kSigned || field.type == FieldType::kUnsigned;
-    if (!is_integer || field.bits != 0 || field.size < 2 || field.offset + shift + field.size > bytes_.size()) {
+    if (!field.is_integer() || field.bits != 0 || field.size < 2 || field.offset + shift + field.size > bytes_.size()) {
       return {};
     }
     uint64_t bits = 0;

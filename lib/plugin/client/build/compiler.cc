@@ -1,6 +1,5 @@
 #include "lib/plugin/client/build/compiler.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -57,10 +56,9 @@ const CompilerKind& compiler_kind() {
 }
 
 ToolOutcome run_tool(const Arguments& command, size_t most_bytes) {
-  const Descriptor log(memfd_create("tool-messages", MFD_CLOEXEC), "keep the compiler's messages");
+  const Descriptor log = file_in_memory("keep the compiler's messages");
   const int status = Process(command, {{&log, STDOUT_FILENO}, {&log, STDERR_FILENO}}, {"LC_ALL=C"}).wait();
-  std::string text(std::min<size_t>(lseek(log.number(), 0, SEEK_END), most_bytes), '\0');
-  text.resize(std::max<ssize_t>(pread(log.number(), text.data(), text.size(), 0), 0));
+  std::string text = text_in(log, most_bytes);
   if (status != 0 && text.empty()) text = fmt::format("{} {}", printable(command.front()), exit_text(status));
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   return {.succeeded = status == 0, .messages = std::move(text)};

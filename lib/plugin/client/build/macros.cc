@@ -11,11 +11,7 @@ namespace tilecalc {
 namespace {
 
 /// Gives the words of a directive, without its mark and its brackets.
-Names words_of(std::string_view line) {
-  Names words = trim(line).starts_with('#') ? split(line, "# \t\r()") : Names();
-  std::erase(words, "");
-  return words;
-}
+Names words_of(std::string_view line) { return trim(line).starts_with('#') ? split_words(line, "# \t\r()") : Names(); }
 
 void add_macros(std::string_view code, std::map<std::string, int64_t>& macros) {
   std::string_view guarded;
