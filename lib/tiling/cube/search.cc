@@ -23,7 +23,7 @@ std::optional<Fault> fault_in_base(const Request& request) {
   const auto [rows, columns, depth] = request.base;
   if (shortest_of(request.base) < kUnset) return Fault{"a negative side in SetFixSplit", {}, Fault::Kind::kUnknown};
   const auto overflows = [&](int64_t side, const Operand& operand, int64_t l0) {
-    const bool is_too_deep = depth != kUnset && operand.bytes(side * depth) > l0;
+    const bool is_too_deep = request.base.depth != kUnset && operand.bytes(side * request.base.depth) > l0;
     return side != kUnset && (side * kFractalRowBytes > l0 || is_too_deep);
   };
   const int64_t area = std::max(rows, kFractalRows) * std::max(columns, kFractalRows);

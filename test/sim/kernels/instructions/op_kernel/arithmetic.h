@@ -5,6 +5,9 @@
 
 #include "bench.h"
 
+// Kernels have constants of the short floats, which an older g++ converts in another way than at run time.
+static_assert(half(-0.1F) == -0x1.998p-4F && half(6e-8F) == 0x1p-24F && bfloat16_t(257) == 256);
+
 /// An integer wraps, and a float is rounded.
 template <class T>
 T Stored(double value) {

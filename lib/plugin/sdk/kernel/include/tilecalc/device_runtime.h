@@ -103,7 +103,7 @@ inline aclError aclrtMemsetAsync(void* target, size_t room, int32_t byte, size_t
   return aclrtMemset(target, room, byte, bytes);
 }
 
-inline float aclFloat16ToFloat(aclFloat16 bits) { return __builtin_bit_cast(half, bits); }
-inline aclFloat16 aclFloatToFloat16(float value) { return __builtin_bit_cast(aclFloat16, half(value)); }
+inline float aclFloat16ToFloat(aclFloat16 bits) { return half::tilecalc_of_bits(bits); }
+inline aclFloat16 aclFloatToFloat16(float value) { return half(value).tilecalc_bits(); }
 
 #endif

@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "float_bits.h"
+
 #define __aicore__
 #define __global__
 #define __host_aicore__
@@ -87,10 +89,18 @@ class ShortFloat {
   template <int kOtherBits>
   constexpr ShortFloat(ShortFloat<kOtherBits> other) : bits_(Narrowed(other)) {}
 
+  static constexpr ShortFloat tilecalc_of_bits(uint16_t bits) {
+    ShortFloat number{};
+    number.bits_ = bits;
+    return number;
+  }
+
+  constexpr uint16_t tilecalc_bits() const { return bits_; }
+
   constexpr operator float() const {
     const uint32_t magnitude = bits_ & 0x7FFFU;
     const uint32_t special = magnitude >= kInfinity ? 0x7F800000U : 0;
-    const float scaled = __builtin_bit_cast(float, (magnitude << kDroppedBits) | special) * kScale;
+    const float scaled = FloatOfBits((magnitude << kDroppedBits) | special) * kScale;
     return (bits_ & 0x8000U) != 0 ? -scaled : scaled;
   }
 
@@ -108,7 +118,7 @@ class ShortFloat {
   static constexpr float kScale = kFractionBits == 10 ? 0x1p112F : 1;
 
   static constexpr uint16_t Narrowed(float value) {
-    const auto bits = __builtin_bit_cast(uint32_t, value);
+    const uint32_t bits = BitsOfFloat(value);
     const uint32_t sign = (bits >> 16U) & 0x8000U;
     const uint32_t magnitude = bits & 0x7FFFFFFFU;
     if (magnitude > 0x7F800000U) return sign | 0x7FFFU;

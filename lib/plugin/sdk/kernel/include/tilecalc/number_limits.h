@@ -8,14 +8,14 @@
 #if __NPU_ARCH__ == 3510
 
 /// A short float has the bits `of_half` or `of_bfloat`. Any other type has what the standard library says.
-#define TILECALC_LIMIT(Name, standard, of_half, of_bfloat)                                       \
-  static constexpr T Name() {                                                                    \
-    if constexpr (std::is_class_v<T>) {                                                          \
-      return __builtin_bit_cast(T, uint16_t{std::is_same_v<T, half> ? (of_half) : (of_bfloat)}); \
-    } else {                                                                                     \
-      return std::numeric_limits<T>::standard();                                                 \
-    }                                                                                            \
-  }                                                                                              \
+#define TILECALC_LIMIT(Name, standard, of_half, of_bfloat)                           \
+  static constexpr T Name() {                                                        \
+    if constexpr (std::is_class_v<T>) {                                              \
+      return T::tilecalc_of_bits(std::is_same_v<T, half> ? (of_half) : (of_bfloat)); \
+    } else {                                                                         \
+      return std::numeric_limits<T>::standard();                                     \
+    }                                                                                \
+  }                                                                                  \
   static void Name(const LocalTensor<T>& dst, uint32_t count) { Duplicate(dst, Name(), count); }
 
 namespace AscendC {

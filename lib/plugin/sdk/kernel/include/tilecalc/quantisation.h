@@ -103,11 +103,13 @@ void AntiQuantise(const AscendC::LocalTensor<T>& target, const AscendC::LocalTen
 
 }  // namespace tilecalc_kernel
 
+// The first form is only for a call that names the source's type. If it deduced that, g++ 9 would find the two
+// ambiguous.
 #define TILECALC_QUANT(Name, tensor, ...)                                                                     \
   template <class T, bool kReusesSource = false, const AscendQuantConfig& kConfig = ASCEND_QUANT_DEFAULT_CFG, \
             class Scale, class Offset, class... Counts, tk::IfCounted<Scale, Counts...> = 0>                  \
-  void Name(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src, __VA_ARGS__ const Scale& scale,        \
-            const Offset& offset, Counts... counts) {                                                         \
+  void Name(const LocalTensor<int8_t>& dst, const LocalTensor<std::remove_cv_t<T>>& src,                      \
+            __VA_ARGS__ const Scale& scale, const Offset& offset, Counts... counts) {                         \
     tk::QuantiseByCounts(dst, src, tk::ScratchIn(tensor), scale, offset, counts...);                          \
   }                                                                                                           \
   template <class T, class U, bool kReusesSource = false, class Scale, class Offset, class... Counts,         \

@@ -65,11 +65,11 @@ To ScalarCast(From given) {
   const float value = given;
   if constexpr (std::is_same_v<To, half>) {
     const half nearest = value;
-    auto bits = __builtin_bit_cast(uint16_t, nearest);
+    uint16_t bits = nearest.tilecalc_bits();
     if (kMode == RoundMode::CAST_ODD && nearest != value && !__builtin_isnan(value) && bits % 2 == 0) {
       bits += ::abs(static_cast<float>(nearest)) < ::abs(value) ? 1 : -1;
     }
-    return __builtin_bit_cast(half, bits);
+    return half::tilecalc_of_bits(bits);
   } else {
     float whole = kMode == RoundMode::CAST_ROUND ? __builtin_roundf(value) : __builtin_nearbyintf(value);
     if (kMode == RoundMode::CAST_FLOOR) whole = __builtin_floorf(value);
