@@ -49,8 +49,9 @@ endforeach()
 file(CONFIGURE OUTPUT ${staged}/include/kernel_tiling/kernel_tiling.h
   CONTENT "${text}// The library's tiling structs come from a tree of --with.\n")
 
-configure_file(../host/include/tilecalc/cube_tiling.h ${staged}/include/tilecalc COPYONLY)
-configure_file(../host/include/tilecalc/kernel_tiling.h ${staged}/include/tilecalc COPYONLY)
+foreach(shared cube_tiling.h kernel_tiling.h key_constants.h)
+  configure_file(../host/include/tilecalc/${shared} ${staged}/include/tilecalc COPYONLY)
+endforeach()
 file(CONFIGURE OUTPUT ${staged}/include/tensor_api/tensor.h CONTENT "#error tilecalc does not provide the Tensor API\n")
 foreach(path matmul_intf.h matmul/matmul_intf.h matmul/matmul.h matmul/tiling.h matmul/constant_tiling.h
     matrix/matmul/matmul.h matrix/matmul/tiling.h)

@@ -7,17 +7,7 @@
 #include <initializer_list>
 
 #include "engine.h"
-
-#define ASCENDC_TPL_AIV_ONLY 0
-#define ASCENDC_TPL_AIC_ONLY 1
-#define ASCENDC_TPL_MIX_AIV_1_0 4
-#define ASCENDC_TPL_MIX_AIC_1_0 5
-#define ASCENDC_TPL_MIX_AIC_1_1 6
-#define ASCENDC_TPL_MIX_AIC_1_2 7
-
-#define ASCENDC_TPL_UI_RANGE 0
-#define ASCENDC_TPL_UI_LIST 1
-#define ASCENDC_TPL_UI_MIX 2
+#include "tilecalc/key_constants.h"
 
 namespace tilecalc_kernel {
 
