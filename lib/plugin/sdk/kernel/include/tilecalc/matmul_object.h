@@ -328,33 +328,6 @@ class MatmulObject {
   uint32_t batch_b_ = 1;
 };
 
-/// Takes objects, each of which may be followed by its tiling. Returns whether the cube core goes on by itself.
-template <class Object, class... Others>
-bool RegisterMatmuls(Object& object, Others&&... others);
-
-inline bool RegisterMatmuls() { return false; }
-
-template <class Object, class Next, class... Others>
-void RegisterWithNext(Object& object, Next&& next, Others&&... others) {
-  if constexpr (std::is_convertible_v<Next, const void*>) {
-    object.Init(next);
-    RegisterMatmuls(others...);
-  } else {
-    object.Init(nullptr);
-    RegisterMatmuls(next, others...);
-  }
-}
-
-template <class Object, class... Others>
-bool RegisterMatmuls(Object& object, Others&&... others) {
-  if constexpr (sizeof...(others) == 0) {
-    object.Init(nullptr);
-  } else {
-    RegisterWithNext(object, others...);
-  }
-  return Object::tilecalc_has_two_masters;
-}
-
 }  // namespace tilecalc_kernel
 
 namespace AscendC {
