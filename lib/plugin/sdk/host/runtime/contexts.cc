@@ -161,7 +161,7 @@ Shape* InferShapeContext::GetOutputShape(size_t flat) const {
   Tensor* tensor = Runtime::Get().outputs.At(flat);
   if (tensor == nullptr) return nullptr;
   Runtime::Get().are_outputs_fetched[flat] = true;
-  return &Runtime::ShapeOf(*tensor);
+  return &tensor->MutableOriginShape();
 }
 
 ge::DataType InferDataTypeContext::TypeOf(const CompileTimeTensorDesc* tensor) {
@@ -171,7 +171,7 @@ ge::DataType InferDataTypeContext::TypeOf(const CompileTimeTensorDesc* tensor) {
 ge::graphStatus InferDataTypeContext::SetOutputDataType(size_t flat, ge::DataType type) {
   Tensor* tensor = Runtime::Get().outputs.At(flat);
   if (tensor == nullptr) return ge::GRAPH_FAILED;
-  Runtime::SetType(*tensor, type);
+  tensor->SetDataType(type);
   return ge::GRAPH_SUCCESS;
 }
 

@@ -45,8 +45,8 @@ void Runtime::Bind(const TilecalcPorts& given, bool keeps_absent, size_t first_n
     if (is_absent && !keeps_absent && next < side.tensors.size()) side.first_moved = std::min(side.first_moved, next);
     for (const size_t end = next + given.sizes[port]; next < end; ++next) {
       gert::Tensor& tensor = side.tensors[next];
-      tensor.type_ = static_cast<ge::DataType>(given.tensors[next].dtype);
-      tensor.values_ = given.tensors[next].values;
+      tensor.SetDataType(static_cast<ge::DataType>(given.tensors[next].dtype));
+      tensor.SetData({given.tensors[next].values});
       SetShape(tensor, given.tensors[next], first_number + next);
       side.flat.push_back(&tensor);
     }

@@ -43,8 +43,6 @@ struct Runtime {
   /// Sets all but the type and the values. `number` counts the inputs' tensors, and then the outputs'.
   void SetShape(gert::Tensor& tensor, const TilecalcTensor& given, size_t number) const;
 
-  static void SetType(gert::Tensor& tensor, ge::DataType type) { tensor.type_ = type; }
-  static gert::Shape& ShapeOf(gert::Tensor& tensor) { return tensor.shape_.MutableOriginShape(); }
   static bool& IsUnset(gert::Shape& shape) { return shape.is_unset_; }
 
   TilecalcCall idle{};

@@ -153,9 +153,10 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
     const uint32_t figure = tilecalc_host::RateOfPart(rate, Platform().name);
     if (figure == 0) {
       tilecalc_host::Assume(("only a built-in part has the figure " + key + ", so the source gets none").c_str());
+      return false;
     }
-    if (figure != 0) value = std::to_string(figure);
-    return figure != 0;
+    value = std::to_string(figure);
+    return true;
   }
   for (const auto& resource : tilecalc_host::kNumericResources) {
     if (resource.section != section || resource.key != key) continue;

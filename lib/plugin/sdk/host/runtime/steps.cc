@@ -24,12 +24,12 @@ uint32_t InferTypes(TilecalcCall* call) {
 uint32_t InferShapes(TilecalcCall* call) {
   Runtime& runtime = Runtime::Get();
   if (runtime.op->infer_shapes == nullptr || runtime.settings.tiling_only != 0) return ge::GRAPH_SUCCESS;
-  for (gert::Tensor& tensor : runtime.outputs.tensors) Runtime::IsUnset(Runtime::ShapeOf(tensor) = {}) = true;
+  for (gert::Tensor& tensor : runtime.outputs.tensors) Runtime::IsUnset(tensor.MutableOriginShape() = {}) = true;
   const ge::graphStatus status = Call(runtime.op->infer_shapes);
   for (size_t index = 0; index < runtime.outputs.tensors.size(); ++index) {
     gert::Tensor& tensor = runtime.outputs.tensors[index];
     TilecalcTensor& output = call->outputs.tensors[index];
-    gert::Shape& shape = Runtime::ShapeOf(tensor);
+    gert::Shape& shape = tensor.MutableOriginShape();
     const int64_t* end = &shape[0] + std::min(shape.GetDimNum(), gert::Shape::kMaxDimNum);
     const int64_t* first = &shape[0];
     if (runtime.are_outputs_fetched[index] && std::all_of(first, end, [](int64_t extent) { return extent >= 0; })) {

@@ -94,8 +94,6 @@ class StorageFormat {
   void SetOriginFormat(ge::Format format) { origin_ = format; }
 
  private:
-  friend tilecalc_host::Runtime;
-
   ge::Format origin_ = ge::FORMAT_ND;
   ge::Format format_ = ge::FORMAT_ND;
 };
@@ -112,8 +110,6 @@ class CompileTimeTensorDesc {
   void SetOriginFormat(ge::Format format) { format_.SetOriginFormat(format); }
 
  private:
-  friend tilecalc_host::Runtime;
-
   ge::DataType type_ = ge::DT_UNDEFINED;
   StorageFormat format_;
 };
@@ -135,7 +131,7 @@ class Tensor : public CompileTimeTensorDesc {
 
   Tensor() = default;
 
-  // Only unit tests make or change a tensor.
+  // Only unit tests and the runtime make or change a tensor.
   Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement, ge::DataType type,
          const void* values, std::nullptr_t manager = nullptr, const Stride& strides = {}, int64_t offset = kNoView);
   static std::unique_ptr<uint8_t[]> CreateFollowing(int64_t count, ge::DataType type, size_t& total_size);
@@ -174,8 +170,6 @@ class Tensor : public CompileTimeTensorDesc {
   }
 
  private:
-  friend tilecalc_host::Runtime;
-
   StorageShape shape_;
   Stride strides_;
   int64_t offset_ = kNoView;
