@@ -26,7 +26,7 @@ std::optional<Parsed>& LastParsed() {
 std::string BytesOf(const Pointee& info) { return {static_cast<const char*>(info.address), info.size}; }
 
 /// A struct with strings or lists cannot be filled with `kParsedByte`, so a write shows only in the bytes that differ.
-/// Unless it sets a flag, it is taken to cover an `int`.
+/// There, a byte that has become 1 is taken for a flag, and any other for part of an `int`.
 Bytes Changes(const Parsed& parsed) {
   const std::string now = BytesOf(parsed.compile_info);
   Bytes changes;

@@ -20,7 +20,7 @@ constexpr QueuePipes PipesOf(AscendC::TPosition source, AscendC::TPosition targe
   if (to == MemoryKind::kL1) return {IsGlobal(source) ? Pipe::kMte2 : Pipe::kMte3, Pipe::kMte1};
   if (to == MemoryKind::kFixBuffer) return {Pipe::kMte1, Pipe::kFix};
   if (to != MemoryKind::kUb) return {IsGlobal(source) ? Pipe::kMte2 : Pipe::kMte1, Pipe::kM};
-  // One within UB orders the two copies.
+  // A queue with both ends in UB lies between a copy in and a copy out.
   return {IsGlobal(target) ? Pipe::kV : Pipe::kMte2, IsGlobal(source) ? Pipe::kV : Pipe::kMte3};
 }
 

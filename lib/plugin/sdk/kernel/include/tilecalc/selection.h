@@ -129,8 +129,12 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
 template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src0, tk::Whole repeats,
             const BinaryRepeatParams& params) {
-  tk::Issue(tk::Selection{
-      tk::AsTarget(dst, params), tk::At(bits), tk::AsLeft(src0, params), {}, 1, tk::Mask(0).For(repeats, false)});
+  tk::Issue(tk::Selection{tk::AsTarget(dst, params),
+                          tk::At(bits),
+                          tk::AsLeft(src0, params),
+                          {},
+                          static_cast<int32_t>(SELMODE::VSEL_TENSOR_SCALAR_MODE),
+                          tk::Mask(0).For(repeats, false)});
 }
 
 struct GatherMaskParams {
