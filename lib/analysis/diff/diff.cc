@@ -151,7 +151,8 @@ class Diff::SweepOfCase {
     output.changed = changed_case(first, second, std::move(further));
     if (!make_row) return;
     const std::span keys = diff_.listener_.shown_keys;
-    json::Value row = pins_explanation(keys) ? second.view().explained_row(timing_for(keys)) : second.row();
+    json::Value row = second.row();
+    if (pins_explanation(keys)) add_explanation(row, second.request, second.result, timing_for(keys));
     row.add("differences", differences_json(output.changed->differences));
     output.row = make_row(row);
     output.changed.reset();

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <map>
 
+#include "lib/base/numbers.h"
 #include "lib/plugin/client/build/cache.h"
 #include "lib/plugin/client/build/code.h"
 #include "lib/plugin/client/build/objects.h"
@@ -13,39 +14,47 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kLineMark = "tilecalc_line ";
+
+/// Keeps the directives, except those that need a header, and puts a mark with its index in place of each other line.
+std::string directives_and_marks(const Names& lines) {
+  std::string text;
+  bool is_continued = false;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const std::string_view line = trim(lines[index]);
+    const bool is_directive = is_continued || line.starts_with('#');
+    if (!is_directive) text += fmt::format("{}{}\n", kLineMark, index);
+    if (is_directive && (is_continued || !(has_word(line, "include") || has_word(line, "error")))) {
+      text += fmt::format("{}\n", line);
+    }
+    is_continued = is_directive && line.ends_with('\\');
+  }
+  return text;
+}
+
 /// Returns the code without the branches that the preprocessor drops. One file often has an entry for each chip. Its
 /// headers are not read, and its macros are not expanded.
 std::string active_code(std::string_view code, const std::vector<std::string>& definitions,
                         sim::Architecture architecture) {
   const Compiler compiler = device_compiler({.architecture = architecture});
-  std::string text;
-  for (const std::string_view line : split(code, "\n")) {
-    if (!trim(line).starts_with('#') || !(has_word(line, "include") || has_word(line, "error"))) {
-      text += fmt::format("{}\n", line);
-    }
-  }
+  const Names lines = split(code, "\n");
+  const std::string text = directives_and_marks(lines);
   const CacheEntry entry("kernel-entry",
                          fmt::format("{} {}\n{}\n{}", version_of(compiler.stand_ins() / "tilecalc/language.h"),
                                      static_cast<int>(architecture), join(definitions, "\n"), text));
   if (text_of(entry / "active.cc").empty()) {
     std::ofstream(entry / "whole.cc") << text;
-    Arguments arguments = {"-E",
-                           "-fdirectives-only",
-                           "-imacros",
-                           "tilecalc/language.h",
-                           "-imacros",
-                           "tilecalc/ports.h",
-                           entry / "whole.cc",
-                           "-o",
-                           entry / "active.cc"};
+    Arguments arguments = {"-E", "-imacros", "tilecalc/language.h", "-imacros", "tilecalc/ports.h"};
+    arguments.insert(arguments.end(), {entry / "whole.cc", "-o", entry / "active.cc"});
     for (const std::string& definition : definitions) arguments.push_back("-D" + definition);
     // If a condition needs a header's macro, every branch is kept.
     if (!compiler.run(arguments).succeeded) std::ofstream(entry / "active.cc") << text;
   }
   std::string active;
   const std::string output = text_of(entry / "active.cc");
-  for (const std::string_view line : split(output, "\n")) {
-    if (!trim(line).starts_with('#')) active += fmt::format("{}\n", line);
+  for (std::string_view line : split(output, "\n")) {
+    const auto index = drop_prefix(line, kLineMark) ? parse_unsigned(line) : std::nullopt;
+    if (index && *index < lines.size()) active += fmt::format("{}\n", lines[*index]);
   }
   return active;
 }

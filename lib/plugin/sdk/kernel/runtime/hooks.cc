@@ -110,18 +110,32 @@ extern "C" [[gnu::weak]] TILECALC_UNWATCHED void __ubsan_handle_divrem_overflow(
                                                                             uint##bits##_t value, int /*order*/) { \
     return builtin(place, value, __ATOMIC_SEQ_CST);                                                                \
   }
-#define TILECALC_ATOMIC_HOOKS(bits)                                                                    \
-  TILECALC_ATOMIC_UPDATE(bits, fetch_add, __atomic_fetch_add)                                          \
-  TILECALC_ATOMIC_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                          \
-  TILECALC_ATOMIC_UPDATE(bits, exchange, __atomic_exchange_n)                                          \
-  TILECALC_ATOMIC_UPDATE(bits, store, __atomic_exchange_n)                                             \
-  extern "C" TILECALC_UNWATCHED uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t* place, \
-                                                                          int /*order*/) {             \
-    return __atomic_load_n(place, __ATOMIC_SEQ_CST);                                                   \
+#define TILECALC_ATOMIC_EXCHANGE_IF(bits, name)                                                              \
+  extern "C" TILECALC_UNWATCHED int __tsan_atomic##bits##_compare_exchange_##name(                           \
+      uint##bits##_t* place, uint##bits##_t* expected, uint##bits##_t value, int /*order*/, int /*order*/) { \
+    return __atomic_compare_exchange_n(place, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);   \
+  }
+#define TILECALC_ATOMIC_HOOKS(bits)                                                                         \
+  TILECALC_ATOMIC_EXCHANGE_IF(bits, strong)                                                                 \
+  TILECALC_ATOMIC_EXCHANGE_IF(bits, weak)                                                                   \
+  extern "C" TILECALC_UNWATCHED uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                  \
+      uint##bits##_t* place, uint##bits##_t expected, uint##bits##_t value, int /*order*/, int /*order*/) { \
+    return __sync_val_compare_and_swap(place, expected, value);                                             \
+  }                                                                                                         \
+  TILECALC_ATOMIC_UPDATE(bits, fetch_and, __atomic_fetch_and)                                               \
+  TILECALC_ATOMIC_UPDATE(bits, fetch_or, __atomic_fetch_or)                                                 \
+  TILECALC_ATOMIC_UPDATE(bits, fetch_add, __atomic_fetch_add)                                               \
+  TILECALC_ATOMIC_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                               \
+  TILECALC_ATOMIC_UPDATE(bits, exchange, __atomic_exchange_n)                                               \
+  TILECALC_ATOMIC_UPDATE(bits, store, __atomic_exchange_n)                                                  \
+  extern "C" TILECALC_UNWATCHED uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t* place,      \
+                                                                          int /*order*/) {                  \
+    return __atomic_load_n(place, __ATOMIC_SEQ_CST);                                                        \
   }
 
 // NOLINTBEGIN(readability-non-const-parameter): the builtins write through them
 TILECALC_ATOMIC_HOOKS(8)
+TILECALC_ATOMIC_HOOKS(16)
 TILECALC_ATOMIC_HOOKS(32)
 TILECALC_ATOMIC_HOOKS(64)
 // NOLINTEND(readability-non-const-parameter)
