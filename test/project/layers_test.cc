@@ -58,7 +58,8 @@ std::vector<std::string> wrong_among(const Includes& includes) {
     const fs::path from = fs::path(file).parent_path();
     const fs::path to = fs::path(header).parent_path();
     const bool may_know_plugins = file.starts_with("lib/plugin/") || file.starts_with("app/build/") ||
-                                  file.starts_with("app/launch/") || file == "app/command_line.cc";
+                                  file.starts_with("app/serve/") || file.starts_with("app/launch/") ||
+                                  file == "app/command_line.cc";
     // An operator's own folders are one unit.
     const bool is_mutual = from != to && !file.starts_with("ops/") && used_folders[to].contains(from);
     const bool leaves_sdk = is_installed(file) && !is_installed(header);
