@@ -39,8 +39,7 @@ lint: setup
 # The wheel comes last, because it configures the same folder anew.
 package: export TILECALC_ARCH = $(ARCH)
 package: setup build/toolchain/bin/$(ARCH)-conda-linux-gnu-g++
-	@cmake/packages.sh install dpkg-dev binutils-$(subst _,-,$(ARCH))-linux-gnu \
-	  $(addsuffix :$(if $(filter aarch64,$(ARCH)),arm64,amd64),$(LIBRARIES))
+	@cmake/packages.sh install $(addsuffix :$(if $(filter aarch64,$(ARCH)),arm64,amd64),$(LIBRARIES))
 	cmake --preset package $(CMAKE_FLAGS)
 	cmake --build --preset package --target package
 	_PYTHON_HOST_PLATFORM=manylinux_2_28_$(ARCH) build/toolchain/bin/pip wheel . --no-build-isolation --no-deps \
