@@ -51,7 +51,7 @@ build/toolchain/bin/%-conda-linux-gnu-g++:
 	  --channel conda-forge gxx_impl_$(PLATFORM)=15.2 sysroot_$(PLATFORM)=2.28 python=3.12 pip scikit-build-core
 
 test-package: package
-	@cmake/packages.sh install qemu-user python3-numpy python3-pandas python3-pytest
+	@cmake/packages.sh install patchelf qemu-user python3-numpy python3-pandas python3-pytest
 	test/project/package.sh $(ARCH)
 
 fuzz: setup

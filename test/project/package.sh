@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: package.sh ARCH
-# Unpacks the packages that `make package` has made elsewhere, and tries each. glibc 2.28 runs under qemu.
+# Unpacks the packages that `make package` has made elsewhere, and tries each. Other processors run under qemu.
 set -euo pipefail
 arch=$1
 root=$(realpath "$(dirname "$0")/../..")
@@ -33,13 +33,21 @@ asks_only_for_old_glibc() {
   return 0
 }
 
+use_old_glibc() {
+  local program
+  for program in $(programs_in "$1"); do
+    patchelf --set-interpreter "$scratch/system/ld-2.28.so" "$program"
+    patchelf --force-rpath --set-rpath "$scratch/system" "$program"
+  done
+}
+
 # Puts a script in the place of each program, since an emulated program starts others without the emulator.
 emulate() {
   local program
   for program in $(programs_in "$1"); do
     mv "$program" "$program.elf"
     # shellcheck disable=SC2016 # the script expands these
-    printf '#!/bin/sh\nexec qemu-%s -L %s "$0.elf" "$@"\n' "$arch" "$scratch/system" >"$program"
+    printf '#!/bin/sh\nexec qemu-%s "$0.elf" "$@"\n' "$arch" >"$program"
     chmod +x "$program"
   done
 }
@@ -106,16 +114,20 @@ fi
 
 echo "On glibc 2.28:"
 export CXX=$toolchain/bin/$arch-conda-linux-gnu-g++
-mkdir -p system/etc system/lib64
-: >system/etc/ld.so.cache # hides this machine's
-ln -s lib64 system/lib
-cp -a "$("$CXX" -print-sysroot)"/lib64/*.so* system/lib64
-for library in libgcc_s.so.1 libstdc++.so.6; do cp -L "$("$CXX" -print-file-name="$library")" system/lib64; done
+mkdir system
+cp -a "$("$CXX" -print-sysroot)"/lib64/*.so* system
+for library in libgcc_s.so.1 libstdc++.so.6; do cp -L "$("$CXX" -print-file-name="$library")" system; done
 for prefix in "${prefixes[@]}"; do
-  emulate "$prefix"
+  use_old_glibc "$prefix"
+  [[ $arch == "$(uname -m)" ]] || emulate "$prefix"
   runs_and_finds_faults "$prefix"
 done
 reports_what_user_code_does tar
-processors=(cortex-a72)
-[[ $arch == aarch64 ]] || processors=(qemu64 "Haswell-noTSX,check=off")
-for processor in "${processors[@]}"; do QEMU_CPU=$processor passes_vectors tar; done
+passes_vectors tar
+
+[[ $arch == x86_64 && $arch == "$(uname -m)" ]] || exit 0
+emulate tar
+for processor in qemu64 Haswell-noTSX,check=off; do
+  echo "On $processor:"
+  QEMU_CPU=$processor passes_vectors tar
+done
