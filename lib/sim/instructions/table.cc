@@ -18,10 +18,18 @@ int64_t outside_kernel(const ScalarAccess& /*access*/) { return 0; }
 /// A program's `main` may call `AscendC::printf`.
 int64_t outside_kernel(const Print& print) { return std::fputs(print.text, stdout); }
 
-int64_t outside_kernel(const auto& /*instruction*/) {
+[[noreturn]] void report_call_outside_kernel() {
   std::fputs("a call of Ascend C is made outside any kernel\n", stderr);
   std::abort();
 }
+
+/// The hooks offer the next turn during any long run of loads, also one of host code.
+int64_t outside_kernel(const Query& query) {
+  if (query.what != Query::kNextTurn) report_call_outside_kernel();
+  return 0;
+}
+
+int64_t outside_kernel(const auto& /*instruction*/) { report_call_outside_kernel(); }
 
 template <class Instruction>
 int64_t carry_out(Core& core, const Instruction& instruction) {

@@ -71,6 +71,7 @@ Compiler device_compiler(DeviceTarget target, Compiler::Side side) {
       flags.push_back("--param=" + setting);
     }
   }
+  if (compiler_kind().is_clang) flags.insert(flags.end(), {"-mllvm", "-tsan-instrument-read-before-write=1"});
   flags.push_back(fmt::format("-D__NPU_ARCH__={}", static_cast<int>(target.architecture)));
   if (target.is_cube) flags.emplace_back("-D__DAV_CUBE__=1");
   if (!target.has_exceptions) flags.emplace_back("-fno-exceptions");

@@ -30,7 +30,7 @@ constexpr auto kOmissions = std::to_array<Omission>({
      "MinTmpSize|MaxTmpSize|SoftMaxTiling|TopkTiling|Mc2CcTiling|tiling/math/|tiling/sort/|lib/math/|member of "
      "'AscendC'",
      "asc-devkit", "tiling_api.h"},
-    {"graph-mode callbacks", "'class ge::Operator'|op_check.h"},
+    {"graph-mode callbacks", "'class ge::Operator'|type 'ge::Operator'|op_check.h"},
     {"the OpDef of 2023", "SetTilingParse"},
 });
 

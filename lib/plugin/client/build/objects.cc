@@ -120,7 +120,8 @@ Object ObjectCache::compile(const Recipe& recipe, const std::function<void()>& b
   Paths first = recipe.folders.first;
   first.push_back(write_headers(found.made, entry / "headers"));
   Arguments arguments = recipe.flags;
-  arguments.insert(arguments.end(), {"-include", prepared_.header});
+  if (recipe.is_optimised) arguments.insert(arguments.end(), {"-O1", "-g0"});
+  arguments.insert(arguments.end(), {"-include", recipe.is_optimised ? "tilecalc/core.h" : prepared_.header});
   arguments.insert(arguments.end(), found.arguments.begin(), found.arguments.end());
   for (const Path& folder : recipe.folders.given) arguments.insert(arguments.end(), {"-I", folder});
   // These serve an include whose name comes from a macro.

@@ -18,8 +18,9 @@ struct Recipe {
   Path source;
   Arguments flags;
   HeaderFolders folders;
-  Paths trees;               // the roots of those in which its headers may be found
-  bool is_optional = false;  // a failure is then remembered too, so that each command does not wait for it
+  Paths trees;                // the roots of those in which its headers may be found
+  bool is_optimised = false;  // clang then refuses the precompiled header
+  bool is_optional = false;   // a failure is then remembered too, so that each command does not wait for it
 };
 
 /// A source after its compilation, which may have failed.

@@ -147,7 +147,7 @@ std::vector<Object> Workspace::compile(const Paths& sources, const std::function
 
 Object Workspace::compile_matmul_api() {
   const Path folder = compiler_.kit() / "matmul";
-  Recipe recipe{.source = folder / "matmul_api.cc", .flags = {"-O1", "-g0"}, .folders = {}, .trees = {}};
+  Recipe recipe{.source = folder / "matmul_api.cc", .flags = {}, .folders = {}, .trees = {}, .is_optimised = true};
   recipe.folders.first = {folder};
   Object object = objects_.compile(recipe, [&] { listener_.progress("compiling the matmul tiling API"); });
   listener_.progress({});

@@ -5,7 +5,6 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <new>
 
 #include "tilecalc/core.h"
@@ -83,19 +82,41 @@ TILECALC_HOOKS_OF_SIZE(16)
 TILECALC_HOOK __tsan_read_range(void* pointer, long bytes) { tilecalc_kernel::Watch(pointer, bytes, false); }
 TILECALC_HOOK __tsan_write_range(void* pointer, long bytes) { tilecalc_kernel::Watch(pointer, bytes, true); }
 
-// clang copies and clears a struct through these.
-extern "C" TILECALC_UNWATCHED void* __tsan_memmove(void* target, const void* source, size_t bytes) {
+#ifdef __clang__
+// clang copies and clears a struct through these hooks. Before version 16 it calls the plain functions, so the hooks
+// take their names within this library, and reach the C library by other names.
+#if __clang_major__ >= 16
+#define TILECALC_STANDS_FOR(name) __asm__("__tsan_" #name)
+#else
+#define TILECALC_STANDS_FOR(name) __asm__(#name) __attribute__((visibility("hidden")))
+#endif
+extern "C" {
+void* __memmove_chk(void* target, const void* source, size_t bytes, size_t room);
+void* __memset_chk(void* target, int value, size_t bytes, size_t room);
+void* tilecalc_move(void* target, const void* source, size_t bytes) TILECALC_STANDS_FOR(memmove);
+void* tilecalc_copy(void* target, const void* source, size_t bytes) TILECALC_STANDS_FOR(memcpy);
+void* tilecalc_fill(void* target, int value, size_t bytes) TILECALC_STANDS_FOR(memset);
+
+[[gnu::always_inline]] TILECALC_UNWATCHED static inline void* MoveWatched(void* target, const void* source,
+                                                                          size_t bytes) {
   if (bytes > 0) tilecalc_kernel::Watch(source, bytes, false);
   if (bytes > 0) tilecalc_kernel::Watch(target, bytes, true);
-  return std::memmove(target, source, bytes);
+  auto* const volatile move = __memmove_chk;  // a direct call would be turned into one of memmove
+  return move(target, source, bytes, bytes);
 }
-extern "C" TILECALC_UNWATCHED void* __tsan_memcpy(void* target, const void* source, size_t bytes) {
-  return __tsan_memmove(target, source, bytes);
+TILECALC_UNWATCHED void* tilecalc_move(void* target, const void* source, size_t bytes) {
+  return MoveWatched(target, source, bytes);
 }
-extern "C" TILECALC_UNWATCHED void* __tsan_memset(void* target, int value, size_t bytes) {
+TILECALC_UNWATCHED void* tilecalc_copy(void* target, const void* source, size_t bytes) {
+  return MoveWatched(target, source, bytes);
+}
+TILECALC_UNWATCHED void* tilecalc_fill(void* target, int value, size_t bytes) {
   if (bytes > 0) tilecalc_kernel::Watch(target, bytes, true);
-  return std::memset(target, value, bytes);
+  auto* const volatile fill = __memset_chk;
+  return fill(target, value, bytes, bytes);
 }
+}
+#endif
 
 // An AArch64 processor divides by zero without a signal. There, a kernel is compiled to call this instead. It is weak,
 // because a program also has the host's.
