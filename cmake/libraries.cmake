@@ -25,7 +25,13 @@ find_archive(libedit)
 find_archive(libutf8proc)
 find_archive(pugixml)
 
-if(NOT TILECALC_PORTABLE)
+# Only Debian 12's libraries, and those like them, are known to link into a package. A wheel that pip builds from any
+# others loads them as a plain build does.
+if(TILECALC_PORTABLE AND fmt_DIR MATCHES "^/usr/lib/.*-linux-gnu/" AND fmt_VERSION MATCHES "^9[.]")
+  set(TILECALC_STANDALONE ON)
+elseif(CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "Packages are made from Debian's fmt 9, and this is fmt ${fmt_VERSION} in ${fmt_DIR}")
+else()
   pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
   add_library(tilecalc_libdw ALIAS PkgConfig::libdw)
   add_library(tilecalc_fmt ALIAS fmt::fmt)

@@ -3,7 +3,8 @@
 # conda's g++ writes its own folder into each program, as a place to look for libraries.
 if(CMAKE_CROSSCOMPILING)
   install(CODE [[
-    file(GLOB_RECURSE programs $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/tilecalc $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/libexec/tilecalc/*)
+    set(prefix $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX})
+    file(GLOB_RECURSE programs ${prefix}/bin/tilecalc ${prefix}/libexec/tilecalc/*)
     foreach(program IN LISTS programs)
       file(RPATH_REMOVE FILE ${program})
     endforeach()]])
@@ -12,9 +13,8 @@ endif()
 # Debian's zsh looks here under /usr.
 install(FILES app/completion/_tilecalc DESTINATION share/zsh/vendor-completions)
 
-# A package holds code of these libraries, and so carries their notices, and the licences that those refer to. Only a
-# wheel that is built for one's own use, from other libraries than Debian's, goes without.
-if(CMAKE_CROSSCOMPILING OR (EXISTS /etc/debian_version AND CLI11_DIR MATCHES "^/usr/(share|lib)/"))
+# A package holds code of these libraries, and so carries their notices, and the licences that those refer to.
+if(TILECALC_STANDALONE)
   foreach(package libboost-context-dev libbsd-dev libbz2-dev libcli11-dev libdw-dev libedit-dev libeigen3-dev libelf-dev
       libfmt-dev liblzma-dev libmd-dev libncurses-dev libpugixml-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev
       libstdc++6)

@@ -13,3 +13,8 @@ target_include_directories(tilecalc_lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tilecalc_lib
   PUBLIC tilecalc_options tilecalc_fmt Threads::Threads
   PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
+
+# Only a package builds these two. This puts them under clang-tidy.
+add_library(package_sources OBJECT EXCLUDE_FROM_ALL base/fmt_library.cc base/simd/pick_level.cc)
+target_compile_definitions(package_sources PRIVATE TILECALC_PROGRAM="tilecalc" TILECALC_LEVELS_FOLDER=".")
+target_link_libraries(package_sources PRIVATE tilecalc_options tilecalc_fmt)
