@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <memory>
 
 #include "app/common/command.h"
 #include "app/common/interruption.h"
@@ -22,7 +23,7 @@ class Server {
   /// Gives the answer to a line, which is a command's exit code and all that it has printed.
   json::Value answer(std::string_view line) {
     const MemoryStreams::Use use(streams_);
-    if (!console_) console_.emplace();  // only now, so that it does not see a terminal
+    if (!console_) console_ = std::make_unique<Console>();  // only now, so that it does not see a terminal
     const ExitCode code = report_errors(*console_, [&] { return run(json::parse(line)); });
     if (code > ExitCode::kFinding) plugins_.forget();
     return json::Object{
@@ -50,7 +51,7 @@ class Server {
   const Catalogue& built_in_;
   std::filesystem::path first_folder_ = std::filesystem::current_path();
   MemoryStreams streams_;
-  std::optional<Console> console_;
+  std::unique_ptr<Console> console_;
   KeptPlugins plugins_;
 };
 

@@ -87,6 +87,26 @@ TEST_CASE("launch finds the faults of the host's side and of the kernel's") {
   CHECK(tutorial.run("tilecalc launch main.cpp -- status").code == 1);
 }
 
+TEST_CASE("a program's host code may print in any way, use atomics, and poll a variable") {
+  const Sandbox box;
+  box.write("main.cpp", R"(#include <atomic>
+#include <cstdio>
+#include <iostream>
+int main() {
+  std::atomic<short> number{1};
+  short expected = 1;
+  number.compare_exchange_strong(expected, 2);
+  volatile int step = 1;
+  volatile int* place = &step;
+  for (int count = 0; count < 100000;) count += *place;
+  std::printf("%d ", number.load());
+  std::cout << "joined " << std::flush;
+  std::ios::sync_with_stdio(false);
+  std::cout << "apart" << std::endl;
+})");
+  CHECK(box.output_of("tilecalc launch main.cpp") == "2 joined apart\n");
+}
+
 TEST_CASE("launch reads sources as editors save them") {
   const Tutorial tutorial;
   CHECK(tutorial.output_of(R"(sed -i '1s/^/\xEF\xBB\xBF/; s/$/\r/' main.cpp scale.cpp && mkdir '算子 $a' && )"

@@ -199,8 +199,9 @@ void take_atk(std::string_view input) {
 void take_log(std::string_view input) {
   const std::string path = as_file(input, "device.log");
   const RawInput raw = read_raw_input({&path, 1}, std::nullopt);
-  for (const Operator* op : {built_in_operators().find("Power"), static_cast<const Operator*>(nullptr)})
+  for (const Operator* op : {built_in_operators().find("Power"), static_cast<const Operator*>(nullptr)}) {
     decode_faults(raw.faults, op, 96);
+  }
   import_as(ImportSource::kPlog, input);
 }
 

@@ -10,12 +10,12 @@ namespace tilecalc::worker {
 namespace {
 
 const rlimit& first_limit() {
-  static const rlimit kLimit = [] {
+  static const rlimit first = [] {
     rlimit limit{};
     getrlimit(RLIMIT_AS, &limit);
     return limit;
   }();
-  return kLimit;
+  return first;
 }
 
 }  // namespace

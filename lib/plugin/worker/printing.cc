@@ -19,6 +19,7 @@ std::FILE* open_stream() {
     return static_cast<ssize_t>(size);
   };
   std::FILE* stream = fopencookie(nullptr, "w", {.read = nullptr, .write = pass_on, .seek = nullptr, .close = nullptr});
+  stream->_fileno = kDescriptor;  // for code that goes by `fileno`, as `sync_with_stdio(false)` does
   std::setvbuf(stream, nullptr, _IONBF, 0);
   return stream;
 }

@@ -61,8 +61,9 @@ void execute(Core& core, const Sorting& call) {
     std::memcpy(&pairs[index].score, values.data + (index * values.bits / 8), values.bits / 8);
     std::memcpy(&pairs[index].index, indices.data + (index * sizeof(uint32_t)), sizeof(uint32_t));
   }
-  if (call.is_whole && count > kSortedRun)
+  if (call.is_whole && count > kSortedRun) {
     core.write_scratch(core.local(call.work, "tmp"), {.size = count * kPairBytes});
+  }
   core.write(target, {.size = count * kPairBytes});
   const int64_t run = call.is_whole ? count : kSortedRun;
   for (auto first = pairs.begin(); first != pairs.end(); first += run) {

@@ -51,8 +51,8 @@ CompilerKind ask_compiler() {
 }  // namespace
 
 const CompilerKind& compiler_kind() {
-  static const CompilerKind kKind = ask_compiler();
-  return kKind;
+  static const CompilerKind kind = ask_compiler();
+  return kind;
 }
 
 ToolOutcome run_tool(const Arguments& command, size_t most_bytes) {

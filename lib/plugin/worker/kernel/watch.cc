@@ -1,7 +1,6 @@
 #include "lib/plugin/worker/kernel/watch.h"
 
 #include <execinfo.h>
-#include <sys/stat.h>
 #include <sys/time.h>
 
 #include <algorithm>
@@ -31,17 +30,21 @@ struct Watched {
 
 Watched watched;
 
-/// The engine's records grow with the tensors, and each core that is under way has a stack.
-int64_t memory_allowance(const sim::Launch& launch, int file) {
-  struct stat facts{};
-  fstat(file, &facts);
-  return (2048 * kMiB) + (32 * facts.st_size) + ((launch.cube_cores + launch.vector_cores) * sim::kStackBytes);
+/// The engine's records grow with the tensors, and with the steps that are timed. Each core under way has a stack.
+int64_t memory_allowance(const sim::Launch& launch) {
+  int64_t bytes = std::max<int64_t>(launch.workspace_size, 0);
+  for (const sim::LaunchTensor& tensor : launch.tensors) bytes = saturating_add(bytes, tensor.bytes);
+  for (const auto& [end, allocation] : watched.simulator->allocations) bytes = saturating_add(bytes, allocation.bytes);
+  const int64_t stacks = (launch.cube_cores + launch.vector_cores) * sim::kStackBytes;
+  return saturating_add(saturating_multiply(bytes, 32),
+                        ((launch.timing == Timing::kNone ? 2048 : 6144) * kMiB) + stacks);
 }
 
 std::string crash_text(int signal, bool lacks_memory, bool is_deep) {
   if (lacks_memory) return "keeps allocating, and is stopped at the limit of its memory";
-  if (signal == SIGSEGV && is_deep)
+  if (signal == SIGSEGV && is_deep) {
     return exit_text(signal) + " in calls so deep that they probably recurse without end";
+  }
   return exit_text(signal);
 }
 
@@ -105,7 +108,7 @@ void watch(sim::Simulator& simulator, sim::Sites& sites, std::function<void(cons
 
 sim::Outcome launch_in_time(const sim::Launch& launch, int file) {
   watched.launch = &launch;
-  limit_growth(memory_allowance(launch, file));
+  limit_growth(memory_allowance(launch));
   errno = 0;
   sim::Outcome outcome = watched.simulator->launch(launch, file, [&] { set_timer(launch.time_limit); });
   set_timer(0);

@@ -93,7 +93,8 @@ void execute(Core& core, const RegisterStore& call) {
   require_known(core, *call.mask);
   if (kind == kBlocks) return store_blocks(core, call, place, values);
   const int64_t kept = kind == kPlain ? size : size / (kind == kHalved ? 2 : 4);
-  if (kept < size) copy_strided(arranged.data(), kept, values.at(0), size, kept, count);
+  const int64_t source_step = size;
+  if (kept < size) copy_strided(arranged.data(), kept, values.at(0), source_step, kept, count);
   const std::byte* first = kept < size ? arranged.data() : values.at(0);
   for_each_active(*call.mask, size / call.source.parts, {.size = count}, [&](Range run) {
     store_bytes(core, place, {run.begin * kept, run.size * kept}, call.source.data, first + (run.begin * kept));

@@ -97,8 +97,7 @@ void* tilecalc_move(void* target, const void* source, size_t bytes) TILECALC_STA
 void* tilecalc_copy(void* target, const void* source, size_t bytes) TILECALC_STANDS_FOR(memcpy);
 void* tilecalc_fill(void* target, int value, size_t bytes) TILECALC_STANDS_FOR(memset);
 
-[[gnu::always_inline]] TILECALC_UNWATCHED static inline void* MoveWatched(void* target, const void* source,
-                                                                          size_t bytes) {
+[[gnu::always_inline]] TILECALC_UNWATCHED inline void* MoveWatched(void* target, const void* source, size_t bytes) {
   if (bytes > 0) tilecalc_kernel::Watch(source, bytes, false);
   if (bytes > 0) tilecalc_kernel::Watch(target, bytes, true);
   auto* const volatile move = __memmove_chk;  // a direct call would be turned into one of memmove
