@@ -45,10 +45,12 @@ void redirect_printing(Printer printer) {
   current_printer = printer;
   stdout = open_stream<STDOUT_FILENO>();
   stderr = open_stream<STDERR_FILENO>();
-  // They are never destroyed, since the library's destructors may print.
-  std::cout.rdbuf(new FileBuffer(stdout));
-  std::clog.rdbuf(new FileBuffer(stderr));
-  std::cerr.rdbuf(std::clog.rdbuf());
+  // They are never destroyed, since the library's destructors may print. `volatile` keeps them from counting as leaks.
+  static FileBuffer* volatile output = new FileBuffer(stdout);
+  static FileBuffer* volatile errors = new FileBuffer(stderr);
+  std::cout.rdbuf(output);
+  std::clog.rdbuf(errors);
+  std::cerr.rdbuf(errors);
 }
 
 void show(int descriptor, std::string_view text) {
