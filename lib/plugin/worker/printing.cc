@@ -46,8 +46,8 @@ void redirect_printing(Printer printer) {
   stdout = open_stream<STDOUT_FILENO>();
   stderr = open_stream<STDERR_FILENO>();
   // They are never destroyed, since the library's destructors may print. `volatile` keeps them from counting as leaks.
-  static FileBuffer* volatile output = new FileBuffer(stdout);
-  static FileBuffer* volatile errors = new FileBuffer(stderr);
+  static auto* volatile output = new FileBuffer(stdout);
+  static auto* volatile errors = new FileBuffer(stderr);
   std::cout.rdbuf(output);
   std::clog.rdbuf(errors);
   std::cerr.rdbuf(errors);
