@@ -55,7 +55,9 @@ emulate() {
 runs_and_finds_faults() {
   local tilecalc=$1/bin/tilecalc examples=$1/share/tilecalc/examples
   "$tilecalc" run "$examples/round.json" --get run.passed
-  "$tilecalc" run Affine x=1000 --plugin "$examples/plugins/affine" --get run.passed
+  "$tilecalc" run Affine x=1000 --plugin "$examples/plugins/affine" --get run.passed | grep -x true
+  "$tilecalc" build "$examples/plugins/row_sum" -o row_sum.so
+  "$tilecalc" tile RowSum x=8x1024 --plugin row_sum.so --get tiling_data.rows | grep -x 8
   finds 'ub_overflow at centre.cpp:20' "$tilecalc" run Centre x=64x24065 --plugin "$examples/plugins/centre"
   finds 'SIGFPE (an integer division by zero, or one that overflows) at row_norm.cpp:38' \
     "$tilecalc" tile RowNorm x=64x12161 --plugin "$examples/plugins/row_norm"
@@ -86,15 +88,21 @@ END
   finds 'out_of_bounds at product.asc' "$tilecalc" launch "$root/examples/programs/product.asc" -D FORGET_THE_TAIL -- 100
 }
 
+# The whole sets are run too, if they are at hand.
 passes_vectors() {
-  "$1/bin/tilecalc" check "$root"/test/vectors/*.jsonl | tail -n 1
-  "$1/bin/tilecalc" run "$root/test/vectors/numeric" --allow ub_overflow --get run.passed | sort | uniq -c
+  local folder
+  for folder in "$root/test/vectors" "${TILECALC_SHARED:-$root/../shared}/vectors"; do
+    [[ -d $folder ]] || continue
+    "$1/bin/tilecalc" check "$folder"/*.jsonl | tail -n 1
+    "$1/bin/tilecalc" run "$folder/numeric" --allow ub_overflow --get run.passed | sort | uniq -c
+  done
 }
 
 dpkg-deb --extract "$packages"/tilecalc_*.deb deb
 dpkg-deb --field "$packages"/tilecalc_*.deb Depends | grep -xE 'libc6 \(>= 2\.(1[0-9]|2[0-8])\)'
 mkdir tar
 tar --extract --file "$packages"/tilecalc-*.tar.gz --directory tar --strip-components 1
+diff --recursive deb/usr tar
 "$toolchain/bin/pip" install --quiet --no-deps --no-index --root-user-action ignore --target wheel \
   --platform "manylinux_2_28_$arch" "$packages"/tilecalc-*.whl
 prefixes=(deb/usr tar wheel)
@@ -127,7 +135,7 @@ passes_vectors tar
 
 [[ $arch == x86_64 && $arch == "$(uname -m)" ]] || exit 0
 emulate tar
-for processor in qemu64 Haswell-noTSX,check=off; do
+for processor in qemu64 Nehalem Haswell-noTSX,check=off; do
   echo "On $processor:"
   QEMU_CPU=$processor passes_vectors tar
 done
