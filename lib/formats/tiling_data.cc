@@ -15,10 +15,7 @@ size_t word_size(WordForm form, size_t index) {
   return form == WordForm::kInt32 || (form == WordForm::kElementwise && (index == 1 || index == 2)) ? 4 : 8;
 }
 
-Names tokens_of(std::string_view text) {
-  const Names tokens = split_words(text, " \t\r\n,;[](){}\"'\\");
-  return tokens;
-}
+Names tokens_of(std::string_view text) { return split_words(text, " \t\r\n,;[](){}\"'\\"); }
 
 std::optional<uint64_t> parse_word(std::string_view token, size_t size) {
   if (token.starts_with('-')) {

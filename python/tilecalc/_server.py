@@ -51,7 +51,6 @@ class Server:
                 process.stdin.flush()
                 line = process.stdout.readline()
             except BaseException:  # after Ctrl-C, the next call would get this call's answer
-                process.terminate()
                 self.close()
                 raise
             if not line.endswith("\n"):
