@@ -48,6 +48,9 @@ TEST_CASE("each failure of a plugin's code has its outcome, and the batch goes o
   }
   const Outcome printing = box.run_with("with tile Fail x=1 how=print --get status");
   CHECK(printing.out + printing.err == "ok\nprinted\n");
+  const Outcome flood = box.run_with("with tile Fail x=1 how=flood --timeout 1 --get warnings.0.code 2> printed");
+  CHECK(flood.out == "host_timeout\n");
+  CHECK(box.output_of("grep -a '^x' printed | wc -c; grep -c '^(the rest of what' printed") == "4194305\n1\n");
 }
 
 TEST_CASE("one process serves case after case, and is replaced when it dies") {

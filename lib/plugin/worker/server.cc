@@ -24,6 +24,7 @@ using protocol::Step;
 
 constexpr size_t kMostLogUnits = 512 * kKiB / sizeof(uint64_t);  // of one case
 constexpr size_t kMostTextBytes = 4 * kKiB;
+constexpr size_t kMostShownBytes = 4 * kMiB;  // of what one case prints, so that a loop does not flood a CI log
 
 /// The state that the log callback and the signal handlers need. It is global because they get no user pointer.
 struct Serving {
@@ -31,6 +32,7 @@ struct Serving {
   DataBuffer* data = nullptr;
   TilecalcWriteCounts* write_counts = nullptr;
   size_t log_units = 0;
+  size_t shown_bytes = 0;
   protocol::Encoder encoder;  // a member only so that its memory is reused
 } serving;
 
@@ -120,6 +122,7 @@ bool fails_without_compile_info(const TilecalcPlugin& plugin, TilecalcCall& argu
 protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& request, Call& call) {
   protocol::SharedStatus& shared = *serving.shared;
   serving.log_units = 0;
+  serving.shown_bytes = 0;
   shared.extension = {};
   shared.extension.size = sizeof shared.extension;
   shared.extension.caller = request.caller;
@@ -159,8 +162,11 @@ protocol::Reply run_case(const TilecalcPlugin& plugin, const protocol::Request& 
 void print_for_plugin(int /*descriptor*/, std::string_view text) {
   static std::mutex mutex;  // a plugin's threads may print at once
   const std::scoped_lock lock(mutex);
-  show(STDERR_FILENO, text);
   if (serving.shared != nullptr) serving.shared->keep_printed(text);
+  if (serving.shown_bytes > kMostShownBytes) return;
+  show(STDERR_FILENO, text.substr(0, kMostShownBytes - serving.shown_bytes));
+  serving.shown_bytes += text.size();
+  if (serving.shown_bytes > kMostShownBytes) show(STDERR_FILENO, "\n(the rest of what this case prints is left out)\n");
 }
 
 void serve(const Exports& exports, const DebugInfo& debug_info, protocol::SharedStatus& shared) {

@@ -44,6 +44,7 @@ ge::graphStatus Tile(gert::TilingContext* context) {
   if (asks("fail") || asks("grumble")) OP_LOGE(context, "%d is too %s", 3, "few\n");
   if (asks("fail")) return ge::GRAPH_FAILED;
   if (asks("print")) std::cout << "printed\n";
+  while (asks("flood")) std::cout << std::string(1 << 20, 'x') << '\n';
 
   // A later case must find zeros again, also beyond the first page.
   auto* data = static_cast<uint8_t*>(context->GetRawTilingData()->GetData());
