@@ -6,8 +6,6 @@
 namespace tilecalc::test {
 namespace {
 
-using Catch::Contains;
-
 constexpr std::string_view kAffine = "--plugin examples/plugins/affine";
 constexpr std::string_view kReference = "--reference examples/plugins/affine/reference.py";
 
@@ -35,7 +33,7 @@ def last_is_off(x, scale, shift):
   CHECK(run_affine(box, "x=3x5 --reference ref.py:as_dict").code == 0);
   CHECK(run_affine(box, "x=3x5 --reference ref.py:as_tuple").code == 0);
   CHECK_THAT(run_affine(box, "x=9000 --reference ref.py:last_is_off").out,
-             Contains("wrong_result at affine.cpp:") && Contains("core 4: y: 1 of 9000 values differ; element 8999"));
+             has_text("wrong_result at affine.cpp:") && has_text("core 4: y: 1 of 9000 values differ; element 8999"));
   CHECK(box.run("tilecalc run Power x=100 power=2 --reference ref.py").code == 0);
 
   const Outcome sweep =
@@ -68,7 +66,7 @@ def dies(**rest): os._exit(3)
                                     {"absent.py", "absent.py"}}) {
     const Outcome outcome = run_affine(box, fmt::format("x=2x3 --reference {}", name));
     CHECK(outcome.code == 2);
-    CHECK_THAT(outcome.err, Contains(cause));
+    CHECK_THAT(outcome.err, has_text(cause));
   }
 }
 
@@ -92,11 +90,11 @@ TEST_CASE("retile finds an answer that depends on the tiling") {
       "cp -rL examples/plugins/affine own && sed -i 's/source\\[first\\]/source[begin]/' own/op_kernel/affine.cpp");
   CHECK(box.run("tilecalc run Affine x=300000 --plugin own").code == 0);  // each core has one tile
   CHECK_THAT(box.run("tilecalc run Affine x=300000 --plugin own --reference retile").out,
-             Contains("wrong_result") && Contains("under the tiling of --set vector_cores=1"));
+             has_text("wrong_result") && has_text("under the tiling of --set vector_cores=1"));
   CHECK_THAT(
       box.output_of(
           "tilecalc run Centre x=1x8 --plugin examples/plugins/centre --reference retile --get run.against,assumed"),
-      Contains("none\t") && Contains("nothing is compared"));
+      has_text("none\t") && has_text("nothing is compared"));
 }
 
 TEST_CASE("a dry run computes only if the kernel reads a computed value") {
@@ -114,12 +112,12 @@ TEST_CASE("a sweep groups a kernel's problems by line, and its commands reproduc
   CHECK(outcome.code == 1);
   // 196,352 bytes are offered and 196,608 exist. 4,096 go to the sums, and a row takes two buffers of whole blocks.
   CHECK_THAT(outcome.out,
-             Contains("Warnings in the kernel\n  ub_overflow at centre.cpp:20: 32 points; smallest at C=24033"));
+             has_text("Warnings in the kernel\n  ub_overflow at centre.cpp:20: 32 points; smallest at C=24033"));
   CHECK_THAT(outcome.out,
-             Contains("Failures in the kernel\n  ub_overflow at centre.cpp:20: 6 points; smallest at C=24065"));
+             has_text("Failures in the kernel\n  ub_overflow at centre.cpp:20: 6 points; smallest at C=24065"));
   const size_t command = outcome.out.find("tilecalc run");
   CHECK_THAT(box.run(outcome.out.substr(command, outcome.out.find('\n', command) - command)).out,
-             Contains("ub_overflow at centre.cpp:20"));
+             has_text("ub_overflow at centre.cpp:20"));
 }
 
 TEST_CASE("explain shows a kernel's buffers, shares and traffic") {
@@ -132,7 +130,7 @@ TEST_CASE("explain shows a kernel's buffers, shares and traffic") {
   CHECK(explained("[.cores[] | [.count, .work]]") == "[[2,2048],[1,904]]\n");
   CHECK(explained("[.. | .moved? | numbers] | max") == "20000\n");
   box.output_of(fmt::format("tilecalc explain Affine x=5000 {} --html page.html", kAffine));
-  CHECK_THAT(box.read("page.html"), Contains("Cores and tiles") && Contains("inputs"));
+  CHECK_THAT(box.read("page.html"), has_text("Cores and tiles") && has_text("inputs"));
 }
 
 TEST_CASE("check pins a kernel's problems") {

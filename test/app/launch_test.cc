@@ -68,7 +68,7 @@ TEST_CASE("launch runs a program whose kernel is in the file beside it") {
   const Outcome outcome = tutorial.run("tilecalc launch main.cpp -- '--a b'");
   CHECK(outcome.code == 0);
   CHECK(outcome.out == "9 <<<1>>> --a b\n");
-  CHECK_THAT(outcome.err, Catch::Contains("passed: 2 launches on Ascend910B1"));
+  CHECK_THAT(outcome.err, has_text("passed: 2 launches on Ascend910B1"));
   CHECK(tutorial.output_of("tilecalc launch main.cpp --json | jq -c '[.launches[] | [.kernel, .block_dim]]'") ==
         R"([["scale",2],["scale",2]])"
         "\n");
@@ -128,7 +128,7 @@ TEST_CASE("launch says why it cannot run a file") {
     const Outcome outcome = tutorial.run("tilecalc launch " + arguments);
     CAPTURE(arguments);
     CHECK(outcome.code == 2);
-    CHECK_THAT(outcome.err, Catch::Contains(cause));
+    CHECK_THAT(outcome.err, has_text(cause));
   }
 }
 

@@ -6,8 +6,6 @@
 namespace tilecalc::test {
 namespace {
 
-using Catch::Contains;
-
 /// An operator `MyOp2D` whose parts a test writes. Its first output has the shape of its first input.
 class Project : public Sandbox {
  public:
@@ -143,7 +141,7 @@ TEST_CASE("operators work on whole tensors, and a second TPipe fails only if bot
 })");
   CHECK(box.get("x=2:int32:data=0,0", "run.outputs.y.values,run.problems.0.severity") == "[3906,5]\twarning\n");
   CHECK_THAT(box.run("tilecalc run MyOp2D x=2:int32:data=1,1 --plugin op").out,
-             Contains("two TPipes give out the same UB"));
+             has_text("two TPipes give out the same UB"));
 }
 
 TEST_CASE("an optional output that is left alone is only a warning") {
@@ -199,8 +197,11 @@ Output("odd").Follow("x").OutputShapeDependOnCompute(); Attr("preset").Bool();)"
 })");
   CHECK(box.get("x=3:int32:data=7,8,9 preset=true",
                 "run.outputs.x.values,run.outputs.total.values,run.outputs.odd.values") == "[7,0,9]\t[7,5,5]\t[7,9]\n");
+  CHECK(
+      box.output_of("tilecalc run MyOp2D x=3:int32:data=7,8,9 preset=true --plugin op --save out --save-format bin >&2;"
+                    "cat out/x.before.bin out/x.bin | od -An -tu4 | xargs") == "7 8 9 7 0 9\n");
   CHECK_THAT(box.run("tilecalc run MyOp2D x=3:int32:data=7,8,9 preset=false --plugin op").out,
-             Contains("2 of the 3 elements of total are never written"));
+             has_text("2 of the 3 elements of total are never written"));
 }
 
 TEST_CASE("inputs of any type are generated, and integers within their range") {
@@ -255,10 +256,10 @@ TEST_CASE("a kernel that does not compile stops a run, and nothing else") {
   box.write_kernel(storing("AscendC::Scatter(x) + NoSuchCall(y)"));
   const Outcome outcome = box.run("tilecalc run MyOp2D x=1:int32 --plugin op");
   CHECK(outcome.code == 2);
-  CHECK_THAT(outcome.err, Contains("my_op2_d.cpp:3:") && Contains("tilecalc does not provide NoSuchCall, Scatter"));
+  CHECK_THAT(outcome.err, has_text("my_op2_d.cpp:3:") && has_text("tilecalc does not provide NoSuchCall, Scatter"));
   CHECK(box.output_of("tilecalc tile MyOp2D x=1:int32 --plugin op --get block_dim") == "1\n");
   CHECK_THAT(box.output_of("tilecalc explain MyOp2D x=1:int32 --plugin op --get explain.remarks"),
-             Contains("does not compile"));
+             has_text("does not compile"));
   CHECK(box.run("tilecalc sweep MyOp2D x=N:int32 --vary N=1..3 --plugin op --run").code == 1);
 }
 

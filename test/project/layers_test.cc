@@ -74,7 +74,7 @@ std::vector<std::string> wrong_among(const Includes& includes) {
 TEST_CASE("includes point one way, and only the code that builds or loads plugins knows of them") {
   const Includes includes = includes_of_product();
   CHECK(includes.size() > 500);
-  CHECK_THAT(wrong_among(includes), Catch::Equals(std::vector<std::string>()));
+  CHECK_THAT(wrong_among(includes), Catch::Matchers::Equals(std::vector<std::string>()));
 
   CHECK(wrong_among({{"lib/base/files/a.h", "lib/exec/b.h"}}).size() == 1);
   CHECK(wrong_among({{"lib/tiling/cube/a.cc", "lib/base/numbers.h"}}).size() == 1);

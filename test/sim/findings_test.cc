@@ -121,8 +121,8 @@ TEST_CASE("a race names the other access") {
         "tilecalc run Faults x=128 trial={} faulty=true --get run.problems.0.other.line,run.problems.0.message{}",
         trial, kPlugin));
     const int64_t other = line_of(fmt::format("other:{}", trial));
-    CHECK_THAT(outcome.out,
-               Catch::StartsWith(fmt::format("{}\t", other)) && has_text(fmt::format("at faults.cpp:{}", other)));
+    CHECK_THAT(outcome.out, Catch::Matchers::StartsWith(fmt::format("{}\t", other)) &&
+                                has_text(fmt::format("at faults.cpp:{}", other)));
   }
 }
 
