@@ -91,14 +91,14 @@ class BuiltInOperator final : public Operator {
       if (strategy == nullptr) fail("no strategy of {} has the tiling key {}", name, *key);
       return {.strategy = strategy, .layout = &code_of(strategy).layout()};
     }
-    TilingStruct found = only_struct([](const Layout& /*any*/) { return true; });
+    TilingStruct found = only_struct([](const StructLayout& /*any*/) { return true; });
     if (found.layout != nullptr) return found;
     if (expected != nullptr) {
       notes.push_back(
           fmt::format("no key is given, so the struct is that of the case's strategy, {}", expected->strategy->name));
-      return only_struct([&](const Layout& layout) { return &layout == &expected->data.layout(); });
+      return only_struct([&](const StructLayout& layout) { return &layout == &expected->data.layout(); });
     }
-    found = only_struct([&](const Layout& layout) { return layout.size == size; });
+    found = only_struct([&](const StructLayout& layout) { return layout.size == size; });
     if (found.layout == nullptr) fail("{} has a struct for each strategy; give the tiling key with --key", name);
     notes.push_back(fmt::format("no key is given, so the struct is the only one of {} bytes", found.layout->size));
     return found;
@@ -157,7 +157,7 @@ class BuiltInOperator final : public Operator {
   TilingStruct only_struct(Suits suits) const {
     TilingStruct only;
     for (const Strategy* strategy : strategies) {
-      const Layout& layout = code_of(strategy).layout();
+      const StructLayout& layout = code_of(strategy).layout();
       if (!suits(layout)) continue;
       if (only.layout != nullptr && only.layout != &layout) return {};
       only = {.strategy = only.layout == nullptr ? strategy : nullptr, .layout = &layout};

@@ -18,7 +18,7 @@ class Launch;
 /// The functions of one strategy that take a plan or a key.
 struct StrategyCode {
   bool (*has_key)(uint64_t key);  // no other strategy of the operator has the same key
-  const Layout& (*layout)();
+  const StructLayout& (*layout)();
   Stages (*stages)(const Plan&);
   void (*kernel)(Launch&, const Plan&);
   Outline (*outline)(const Plan&);

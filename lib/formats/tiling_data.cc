@@ -88,7 +88,7 @@ void append_word(Bytes& bytes, uint64_t word, size_t size) {
   for (size_t index = 0; index < size; ++index) bytes.push_back(static_cast<std::byte>(word >> (8 * index)));
 }
 
-json::Value tiling_json(const Layout& layout, std::span<const std::byte> bytes) {
+json::Value tiling_json(const StructLayout& layout, std::span<const std::byte> bytes) {
   if (layout.is_raw) return json::Object{{"words", json::array_of(words_of(bytes, WordForm::kInt32))}};
   return fields_json(layout.fields, bytes);
 }

@@ -37,7 +37,7 @@ Bytes bytes_of_hex(std::string_view text);
 void append_word(Bytes& bytes, uint64_t word, size_t size);
 
 /// Decodes the struct's fields by name, in order. A field that `bytes` does not fully cover is null.
-json::Value tiling_json(const Layout& layout, std::span<const std::byte> bytes);
+json::Value tiling_json(const StructLayout& layout, std::span<const std::byte> bytes);
 
 std::string to_hex(std::span<const std::byte> bytes);
 

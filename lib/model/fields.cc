@@ -84,7 +84,7 @@ void set_scalar(FieldPlace place, const json::Value& value, std::span<std::byte>
 
 }  // namespace
 
-std::optional<FieldPlace> find_field(const Layout& layout, std::span<const std::string> path) {
+std::optional<FieldPlace> find_field(const StructLayout& layout, std::span<const std::string> path) {
   std::optional<FieldPlace> place;
   for (const std::string& key : path) {
     if (place && place->field->type == FieldType::kArray) {
@@ -101,7 +101,7 @@ std::optional<FieldPlace> find_field(const Layout& layout, std::span<const std::
   return place;
 }
 
-std::vector<Leaf> leaves_of(const Layout& layout) {
+std::vector<Leaf> leaves_of(const StructLayout& layout) {
   std::vector<Leaf> leaves;
   add_leaves(layout.fields, "", leaves);
   return leaves;

@@ -21,7 +21,7 @@ struct FieldPlace {
 };
 
 /// Follows the keys of a dotted path such as "mmTilingData.baseM" or "scalarData.3".
-std::optional<FieldPlace> find_field(const Layout& layout, std::span<const std::string> path);
+std::optional<FieldPlace> find_field(const StructLayout& layout, std::span<const std::string> path);
 
 /// A field that is not a struct, under its dotted path.
 struct Leaf {
@@ -29,7 +29,7 @@ struct Leaf {
   const Field* field;
 };
 
-std::vector<Leaf> leaves_of(const Layout& layout);
+std::vector<Leaf> leaves_of(const StructLayout& layout);
 
 /// A number that `bytes` does not fully cover is null.
 json::Value field_json(FieldPlace place, std::span<const std::byte> bytes);

@@ -62,7 +62,7 @@ struct OperatorFacts {
 /// The struct that some raw tiling data holds, and the strategy that writes it. Each is null if it is not known.
 struct TilingStruct {
   const Strategy* strategy = nullptr;
-  const Layout* layout = nullptr;
+  const StructLayout* layout = nullptr;
 };
 
 /// The lines of one source file that hold code, and whether any case has reached each.

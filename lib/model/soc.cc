@@ -4,7 +4,7 @@
 #include <array>
 
 #include "lib/base/numbers.h"
-#include "lib/model/product.h"
+#include "lib/model/atlas_product.h"
 
 namespace tilecalc {
 namespace {
@@ -67,7 +67,7 @@ std::string fold_chip_name(std::string_view name) {
 
 std::optional<Soc> parse_soc(std::string_view spelling) {
   if (const auto soc = find_soc(spelling, 0, kFamiliesWithParts)) return soc;
-  const Product* product = find_product(spelling);
+  const AtlasProduct* product = find_product(spelling);
   return product != nullptr ? find_soc(product->family, 0, kFamiliesWithParts) : std::nullopt;
 }
 

@@ -29,7 +29,7 @@ std::vector<std::string_view> detail::field_names(std::string_view list) {
 }
 
 // This copies field by field, because the padding of a C++ struct may hold anything.
-TilingData::TilingData(const Layout& layout, const std::byte* source) : layout_(&layout), bytes_(layout.size) {
+TilingData::TilingData(const StructLayout& layout, const std::byte* source) : layout_(&layout), bytes_(layout.size) {
   copy_fields(layout.fields, source, bytes_.data());
 }
 

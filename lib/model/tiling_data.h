@@ -40,7 +40,7 @@ struct Field {
   bool is_integer() const { return type == FieldType::kSigned || type == FieldType::kUnsigned; }
 };
 
-struct Layout {
+struct StructLayout {
   size_t size;
   std::vector<Field> fields;
   bool is_raw = false;  // nothing is known of the data, which is shown as 32-bit words
@@ -109,11 +109,11 @@ std::vector<Field> describe_fields(const Struct& value, const std::byte* origin)
 }  // namespace detail
 
 template <class Struct>
-const Layout& layout_of() {
-  static const Layout layout = [] {
+const StructLayout& layout_of() {
+  static const StructLayout layout = [] {
     const Struct specimen{};
-    return Layout{.size = sizeof(Struct),
-                  .fields = detail::describe_fields(specimen, reinterpret_cast<const std::byte*>(&specimen))};
+    return StructLayout{.size = sizeof(Struct),
+                        .fields = detail::describe_fields(specimen, reinterpret_cast<const std::byte*>(&specimen))};
   }();
   return layout;
 }
@@ -126,7 +126,7 @@ class TilingData {
   TilingData(const Struct& value) : TilingData(layout_of<Struct>(), reinterpret_cast<const std::byte*>(&value)) {}
 
   /// Takes the bytes as a user's code gave them, which may be fewer or more than the struct has.
-  TilingData(const Layout& layout, std::span<const std::byte> bytes)
+  TilingData(const StructLayout& layout, std::span<const std::byte> bytes)
       : layout_(&layout), bytes_(bytes.begin(), bytes.end()) {}
 
   template <class Struct>
@@ -137,14 +137,14 @@ class TilingData {
     return value;
   }
 
-  const Layout& layout() const { return *layout_; }
+  const StructLayout& layout() const { return *layout_; }
   std::span<const std::byte> bytes() const { return bytes_; }
   std::span<std::byte> bytes() { return bytes_; }
 
  private:
-  TilingData(const Layout& layout, const std::byte* source);
+  TilingData(const StructLayout& layout, const std::byte* source);
 
-  const Layout* layout_;
+  const StructLayout* layout_;
   std::vector<std::byte> bytes_;
 };
 

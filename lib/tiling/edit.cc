@@ -49,7 +49,7 @@ Bytes bytes_for(const Case& request, const Plan& own, const TilingStruct& target
 }
 
 /// Data whose struct is not known has the one field `words`, as in a result.
-Layout layout_of_words(size_t bytes) {
+StructLayout layout_of_words(size_t bytes) {
   const Field word{.name = {}, .type = FieldType::kSigned, .offset = 0, .size = sizeof(int32_t)};
   return {.size = bytes,
           .fields = {{.name = "words",
@@ -61,7 +61,7 @@ Layout layout_of_words(size_t bytes) {
 }
 
 /// The names of the enclosing structs may be left out if only one field has the name.
-FieldPlace place_of(const std::string& path, const Layout& layout, std::string_view strategy) {
+FieldPlace place_of(const std::string& path, const StructLayout& layout, std::string_view strategy) {
   const Names keys = split(path, ".");
   if (const auto place = find_field(layout, std::vector<std::string>(keys.begin(), keys.end()))) return *place;
   const std::vector<Leaf> all = leaves_of(layout);
@@ -76,7 +76,7 @@ FieldPlace place_of(const std::string& path, const Layout& layout, std::string_v
 }
 
 void set_fields(const json::Object& fields, Plan& plan) {
-  const Layout words = plan.data.layout().is_raw ? layout_of_words(plan.data.bytes().size()) : Layout();
+  const StructLayout words = plan.data.layout().is_raw ? layout_of_words(plan.data.bytes().size()) : StructLayout();
   for (const auto& [path, value] : fields) {
     try {
       const FieldPlace place =

@@ -37,7 +37,7 @@ class Copy final : public Operator {
   }
 
  private:
-  Layout layout_{};
+  StructLayout layout_{};
   Strategy strategy_{};
 };
 

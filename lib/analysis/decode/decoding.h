@@ -22,7 +22,7 @@ struct Decoding {
 
   // `choose_struct` fills in these two.
   const Strategy* strategy = nullptr;
-  const Layout* layout = nullptr;  // may be known without the strategy
+  const StructLayout* layout = nullptr;  // may be known without the strategy
 
   std::vector<std::string> notes{};
 

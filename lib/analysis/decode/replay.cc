@@ -18,7 +18,7 @@ bool starts_as_object(std::string_view head) {
   return text.starts_with("{\"");
 }
 
-const Layout* layout_for(const Operator& op, const TilingEdits& edits, size_t size) {
+const StructLayout* layout_for(const Operator& op, const TilingEdits& edits, size_t size) {
   std::vector<std::string> guesses;
   return edits.key ? op.struct_for(edits.key, size, nullptr, guesses).layout : nullptr;
 }
@@ -26,7 +26,7 @@ const Layout* layout_for(const Operator& op, const TilingEdits& edits, size_t si
 /// A result gives its struct twice. Only a field that someone has changed in `tiling_data` adds to the bytes.
 void drop_repeated_fields(const Operator& op, TilingEdits& edits) {
   const Bytes bytes = edits.bytes.value_or(Bytes());
-  const Layout* layout = layout_for(op, edits, bytes.size());
+  const StructLayout* layout = layout_for(op, edits, bytes.size());
   if (layout == nullptr) return;
   const json::Value fields = tiling_json(*layout, bytes);
   std::erase_if(edits.fields, [&](const json::Member& edit) {
@@ -115,7 +115,7 @@ std::vector<TilingEdits> Replay::of_faults(const Operator& op, std::vector<std::
     }
     TilingEdits edits{.key = fault.has_doubtful_key() ? std::nullopt : fault.key()};
     if (fault.block_dim > 0) set_edit("block_dim", fault.block_dim.value_or(0), edits);
-    const Layout* layout = layout_for(op, edits, fault.tiling_data(0).bytes.size());
+    const StructLayout* layout = layout_for(op, edits, fault.tiling_data(0).bytes.size());
     Bytes bytes = fault.tiling_data(layout != nullptr ? layout->size : 0).bytes;
     if (bytes.empty()) continue;
     edits.bytes = std::move(bytes);

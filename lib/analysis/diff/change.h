@@ -61,8 +61,8 @@ class ChangeFinder {
   bool have_same_fields(const TilingData& first, const TilingData& second);
 
   // Most points have the structs of the point before.
-  const Layout* first_layout_ = nullptr;
-  const Layout* second_layout_ = nullptr;
+  const StructLayout* first_layout_ = nullptr;
+  const StructLayout* second_layout_ = nullptr;
   Likeness likeness_ = Likeness::kSame;
 };
 

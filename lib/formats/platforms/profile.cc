@@ -10,7 +10,7 @@
 #include "lib/formats/platforms/cann_profile.h"
 #include "lib/formats/platforms/parts.h"
 #include "lib/formats/platforms/time_figures.h"
-#include "lib/model/product.h"
+#include "lib/model/atlas_product.h"
 
 namespace tilecalc {
 namespace {
@@ -55,7 +55,7 @@ std::optional<Profile> profile_named(std::string_view name) {
   if (!family) return std::nullopt;
   profile.base = &default_part(*family);
   // A series, such as Atlas A2, is another name of its family.
-  const Product* product = find_product(name);
+  const AtlasProduct* product = find_product(name);
   if (product != nullptr && !product->is_series) {
     if (!product->usual_part.empty()) profile.base = find_part(product->usual_part);
     profile.assumed.push_back(
@@ -73,7 +73,7 @@ std::string unknown_platform(std::string_view name) {
     return fmt::format("{} is the family {}: {}", in_quotes(name), *soc, parts_text(to_text(*soc)));
   }
   std::map<std::string_view, Names> by_family;
-  for (const Product& product : products_like(name)) by_family[product.family].push_back(product.name);
+  for (const AtlasProduct& product : products_like(name)) by_family[product.family].push_back(product.name);
   if (!by_family.empty()) {
     return fmt::format("{} names no one built-in part; it may be {}", in_quotes(name),
                        join(by_family, "; or ", [](const auto& entry) {

@@ -164,7 +164,7 @@ void ResultKeys::require_keys_of(const json::Node& expect, std::span<const std::
   require_keys(expect, specimen_, objects);
 }
 
-json::Value tiling_data_specimen(const Layout& layout) {
+json::Value tiling_data_specimen(const StructLayout& layout) {
   return nested_under({"tiling_data"}, tiling_json(layout, std::vector<std::byte>(layout.size)));
 }
 

@@ -38,7 +38,7 @@ class ResultKeys {
 };
 
 // These build specimens for `Operator::result_keys`: dummy results with only the keys of one struct, list or output.
-json::Value tiling_data_specimen(const Layout& layout);
+json::Value tiling_data_specimen(const StructLayout& layout);
 json::Value key_specimen(const Names& template_parameters);
 json::Value output_specimen(std::string_view name, bool is_list);
 json::Value run_output_specimen(std::string_view name, bool is_list = false);

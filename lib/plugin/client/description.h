@@ -72,7 +72,7 @@ struct OperatorDescription {
 
 struct StructDescription {
   std::string name;  // empty if there is no debug information
-  Layout layout;
+  StructLayout layout;
   bool is_plain;
 };
 

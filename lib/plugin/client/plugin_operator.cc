@@ -303,7 +303,7 @@ Outline PluginOperator::outline(const Case& request, const Result& result) const
     outline.has_system_workspace = false;
     outline.workspace = {{outline.rest_of_workspace, plan.workspace_size > 0 ? plan.workspace_size : INT64_MAX}};
   }
-  if (const Layout& layout = plan.data.layout(); !layout.is_raw && layout.size != plan.data.bytes().size()) {
+  if (const StructLayout& layout = plan.data.layout(); !layout.is_raw && layout.size != plan.data.bytes().size()) {
     outline.remarks.push_back(fmt::format("{} has {} bytes, and the source sets a data size of {}", plan.strategy->name,
                                           layout.size, plan.data.bytes().size()));
   }

@@ -29,7 +29,7 @@ std::optional<uint64_t> value_of(const KeyParameter& parameter, uint64_t code) {
 }  // namespace
 
 Structs::Structs(const Description& description) : description_(description) {
-  static const Layout raw{.size = 0, .fields = {}, .is_raw = true};
+  static const StructLayout raw{.size = 0, .fields = {}, .is_raw = true};
   structs_.push_back(
       {.strategy = &strategies_.emplace_back(Strategy{"raw", "data whose struct is not known"}), .layout = &raw});
   for (const StructDescription& listed : description.structs) {

@@ -1,4 +1,4 @@
-#include "lib/model/product.h"
+#include "lib/model/atlas_product.h"
 
 #include <algorithm>
 #include <array>
@@ -9,11 +9,11 @@
 namespace tilecalc {
 namespace {
 
-constexpr Product series(std::string_view name, std::string_view family) {
+constexpr AtlasProduct series(std::string_view name, std::string_view family) {
   return {.name = name, .family = family, .is_series = true};
 }
 
-constexpr auto kProducts = std::to_array<Product>({
+constexpr auto kProducts = std::to_array<AtlasProduct>({
     series("Atlas A2", "Ascend910B"),
     {"Atlas 200T A2", "Ascend910B"},
     {"Atlas 300I A2", "Ascend910B"},
@@ -90,30 +90,31 @@ bool may_name_product(std::string_view name) {
          folded.find_first_of("0123456789") < 2;
 }
 
-const Product* find_by_key(std::string_view key) {
-  const auto* found = std::ranges::find(kProducts, key, [](const Product& product) { return key_of(product.name); });
+const AtlasProduct* find_by_key(std::string_view key) {
+  const auto* found =
+      std::ranges::find(kProducts, key, [](const AtlasProduct& product) { return key_of(product.name); });
   return found != kProducts.end() ? found : nullptr;
 }
 
 }  // namespace
 
-const Product* find_product(std::string_view name) {
+const AtlasProduct* find_product(std::string_view name) {
   if (!may_name_product(name)) return nullptr;
   std::string key = key_of(name);
   for (const std::string_view word : kTellingWords) {
-    if (const Product* product = find_by_key(key)) return product;
+    if (const AtlasProduct* product = find_by_key(key)) return product;
     replace_all(key, word);
   }
   return find_by_key(key);
 }
 
-std::vector<Product> products_like(std::string_view name) {
+std::vector<AtlasProduct> products_like(std::string_view name) {
   std::string key = key_of(name);
   for (const std::string_view word : kTellingWords) replace_all(key, word);
-  std::vector<Product> products;
+  std::vector<AtlasProduct> products;
   if (!may_name_product(name) || key.empty()) return products;
   std::ranges::copy_if(kProducts, std::back_inserter(products),
-                       [&](const Product& product) { return key_of(product.name).starts_with(key); });
+                       [&](const AtlasProduct& product) { return key_of(product.name).starts_with(key); });
   return products;
 }
 

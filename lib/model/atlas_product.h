@@ -6,7 +6,7 @@
 namespace tilecalc {
 
 /// An Atlas server, card or module, or a series of them. Huawei's manuals give its family, and not its part.
-struct Product {
+struct AtlasProduct {
   std::string_view name;
   std::string_view family;
   std::string_view usual_part{};  // if that is not the family's default
@@ -14,9 +14,9 @@ struct Product {
 };
 
 /// Ignores letter case, spaces, and words such as "server" or "推理卡" that only describe the product.
-const Product* find_product(std::string_view name);
+const AtlasProduct* find_product(std::string_view name);
 
 /// Returns the products that a shortened name, such as "Atlas 800I", could mean.
-std::vector<Product> products_like(std::string_view name);
+std::vector<AtlasProduct> products_like(std::string_view name);
 
 }  // namespace tilecalc
