@@ -5,16 +5,19 @@ Import `write_case`, or run this file: on a dict of those arguments that `torch.
 random layer.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
 from torchvision.ops import deform_conv2d
 
-Pair = int | tuple[int, int]
+if TYPE_CHECKING:  # Python 3.8 cannot evaluate this
+    Pair = int | tuple[int, int]
 
 
 def pair(value: Pair) -> list[int]:

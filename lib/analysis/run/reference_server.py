@@ -3,9 +3,6 @@
 A request and an answer are each a line of JSON, and then the values of the arrays that the line lists.
 """
 
-# The user's Python may be as old as 3.8, whose zip has no `strict`.
-# ruff: noqa: B905
-
 from __future__ import annotations
 
 import json
