@@ -64,6 +64,10 @@ template <tilecalc::HasText T>
 struct fmt::formatter<T> {
   static constexpr auto parse(format_parse_context& context) { return context.begin(); }
   static auto format(const T& value, format_context& context) {
-    return fmt::format_to(context.out(), "{}", to_text(value));
+    // With `fmt::format_to`, clang asks for a symbol that fmt 9 lacks if g++ has built it.
+    const auto& text = to_text(value);
+    auto out = context.out();
+    for (const char letter : std::string_view(text)) *out++ = letter;
+    return out;
   }
 };
