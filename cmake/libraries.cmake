@@ -4,7 +4,10 @@ find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.69 REQUIRED CONFIG)
+if(EXISTS ${Boost_DIR}/../../libboost_context.a) # conda-forge has only the shared one
+  set(Boost_USE_STATIC_LIBS ON)
+endif()
 find_package(Boost 1.69 REQUIRED CONFIG COMPONENTS context)
 
 # Makes archive::MODULE of a pkg-config module, with each of its libraries static where the system has it so.
@@ -15,7 +18,8 @@ function(find_archive module)
   target_include_directories(archive::${module} INTERFACE ${${module}_INCLUDE_DIRS})
   foreach(name IN LISTS ${module}_STATIC_LIBRARIES)
     if(NOT name MATCHES "^(pthread|dl|m)$") # those belong to glibc
-      find_library(ARCHIVE_${name} NAMES lib${name}.a ${name} HINTS ${${module}_STATIC_LIBRARY_DIRS} REQUIRED)
+      find_library(ARCHIVE_${name} NAMES lib${name}.a ${name} NAMES_PER_DIR
+        HINTS ${${module}_STATIC_LIBRARY_DIRS} REQUIRED)
       target_link_libraries(archive::${module} INTERFACE ${ARCHIVE_${name}})
     endif()
   endforeach()
