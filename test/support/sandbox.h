@@ -12,6 +12,13 @@ inline constexpr bool kIsSanitized = true;
 inline constexpr bool kIsSanitized = false;
 #endif
 
+/// ThreadSanitizer holds a timer's signal back until a call that it intercepts, which a kernel's loop may never make.
+#ifdef __SANITIZE_THREAD__
+inline constexpr bool kDefersSignals = true;
+#else
+inline constexpr bool kDefersSignals = false;
+#endif
+
 struct Outcome {
   int code;
   std::string out;

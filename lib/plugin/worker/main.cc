@@ -76,7 +76,9 @@ void pass_to_server(int signal) {
 void supervise(const Exports& exports, const DebugInfo& debug_info, protocol::SharedStatus& shared) {
   backtrace(shared.frames.data(), 1);  // the first call loads a library, which a server's signal handler must not do
   const pid_t supervisor = getpid();
-  if (exports.write_counts != nullptr) std::signal(protocol::kGiveUpSignal, pass_to_server);
+  struct sigaction relay{};  // without SA_RESTART, since ThreadSanitizer holds a signal back until the call returns
+  relay.sa_handler = pass_to_server;
+  if (exports.write_counts != nullptr) sigaction(protocol::kGiveUpSignal, &relay, nullptr);
   while (true) {
     shared.frame_count = 0;
     const pid_t server = fork();
@@ -87,7 +89,8 @@ void supervise(const Exports& exports, const DebugInfo& debug_info, protocol::Sh
     }
     current_server = server;
     int status = 0;
-    if (server < 0 || waitpid(server, &status, 0) < 0 || shared.step == protocol::Step::kIdle) return;
+    if (server < 0 || TEMP_FAILURE_RETRY(waitpid(server, &status, 0)) < 0) return;
+    if (shared.step == protocol::Step::kIdle) return;
     current_server = 0;
     const size_t frames = std::min<size_t>(shared.frame_count, shared.frames.size());
     const std::string place = debug_info.place_of_crash(std::span(shared.frames).first(frames));
