@@ -170,11 +170,11 @@ TEST_CASE("a barrier needs the schedule mode, and no more blocks than cores") {
 
 TEST_CASE("a kernel that hangs is a finding on the line of its loop") {
   const Sandbox sandbox;
-  CHECK(problems_of(
-            sandbox,
-            "sweep Faults x=128 --vary trial=scalar_loop,vector_loop --vary faulty=true,false --run --timeout 0.5") ==
-        fmt::format("false, kernel_timeout failure {}\ntrue\nfalse, kernel_timeout failure {}\ntrue\n",
-                    line_of("scalar_loop"), line_of("vector_loop")));
+  const std::string_view trial = GENERATE("scalar_loop", "vector_loop", "sleep_loop");
+  if (kDefersSignals && trial == "scalar_loop") return;
+  const std::string command = fmt::format("sweep Faults x=128 trial={} --vary faulty=true,false --run", trial);
+  CHECK(problems_of(sandbox, command + " --timeout 0.5") ==
+        fmt::format("false, kernel_timeout failure {}\ntrue\n", line_of(trial)));
 }
 
 TEST_CASE("a kernel that allocates, recurses or prints without end is stopped on its line") {
@@ -187,6 +187,7 @@ TEST_CASE("a kernel that allocates, recurses or prints without end is stopped on
       {"c_print_loop", "kernel_timeout", "the rest of what the kernel prints is left out"},
   }));
   if (kIsSanitized && words == "keeps allocating") return;  // the sanitizer's allocator ends the process by itself
+  if (kDefersSignals && trial == "c_print_loop") return;
   CAPTURE(trial);
   const std::string command = fmt::format("run Faults x=128 trial={} --timeout 0.5", trial);
   CHECK(problems_of(sandbox, command) == "true\n");

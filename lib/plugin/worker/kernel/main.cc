@@ -24,6 +24,7 @@ void serve(std::array<const char*, 2> libraries) {
     finish_block(core);
   });
   watch(simulator, sides.sites(), send<sim::Outcome>);
+  limit_sleep();
   sim::Launch next;
   for (std::vector<uint64_t> packet; protocol::receive_packet(protocol::kSocketDescriptor, packet);) {
     protocol::Decoder(packet).read(next);

@@ -1,6 +1,7 @@
 #include "lib/plugin/worker/kernel/watch.h"
 
 #include <execinfo.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 #include <algorithm>
@@ -26,9 +27,23 @@ struct Watched {
   sim::Sites* sites = nullptr;
   std::function<void(const sim::Outcome&)> answer{};
   const sim::Launch* launch = nullptr;
+  bool limits_sleep = false;
+  int sleepy_ticks = 0;
+  rusage usage{};  // at the last tick
 };
 
 Watched watched;
+
+/// A sleeping kernel uses no processor time, so the wall clock ticks this many times in the limit of a launch.
+constexpr int kTicks = 16;
+
+/// A tick counts if the kernel has given up the processor by itself, and not to wait for the disk.
+bool has_slept_too_long() {
+  const rusage before = watched.usage;
+  getrusage(RUSAGE_THREAD, &watched.usage);
+  if (watched.usage.ru_nvcsw > before.ru_nvcsw && watched.usage.ru_inblock == before.ru_inblock) ++watched.sleepy_ticks;
+  return watched.sleepy_ticks > kTicks;
+}
 
 /// The engine's records grow with the tensors, and with the steps that are timed. Each core under way has a stack.
 int64_t memory_allowance(const sim::Launch& launch) {
@@ -48,9 +63,12 @@ std::string crash_text(int signal, bool lacks_memory, bool is_deep) {
   return exit_text(signal);
 }
 
+bool is_timer(int signal) { return signal == SIGVTALRM || signal == SIGALRM; }
+
 // This is no safe handler, and need not be: if it fails too, tilecalc reports the crash without its line.
 void give_up(int signal) {
   const bool lacks_memory = errno == ENOMEM;
+  if (signal == SIGALRM && !has_slept_too_long()) return;
   std::array<void*, 256> frames{};
   const size_t count = backtrace(frames.data(), frames.size());
   // The interrupted frame follows the system's trampoline, at a depth that a sanitizer's `backtrace` changes.
@@ -65,21 +83,37 @@ void give_up(int signal) {
   lift_growth_limit();
   std::vector<uintptr_t> calls;
   for (void* frame : outer) calls.push_back(reinterpret_cast<uintptr_t>(frame) + (calls.empty() ? 1 : 0));
-  const bool is_late = signal == SIGVTALRM && !lacks_memory;
+  const bool is_late = is_timer(signal) && !lacks_memory;
   const std::string cause =
       is_late ? timeout_text(*watched.launch) : crash_text(signal, lacks_memory, count == frames.size());
   watched.answer(watched.simulator->give_up(is_late ? Hazard::kKernelTimeout : Hazard::kKernelCrash, cause, calls));
   std::_Exit(EXIT_SUCCESS);
 }
 
-/// The time is this process's own, so a busy machine does not make a kernel late. 0 stops the timer.
-void set_timer(double seconds) {
+void give_up_on(int signal) {
+  struct sigaction action{};
+  action.sa_handler = give_up;
+  action.sa_flags = SA_ONSTACK | SA_RESTART | (is_timer(signal) ? 0 : SA_RESETHAND);
+  sigfillset(&action.sa_mask);
+  sigaction(signal, &action, nullptr);
+}
+
+timeval timeval_of(double seconds) {
   constexpr int64_t kMicroseconds = 1'000'000;
   const auto whole = static_cast<int64_t>(std::ceil(std::min(seconds, 1e9) * kMicroseconds));
-  const itimerval timer{.it_interval = {.tv_sec = 0, .tv_usec = 1000},
-                        .it_value = {.tv_sec = whole / kMicroseconds, .tv_usec = whole % kMicroseconds}};
-  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+  return {.tv_sec = whole / kMicroseconds, .tv_usec = whole % kMicroseconds};
+}
+
+/// The time is this process's own, so a busy machine does not make a kernel late. 0 stops the timers.
+void set_timers(double seconds) {
+  const itimerval running{.it_interval = timeval_of(0.001), .it_value = timeval_of(seconds)};
+  setitimer(ITIMER_VIRTUAL, &running, nullptr);
   sim::set_time_is_up(false);
+  if (!watched.limits_sleep) return;
+  watched.sleepy_ticks = 0;
+  const timeval tick = timeval_of(seconds > 0 ? std::max(seconds / kTicks, 0.01) : 0);
+  const itimerval ticking{.it_interval = tick, .it_value = tick};
+  setitimer(ITIMER_REAL, &ticking, nullptr);
 }
 
 }  // namespace
@@ -97,21 +131,20 @@ void watch(sim::Simulator& simulator, sim::Sites& sites, std::function<void(cons
   static std::array<std::byte, 8 * kMiB> own_stack;  // the kernel may have overflowed its own
   const stack_t stack{.ss_sp = own_stack.data(), .ss_flags = 0, .ss_size = own_stack.size()};
   sigaltstack(&stack, nullptr);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM}) {
-    struct sigaction action{};
-    action.sa_handler = give_up;
-    action.sa_flags = SA_ONSTACK | SA_RESTART | (signal != SIGVTALRM ? SA_RESETHAND : 0);
-    sigfillset(&action.sa_mask);
-    sigaction(signal, &action, nullptr);
-  }
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM}) give_up_on(signal);
+}
+
+void limit_sleep() {
+  watched.limits_sleep = true;
+  give_up_on(SIGALRM);
 }
 
 sim::Outcome launch_in_time(const sim::Launch& launch, int file) {
   watched.launch = &launch;
   limit_growth(memory_allowance(launch));
   errno = 0;
-  sim::Outcome outcome = watched.simulator->launch(launch, file, [&] { set_timer(launch.time_limit); });
-  set_timer(0);
+  sim::Outcome outcome = watched.simulator->launch(launch, file, [&] { set_timers(launch.time_limit); });
+  set_timers(0);
   lift_growth_limit();
   return outcome;
 }

@@ -14,6 +14,9 @@ void print_for_kernel(int descriptor, std::string_view text);
 /// From now on, a signal gives `answer` an outcome, and ends the process.
 void watch(sim::Simulator& simulator, sim::Sites& sites, std::function<void(const sim::Outcome&)> answer);
 
+/// After `watch`, stops a kernel that sleeps without end too. That takes SIGALRM, which a program may want for itself.
+void limit_sleep();
+
 /// Runs a launch under its limits of time and memory.
 sim::Outcome launch_in_time(const sim::Launch& launch, int file);
 

@@ -1,6 +1,8 @@
 // Each trial copies its core's 64 elements from x to y. If `is_faulty`, it has one fault, on the line that names the
 // trial after an at sign. Otherwise it comes as near to that fault as a right kernel can.
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -316,6 +318,9 @@ constexpr Trial kTrials[] = {
      }},
     {"vector_loop", [](Trials& t, int more) {
        for (uint8_t step = 0; step < 255 + more; ++step) Duplicate(t.b, 0, 0);  // @vector_loop NOLINT
+     }},
+    {"sleep_loop", [](Trials& t, int) {
+       do usleep(1000); while (t.bad);  // @sleep_loop
      }},
     {"new_loop", [](Trials& t, int) {
        do t.leaked = new char[1 << 24]; while (t.bad);  // @new_loop NOLINT
