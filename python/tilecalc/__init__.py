@@ -15,12 +15,13 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from tilecalc._server import Answer, Error, Server, program
 from tilecalc._words import case_arguments, loaded, saved, text_of, value_of
+
+if TYPE_CHECKING:  # the NumPy of old systems lacks it
+    from numpy.typing import NDArray
 
 __all__ = ["Error", "Finding", "Run", "check", "close", "program", "run", "sweep", "tile"]
 

@@ -6,10 +6,12 @@ import json
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+
+if TYPE_CHECKING:  # the NumPy of old systems lacks it
+    from numpy.typing import NDArray
 
 
 def text_of(value: object, separator: str = ",") -> str:

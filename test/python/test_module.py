@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -146,3 +147,13 @@ def test_the_call_after_an_interrupted_one_gets_its_own_answer():
     with pytest.raises(KeyboardInterrupt):
         tilecalc.sweep("Round x=N", {"N": "1..1000000000"}, flags=["--where", "block_dim > 99"])
     assert block_dim(100000) == 48
+
+
+def test_the_module_works_with_a_numpy_that_has_no_typing():
+    script = """
+import sys, numpy
+sys.modules["numpy.typing"] = None
+import tilecalc
+print(tilecalc.run("Power", x=numpy.float32([3]), power=2).outputs["y"][0])
+"""
+    assert subprocess.check_output([sys.executable, "-B", "-c", script], text=True) == "9.0\n"
