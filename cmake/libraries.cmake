@@ -1,6 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt 8 REQUIRED)
+find_package(Iconv REQUIRED) # glibc has it, but conda-forge's header asks for a library
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -29,6 +30,12 @@ find_archive(libedit)
 find_archive(libutf8proc)
 find_archive(pugixml)
 
+# This leaves out of each worker the arithmetic that it does not use, and so could not link.
+if(TILECALC_PORTABLE)
+  add_compile_options(-ffunction-sections)
+  add_link_options(-Wl,--gc-sections)
+endif()
+
 # Only Debian 12's libraries, and those like them, are known to link into a package. A wheel that pip builds from any
 # others loads them as a plain build does.
 if(TILECALC_PORTABLE AND fmt_DIR MATCHES "^/usr/lib/.*-linux-gnu/" AND fmt_VERSION MATCHES "^9[.]")
@@ -44,9 +51,6 @@ endif()
 
 # A package asks the system only for glibc, and for the libgcc_s through which exceptions pass a user's library.
 add_link_options(-static-libstdc++ -Wl,--as-needed)
-# This leaves the arithmetic out of the worker for host code, which is linked only once.
-add_compile_options(-ffunction-sections)
-add_link_options(-Wl,--gc-sections)
 find_archive(libdw)
 add_library(tilecalc_libdw ALIAS archive::libdw)
 add_library(tilecalc_fmt STATIC ${PROJECT_SOURCE_DIR}/lib/base/fmt_library.cc)

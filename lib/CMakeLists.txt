@@ -12,7 +12,7 @@ precompile_common_headers(tilecalc_lib)
 target_include_directories(tilecalc_lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tilecalc_lib
   PUBLIC tilecalc_options tilecalc_fmt Threads::Threads
-  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
+  PRIVATE Eigen3::Eigen Iconv::Iconv nlohmann_json::nlohmann_json)
 
 # Only a package builds these two. This puts them under clang-tidy.
 add_library(package_sources OBJECT EXCLUDE_FROM_ALL base/fmt_library.cc base/simd/pick_level.cc)
