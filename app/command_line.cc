@@ -215,6 +215,9 @@ ExitCode run_command_line(const std::vector<std::string>& arguments, Catalogue& 
     actions[command.name] = command.declare(flags, context);
   }
   program.footer([] { return footer_of(kCommands, 1); });
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
+  program.get_formatter()->enable_footer_formatting(false);  // it would break an example's command into lines
+#endif
 
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));  // CLI11 takes them last first
